@@ -1,0 +1,38 @@
+import * as z from 'zod';
+
+const alarm = z.strictObject({
+  mute: z.boolean().default(false),
+  volume: z.number().min(0).max(1).default(0.6),
+  /** How often an alarm sounds again after the first time. Unset: until it is silenced. */
+  repeats: z.int().min(0).optional(),
+  flagFile: z.string().startsWith('/').optional(),
+});
+
+const notify = z.strictObject({
+  desktop: z.boolean().default(false),
+  command: z.union([z.string().min(1), z.array(z.string()).min(1)]).optional(),
+  webhook: z
+    .strictObject({
+      url: z.url({ protocol: /^https?$/ }),
+      format: z.enum(['ntfy', 'slack', 'json']).optional(),
+      headers: z.record(z.string(), z.string()).optional(),
+    })
+    .optional(),
+});
+
+const neo4j = z.strictObject({
+  uri: z.string().min(1),
+  user: z.string().default('neo4j'),
+  password: z.string().optional(),
+  database: z.string().optional(),
+});
+
+/** The user's own settings. Whatever runs a program or sends data is set here, never in a project. */
+export const userConfigSchema = z.strictObject({
+  alarm: alarm.prefault({}),
+  notify: notify.prefault({}),
+  neo4j: neo4j.optional(),
+  allow: z.array(z.string().min(1)).default([]),
+});
+
+export type UserConfig = z.output<typeof userConfigSchema>;
