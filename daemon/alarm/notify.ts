@@ -1,0 +1,75 @@
+import type { Logger } from 'pino';
+import type { UserConfig } from '../../shared/project/user-config.ts';
+import { type Clock, systemClock } from '../clock.ts';
+import { escapeMarkup, type Notice, type WordedNotice, wordNotice } from './notice.ts';
+import { explain, NOT_INSTALLED, type ProgramOptions, type ProgramResult, runProgram } from './program.ts';
+import { postWebhook } from './webhook.ts';
+
+export type { Notice };
+
+export interface Delivery {
+  channel: 'desktop' | 'command' | 'webhook';
+  error?: string;
+}
+
+export interface NotifyOptions {
+  notify: UserConfig['notify'];
+  env: NodeJS.ProcessEnv;
+  log: Logger;
+  signal: AbortSignal;
+  clock?: Clock;
+}
+
+const PROGRAM_LIMIT_MS = 30_000;
+
+const APPLESCRIPT = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
+
+/** Sends a notice through every channel that the user has set, side by side. Never rejects. */
+export async function sendNotice(notice: Notice, options: NotifyOptions): Promise<Delivery[]> {
+  const { notify, env, log, signal, clock = systemClock } = options;
+  const worded = wordNotice(notice);
+  const running = { env, clock, signal, limitMs: PROGRAM_LIMIT_MS };
+
+  async function deliver(channel: Delivery['channel'], sending: Promise<ProgramResult>): Promise<Delivery> {
+    // Neither an exception's message nor a program's output is logged: either may quote a secret URL or header.
+    const result = await sending.catch(() => ({ failure: `check notify.${channel} in your config`, stderr: '' }));
+    if (result.failure) {
+      log.warn({ channel, kind: notice.kind, failure: result.failure }, 'notice not sent');
+      return { channel, error: explain(result) };
+    }
+    log.info({ channel, kind: notice.kind }, 'notice sent');
+    return { channel };
+  }
+
+  const deliveries: Promise<Delivery>[] = [];
+  if (notify.desktop) deliveries.push(deliver('desktop', showOnDesktop(worded, running)));
+  if (notify.command) deliveries.push(deliver('command', runCommand(worded, notify.command, running)));
+  if (notify.webhook) {
+    const posting = postWebhook(worded, notify.webhook, running).then((failure) => ({ failure, stderr: '' }));
+    deliveries.push(deliver('webhook', posting));
+  }
+  return Promise.all(deliveries);
+}
+
+async function showOnDesktop({ title, message }: WordedNotice, options: ProgramOptions): Promise<ProgramResult> {
+  // notify-send expands backslash escapes in the body.
+  const body = escapeMarkup(message).replaceAll('\\', '\\\\');
+  const notifiers = [
+    ['notify-send', '--app-name=goald', '--', title, body],
+    ['osascript', ...APPLESCRIPT.flatMap((line) => ['-e', line]), '--', title, message],
+  ];
+  for (const argv of notifiers) {
+    const result = await runProgram(argv, options);
+    if (result.failure !== NOT_INSTALLED) return result;
+  }
+  return { failure: 'neither notify-send nor osascript is installed', stderr: '' };
+}
+
+function runCommand(notice: WordedNotice, command: string | string[], options: ProgramOptions): Promise<ProgramResult> {
+  const variables = Object.entries(notice).map(([name, value]) => [`GOALD_NOTICE_${name.toUpperCase()}`, value]);
+  return runProgram(typeof command === 'string' ? ['/bin/sh', '-c', command] : command, {
+    ...options,
+    env: { ...options.env, ...Object.fromEntries(variables) },
+    input: `${JSON.stringify(notice)}\n`,
+  });
+}
