@@ -1,4 +1,16 @@
-export type TestReport = { kind: 'tests'; total: number; passed: number; failed: number; skipped: number };
+/** `ranAt` is when the recorded run started, in epoch milliseconds, where the format says. */
+type Dated = { ranAt?: number };
+
+export type Ratio = { covered: number; total: number };
+export type TestCounts = { total: number; passed: number; failed: number; skipped: number };
+
+export type TestReport = { kind: 'tests'; failures: string[] } & TestCounts & Dated;
+export type CoverageReport = { kind: 'coverage'; branches?: Ratio } & Ratio & Dated;
+export type LintReport = { kind: 'lint'; errors: number; warnings: number; problems: string[] } & Dated;
+export type Report = TestReport | CoverageReport | LintReport;
+
+/** `incomplete` means empty or cut short, so its tool may still be writing it. */
+export type UnreadableReport = { kind: 'error'; reason: string; incomplete: boolean };
 
 /** The figures that an expectation can name. `value` is the number that a pattern captured. */
 export const METRICS = [

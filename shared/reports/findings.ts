@@ -1,0 +1,33 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Coverage } from './coverage.ts';
+import { LIMITS } from './limits.ts';
+import type { TestCounts } from './report.ts';
+
+/** What one file holds, before it is merged with others. `stamps` are the start times it states, as written. */
+export type Findings = TestFindings | CoverageFindings | LintFindings;
+export type TestFindings = { kind: 'tests'; stamps: string[]; failures: string[] } & TestCounts;
+export type CoverageFindings = { kind: 'coverage'; stamps: string[]; coverage: Coverage };
+export type LintFindings = { kind: 'lint'; stamps: string[]; errors: Problems; warnings: Problems };
+
+type Problems = { count: number; examples: string[] };
+type Problem = { file?: string; line?: string | number | null; message?: string; rule?: string | null };
+
+/** One short line that is safe to print. */
+export function oneLine(text: string): string {
+  const head = stripVTControlCharacters(text.trimStart().slice(0, LIMITS.exampleLength * 4));
+  const line = head.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line.length > LIMITS.exampleLength ? `${line.slice(0, LIMITS.exampleLength - 1)}…` : line;
+}
+
+export const noProblems = (): LintFindings => ({
+  kind: 'lint',
+  stamps: [],
+  errors: { count: 0, examples: [] },
+  warnings: { count: 0, examples: [] },
+});
+
+export function addProblem(problems: Problems, { file, line, message, rule }: Problem): void {
+  if (++problems.count > LIMITS.examples) return;
+  const place = [file, file && line].filter(Boolean).join(':');
+  problems.examples.push(oneLine(`${place} ${message ?? ''} ${rule ? `(${rule})` : ''}`));
+}

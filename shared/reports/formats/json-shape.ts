@@ -1,0 +1,13 @@
+import type * as z from 'zod';
+import { oneLine } from '../findings.ts';
+import { Unreadable } from '../unreadable.ts';
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export function shaped<Shape>(schema: z.ZodType<Shape>, value: unknown, format: string): Shape {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new Unreadable(`is not a valid ${format} report (${oneLine(`${issue?.path.join('.')} ${issue?.message}`)})`);
+}

@@ -1,0 +1,56 @@
+import { SaxesParser } from 'saxes';
+import { type Findings, oneLine } from '../findings.ts';
+import { LIMITS } from '../limits.ts';
+import { cutShort, foreign, tooDeep, Unreadable } from '../unreadable.ts';
+import { checkstyleReader } from './checkstyle.ts';
+import { cloverReader } from './clover.ts';
+import { coberturaReader } from './cobertura.ts';
+import { jacocoReader } from './jacoco.ts';
+import { junitReader } from './junit.ts';
+import type { Attributes, XmlReader } from './xml-reader.ts';
+
+/** Runners copy a test's output into their XML unescaped, colour codes included. That harms no count. */
+const HARMLESS = /(?:disallowed character|malformed character entity|is disallowed in char data)\.$/;
+
+function readerFor(root: string, attributes: Attributes): XmlReader {
+  if (root === 'testsuites' || root === 'testsuite') return junitReader();
+  if (root === 'checkstyle') return checkstyleReader();
+  if (root === 'report') return jacocoReader();
+  if (root === 'coverage') return (attributes.clover ?? attributes.generated) ? cloverReader() : coberturaReader();
+  throw foreign(`its root element is <${oneLine(root)}>`);
+}
+
+/** saxes never fetches a DOCTYPE and knows only XML's five entities, so a file that uses another is refused. */
+export async function readXml(chunks: AsyncIterable<string>): Promise<Findings> {
+  const parser = new SaxesParser();
+  const parents: string[] = [];
+  let reader: XmlReader | undefined;
+  let ended = false;
+  let onText: ((text: string) => void) | undefined;
+
+  parser.on('error', ({ message }) => {
+    if (ended) throw cutShort();
+    if (!HARMLESS.test(message)) throw new Unreadable(`is not well-formed XML (${oneLine(message)})`);
+  });
+  parser.on('opentag', ({ name, attributes }) => {
+    if (parents.length >= LIMITS.nesting) throw tooDeep();
+    reader ??= readerFor(name, attributes);
+    onText = reader.open(name, attributes, parents);
+    if (onText) parser.on('text', onText);
+    else parser.off('text');
+    parents.push(name);
+  });
+  parser.on('cdata', (text) => onText?.(text));
+  parser.on('closetag', ({ name }) => {
+    onText = undefined;
+    parser.off('text');
+    parents.pop();
+    reader?.close?.(name);
+  });
+
+  for await (const chunk of chunks) parser.write(chunk);
+  ended = true;
+  parser.close();
+  if (!reader) throw cutShort();
+  return reader.finish();
+}

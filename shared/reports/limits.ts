@@ -1,0 +1,14 @@
+export const MEGABYTE = 2 ** 20;
+
+export const LIMITS = {
+  files: 50_000,
+  /** All the files of one reading together. */
+  bytes: 512 * MEGABYTE,
+  /** Lower, because a JSON report is held in memory. */
+  jsonBytes: 128 * MEGABYTE,
+  nesting: 200,
+  lineLength: MEGABYTE,
+  /** How many failures or problems a report lists, and the length of each. */
+  examples: 5,
+  exampleLength: 240,
+} as const;
