@@ -17,7 +17,7 @@ async function parse(chunks: AsyncIterable<string>): Promise<unknown> {
   let document: unknown;
   parser.onValue = ({ value, key, parent, stack }) => {
     if (stack.length === 0) document = value;
-    else if (UNUSED.has(key) && isObject(parent)) parent[key as string] = null;
+    else if (stack.length > 1 && UNUSED.has(key) && isObject(parent)) parent[key as string] = null;
   };
   let depth = 0;
   parser.onToken = ({ token }) => {

@@ -1,0 +1,126 @@
+import { type Role, roleOf } from './line-roles.ts';
+import { outputLines } from './output-lines.ts';
+
+type Line = { index: number; text: string; role: Role };
+/** A cause with the lines that explain it. A lower rank is shown first. */
+type Failure = { rank: number; lines: Line[] };
+
+const MAX_LINE_BYTES = 200;
+const MAX_DETAILS = 6;
+/** How many lines after a cause may still be about it. */
+const REACH = 25;
+/** Lists of failed tests that pytest, Vitest, Jest and cargo print besides the failures themselves. */
+const NAMED_AGAIN = /^(?:FAILED \S+::|[×✕] |test \S+ \.\.\. )/;
+const RANK = { underHeading: 0, alone: 1, warning: 2, inAside: 3 };
+
+/** `go test -json` wraps each line of the usual output in an event. */
+function unwrap(text: string): string | string[] {
+  if (!/^\{"(?:Time|ImportPath)":.*"Action":"/.test(text)) return text;
+  const printed = /"Output":"((?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*)/.exec(text.replace(/\p{Cc}/gu, ''))?.[1] ?? '';
+  return (JSON.parse(`"${printed}"`) as string).trim() || [];
+}
+
+/** `go test -v` prints a test's messages before it says whether the test failed. */
+function classify(texts: string[]): Line[] {
+  const failed = new Set(texts.flatMap((text) => /^--- FAIL: (\S+)/.exec(text)?.[1] ?? []));
+  return texts.map((text, index) => {
+    const running = failed.size > 0 && /^=== (?:RUN|CONT|NAME) +(\S+)/.exec(text)?.[1];
+    if (running && failed.has(running)) return { index, text: `--- FAIL: ${running}`, role: 'heading' };
+    const role = roleOf(text);
+    // Jest puts a failure's message, in any words, right under its name.
+    const underJestHeading = role === 'other' && /^● (?!Console$)/.test(texts[index - 1] ?? '');
+    return { index, text, role: underJestHeading ? 'cause' : role };
+  });
+}
+
+function explanationOf(cause: Line, lines: Line[]): Line[] {
+  const details: Line[] = [];
+  let place: Line | undefined;
+  for (let index = cause.index + 1; index <= cause.index + REACH; index++) {
+    const line = lines[index];
+    if (!line || !['noise', 'detail', 'place', 'other'].includes(line.role)) break;
+    const continuesCause = index === cause.index + 1 && /(?::|\|-)$/.test(cause.text) && line.role === 'other';
+    if (line.role === 'place') place ??= line;
+    else if ((line.role === 'detail' || continuesCause) && details.length < MAX_DETAILS) details.push(line);
+  }
+  // Python and TAP give the place before the cause.
+  const before = lines.slice(Math.max(0, cause.index - 3), cause.index);
+  place ??= before.findLast(({ role, text }) => role === 'place' && /^(?:File "|location: )/.test(text));
+  return place ? [place, ...details] : details;
+}
+
+function failuresIn(lines: Line[]): Failure[] {
+  const failures = new Map<string, Failure>();
+  let section: Line | undefined;
+  for (const line of lines) {
+    if (line.role === 'heading' || line.role === 'aside') section = line;
+    // Bun names a test after its output, not before.
+    if (line.role === 'summary' || /^\((?:pass|fail)\) /.test(line.text)) section = undefined;
+    if (line.role !== 'cause' && line.role !== 'warning') continue;
+    const heading = section?.role === 'heading' ? [section] : [];
+    const standing = section ? (section.role === 'heading' ? RANK.underHeading : RANK.inAside) : RANK.alone;
+    const rank = line.role === 'warning' ? Math.max(RANK.warning, standing) : standing;
+    const explanation = explanationOf(line, lines);
+    // Some runners print each failure twice.
+    const key = [line, ...explanation].map(({ text }) => text).join('\n');
+    if ((failures.get(key)?.rank ?? Number.POSITIVE_INFINITY) > rank)
+      failures.set(key, { rank, lines: [...heading, line, ...explanation] });
+  }
+  return [...failures.values()];
+}
+
+function clip(text: string, maxBytes: number): string {
+  if (Buffer.byteLength(text) <= maxBytes) return text;
+  if (maxBytes <= 3) return '';
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - 3));
+  return `${text.slice(0, read)}…`;
+}
+
+/** Drops the rules and timings that runners decorate a line with. */
+const plain = (text: string) =>
+  text
+    .replace(/^[=_]{3,} (.*) [=_]{3,}$/, '$1')
+    .replace(/ \(?\d+(?:\.\d+)? ?m?s\)?$(?<! in \S+)/, (timing) => (roleOf(text) === 'heading' ? '' : timing))
+    .replace(/[\s\p{Cc}]+/gu, ' ');
+
+/** Takes lines in order of worth until one does not fit, and gives them back in the order they were printed. */
+function fitted(wanted: Line[], maxBytes: number): string {
+  const chosen = new Map<number, string>();
+  const said = new Set<string>();
+  let left = maxBytes + 1;
+  for (const line of wanted) {
+    if (chosen.has(line.index) || said.has(line.text)) continue;
+    const text = clip(plain(line.text), Math.min(MAX_LINE_BYTES, maxBytes));
+    if (line.role === 'heading' && said.has(text)) continue;
+    left -= Buffer.byteLength(text) + 1;
+    if (left < 0) break;
+    chosen.set(line.index, text);
+    if (line.role !== 'detail') said.add(text).add(line.text);
+  }
+  return [...chosen]
+    .sort(([a], [b]) => a - b)
+    .map(([, text]) => text)
+    .join('\n');
+}
+
+/** The few lines of a failed check's output that best say why it failed, or else its last lines. */
+export function tellingLines(output: string, maxBytes: number): string {
+  const lines = classify(outputLines(output).flatMap(unwrap));
+  const failures = failuresIn(lines);
+  const headings = lines.filter(({ role }) => role === 'heading');
+  const summary = lines.filter(({ role }) => role === 'summary').slice(-1);
+  const best = failures.reduce((rank, failure) => Math.min(rank, failure.rank), RANK.inAside);
+  const worthShowing = failures
+    .filter(({ rank }) => rank <= Math.max(best, RANK.alone))
+    .sort((a, b) => a.rank - b.rank);
+  const useful = lines.filter(({ role }) => role !== 'noise');
+  const tail = (useful.length > 0 ? useful : lines).toReversed();
+  const causes = worthShowing.flatMap((failure) => failure.lines);
+  if (best <= RANK.alone) {
+    const unexplained = headings.filter(({ text }) => best !== RANK.underHeading || !NAMED_AGAIN.test(text));
+    const ending = summary.length > 0 || best === RANK.underHeading ? summary : tail.slice(0, 1);
+    return fitted([...ending, ...causes, ...unexplained], maxBytes);
+  }
+  // Nothing is clearly the cause, so the end of the output matters as much as anything picked out.
+  return fitted([...summary, ...tail.slice(0, 2), ...headings.slice(0, 3), ...causes, ...tail], maxBytes);
+}
