@@ -5,8 +5,14 @@ const alarm = z.strictObject({
   volume: z.number().min(0).max(1).default(0.6),
   /** How often an alarm sounds again after the first time. Unset: until it is silenced. */
   repeats: z.int().min(0).optional(),
-  flagFile: z.string().startsWith('/').optional(),
+  flagFile: z.string().startsWith('/', 'must be an absolute path').optional(),
 });
+
+const headers = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+  z.string().regex(/^[ -~]*$/, 'must be one line of ASCII'),
+  { error: (issue) => (issue.code === 'invalid_key' ? 'is not a valid header name' : undefined) },
+);
 
 const notify = z.strictObject({
   desktop: z.boolean().default(false),
@@ -15,7 +21,7 @@ const notify = z.strictObject({
     .strictObject({
       url: z.url({ protocol: /^https?$/ }),
       format: z.enum(['ntfy', 'slack', 'json']).optional(),
-      headers: z.record(z.string(), z.string()).optional(),
+      headers: headers.optional(),
     })
     .optional(),
 });
