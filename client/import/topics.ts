@@ -1,0 +1,65 @@
+/** What a section of a PRD is about, by its title. Names are written as `plainName` leaves them. */
+const NAMES = {
+  objective: `objective|goal|purpose|aim|mission|objetivo|objectif|but|ziel|zielsetzung|obiettivo|doel|cel|цель|目标|目標|目的|목표|목적`,
+  summary: `summary|executive summary|overview|description|introduction|input|story|tl dr|tldr|abstract|vision|resumen|descripcion|introduccion|resume|apercu|zusammenfassung|uberblick|ubersicht|beschreibung|einleitung|resumo|visao geral|descricao|introducao|descrizione|panoramica|описание|обзор|概述|简介|概要|はじめに|개요`,
+  goals: `goals|objectives|user story|objetivos|objectifs|ziele|obiettivi|цели`,
+  problem: `problem|problem statement|motivation|why|background|context|problema|probleme|contexte|contexto|проблема|背景|배경`,
+  criteria: `acceptance criteria|acceptance criterion|acceptance scenarios|acceptance scenario|acceptance tests|acceptance|ac|acs|criteria|criterios de aceptacion|escenarios de aceptacion|criterios de aceitacao|criterios de aceite|cenarios de aceitacao|criteres d acceptation|scenarios d acceptation|akzeptanzkriterien|abnahmekriterien|criteri di accettazione|acceptatiecriteria|kryteria akceptacji|критерии приемки|验收标准|验收条件|验收场景|驗收標準|驗收條件|受け入れ基準|受け入れ条件|受入基準|受入条件|인수 조건|인수 기준|수용 기준`,
+  done: `definition of done|dod|done when|success criteria|exit criteria|completion criteria|criterios de exito|criterios de sucesso|criteres de succes|erfolgskriterien|成功标准|完了条件|완료 조건`,
+  constraints: `constraints|constraint|guardrails|restrictions|restricciones|restricoes|contraintes|einschrankungen|randbedingungen|rahmenbedingungen|vincoli|beperkingen|ograniczenia|ограничения|约束|约束条件|限制|制約|制約事項|制約条件|제약 사항|제약 조건`,
+  nonGoals: `non goals|non goal|nongoals|out of scope|not in scope|scope out|what we re not doing|fuera de alcance|fuera del alcance|fora de escopo|fora do escopo|hors perimetre|nicht ziele|非目标|対象外|スコープ外`,
+  risks: `risks|risk|risk assessment|risk analysis|risk mitigation|mitigations|riesgos|riscos|risques|risiken|rischi|risico s|ryzyka|риски|风险|風險|リスク|리스크|위험`,
+  questions: `open questions|open question|questions|unresolved questions|outstanding questions|open issues|unknowns|preguntas abiertas|questoes em aberto|perguntas em aberto|questions ouvertes|offene fragen|offene punkte|domande aperte|open vragen|открытые вопросы|开放问题|待解决问题|未解決事項|미해결 질문`,
+  /** Ends the section around it, and is not read. */
+  aside: `notes|note|tasks|subtasks|references|dependencies|files|examples|resolved|resolved questions|answered|appendix|in scope`,
+};
+
+export type Topic = keyof typeof NAMES;
+
+/** The topics that can give the statement, best first. */
+export const STATEMENT_TOPICS: readonly Topic[] = ['objective', 'summary', 'goals', 'problem'];
+
+export const isListTopic = (topic: Topic | undefined): boolean =>
+  topic !== undefined && topic !== 'aside' && !STATEMENT_TOPICS.includes(topic);
+
+const TOPICS = new Map(
+  Object.entries(NAMES).flatMap(([topic, names]) => names.split('|').map((name) => [plainName(name), topic as Topic])),
+);
+const QUALIFIER =
+  /^(?:(?:key|main|primary|known|potential|technical|business|product|project|feature|functional|non functional|overall|general|global|design|security|performance|implementation|dev|the|our|explicit|explicitly|additional|hard|remaining|final) )+/;
+const CRITERIA_FOR_SOMETHING = /^(?:\S+ ){0,2}acceptance criteria(?: checklist| summary| for .*)?$/;
+
+/** Without case, accents, emoji, emphasis, punctuation, numbering or a remark in brackets. */
+function plainName(title: string): string {
+  return title
+    .replace(/:\w+:|\{#.*?\}|(?<=\S\s?[*_]?)[(（].*?[)）]/g, ' ')
+    .replace(/^[^\p{L}\p{N}]*(?:(?:section|part) \d+|[IVX]+[.)]|[A-Z][.)]|[一二三四五六七八九十]+、)/iu, '')
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .replace(/^[\d ]+/, '')
+    .trim();
+}
+
+/** The topic that a whole title names: "3. Key Risks ⚠️" has one, "Risk dashboard" has none. */
+export function topicOf(title: string): Topic | undefined {
+  if (title.length > 100) return undefined;
+  for (const part of [title, ...title.split(/[&/,与和]| (?:and|y|et|und|e) /i)]) {
+    const name = plainName(part);
+    const topic = TOPICS.get(name) ?? TOPICS.get(name.replace(QUALIFIER, ''));
+    if (topic && (topic !== 'aside' || !/constraints|risks/i.test(title))) return topic;
+  }
+  return undefined;
+}
+
+/** A heading has more freedom than a label: "Login acceptance criteria", "Phase 2: Exit criteria", "Goal: ship it". */
+export function topicOfHeading(title: string): { topic: Topic; rest?: string } | undefined {
+  const topic = topicOf(title) ?? (CRITERIA_FOR_SOMETHING.test(plainName(title)) ? 'criteria' : undefined);
+  if (topic) return { topic };
+  const [, before = '', after = ''] = /^(.+?)(?:[:：]| [-–—] )(.+)$/.exec(title) ?? [];
+  const leading = topicOf(before);
+  if (leading) return { topic: leading, rest: after.trim() };
+  const trailing = topicOf(after);
+  return trailing && isListTopic(trailing) && /criteria|scenarios/i.test(after) ? { topic: trailing } : undefined;
+}
