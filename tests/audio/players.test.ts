@@ -23,6 +23,14 @@ describe('FR-006 recorded sound', () => {
 });
 
 describe('FR-013 falling through', () => {
+  test('ffplay, which exits 0 with no device, gives way to paplay', async () => {
+    const { speaker, recordPulse } = createStudio(['ffplay', 'paplay'], { SDL_AUDIODRIVER: 'alsa' });
+    const take = await recordPulse();
+    expect(await speaker.play('achieved', 0.6, signal)).toBe(true);
+    expectPattern(await take(), 'achieved');
+    expect(await speaker.probe()).toEqual({ player: 'paplay', failures: ['ffplay: audio open failed'] });
+  });
+
   test('with ALSA and no sound server, paplay gives way to aplay', async () => {
     const { speaker, recordAlsa } = createStudio(['paplay', 'aplay']);
     const take = await recordAlsa();

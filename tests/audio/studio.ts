@@ -22,7 +22,7 @@ function locate(program: string) {
 }
 
 /** The real speaker with the named real players, cut off from the machine's own sound until a recorder is set up. */
-export function createStudio(players: string[]) {
+export function createStudio(players: string[], variables = {}) {
   const { dir, bin, log } = createRig();
   for (const player of players) symlinkSync(locate(player), join(bin, player));
   const socket = join(dir, 'pulse.sock');
@@ -36,6 +36,7 @@ export function createStudio(players: string[]) {
     AUDIODEVICE: join(dir, 'no-device'),
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(dir, 'no-bus')}`,
     DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(dir, 'no-bus')}`,
+    ...variables,
   };
   writeFileSync(env.ALSA_CONFIG_PATH, '');
 

@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import { patternWav, silentWav } from '../../../daemon/alarm/patterns.ts';
 import { createSpeaker } from '../../../daemon/alarm/speaker.ts';
@@ -138,4 +140,20 @@ test('a deleted folder is made again, and no sound file is left in it', async ()
   rmSync(folder, { recursive: true });
   expect(await play()).toBe(true);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a hung probe does not outlive the process that started it', async () => {
+  const { install, hung, dir, env } = setUp();
+  install('ffplay', HANG);
+  const outfile = join(dir, 'daemon.cjs');
+  const contents = `
+    import { createSpeaker } from '../../../daemon/alarm/speaker.ts';
+    createSpeaker({ env: process.env, folder: process.env.OUT, log: console }).probe();
+    process.stdin.resume().on('end', () => process.exit());`;
+  await build({ stdin: { contents, resolveDir: import.meta.dirname }, bundle: true, platform: 'node', outfile });
+  const daemon = spawn(process.execPath, [outfile], { env });
+  const pid = await hung();
+  expect(hasEnded(pid)).toBe(false);
+  daemon.stdin.end();
+  await until(() => hasEnded(pid));
 });
