@@ -6,6 +6,8 @@ export const LIMITS = {
   bytes: 512 * MEGABYTE,
   /** Lower, because a JSON report is held in memory. */
   jsonBytes: 128 * MEGABYTE,
+  /** Distinct lines, blocks and branches, each of which is held in memory. */
+  coverageUnits: 5_000_000,
   nesting: 200,
   lineLength: MEGABYTE,
   /** How many failures or problems a report lists, and the length of each. */

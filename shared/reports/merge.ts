@@ -1,55 +1,54 @@
-import type { Findings } from './findings.ts';
+import { CoverageUnion } from './coverage-union.ts';
+import { type Findings, noProblems } from './findings.ts';
 import { LIMITS } from './limits.ts';
-import { mergeCoverage } from './merge-coverage.ts';
 import { forEachPaced } from './pace.ts';
-import type { Report } from './report.ts';
+import { addCounts, noTests, type Report } from './report.ts';
 import { latestMeaning } from './run-time.ts';
+import { Unreadable } from './unreadable.ts';
 
-export type ReadFile = { path: string; writtenAt: number; findings: Findings };
+const KIND_NAMES = { tests: 'test', coverage: 'coverage', lint: 'lint' };
 
-const sum = <Item>(items: Item[], count: (item: Item) => number) => items.reduce((all, item) => all + count(item), 0);
-
-async function earliestStart(files: ReadFile[]): Promise<number | undefined> {
-  const stamps = files.flatMap(({ findings, writtenAt }) => findings.stamps.map((stamp) => ({ stamp, writtenAt })));
-  let earliest = Number.POSITIVE_INFINITY;
-  await forEachPaced(stamps, ({ stamp, writtenAt }) => {
-    earliest = Math.min(earliest, latestMeaning(stamp, writtenAt) ?? earliest);
-  });
-  return Number.isFinite(earliest) ? earliest : undefined;
-}
-
-async function mergeCounts(files: ReadFile[]): Promise<Report> {
-  const all = files.map(({ findings }) => findings);
-  const tests = all.filter((findings) => findings.kind === 'tests');
-  if (tests.length > 0)
-    return {
-      kind: 'tests',
-      total: sum(tests, ({ total }) => total),
-      passed: sum(tests, ({ passed }) => passed),
-      failed: sum(tests, ({ failed }) => failed),
-      skipped: sum(tests, ({ skipped }) => skipped),
-      failures: tests.flatMap(({ failures }) => failures).slice(0, LIMITS.examples),
-    };
-  const lint = all.filter((findings) => findings.kind === 'lint');
-  if (lint.length > 0) {
-    const errors = lint.map((findings) => findings.errors);
-    const warnings = lint.map((findings) => findings.warnings);
-    return {
-      kind: 'lint',
-      errors: sum(errors, ({ count }) => count),
-      warnings: sum(warnings, ({ count }) => count),
-      problems: [...errors, ...warnings].flatMap(({ examples }) => examples).slice(0, LIMITS.examples),
-    };
-  }
-  const { lines, branches } = await mergeCoverage(
-    files.flatMap(({ path, findings }) => (findings.kind === 'coverage' ? { path, coverage: findings.coverage } : [])),
-  );
-  return { kind: 'coverage', ...lines, ...(branches.total > 0 && { branches }) };
-}
+const firstFew = (...lists: string[][]) => lists.flat().slice(0, LIMITS.examples);
 
 /** One report from files of one kind. It is as old as its oldest part. */
-export async function mergeFindings(files: ReadFile[]): Promise<Report> {
-  const report = await mergeCounts(files);
-  const ranAt = await earliestStart(files);
-  return ranAt === undefined ? report : { ...report, ranAt };
+export class MergedReport {
+  #first: { path: string; kind: Findings['kind'] } | undefined;
+  #ranAt = Number.POSITIVE_INFINITY;
+  readonly #tests = noTests();
+  readonly #lint = noProblems();
+  readonly #coverage = new CoverageUnion();
+
+  async add(path: string, writtenAt: number, findings: Findings): Promise<void> {
+    this.#first ??= { path, kind: findings.kind };
+    if (this.#first.kind !== findings.kind)
+      throw new Unreadable(
+        `is a ${KIND_NAMES[findings.kind]} report, but ${this.#first.path} is a ${KIND_NAMES[this.#first.kind]} report. Narrow the glob to one kind`,
+      );
+    await forEachPaced(findings.stamps, (stamp) => {
+      this.#ranAt = Math.min(this.#ranAt, latestMeaning(stamp, writtenAt) ?? this.#ranAt);
+    });
+    if (findings.kind === 'coverage') return this.#coverage.add({ path, coverage: findings.coverage });
+    if (findings.kind === 'tests') {
+      addCounts(this.#tests, findings);
+      this.#tests.failures = firstFew(this.#tests.failures, findings.failures);
+      return;
+    }
+    for (const level of ['errors', 'warnings'] as const) {
+      const problems = this.#lint[level];
+      problems.count += findings[level].count;
+      problems.examples = firstFew(problems.examples, findings[level].examples);
+    }
+  }
+
+  async report(): Promise<Report> {
+    const dated = Number.isFinite(this.#ranAt) && { ranAt: this.#ranAt };
+    if (this.#first?.kind === 'coverage') {
+      const { lines, branches } = await this.#coverage.totals();
+      return { kind: 'coverage', ...lines, ...(branches.total > 0 && { branches }), ...dated };
+    }
+    if (this.#first?.kind !== 'lint') return { ...this.#tests, ...dated };
+    const { errors, warnings } = this.#lint;
+    const problems = firstFew(errors.examples, warnings.examples);
+    return { kind: 'lint', errors: errors.count, warnings: warnings.count, problems, ...dated };
+  }
 }

@@ -7,12 +7,11 @@ import { readJson } from './formats/json.ts';
 import { readLines } from './formats/lines.ts';
 import { readXml } from './formats/xml.ts';
 import { LIMITS, MEGABYTE } from './limits.ts';
-import { mergeFindings, type ReadFile } from './merge.ts';
+import { MergedReport } from './merge.ts';
 import type { Report, UnreadableReport } from './report.ts';
 import { Unreadable } from './unreadable.ts';
 
 const CHUNK_BYTES = 64 * 1024;
-const KIND_NAMES = { tests: 'test', coverage: 'coverage', lint: 'lint' };
 
 const unreadable = (reason: string, incomplete = false): UnreadableReport => ({ kind: 'error', reason, incomplete });
 
@@ -69,7 +68,7 @@ export async function readReports(paths: string[]): Promise<Report | UnreadableR
   if (paths.length === 0) return unreadable('No report file was found.');
   if (paths.length > LIMITS.files)
     return unreadable(`${paths.length} report files are over the limit of ${LIMITS.files}. Narrow the glob.`);
-  const files: ReadFile[] = [];
+  const merged = new MergedReport();
   const seen = new Set<string>();
   let bytes = 0;
   for (const path of paths) {
@@ -81,16 +80,10 @@ export async function readReports(paths: string[]): Promise<Report | UnreadableR
       seen.add(identity);
       bytes += Number(stats.size);
       if (bytes > LIMITS.bytes) throw new Unreadable(`goes over the limit of ${LIMITS.bytes / MEGABYTE} MB of reports`);
-      const findings = await findingsIn(path, Number(stats.size));
-      const first = files[0];
-      if (first && first.findings.kind !== findings.kind)
-        throw new Unreadable(
-          `is a ${KIND_NAMES[findings.kind]} report, but ${first.path} is a ${KIND_NAMES[first.findings.kind]} report. Narrow the glob to one kind`,
-        );
-      files.push({ path, writtenAt: Number(stats.mtimeMs), findings });
+      await merged.add(path, Number(stats.mtimeMs), await findingsIn(path, Number(stats.size)));
     } catch (error) {
       return explain(path, error);
     }
   }
-  return mergeFindings(files);
+  return merged.report();
 }

@@ -12,6 +12,12 @@ export type Report = TestReport | CoverageReport | LintReport;
 /** `incomplete` means empty or cut short, so its tool may still be writing it. */
 export type UnreadableReport = { kind: 'error'; reason: string; incomplete: boolean };
 
+export const noTests = (): TestReport => ({ kind: 'tests', total: 0, passed: 0, failed: 0, skipped: 0, failures: [] });
+
+export function addCounts(sum: TestCounts, more: TestCounts): void {
+  for (const figure of ['total', 'passed', 'failed', 'skipped'] as const) sum[figure] += more[figure];
+}
+
 /** The figures that an expectation can name. `value` is the number that a pattern captured. */
 export const METRICS = [
   'tests',

@@ -1,4 +1,4 @@
-import { Coverage, HIT, MISSED, ratioOf, type Source } from '../coverage.ts';
+import { Coverage, hitIf, ratioOf, type Source } from '../coverage.ts';
 import { Unreadable } from '../unreadable.ts';
 import type { Attributes, XmlReader } from './xml-reader.ts';
 
@@ -17,7 +17,7 @@ export function cloverReader(): XmlReader {
       if (name === 'file') source = coverage.source(attributes.path ?? attributes.name ?? '');
       // Istanbul writes a line with a branch once, as "cond" with a count; Clover adds a "cond" without one.
       if (name === 'line' && attributes.type !== 'method' && attributes.count !== undefined)
-        source?.lines.add('line', Number(attributes.num), Number(attributes.count) > 0 ? HIT : MISSED);
+        source?.lines.add('line', Number(attributes.num), hitIf(attributes.count));
       if (name !== 'metrics') return;
       if (parents.at(-1) === 'file') source?.branches.add('file', '', branchesOf(attributes));
       if (parents.length > 2) return;

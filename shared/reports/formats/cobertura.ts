@@ -1,5 +1,5 @@
-import { Coverage, HIT, MISSED, NOTHING, plus, ratioOf, type Source } from '../coverage.ts';
-import { countOf, foreign } from '../unreadable.ts';
+import { Coverage, hitIf, NOTHING, plus, ratioOf, type Source } from '../coverage.ts';
+import { foreign } from '../unreadable.ts';
 import type { Attributes, XmlReader } from './xml-reader.ts';
 
 export function coberturaReader(): XmlReader {
@@ -17,7 +17,7 @@ export function coberturaReader(): XmlReader {
       // The lines under <methods> repeat those of their class.
       if (name !== 'line' || !source || parents.at(-2) !== 'class') return;
       const line = Number(attributes.number);
-      const ratio = countOf(attributes.hits, 'hits') > 0 ? HIT : MISSED;
+      const ratio = hitIf(attributes.hits);
       source.lines.add('line', line, ratio);
       totals.lines = plus(totals.lines, ratio);
       const [, taken, possible] = /\((\d+)\/(\d+)\)/.exec(attributes['condition-coverage'] ?? '') ?? [];

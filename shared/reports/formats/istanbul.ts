@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Coverage, HIT, MISSED, NOTHING, ratioOf, type Totals } from '../coverage.ts';
+import { Coverage, hitIf, NOTHING, ratioOf, type Totals } from '../coverage.ts';
 import type { Findings } from '../findings.ts';
 import { forEachPaced } from '../pace.ts';
 import { isObject, shaped } from './json-shape.ts';
@@ -39,10 +39,9 @@ export async function readIstanbul(files: Record<string, unknown>): Promise<Find
   await forEachPaced(Object.entries(files), ([name, file]) => {
     const { statementMap, s, b } = shaped(fileSchema, (isObject(file) && file.data) || file, 'Istanbul');
     const { lines, branches } = coverage.source(name);
-    for (const [id, { start }] of Object.entries(statementMap))
-      lines.add('line', start.line, (s[id] ?? 0) > 0 ? HIT : MISSED);
+    for (const [id, { start }] of Object.entries(statementMap)) lines.add('line', start.line, hitIf(s[id]));
     for (const [id, arms] of Object.entries(b))
-      for (const [arm, count] of arms.entries()) branches.add('arm', `${id},${arm}`, (count ?? 0) > 0 ? HIT : MISSED);
+      for (const [arm, count] of arms.entries()) branches.add('arm', `${id},${arm}`, hitIf(count));
   });
   return { kind: 'coverage', stamps: [], coverage };
 }

@@ -1,4 +1,4 @@
-import { Coverage, HIT, MISSED, NOTHING, type Source } from '../coverage.ts';
+import { Coverage, hitIf, NOTHING, type Source } from '../coverage.ts';
 import type { Ratio } from '../report.ts';
 import { countOf, foreign, Unreadable } from '../unreadable.ts';
 import type { XmlReader } from './xml-reader.ts';
@@ -24,12 +24,14 @@ export function jacocoReader(): XmlReader {
         counters.set(attributes.type, counter(attributes.covered, attributes.missed));
       if (name !== 'line' || !source) return;
       const line = Number(attributes.nr);
-      source.lines.add('line', line, Number(attributes.ci) > 0 ? HIT : MISSED);
+      source.lines.add('line', line, hitIf(attributes.ci));
       const branches = counter(attributes.cb, attributes.mb);
       if (branches.total > 0) source.branches.add('line', line, branches);
     },
     finish() {
-      if (counters.size === 0 && coverage.sources.size === 0) throw foreign('its <report> has no JaCoCo counters');
+      // A module with no classes has sessions and nothing else.
+      if (counters.size + coverage.sources.size + latestSession === 0)
+        throw foreign('its <report> has no JaCoCo counters');
       const lines = counters.get('LINE');
       if (lines) coverage.stated = { lines, branches: counters.get('BRANCH') ?? NOTHING };
       else if (counters.size > 0) throw new Unreadable('has no line counts. Compile with debug information');

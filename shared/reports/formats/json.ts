@@ -26,7 +26,10 @@ async function parse(chunks: AsyncIterable<string>): Promise<unknown> {
     if (depth > LIMITS.nesting) throw tooDeep();
   };
   parser.onError = (error) => {
-    throw error instanceof Unreadable ? error : new Unreadable(`is not valid JSON (${oneLine(error.message)})`);
+    if (error instanceof Unreadable) throw error;
+    throw new Unreadable(
+      `is not valid JSON (${oneLine(error.message.replace(/ (?:at chunk position|in state) .*/s, ''))})`,
+    );
   };
   for await (const chunk of chunks) parser.write(chunk);
   if (document === undefined) throw cutShort();
@@ -41,10 +44,8 @@ export async function readJson(chunks: AsyncIterable<string>): Promise<Findings>
     if (Array.isArray(document.results) && isObject(document.metadata)) return readEslint(document.results);
     if (isObject(document.totals) && isObject(document.meta)) return readCoveragePy(document);
     if (isObject(document.total) && 'lines' in document.total) return readIstanbulSummary(document);
-    // Jest and Vitest put the same map inside their --json results.
-    const files = isObject(document.coverageMap) ? document.coverageMap : document;
-    const [first] = Object.values(files);
-    if (isObject(first) && ('statementMap' in first || 'data' in first)) return readIstanbul(files);
+    const [first] = Object.values(document);
+    if (isObject(first) && ('statementMap' in first || 'data' in first)) return readIstanbul(document);
   }
   throw foreign('its JSON has another shape');
 }

@@ -1,5 +1,6 @@
 import { oneLine, type TestFindings } from '../findings.ts';
 import { LIMITS } from '../limits.ts';
+import { noTests } from '../report.ts';
 import type { Attributes, XmlReader } from './xml-reader.ts';
 
 type Outcome = 'passed' | 'failed' | 'skipped';
@@ -24,7 +25,7 @@ function describeFailure({ attributes: { classname, name = 'unnamed test' }, mes
 
 /** Counts the cases themselves: the totals in suite headers often disagree with them. */
 export function junitReader(): XmlReader {
-  const found: TestFindings = { kind: 'tests', stamps: [], total: 0, passed: 0, failed: 0, skipped: 0, failures: [] };
+  const found: TestFindings = { ...noTests(), stamps: [] };
   const scopes: Scope[] = [];
 
   function count(scope: Scope): void {

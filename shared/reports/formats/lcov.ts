@@ -1,4 +1,4 @@
-import { Coverage, HIT, MISSED, ratioOf, type Source } from '../coverage.ts';
+import { Coverage, hitIf, ratioOf, type Source } from '../coverage.ts';
 import { cutShort } from '../unreadable.ts';
 import type { LineReader } from './line-reader.ts';
 
@@ -7,8 +7,6 @@ const BRANCH = /^BRDA:(.+),([^,]+)$/;
 const SUMMARY = /^(LF|LH|BRF|BRH):\s*(\d+)$/;
 
 type Section = { source: Source; summary: Record<string, string>; hasLines: boolean; hasBranches: boolean };
-
-const hitIf = (hits: string | undefined) => (Number(hits) > 0 ? HIT : MISSED);
 
 /** A section's summary counts only where it has no detail. */
 function closeSection({ source, summary, hasLines, hasBranches }: Section): void {

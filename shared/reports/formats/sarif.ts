@@ -71,10 +71,11 @@ async function addRun(found: LintFindings, run: Run): Promise<void> {
     if (executionSuccessful === false) throw new Unreadable(`says its tool failed${why ? ` (${oneLine(why)})` : ''}`);
     if (startTimeUtc) found.stamps.push(startTimeUtc);
   }
-  // In SARIF, a clean run has an empty list. No list means that the tool analysed nothing.
-  if (!run.results) throw new Unreadable('has a run with no list of results, so its tool did not finish');
+  // In SARIF, a clean run has an empty list, and no list means that nothing was analysed. Some tools omit it anyway.
+  if (!run.results && !run.invocations?.some(({ executionSuccessful }) => executionSuccessful))
+    throw new Unreadable('has a run with no list of results, which does not show that its tool finished');
   const ruleLevel = ruleLevels(run);
-  await forEachPaced(run.results, (entry) => {
+  await forEachPaced(run.results ?? [], (entry) => {
     const result = shaped(resultSchema, entry, 'SARIF');
     if (isSuppressed(result) || result.baselineState === 'absent') return;
     const isFailure = (result.kind ?? 'fail') === 'fail';

@@ -11,6 +11,20 @@ import type { Attributes, XmlReader } from './xml-reader.ts';
 
 /** Runners copy a test's output into their XML unescaped, colour codes included. That harms no count. */
 const HARMLESS = /(?:disallowed character|malformed character entity|is disallowed in char data)\.$/;
+const LONGEST_TEXT = 100_000;
+
+class ReportParser extends SaxesParser {
+  /** Before saxes builds an Error, which is slow enough to matter in a log full of colour codes. */
+  override fail(message: string): this {
+    return HARMLESS.test(message) ? this : super.fail(message);
+  }
+
+  /** saxes gathers every CDATA section whole, and a test's log can be far larger than the rest of the report. */
+  forgetLongText(): void {
+    const state = this as unknown as { text: string };
+    if (state.text.length > LONGEST_TEXT) state.text = state.text.slice(0, LONGEST_TEXT / 10);
+  }
+}
 
 function readerFor(root: string, attributes: Attributes): XmlReader {
   if (root === 'testsuites' || root === 'testsuite') return junitReader();
@@ -22,15 +36,14 @@ function readerFor(root: string, attributes: Attributes): XmlReader {
 
 /** saxes never fetches a DOCTYPE and knows only XML's five entities, so a file that uses another is refused. */
 export async function readXml(chunks: AsyncIterable<string>): Promise<Findings> {
-  const parser = new SaxesParser();
+  const parser = new ReportParser();
   const parents: string[] = [];
   let reader: XmlReader | undefined;
   let ended = false;
   let onText: ((text: string) => void) | undefined;
 
   parser.on('error', ({ message }) => {
-    if (ended) throw cutShort();
-    if (!HARMLESS.test(message)) throw new Unreadable(`is not well-formed XML (${oneLine(message)})`);
+    throw ended ? cutShort() : new Unreadable(`is not well-formed XML (${oneLine(message)})`);
   });
   parser.on('opentag', ({ name, attributes }) => {
     if (parents.length >= LIMITS.nesting) throw tooDeep();
@@ -48,7 +61,7 @@ export async function readXml(chunks: AsyncIterable<string>): Promise<Findings> 
     reader?.close?.(name);
   });
 
-  for await (const chunk of chunks) parser.write(chunk);
+  for await (const chunk of chunks) parser.write(chunk).forgetLongText();
   ended = true;
   parser.close();
   if (!reader) throw cutShort();

@@ -33,11 +33,11 @@ const HEADING = anyOf([
   /^(?:_{3,} .+ _{3,}|---- .+ ----|[\w@./-]*\/[\w@.-]+\.[a-z]{1,6})$/,
   / FAILED(?: \(\w+\)| +\[ *\d+%\])?$|<<< (?:FAILURE|ERROR)!$| => \S+:\d+:\d+$/,
 ]);
-const WARNING = /^(?:\S+ )?(?:\[WARN(?:ING)?\]|warning\b|\w*Warning:)/;
+const WARNING = /^(?:\S+ +)?(?:\[WARN(?:ING)?\]|warning\b|\w*Warning:)/;
 const CAUSE = anyOf([
   /^(?:E {2,}|\[(?:ERROR|error)\] |e: |npm |panic: |thread '.*panicked at|assertion\b|Failure\/Error:|expect\(.*\)\.)/,
   /^(?:Uncaught |Caused by: )?[\w.$]*(?:Error|Exception|Failure)\b(?: \[\w+\])?(?::|$| at )/,
-  /^(?:\S+ )?(?:fatal|FATAL|error|ERROR)(?:\[\w+\]| TS\d+)?[: ]/,
+  /^(?:\S+ +)?(?:fatal|FATAL|error|ERROR)(?:\[\w+\]| TS\d+)?[: ]/,
   /^[\w@./\\-]+\.\w+(?::\d+(?::\d+)?:? |\(\d+,\d+\): )(?!in \S+$)(?!\w*(?:Error|Exception)$)/,
   /command not found|: not found$|Segmentation fault|does not meet .*threshold|threshold .*not met|Required test coverage/,
 ]);

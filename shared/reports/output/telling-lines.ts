@@ -5,6 +5,7 @@ type Line = { index: number; text: string; role: Role };
 /** A cause with the lines that explain it. A lower rank is shown first. */
 type Failure = { rank: number; lines: Line[] };
 
+const MAX_LINES = 50_000;
 const MAX_LINE_BYTES = 200;
 const MAX_DETAILS = 6;
 /** How many lines after a cause may still be about it. */
@@ -12,6 +13,10 @@ const REACH = 25;
 /** Lists of failed tests that pytest, Vitest, Jest and cargo print besides the failures themselves. */
 const NAMED_AGAIN = /^(?:FAILED \S+::|[×✕] |test \S+ \.\.\. )/;
 const RANK = { underHeading: 0, alone: 1, warning: 2, inAside: 3 };
+
+/** Keeps a flood of short lines from holding up the daemon. */
+const bothEnds = (texts: string[]) =>
+  texts.length > MAX_LINES ? [...texts.slice(0, MAX_LINES / 2), ...texts.slice(-MAX_LINES / 2)] : texts;
 
 /** `go test -json` wraps each line of the usual output in an event. */
 function unwrap(text: string): string | string[] {
@@ -105,7 +110,7 @@ function fitted(wanted: Line[], maxBytes: number): string {
 
 /** The few lines of a failed check's output that best say why it failed, or else its last lines. */
 export function tellingLines(output: string, maxBytes: number): string {
-  const lines = classify(outputLines(output).flatMap(unwrap));
+  const lines = classify(bothEnds(outputLines(output)).flatMap(unwrap));
   const failures = failuresIn(lines);
   const headings = lines.filter(({ role }) => role === 'heading');
   const summary = lines.filter(({ role }) => role === 'summary').slice(-1);

@@ -1,4 +1,4 @@
-import type { TestReport } from '../report.ts';
+import { addCounts, noTests, type TestReport } from '../report.ts';
 import { anyOf } from './any-of.ts';
 import { outputLines } from './output-lines.ts';
 import { RUNNERS } from './summaries.ts';
@@ -41,9 +41,8 @@ export function readTestCounts(output: string): TestReport | undefined {
     .replace(/[ \t]{2,}|\t/g, ' ');
   const summaries = Object.values(RUNNERS).flatMap((runner) => runner(text));
   if (summaries.length === 0 && !NONE_FOUND.test(text)) return undefined;
-  const report: TestReport = { kind: 'tests', total: 0, passed: 0, failed: 0, skipped: 0, failures: [] };
-  for (const counts of summaries)
-    for (const figure of ['total', 'passed', 'failed', 'skipped'] as const) report[figure] += counts[figure];
+  const report = noTests();
+  for (const counts of summaries) addCounts(report, counts);
   if (report.passed + report.failed > 0) return report;
   return SOME_RAN.test(text) || (report.total === 0 && SOME_EXIST.test(text)) ? undefined : report;
 }
