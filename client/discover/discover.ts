@@ -1,6 +1,6 @@
-import { posix, relative, resolve } from 'node:path';
+import { posix, relative } from 'node:path';
 import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
-import { type Check, Folder, quoted } from './folder.ts';
+import { type Check, Folder, quoted, realPathOf } from './folder.ts';
 import { gradleChecks, mavenChecks } from './jvm.ts';
 import { nodeChecks } from './node.ts';
 import { pythonChecks } from './python.ts';
@@ -22,7 +22,8 @@ const MAX_PACKAGES_BELOW = 12;
 
 /** The project's own checks, those of the current package first. Reads files and runs nothing. */
 export function discoverChecks({ root, cwd }: { root: string; cwd: string }): Suggestion[] {
-  const here = new Folder(resolve(cwd), resolve(root));
+  const top = realPathOf(root);
+  const here = new Folder(realPathOf(cwd), top);
   const packages = here.lineage().map(packageAt);
   const nearest = packages.find(hasTests);
   const below = nearest ? [] : packagesBelow(here);
@@ -34,7 +35,7 @@ export function discoverChecks({ root, cwd }: { root: string; cwd: string }): Su
   return suggestions.sort((a, b) => Number(b.recommended) - Number(a.recommended));
 
   function label(folder: Folder): string {
-    return folder === here ? '' : relative(root, folder.path) || 'the whole project';
+    return folder === here ? '' : relative(top, folder.path) || 'the whole project';
   }
 }
 

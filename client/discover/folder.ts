@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { decodeText } from '../../shared/project/text.ts';
 
@@ -64,6 +64,8 @@ export class Folder {
     return orElse(undefined, () => statSync(join(this.path, name), { throwIfNoEntry: false }));
   }
 }
+
+export const realPathOf = (path: string): string => orElse(path, () => realpathSync(path));
 
 /** The value under these keys of a parsed manifest, whatever shape the manifest has. */
 export function valueAt(data: unknown, ...keys: string[]): unknown {

@@ -28,7 +28,9 @@ export function mavenChecks(folder: Folder): Check[] {
       ? ''
       : ` -f ${quoted(relative(folder.path, `${top.path}/pom.xml`))} -pl ${quoted(relative(top.path, folder.path))} -am`;
   const maven = `${launcher(folder, 'mvnw', 'mvn')}${reactor}`;
-  const writesReports = folder.has('src/test') && !folder.lineage().some((place) => CHANGES_REPORTS.test(pomOf(place)));
+  const writesReports =
+    folder.has('src/test/java', 'src/test/kotlin') &&
+    !folder.lineage().some((place) => CHANGES_REPORTS.test(pomOf(place)));
   const report = writesReports ? 'target/surefire-reports/TEST-*.xml' : undefined;
   return [
     { kind: 'test', description: 'Tests pass', command: `${maven} test`, report },

@@ -7,6 +7,8 @@ import { ESCAPED, LOOKS_LIKE_A_FIELD, SECTIONS, type SectionName } from './forma
 export interface Entry {
   line: number;
   text: string;
+  /** Typed over several lines, which `text` joins with spaces. */
+  wrapped: boolean;
   block?: string;
   children: Entry[];
 }
@@ -103,7 +105,7 @@ export function readOutline(markdown: string): Outline {
     if (stray > 0) throw errorAt(line + stray, 'this line would join the one above. Start it with "- ".');
     const block = rest[0]?.type === 'code' ? blockOf(rest[0]) : undefined;
     const children = entriesOf(rest.slice(block === undefined ? 0 : 1));
-    return { line, text: lines.filter(Boolean).join(' '), block, children };
+    return { line, text: lines.filter(Boolean).join(' '), wrapped: lines.length > 1, block, children };
   }
 
   return {

@@ -55,7 +55,11 @@ function textOf({ line, text, block }: Entry): string {
 }
 
 /** A command, pattern or path, with or without backticks around it. */
-const codeOf = (entry: Entry) => textOf({ ...entry, text: entry.text.replace(/^(`+)([^`]+)\1$/, '$2') });
+function codeOf(entry: Entry): string {
+  // Joined with a space, two commands would become one.
+  if (entry.wrapped) throw errorAt(entry.line, 'write this value on one line, or between ``` fences.');
+  return textOf({ ...entry, text: entry.text.replace(/^(`+)([^`]+)\1$/, '$2') });
+}
 
 /** The "name: value" items that have a value. */
 function fieldsOf(entries: Entry[], names: string[], read = codeOf): Field[] {

@@ -17,6 +17,8 @@ const SCRIPT =
 const DATA_FILE = /^\.\/\S*(?:\/|\.(?!(?:sh|py|rb|mjs)$)\w+)$/;
 const NOT_A_CHECK =
   /(?:^|[\s:/_-])(?:watch(?:All)?|dev|start|serve|fix|write|deploy|publish|release|install|add|init|migrate|reset|seed)(?![\w=/-])/;
+/** These choose tests, and say nothing of what the command does. */
+const TEST_SELECTORS = / (?:-[kmt]|-run|--grep|--filter|--group|--extra) \S+| \S*(?:test|spec)\S*\.\w+| tests?\/\S*/g;
 const NEEDS_A_SHELL = /[|;<>$…]|(?<!&)&(?!&)|(?:^| )\.\.\.|\{\w+\}|\[\w+\]/;
 
 const SUCCESS =
@@ -24,7 +26,7 @@ const SUCCESS =
 const NO_PROBLEMS =
   /\b(?:no|zero|0|without(?: any)?) (?:\w+ ){0,2}(?:errors?|failures?|failed|warnings?|issues|regressions)|\b(?:does|must|should) not fail/gi;
 const OTHER_OUTCOME =
-  /\b(?:fail\w*|non-?zero|exits? (?:with )?(?:code |status )?[1-9]|errors? out|rejects?|given|if|unless|except|instead|or|no longer|not|never|falla|échoue)\b|n't\b|失败|失敗/i;
+  /\b(?:fail\w*|non-?zero|exits? (?:with )?(?:code |status )?[1-9]|errors? out|rejects?|broken|invalid|if|unless|except|instead|or|no longer|not|never|falla|échoue)\b|n't\b|失败|失敗/i;
 
 /** The command that a criterion names in backticks, where it plainly means that this command should succeed. */
 export function commandOf(criterion: string): string | undefined {
@@ -61,7 +63,7 @@ function kindOf(command: string): 'check' | 'script' | undefined {
     .split(/\s*&&\s*/)
     .filter((step) => !/^cd \S+$/.test(step))
     .map((step) => step.replace(PREFIX, ''));
-  if (steps.length === 0 || steps.some((step) => NOT_A_CHECK.test(step.replace(/\.sh\b/, ' ')))) return undefined;
+  if (steps.length === 0 || steps.some((step) => NOT_A_CHECK.test(step.replace(TEST_SELECTORS, ' ')))) return undefined;
   if (steps.every((step) => CHECK.test(step))) return 'check';
   return steps.every((step) => CHECK.test(step) || (SCRIPT.test(step) && !DATA_FILE.test(step))) ? 'script' : undefined;
 }

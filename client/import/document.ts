@@ -36,9 +36,16 @@ export function readPrd(text: string): PrdDocument {
 function objectiveOf(passages: Passage[], blocks: Block[]): { objective: string; objectiveRank: number } {
   for (const [objectiveRank, topic] of STATEMENT_TOPICS.entries()) {
     const found = passages.filter((passage) => passage.topic === topic && proseOf(passage.blocks));
-    // A label that every story repeats gives that story's objective, not the document's.
-    const repeats = found.filter((passage) => passage.inline).length > 1 && topic === 'objective';
-    const best = found.find((passage) => !passage.inline) ?? (repeats ? undefined : found[0]);
+    const [first, second] = found.sort((a, b) => a.depth - b.depth);
+    // A title that every story or phase repeats gives that part's objective, not the document's.
+    const best =
+      first &&
+      first.depth > 2 &&
+      first.depth === second?.depth &&
+      second.subtitle === undefined &&
+      topic === 'objective'
+        ? undefined
+        : first;
     if (best) return { objective: proseOf(best.blocks), objectiveRank };
   }
   const heading = blocks.find((block) => block.kind === 'heading');

@@ -1,10 +1,10 @@
 import type { Block } from './blocks.ts';
-import { plainText, stepOf } from './lines.ts';
-import { isCriteriaColumn, type Passage } from './passages.ts';
+import { isEntryTitle, plainText, stepOf } from './lines.ts';
+import type { Passage } from './passages.ts';
+import { isCriteriaColumn } from './topics.ts';
 
 const MARKS = /^(?:\[[ xX~-]\](?:\s+|$))?(?:#\d+\s+)?/;
 const PLACEHOLDER = /^[\W_]*(?:none(?: yet| so far| identified| at this time)?|n\/a|tbd|todo|high|medium|low)?[\W_]*$/i;
-const NUMBERED_TITLE = /^(?:AC|SC|R|Q|scenario|criterion|risk|question)(?:[ #-]*\d|:)/i;
 const SCENARIO = /^(?:scenario(?: outline)?|example)\b.{0,10}:/i;
 const OPENING_STEPS = new Set(['given', 'dado', 'dada', 'angenommen']);
 const CLOSING_STEPS = new Set(['then', 'entonces', 'então', 'dann']);
@@ -16,8 +16,14 @@ export function flatten(blocks: Block[]): string {
   for (const block of blocks) {
     const text = textOf(block);
     if (!text) continue;
-    const runsOn = !line || /[.:;,!?。：]$/.test(line) || block.kind !== 'item' || stepOf(text);
-    line += `${runsOn ? '' : previous?.kind === 'item' ? ';' : ':'} ${text}`;
+    const isLabelled = /^[^:]{1,30}: /.test(text) && line.includes(':');
+    const runsOn =
+      !line ||
+      /[.:;,!?。：]$/.test(line) ||
+      block.kind !== 'item' ||
+      stepOf(text) ||
+      /^(?:I want|so that) /i.test(text);
+    line += `${runsOn ? '' : previous?.kind === 'item' || isLabelled ? ';' : ':'} ${text}`;
     previous = block;
   }
   return line.trim();
@@ -91,17 +97,17 @@ export function itemsOf({ blocks, subtitle }: Passage): string[] {
     if (block.kind === 'item') return [flatten(block.blocks)];
     if (block.kind === 'code') return codeEntries(block, hasList);
     if (block.kind !== 'text') return [];
-    const isEntry = !hasList || isScenario(block.text) || NUMBERED_TITLE.test(plainText(block.text));
+    const isEntry = !hasList || isScenario(block.text) || isEntryTitle(block.text);
     return isEntry ? linesOf(block.text).map(plainText) : [];
   });
   const items = joinSteps(entries).filter((item) => /\p{L}/u.test(item) && !isPlaceholder(item));
-  if (!subtitle || !NUMBERED_TITLE.test(subtitle)) return items;
+  if (!subtitle || !isEntryTitle(subtitle)) return items;
   // "### AC1: Sign in" over prose or a scenario is one entry; over a list, it is a group of them.
-  if (hasList && items.length > 1 && !/^(?:R|Q)/i.test(subtitle)) return items;
+  if (hasList && items.length > 1 && !/^(?:R|Q|scenario)/i.test(subtitle)) return items;
   return [items.length ? `${subtitle}: ${items.join(' ')}` : subtitle];
 }
 
-const isPlaceholder = (text: string) => !/[^\P{L}a-zA-Z]/u.test(text) && PLACEHOLDER.test(text);
+const isPlaceholder = (text: string) => !/[^\P{L}a-zA-Z]/u.test(text) && text.length < 40 && PLACEHOLDER.test(text);
 
 function codeEntries(block: Block & { kind: 'code' }, hasList: boolean): string[] {
   if (!isScenario(block.text)) return hasList ? [] : [textOf(block)];

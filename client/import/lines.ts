@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { type Topic, topicOf } from './topics.ts';
 
 const STEP = /^[*_]*(given|when|then|and|but|dado|dada|cuando|quando|entonces|então|angenommen|wenn|dann)(?!\p{L})/iu;
@@ -6,6 +7,10 @@ const PLAIN_LABEL = /^([^:：`|]{1,60})(?:[:：](.*))?$/;
 
 /** The Given/When/Then keyword that opens this text, in lower case. */
 export const stepOf = (text: string): string | undefined => STEP.exec(text)?.[1]?.toLowerCase();
+
+/** Whether this opens one entry of a list, as "AC1", "Risk 2" and "Scenario:" do. */
+export const isEntryTitle = (text = ''): boolean =>
+  /^[*_]*(?:AC|SC|R|Q|scenario|criterion|risk|question)(?:[ #-]*\d|:)/i.test(text);
 
 export interface Label {
   title: string;
@@ -35,7 +40,7 @@ export function labelOf(line: string): Label | undefined {
 
 /** Rewrites what people type in plain text, or paste from a word processor, as the Markdown that they meant. */
 export function tidy(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/[\u00A0\u202F\u3000]/g, ' ')
     .replace(/(?![\n\t])[\p{Cc}\uFEFF\u200B]/gu, '')
@@ -65,9 +70,9 @@ function tidyLine(line: string): string {
 /** One line of prose, without comments or bold marks. Code spans and globs stay as written. */
 export function plainText(markdown: string): string {
   return markdown
-    .replace(/\s*\n\s*/g, ' ')
+    .replace(/\s+/g, (space) => (space.includes('\n') ? ' ' : space))
     .replace(
-      /(`+).+?\1|<!--.*?-->|(?<![\w/*])\*\*(?![\s/*])(.{1,2000}?)(?<![\s/])\*\*/g,
+      /(`+).+?\1|<!--(?:(?!<!--).)*?-->|(?<![\w/*])\*\*(?![\s/*])(.{1,2000}?)(?<![\s/])\*\*/g,
       (all, ticks?: string, bold?: string) => (ticks ? all : (bold ?? '')),
     )
     .trim();

@@ -1,101 +1,148 @@
 import type { Block } from './blocks.ts';
-import { plainText } from './lines.ts';
-import { isListTopic, type Topic, topicOf, topicOfHeading } from './topics.ts';
+import { isEntryTitle, type Label, plainText, stepOf } from './lines.ts';
+import { isCriteriaColumn, isListTopic, type Topic, topicOfHeading } from './topics.ts';
 
 /** The blocks between one title and the next, with the topic of the section that they are in. */
 export interface Passage {
   topic: Topic | undefined;
+  /** A heading's level. Labels lie deeper than any heading. */
+  depth: number;
   /** The title directly above, where that is a subtitle within the section. */
   subtitle?: string;
-  /** Opened by a label on the same line, as in "**Goal:** ship it". */
-  inline?: boolean;
   blocks: Block[];
 }
 
-interface Section {
-  depth: number;
-  topic: Topic | undefined;
-}
+type Text = Block & { kind: 'text' };
+type Item = Block & { kind: 'item' };
 
 const LABEL_DEPTH = 7;
+/** A label with its text on the same line, as in "**Goal:** ship it". */
+const INLINE_DEPTH = 9;
 
 export function readPassages(blocks: Block[]): Passage[] {
-  const passages: Passage[] = [];
-  let sections: Section[] = [];
-  let current: Passage = { topic: undefined, blocks: [] };
-  const open = (passage: Passage) => {
-    passages.push(passage);
-    current = passage;
-  };
-  const enter = (depth: number, title: string, named: Topic | undefined) => {
-    sections = sections.filter((section) => section.depth < depth);
-    const outer = sections.at(-1)?.topic;
-    // "Overview" under "Risks" is still about risks.
-    const own = isListTopic(outer) && !isListTopic(named) && named !== 'aside' ? undefined : named;
-    const inherited = isListTopic(outer) || current.blocks.length === 0 ? outer : undefined;
-    sections.push({ depth, topic: own ?? inherited });
-    open({ topic: own ?? inherited, subtitle: own ? undefined : plainText(title), blocks: [] });
-  };
-  open(current);
+  const reader = new PassageReader();
+  for (const block of blocks) reader.read(block);
+  return reader.passages;
+}
 
-  for (const block of blocks) {
-    const label = titleLabel(block, current);
-    const underLabel = sections.find((section) => section.depth === LABEL_DEPTH);
-    if (block.kind === 'heading') {
-      const { topic, rest } = topicOfHeading(block.text) ?? {};
-      const isEntry = rest !== undefined && isListTopic(topic) && sections.at(-1)?.topic === topic;
-      if (block.depth > 0) enter(block.depth, block.text, isEntry ? undefined : topic);
-      if (rest && current.topic === 'objective') current.blocks.push({ kind: 'text', text: rest });
-    } else if (label?.rest === '') {
-      // "The feature is done when:" leads into a list, where "**Risks:**" opens a section.
-      const leadsIn = !label.topic && block.kind === 'text' && !/^\W*(\*\*|__)/.test(block.text);
-      const isGroup = current.blocks.length === 0 || (sections.at(-1)?.depth ?? 0) > LABEL_DEPTH;
-      const isSubtitle = !label.topic && underLabel && isGroup;
-      if (leadsIn && current.topic && !isListTopic(current.topic) && !underLabel) current.blocks.push(block);
-      else enter(LABEL_DEPTH + (isSubtitle ? 1 : 0), label.title, label.topic);
-      if (block.kind === 'item') current.blocks.push(...block.blocks.slice(1));
-    } else if (block.kind === 'rule' || (label && underLabel && !(label.topic && label.topic === current.topic))) {
-      if (underLabel) enter(LABEL_DEPTH, '', undefined);
-      if (underLabel) current.subtitle = undefined;
-      if (label) place(block);
-    } else place(block);
+class PassageReader {
+  #current: Passage = { topic: undefined, depth: 0, blocks: [] };
+  readonly passages = [this.#current];
+  /** The sections around the current block, outermost first. */
+  #open: Passage[] = [];
+  #titlesAreNumbered = false;
+
+  read(block: Block): void {
+    if (block.kind === 'heading') this.#heading(block.depth, block.text);
+    else if (block.kind === 'rule') this.#leaveLabel();
+    else if (block.kind === 'text') this.#text(block);
+    else if (block.kind === 'item') this.#item(block);
+    else if (block.kind === 'table' && !this.#inList && block.rows[0]?.some(isCriteriaColumn)) {
+      this.passages.push({ topic: 'criteria', depth: INLINE_DEPTH, blocks: [block] });
+    } else this.#current.blocks.push(block);
   }
-  return passages;
 
-  function place(block: Block) {
-    const inList = isListTopic(current.topic);
-    if (block.kind === 'text' && block.label?.topic && block.label.topic !== current.topic) {
-      const { topic, rest } = block.label;
-      if (!inList || (isListTopic(topic) && !current.subtitle) || topic === 'aside') {
-        const text = [rest, ...block.text.split('\n').slice(1)].join('\n');
-        passages.push({ topic, inline: true, blocks: [{ kind: 'text', text }] });
-        return;
-      }
+  get #inList(): boolean {
+    return isListTopic(this.#current.topic);
+  }
+
+  get #inListHeading(): boolean {
+    return this.#open.some(({ depth, topic }) => depth < LABEL_DEPTH && this.#inList && topic === this.#current.topic);
+  }
+
+  get #underLabel(): boolean {
+    return this.#current.depth >= LABEL_DEPTH;
+  }
+
+  #enter(depth: number, title: string | undefined, named?: Topic): void {
+    this.#open = this.#open.filter((section) => section.depth < depth);
+    const outer = this.#open.at(-1);
+    const own = staysIn(outer?.topic, named) ? undefined : named;
+    // An objective's section reaches into its subsections only when it has no text of its own.
+    const inherited = isListTopic(outer?.topic) || outer?.blocks.length === 0 ? outer?.topic : undefined;
+    this.#current = {
+      topic: own ?? inherited,
+      depth,
+      subtitle: own ? undefined : title && plainText(title),
+      blocks: [],
+    };
+    this.#open.push(this.#current);
+    this.passages.push(this.#current);
+  }
+
+  #leaveLabel(): void {
+    if (!this.#underLabel) return;
+    this.#enter(LABEL_DEPTH, undefined);
+    this.#current.depth = this.#open.at(-2)?.depth ?? 0;
+    this.#open.pop();
+  }
+
+  #heading(depth: number, text: string): void {
+    if (depth === 0) return;
+    const isScenario = /^scenario:/i.test(text);
+    const { topic, rest } = isScenario ? { topic: 'done' as const, rest: text } : (topicOfHeading(text) ?? {});
+    this.#enter(depth, text, topic);
+    if (!rest || this.#current.subtitle) return;
+    // "## Risk: slow exports" is itself an entry, where "## Risks: phase 1" only heads some.
+    if (topic === 'objective') this.#current.blocks.push({ kind: 'text', text: rest });
+    else if (/^\W*(?:risk|question|AC|scenario)\b/i.test(text)) this.#current.subtitle = plainText(text);
+  }
+
+  #text(block: Text): void {
+    const { label } = block;
+    const { topic, blocks } = this.#current;
+    if (label && (label.rest === '' || (label.topic && /[:：]$/.test(label.rest)))) {
+      const leadsIntoProse = !label.topic && topic && !this.#inList && !/^\W*(?:\*\*|__)/.test(block.text);
+      if (leadsIntoProse && (!this.#underLabel || blocks.length === 0)) blocks.push(block);
+      else this.#label(label);
+      return;
     }
-    if (block.kind === 'item' && (!inList || opensSection(block))) {
-      const inner = readPassages(block.blocks).filter((passage) => passage.topic);
-      passages.push(...inner.filter(({ topic, inline }) => isListTopic(topic) && (!inline || topic === 'criteria')));
-      if (inList && block.blocks[0]?.kind === 'text' && block.blocks[0].label?.topic) return;
+    // Nothing marks where a label's section ends, so it ends with its list or at the next label.
+    const endsSection = label ? label.topic !== topic && blocks.length > 0 : blocks.at(-1)?.kind === 'item';
+    if (isEntryTitle(block.text) && this.#inList) {
+      if (this.#underLabel && isEntryTitle(this.#current.subtitle)) this.#enter(this.#current.depth, undefined);
+    } else if (endsSection && !stepOf(block.text) && !this.#inListHeading) this.#leaveLabel();
+    if (label?.topic && !staysIn(this.#current.topic, label.topic) && !(this.#inList && this.#current.subtitle)) {
+      const text = [label.rest, ...block.text.split('\n').slice(1)].join('\n');
+      this.passages.push({ topic: label.topic, depth: INLINE_DEPTH, blocks: [{ kind: 'text', text }] });
+    } else this.#current.blocks.push(block);
+  }
+
+  /** A label directly under another starts the first of that one's groups. */
+  #label({ title, topic }: Label): void {
+    const { depth, blocks, topic: around } = this.#current;
+    const isGroup = !topic && around && (depth > LABEL_DEPTH || (depth === LABEL_DEPTH && blocks.length === 0));
+    this.#enter(isGroup ? LABEL_DEPTH + 1 : LABEL_DEPTH, title, topic);
+  }
+
+  #item(item: Item): void {
+    const [first, ...rest] = item.blocks;
+    const label = first?.kind === 'text' && first.label?.rest === '' ? first.label : undefined;
+    if (first?.kind === 'text' && item.numbered && this.#isNumberedTitle(first, label)) {
+      this.#titlesAreNumbered = true;
+      this.#enter(LABEL_DEPTH, first.text, label?.topic);
+      for (const block of rest) this.read(block);
+      return;
     }
-    if (block.kind === 'table' && !inList && block.rows[0]?.some(isCriteriaColumn)) {
-      passages.push({ topic: 'criteria', blocks: [block] });
-    } else current.blocks.push(block);
+    const opensSection = isListTopic(label?.topic) && rest.length > 0;
+    if (opensSection || !this.#inList) {
+      const inner = readPassages(item.blocks).filter(({ topic }) => isListTopic(topic) || topic === 'objective');
+      this.passages.push(...inner);
+    }
+    if (!opensSection) this.#current.blocks.push(item);
+  }
+
+  /** Plain text numbers its titles, and "2. Acceptance criteria" then parses as an item. */
+  #isNumberedTitle({ text }: Text, label: Label | undefined): boolean {
+    if (label?.topic) return !this.#inList || this.#underLabel;
+    const last = this.#current.blocks.at(-1);
+    const followsOtherContent = last !== undefined && !(last.kind === 'item' && last.numbered);
+    return this.#titlesAreNumbered && followsOtherContent && /^(?:\S+ ){0,3}\S*[^.?!\s]$/.test(text);
   }
 }
 
-export const isCriteriaColumn = (header: string): boolean => topicOf(header) === 'criteria' && /\s/.test(header);
-
-/** An item such as "- **Constraints:**" with a list of its own. */
-function opensSection({ blocks: [first, second] }: { blocks: Block[] }): boolean {
-  return first?.kind === 'text' && first.label?.rest === '' && isListTopic(first.label.topic) && second !== undefined;
-}
-
-/** Plain text numbers its titles, and "2. Acceptance criteria" then parses as an item. */
-function titleLabel(block: Block, current: Passage) {
-  if (block.kind === 'text') return block.label;
-  if (block.kind !== 'item' || !block.numbered) return undefined;
-  const [first] = block.blocks;
-  if (first?.kind !== 'text' || first.label?.rest !== '') return undefined;
-  const isTitle = first.label.topic && (!isListTopic(current.topic) || first.label.topic !== 'aside');
-  return isTitle ? first.label : undefined;
+/** "Overview" under "Risks" is still about risks, and "Done when" under "Acceptance criteria" lists criteria. */
+function staysIn(outer: Topic | undefined, named: Topic | undefined): boolean {
+  if (!isListTopic(outer) || named === 'aside') return false;
+  return !isListTopic(named) || named === outer || (outer === 'criteria' && named === 'done');
 }

@@ -11,7 +11,7 @@ const NAMES = {
   risks: `risks|risk|risk assessment|risk analysis|risk mitigation|mitigations|riesgos|riscos|risques|risiken|rischi|risico s|ryzyka|риски|风险|風險|リスク|리스크|위험`,
   questions: `open questions|open question|questions|unresolved questions|outstanding questions|open issues|unknowns|preguntas abiertas|questoes em aberto|perguntas em aberto|questions ouvertes|offene fragen|offene punkte|domande aperte|open vragen|открытые вопросы|开放问题|待解决问题|未解決事項|미해결 질문`,
   /** Ends the section around it, and is not read. */
-  aside: `notes|note|tasks|subtasks|references|dependencies|files|examples|resolved|resolved questions|answered|appendix|in scope`,
+  aside: `notes|note|references|resolved|resolved questions|answered|answered questions|appendix|in scope`,
 };
 
 export type Topic = keyof typeof NAMES;
@@ -25,6 +25,7 @@ export const isListTopic = (topic: Topic | undefined): boolean =>
 const TOPICS = new Map(
   Object.entries(NAMES).flatMap(([topic, names]) => names.split('|').map((name) => [plainName(name), topic as Topic])),
 );
+const MAX_TITLE = 100;
 const QUALIFIER =
   /^(?:(?:key|main|primary|known|potential|technical|business|product|project|feature|functional|non functional|overall|general|global|design|security|performance|implementation|dev|the|our|explicit|explicitly|additional|hard|remaining|final) )+/;
 const CRITERIA_FOR_SOMETHING = /^(?:\S+ ){0,2}acceptance criteria(?: checklist| summary| for .*)?$/;
@@ -44,7 +45,7 @@ function plainName(title: string): string {
 
 /** The topic that a whole title names: "3. Key Risks ⚠️" has one, "Risk dashboard" has none. */
 export function topicOf(title: string): Topic | undefined {
-  if (title.length > 100) return undefined;
+  if (title.length > MAX_TITLE) return undefined;
   for (const part of [title, ...title.split(/[&/,与和]| (?:and|y|et|und|e) /i)]) {
     const name = plainName(part);
     const topic = TOPICS.get(name) ?? TOPICS.get(name.replace(QUALIFIER, ''));
@@ -53,9 +54,13 @@ export function topicOf(title: string): Topic | undefined {
   return undefined;
 }
 
+/** A column headed just "Criteria" or "AC" usually compares options, or refers to criteria given elsewhere. */
+export const isCriteriaColumn = (header: string): boolean => topicOf(header) === 'criteria' && /\s/.test(header);
+
 /** A heading has more freedom than a label: "Login acceptance criteria", "Phase 2: Exit criteria", "Goal: ship it". */
 export function topicOfHeading(title: string): { topic: Topic; rest?: string } | undefined {
-  const topic = topicOf(title) ?? (CRITERIA_FOR_SOMETHING.test(plainName(title)) ? 'criteria' : undefined);
+  const topic =
+    topicOf(title) ?? (CRITERIA_FOR_SOMETHING.test(plainName(title.slice(0, MAX_TITLE))) ? 'criteria' : undefined);
   if (topic) return { topic };
   const [, before = '', after = ''] = /^(.+?)(?:[:：]| [-–—] )(.+)$/.exec(title) ?? [];
   const leading = topicOf(before);
