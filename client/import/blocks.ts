@@ -12,7 +12,7 @@ import { topicOf } from './topics.ts';
 export type Block =
   | { kind: 'heading'; depth: number; text: string }
   | { kind: 'text'; text: string; label?: Label }
-  | { kind: 'item'; blocks: Block[]; numbered?: boolean }
+  | { kind: 'item'; blocks: Block[]; number?: number }
   | { kind: 'table'; rows: string[][] }
   | { kind: 'code'; text: string }
   | { kind: 'rule' };
@@ -42,7 +42,7 @@ export function readBlocks(text: string): Block[] {
         return node.children.map((item) => ({
           kind: 'item',
           blocks: item.children.flatMap(toBlocks),
-          numbered: node.ordered === true,
+          number: node.ordered ? Number.parseInt(textOf([item]), 10) : undefined,
         }));
       case 'table':
         return [{ kind: 'table', rows: node.children.map((row) => row.children.map((cell) => textOf(cell.children))) }];

@@ -4,7 +4,8 @@ import type { Passage } from './passages.ts';
 import { isCriteriaColumn } from './topics.ts';
 
 const MARKS = /^(?:\[[ xX~-]\](?:\s+|$))?(?:#\d+\s+)?/;
-const PLACEHOLDER = /^[\W_]*(?:none(?: yet| so far| identified| at this time)?|n\/a|tbd|todo|high|medium|low)?[\W_]*$/i;
+const PLACEHOLDER =
+  /^[\W_]*(?:none(?: yet| so far| known| identified| at this time)?|n\/a|tbd|todo|high|medium|low)?[\W_]*$/i;
 const SCENARIO = /^(?:scenario(?: outline)?|example)\b.{0,10}:/i;
 const OPENING_STEPS = new Set(['given', 'dado', 'dada', 'angenommen']);
 const CLOSING_STEPS = new Set(['then', 'entonces', 'então', 'dann']);

@@ -30,7 +30,7 @@ class PassageReader {
   readonly passages = [this.#current];
   /** The sections around the current block, outermost first. */
   #open: Passage[] = [];
-  #titlesAreNumbered = false;
+  #titleNumber: number | undefined;
 
   read(block: Block): void {
     if (block.kind === 'heading') this.#heading(block.depth, block.text);
@@ -118,8 +118,8 @@ class PassageReader {
   #item(item: Item): void {
     const [first, ...rest] = item.blocks;
     const label = first?.kind === 'text' && first.label?.rest === '' ? first.label : undefined;
-    if (first?.kind === 'text' && item.numbered && this.#isNumberedTitle(first, label)) {
-      this.#titlesAreNumbered = true;
+    if (first?.kind === 'text' && this.#isNumberedTitle(first, label, item.number)) {
+      this.#titleNumber = item.number;
       this.#enter(LABEL_DEPTH, first.text, label?.topic);
       for (const block of rest) this.read(block);
       return;
@@ -133,11 +133,12 @@ class PassageReader {
   }
 
   /** Plain text numbers its titles, and "2. Acceptance criteria" then parses as an item. */
-  #isNumberedTitle({ text }: Text, label: Label | undefined): boolean {
-    if (label?.topic) return !this.#inList || this.#underLabel;
+  #isNumberedTitle({ text }: Text, label: Label | undefined, number: number | undefined): boolean {
+    if (number === undefined || this.#inListHeading) return false;
     const last = this.#current.blocks.at(-1);
-    const followsOtherContent = last !== undefined && !(last.kind === 'item' && last.numbered);
-    return this.#titlesAreNumbered && followsOtherContent && /^(?:\S+ ){0,3}\S*[^.?!\s]$/.test(text);
+    if (last?.kind === 'item' && last.number === number - 1 && this.#inList) return false;
+    if (label?.topic) return !(this.#inList && number === 1);
+    return this.#titleNumber === number - 1 && /^(?:\S+ ){0,3}\S*[^.?!\s]$/.test(text);
   }
 }
 

@@ -146,6 +146,17 @@ describe('criteria', () => {
       '### Requirement: A\n#### Scenario: One\n- **WHEN** a\n- **THEN** b\n### Other\n- No',
       ['Scenario: One: WHEN a THEN b'],
     ],
+    [
+      'a numbered item after a lead-in is no title',
+      '## Acceptance criteria\nAll of:\n\n1. Risks\n2. Two',
+      ['Risks', 'Two'],
+    ],
+    ['a table of contents holds none', '1. Goals\n2. Acceptance criteria\n3. Timeline\n\n## Plan', []],
+    [
+      'numbered items follow a numbered title',
+      '2. Acceptance criteria\n1. One\n2. Two\n3. Three',
+      ['One', 'Two', 'Three'],
+    ],
     ['an example in a fence is not a section', '```md\n## Acceptance criteria\n- No\n```', []],
     ['requirements and metrics are not criteria', '## Requirements\n- [ ] No\n## Success metrics\n- No', []],
     ['success criteria stand in for missing ones', '## Success criteria\n- One', ['One']],
