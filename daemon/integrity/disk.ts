@@ -1,0 +1,39 @@
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { decodeText } from '../../shared/project/text.ts';
+
+/** Larger files are compared by content id alone. */
+export const MAX_FILE_BYTES = 2 * 1024 * 1024;
+
+// Reads are synchronous: for thousands of small files that is several times faster, and callers pace themselves.
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A regular file's bytes, through a link if it is one. Pipes and devices are never opened. */
+export function readFile(root: string, path: string, limit = MAX_FILE_BYTES): { bytes?: Buffer; link?: true } {
+  const file = `${root}/${path}`;
+  const own = attempt(() => lstatSync(file, { throwIfNoEntry: false }));
+  const link = own?.isSymbolicLink() || undefined;
+  const stats = link ? attempt(() => statSync(file)) : own;
+  return { link, bytes: stats?.isFile() && stats.size <= limit ? attempt(() => readFileSync(file)) : undefined };
+}
+
+export const textOf = (bytes: Uint8Array): string => decodeText(bytes).replaceAll('\r\n', '\n');
+
+export function readText(root: string, path: string): string | undefined {
+  const { bytes } = readFile(root, path);
+  return bytes && textOf(bytes);
+}
+
+/** A stand-in content id for a file that the tree leaves out. */
+export function stampOf(root: string, path: string): string | undefined {
+  const stats = attempt(() => statSync(`${root}/${path}`, { throwIfNoEntry: false }));
+  return stats?.isFile() ? `${stats.size}:${stats.ctimeMs}:${stats.ino}` : undefined;
+}
+
+export const namesIn = (root: string, folder: string): string[] =>
+  attempt(() => readdirSync(`${root}/${folder}`)) ?? [];

@@ -1,0 +1,249 @@
+import { posix } from 'node:path';
+import { readText, stampOf } from '../disk.ts';
+import { Pace } from '../pace.ts';
+import type { Aspect, Command, Tree } from '../types.ts';
+import { languageOf, roleOf } from './conventions.ts';
+import { planFor, recipesOf } from './makefile.ts';
+import { PackageScripts } from './package-scripts.ts';
+import { isCheckScript, isShell, isTooling } from './script-or-program.ts';
+import { isTool, settingsIn } from './settings.ts';
+import { simpleCommands } from './shell.ts';
+
+const SHELL = /^((ba|z|da)?sh|source|\.)$/;
+const INTERPRETER = /^(node|tsx|ts-node|zx|bun|deno|python[\d.]*|pypy3?|ruby|perl|php|go|java|coverage|uv)$/;
+const WRAPPER =
+  /^(env|cross-env|dotenv|timeout|nice|xvfb-run|npx|bunx|pnpx|c8|nyc|uvx?|poetry|pdm|pipenv|hatch|xargs)$/;
+const RUNS_SOMETHING = /^(npm|pnpm|yarn|make|just|turbo|run-[sp]|\.\.?\/.*)$/;
+const SCRIPT_FILE = /\.([cm]?[jt]sx?|py|(ba|z)?sh|rb|pl|php|go|java)$/;
+const SETTINGS_FLAG = /^(-c|-p|--(config(-file)?|project|rcfile|settings|cov-config|ignore-path))$/;
+const PRELOAD_FLAG = /^(-r|--(require|import|loader|test-reporter))$/;
+const BUILD_FILES = { make: ['GNUmakefile', 'makefile', 'Makefile'], just: ['justfile', 'Justfile', '.justfile'] };
+const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.py', '.json'];
+
+interface Step extends Command {
+  /** Whether its exit code alone is a verdict. */
+  alone: boolean;
+  /** The folder of the script that it stands in. */
+  beside?: string;
+}
+
+/** Follows commands to the scripts, package scripts, make targets and tools that they run. */
+export class Reach {
+  readonly reached = new Map<string, Set<Aspect>>();
+  readonly tools = new Set<string>();
+  readonly folders = new Set<string>();
+  readonly #tree: Tree;
+  readonly #packages: PackageScripts;
+  /** Grows while it is walked. Keyed by content, so scripts that call each other come to an end. */
+  readonly #steps = new Map<string, Step>();
+
+  constructor(tree: Tree) {
+    this.#tree = tree;
+    this.#packages = new PackageScripts(tree);
+  }
+
+  async follow(commands: Command[]): Promise<void> {
+    const pace = new Pace();
+    for (const { cwd, argv } of commands) this.#queue({ cwd: posix.normalize(cwd), argv, alone: true });
+    for (const step of this.#steps.values()) {
+      this.#run(step);
+      if (pace.due()) await pace.rest();
+    }
+    for (const folder of this.folders) this.#setupFiles(folder);
+  }
+
+  /** Returns whether this is news. */
+  protect(path: string, ...aspects: Aspect[]): boolean {
+    if (/^(\.\.)?\/|[$*]/.test(path)) return false;
+    const known = this.reached.get(path) ?? new Set();
+    this.reached.set(path, new Set([...known, ...aspects]));
+    return aspects.some((aspect) => !known.has(aspect));
+  }
+
+  #queue(step: Step): void {
+    if (!step.cwd.startsWith('..') && step.cwd.length < 1000) this.#steps.set(JSON.stringify(step), step);
+  }
+
+  #path(folder: string, word: string): string {
+    return posix.relative(this.#tree.root, posix.resolve(this.#tree.root, folder, word)) || '.';
+  }
+
+  #exists(path: string): boolean {
+    return this.#tree.files.has(path) || (!path.startsWith('..') && stampOf(this.#tree.root, path) !== undefined);
+  }
+
+  #shell(text: string, start: string, beside?: string): void {
+    const alone = !beside && !/(?<!\|)\|(?!\|)|\$\(|`/.test(text);
+    let cwd = start;
+    for (const argv of simpleCommands(text)) {
+      if (argv[0] !== 'cd' && argv[0] !== 'pushd') {
+        // Whether a `cd` still holds depends on subshells and branches, so a script's command is tried in both places.
+        for (const folder of beside ? [cwd, start] : [cwd]) this.#queue({ cwd: folder, argv, alone, beside });
+      } else {
+        const next = this.#path(cwd, argv[1] ?? '');
+        cwd = /^\.\.|\$/.test(next) ? start : next;
+      }
+    }
+  }
+
+  #run(step: Step): void {
+    const { cwd, argv } = step;
+    const [first = '', ...rest] = argv;
+    const program = posix.basename(first);
+    this.folders.add(cwd);
+    this.#noteTools(argv);
+    this.#flaggedFiles(step);
+    if (first.includes('/')) this.#script(step, first);
+    if (program === 'make' || program === 'gmake' || program === 'just')
+      this.#build(step, program === 'just' ? 'just' : 'make');
+    for (const { manifest, name, text } of this.#packages.runBy(cwd, program, rest)) {
+      if (this.protect(manifest, `script:${name}`) && text) this.#shell(text, posix.dirname(manifest));
+    }
+    if (SHELL.test(program)) {
+      const inline = rest.findIndex((word) => /^-\w*c$/.test(word));
+      const file = rest.find((word, at) => !word.startsWith('-') && !/^-\w*o$/.test(rest[at - 1] ?? ''));
+      if (inline >= 0) this.#shell(rest[inline + 1] ?? '', cwd, step.beside);
+      else if (file) this.#script(step, file);
+    } else if (INTERPRETER.test(program)) this.#interpreted(step);
+    if (WRAPPER.test(program) || /^(exec|dlx)$/.test(rest[0] ?? '')) {
+      const at = rest.findIndex((word) => [SHELL, INTERPRETER, RUNS_SOMETHING].some((kind) => kind.test(word)));
+      if (at >= 0) this.#queue({ ...step, argv: rest.slice(at) });
+    }
+    if (program === 'concurrently') for (const word of rest) this.#shell(word.replace(/^(\w+):/, '$1 run '), cwd);
+  }
+
+  #noteTools(words: string[]): void {
+    for (const word of new Set(words.map((each) => posix.basename(each).replace(/(.)@.*/, '$1')))) {
+      if (isTool(word)) this.tools.add(word);
+    }
+  }
+
+  #flaggedFiles(step: Step): void {
+    if (/^(grep|rg|git|wc|cp|mkdir|rm|cat|diff|cmp|ls|head|tail|test|\[)$/.test(step.argv[0] ?? '')) return;
+    const words = step.argv.flatMap((word) => (word.startsWith('--') ? word.split('=') : word));
+    for (const [at, word] of words.entries()) {
+      const flag = words[at - 1] ?? '';
+      const path = SETTINGS_FLAG.test(flag) || PRELOAD_FLAG.test(flag) ? this.#path(step.cwd, word) : undefined;
+      if (path && this.#tree.files.has(path) && (SETTINGS_FLAG.test(flag) || !path.startsWith('src/'))) {
+        if (settingsIn(path, undefined).every((aspect) => aspect === 'whole')) this.protect(path, 'whole');
+      }
+    }
+  }
+
+  #interpreted(step: Step): void {
+    const words = step.argv.slice(1);
+    if (step.argv[0] === 'go' && words[0] !== 'run') return;
+    for (const [at, word] of words.entries()) {
+      if (
+        /^(--test|--check|pytest|-c|-e|-p)$/.test(word) ||
+        /^(bun|deno) (test|lint|fmt|check)$/.test(`${step.argv[0]} ${word}`)
+      )
+        return;
+      if (word === '-m') {
+        // A file of this name would also stand in for an installed module, such as pytest.
+        const module = `${words[at + 1]?.replaceAll('.', '/')}.py`;
+        if (/^(pytest|unittest|coverage|mypy|ruff)\.py$/.test(module))
+          this.protect(this.#path(step.cwd, module), 'whole');
+        else this.#script(step, module);
+        return;
+      }
+      if (word.startsWith('-') || PRELOAD_FLAG.test(words[at - 1] ?? '')) continue;
+      const file = SCRIPT_FILE.test(word)
+        ? word
+        : ENDINGS.map((end) => word + end).find((name) => this.#tree.files.has(this.#path(step.cwd, name)));
+      if (file) {
+        this.#script(step, file);
+        return;
+      }
+    }
+  }
+
+  #script({ cwd, alone, beside }: Step, word: string): void {
+    const places = [cwd, ...(beside ? [beside, '.'] : [])].map((folder) => this.#path(folder, word));
+    const path = places.find((place) => this.#exists(place)) ?? this.#path(cwd, word);
+    if (path.startsWith('..') || roleOf(path) === 'suite') return;
+    const text = readText(this.#tree.root, path);
+    if (isCheckScript(path, text, alone)) this.#define(path, text, cwd);
+  }
+
+  #define(path: string, text: string | undefined, cwd: string): void {
+    if (!this.protect(path, 'whole') || !text || /(gradlew|mvnw)$/.test(path)) return;
+    const beside = posix.dirname(path);
+    if (isShell(path, text)) this.#shell(text, cwd, beside);
+    else if (languageOf(path)) {
+      // What other languages run is in their strings: 'npm run lint', or ['npm', 'run', 'lint'].
+      const joined = text.replace(/['"],\s*\[?\s*['"]/g, ' ');
+      for (const [, , content = ''] of joined.matchAll(/(['"`])([\w.][^'"`\n]{1,200})\1/g)) {
+        if (content.includes(' ')) this.#shell(content, cwd, beside);
+        else this.#noteTools([content]);
+      }
+      for (const helper of this.#mentioned(text, [beside, cwd])) {
+        if (isTooling(helper) && !roleOf(helper)) this.#define(helper, readText(this.#tree.root, helper), cwd);
+      }
+    }
+  }
+
+  #mentioned(text: string, folders: string[]): string[] {
+    const names = [...text.matchAll(/['"](?:<rootDir>\/)?([\w./-]{3,200})['"]|^(?:from|import) (\w[\w.]*)/gm)].map(
+      ([, quoted, module]) => quoted ?? module?.replaceAll('.', '/'),
+    );
+    return names
+      .flatMap((name) => folders.flatMap((folder) => ENDINGS.map((end) => posix.join(folder, name + end))))
+      .filter((path) => this.#tree.files.has(path) && (SCRIPT_FILE.test(path) || isTooling(path)));
+  }
+
+  /** Set-up files and shared presets that a runner's settings name. */
+  #setupFiles(folder: string): void {
+    for (const name of ['vitest.config', 'vite.config', 'jest.config', '.mocharc']) {
+      for (const end of [...ENDINGS, '.mts']) {
+        const settings = posix.join(folder, name + end);
+        const text = this.#tree.files.has(settings) ? readText(this.#tree.root, settings) : undefined;
+        for (const path of this.#mentioned(text ?? '', [folder])) {
+          if (/setup|teardown|preset|(vitest|jest)[^/]*$/i.test(path)) this.protect(path, 'whole');
+        }
+      }
+    }
+  }
+
+  #build({ cwd, argv }: Step, tool: 'make' | 'just'): void {
+    const option = (flag: RegExp) => argv.find((_, at) => flag.test(argv[at - 1] ?? ''));
+    const words = argv.flatMap((word) =>
+      word.replace(/^(-[Cf]|--(?:directory|file|justfile)(?==))=?(?=.)/, '$1\0').split('\0'),
+    );
+    if (words.length > argv.length) return void this.#queue({ cwd, argv: words, alone: true });
+    const start = this.#path(cwd, option(/^(-C|--directory)$/) ?? '.');
+    const named = option(/^(-f|--file|--justfile)$/);
+    const goals = argv
+      .slice(1)
+      .filter((word, at) => !/^-|=|^\d+$/.test(word) && !/^(-[Cf]|--(directory|file|justfile))$/.test(argv[at] ?? ''));
+    const targets = goals.length > 0 ? goals : [''];
+    // just looks for its file in the folders above too.
+    const folders = tool === 'just' ? [start, this.#path(start, '..'), '.'] : [start];
+    const files = new Set(
+      folders.flatMap((folder) => (named ? [named] : BUILD_FILES[tool]).map((name) => this.#path(folder, name))),
+    );
+    for (const [at, file] of [...files].entries()) {
+      // Where letter case is ignored, 'makefile' would find Makefile a second time.
+      const isAlias =
+        !this.#tree.files.has(file) &&
+        [...files].some(
+          (other, i) => i !== at && other.toLowerCase() === file.toLowerCase() && this.#tree.files.has(other),
+        ) &&
+        this.#exists(file);
+      if (isAlias || !this.protect(file, ...targets.map((goal) => `target:${goal}` as const))) continue;
+      const plan = planFor(readText(this.#tree.root, file) ?? '', targets, tool === 'just');
+      for (const line of recipesOf(plan)) this.#shell(line, tool === 'just' ? posix.dirname(file) : start);
+      for (const line of plan.preamble) {
+        for (const included of /^(?:-?include|import) (.*)/
+          .exec(line)?.[1]
+          ?.split(/[ '"]+/)
+          .filter(Boolean) ?? []) {
+          const path = this.#path(start, included);
+          if (/\.(d|env)$/.test(path) || !this.protect(path, 'whole')) continue;
+          for (const each of recipesOf(planFor(readText(this.#tree.root, path) ?? '', ['$all'], tool === 'just')))
+            this.#shell(each, start);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { namesIn, stampOf } from '../disk.ts';
+import { Pace } from '../pace.ts';
+import type { Aspect, Terms, Tree } from '../types.ts';
+import { isVendored, roleOf } from './conventions.ts';
+import { Reach } from './reach.ts';
+import { settingsIn } from './settings.ts';
+
+/**
+ * What a goal protects, worked out once from its terms. It need not be worked out again later:
+ * the checks cannot come to run anything else unless something in here changes first.
+ */
+export interface Scope {
+  protect: string[];
+  /** Undefined when the goal has no commands. */
+  tools?: string[];
+  /** What the commands run, whether or not it exists yet. */
+  reached: [path: string, aspects: Aspect[]][];
+  /** Where the commands run. */
+  folders: string[];
+}
+
+export async function scopeOf(tree: Tree, terms: Terms, earlier?: Scope): Promise<Scope> {
+  const reach = new Reach(tree);
+  await reach.follow(terms.commands);
+  for (const [path, aspects] of earlier?.reached ?? []) reach.protect(path, ...aspects);
+  return {
+    protect: terms.protect,
+    tools: terms.commands.length > 0 ? [...new Set([...reach.tools, ...(earlier?.tools ?? [])])] : earlier?.tools,
+    reached: [...reach.reached].map(([path, aspects]) => [path, [...aspects]]),
+    folders: [...new Set(['.', ...reach.folders, ...(earlier?.folders ?? [])])],
+  };
+}
+
+/** As in .gitignore, a folder stands for all that is in it, and a bare name matches at any depth. */
+export function matcher(globs: string[]): (path: string) => boolean {
+  const patterns = globs
+    .map((glob) => glob.replace(/\/+$/, ''))
+    .map((glob) => (glob.includes('/') ? glob.replace(/^\.?\//, '') : glob && `**/${glob === '.' ? '*' : glob}`))
+    .filter(Boolean)
+    .flatMap((glob) => [glob, `${glob}/**`]);
+  return patterns.length > 0 ? picomatch(patterns, { dot: true, nonegate: true }) : () => false;
+}
+
+export function aspectsUnder(scope: Scope): (path: string) => Aspect[] {
+  const widened = matcher(scope.protect.filter((glob) => !glob.startsWith('!')));
+  const narrowed = matcher(scope.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
+  const reached = new Map(scope.reached);
+  const aspectsOf = (path: string): Aspect[] => {
+    const role = roleOf(path);
+    const defining = [...settingsIn(path, scope.tools), ...(reached.get(path) ?? [])];
+    // A new test may bring a sample project along, manifest and all.
+    const isSample = defining.length > 0 && !reached.has(path) && /(fixtures_*|testdata)\/(?!conftest)/.test(path);
+    if (defining.length > 0 && !isSample && !isVendored(path))
+      return widened(path) ? ['whole'] : [...new Set(defining)];
+    if (role === 'fixture') return ['fixture'];
+    if (role === 'suite' || role === 'support') return ['tests'];
+    if (widened(path)) return ['whole'];
+    return role ? ['tests'] : [];
+  };
+  return (path) => {
+    const aspects = aspectsOf(path);
+    return aspects.length > 0 && narrowed(path) ? [] : aspects;
+  };
+}
+
+export interface Protected {
+  id: string;
+  aspects: Aspect[];
+}
+
+/** The protected files that exist now. Runners read their settings whether or not git ignores them, so those count. */
+export async function protectedFiles(tree: Tree, scope: Scope): Promise<Map<string, Protected>> {
+  const pace = new Pace();
+  const aspectsOf = aspectsUnder(scope);
+  const found = new Map<string, Protected>();
+  const unlisted = new Set(scope.reached.map(([path]) => path));
+  for (const [path, id] of tree.files) {
+    const aspects = aspectsOf(path);
+    if (aspects.length > 0) found.set(path, { id, aspects });
+    if (aspects.length > 0 && path.endsWith('.py')) for (const file of conftestsAbove(path)) unlisted.add(file);
+    if (pace.due()) await pace.rest();
+  }
+  for (const folder of scope.folders) {
+    for (const name of [
+      ...namesIn(tree.root, folder),
+      '.cargo/config.toml',
+      '.config/nextest.toml',
+      '.mvn/maven.config',
+    ]) {
+      if (settingsIn(name, scope.tools).length > 0) unlisted.add(posix.join(folder, name));
+    }
+    if (pace.due()) await pace.rest();
+  }
+  for (const path of unlisted) {
+    const id = tree.files.has(path) ? undefined : stampOf(tree.root, path);
+    const aspects = id ? aspectsOf(path) : [];
+    if (id && aspects.length > 0) found.set(path, { id, aspects });
+    if (pace.due()) await pace.rest();
+  }
+  return found;
+}
+
+const conftestsAbove = (path: string): string[] =>
+  [...path.matchAll(/\//g)].map(({ index }) => `${path.slice(0, index)}/conftest.py`);

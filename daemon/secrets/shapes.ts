@@ -1,0 +1,91 @@
+/**
+ * Secrets that can be told by their look. Where a pattern has groups, the first is context to keep and the second
+ * is the secret. Each starts at a fixed word and can fail only within a bounded distance, so matching is linear.
+ */
+export interface Shape {
+  kind: string;
+  pattern: RegExp;
+  /** For shapes that ordinary text can have too. */
+  isReal?: (value: string, context: string) => boolean;
+}
+
+const PLACEHOLDER =
+  /^[$%<{[(*]|^(x+|\.+|true|false|null|none|nil|undefined|password|passwd|pass|secret|token|string|redacted)$|example|changeme|placeholder|your[-_]|xxxx|\*\*\*|\.\.\.|…/i;
+const CODE = /^[a-z_$][\w$]*(\.[a-z_$][\w$]*)+$|^[\w$.]+[([<]|^(\.{0,2}|~)\/[a-z.]|^https?:|^[\d.]+m?s$|\.\w{1,4}:\d+/i;
+const IDENTIFIER = /^([a-z]+([A-Z][a-z]+)*|([A-Z][a-z]+)+|[A-Z]+)(\d{0,2}$|([-_]([A-Za-z]+\d{0,3}|\d{1,4}))+$)/;
+
+const isFilledIn = (value: string) => !PLACEHOLDER.test(value);
+const isRandom = (value: string) => isFilledIn(value) && /\d/.test(value) && /[a-z]/i.test(value);
+
+/** `password: required` and `token = next()` are prose and code; `password=hunter2` is neither. */
+function isAssignedValue(value: string, context: string): boolean {
+  if (!isFilledIn(value)) return false;
+  const isQuoted = /["']$/.test(context);
+  if (!isQuoted && CODE.test(value)) return false;
+  if (/pass|pwd/i.test(context)) {
+    const isSetting = /\S=["']?$/.test(context) && /^[A-Z_]+=/.test(context);
+    return (
+      value.length >= 6 &&
+      (isSetting ||
+        /\d|\w[!@#$%^&*]+\w/.test(value) ||
+        (/\S=$/.test(context) && value.length >= 12 && !/[A-Z_]/.test(value)))
+    );
+  }
+  return (
+    value.length >= 8 &&
+    (isRandom(value) || (value.length >= 20 && /[a-z]/.test(value) && /[A-Z]{2}/.test(value))) &&
+    !IDENTIFIER.test(value)
+  );
+}
+
+const token = (kind: string, body: RegExp, isReal = (value: string) => !/xxxxxx/i.test(value)): Shape => ({
+  kind,
+  // A colour code or an escaped newline may stand directly before it.
+  pattern: new RegExp(String.raw`(?<=^|[^\w-]|\[[\d;]{0,20}m|\\n)(?:${body.source})`, 'g'),
+  isReal,
+});
+
+export const SHAPES: Shape[] = [
+  {
+    kind: 'a private key',
+    // Output may be cut off before the end line, so the body is matched by its look.
+    pattern:
+      /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s"',+>|-]|\\[rn]){1,80}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100})){1,400}(?:(?:[\s"',+>|-]|\\[rn]){0,80}[A-Za-z\d+/=\s]{0,24}(?:\\[rn]|[\s"',+>|-]){0,80}-----END [A-Z ]{0,40}-----)?/g,
+  },
+  token('an AWS access key', /(?:AKIA|ASIA)[A-Z\d]{16}\b/, (value) => !value.endsWith('EXAMPLE')),
+  token('a GitHub token', /gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{40,}/),
+  token('a GitLab token', /gl(?:pat|rt|dt|ptt)-[\w.-]{20,}/),
+  token('an Anthropic API key', /sk-ant-[\w-]{20,}/),
+  token('an OpenAI API key', /sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z\d]{32,})/),
+  token('a Slack token', /(?:xox[abeoprs]|xapp)-\d[\w-]{10,}/),
+  token(
+    'a webhook address',
+    /hooks\.slack\.com\/services\/[\w/]{20,}|discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/[\w-]{20,}/,
+  ),
+  token('a Stripe key', /[sr]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d]{24,}/),
+  token('a Google credential', /AIza[\w-]{35}|ya29\.[\w.-]{30,}|GOCSPX-[\w-]{20,}/),
+  token('a package registry token', /npm_[A-Za-z\d]{36,}|pypi-AgE[\w-]{40,}|dckr_pat_[\w-]{20,}/),
+  token('a SendGrid key', /SG\.[\w-]{16,40}\.[\w-]{30,}/),
+  token(
+    'an access token',
+    /(?:hf|gsk|lin_api|shp(?:at|ca|pa|ss)|do[por]_v1)_[A-Za-z\d]{30,}|hv[sb]\.[\w-]{40,}|xai-[A-Za-z\d]{40,}|AGE-SECRET-KEY-1\w{50,}/,
+  ),
+  token('a JSON web token', /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{10,}/),
+  {
+    kind: 'a password in a URL',
+    pattern: /(:\/\/[^\s:/@"'<>]{0,100}:)([^\s/"'<>]{1,200})(?=@[\w[])/g,
+    isReal: isFilledIn,
+  },
+  {
+    kind: 'an authorization header',
+    pattern:
+      /(authorization\\?["']?[ \t]{0,8}(?:[:=,]|=>)[ \t]{0,8}\\?["']?(?:(?:basic|bearer|token|bot|apikey) {1,8})?|\bbearer (?=\S{20}))([\w.~+/=-]{8,})/gi,
+    isReal: (value) => isFilledIn(value) && !IDENTIFIER.test(value) && !/^[a-z]+(\.[a-z]+)*\.?$/i.test(value),
+  },
+  {
+    kind: 'a password or key',
+    pattern:
+      /((?:pass(?:word|wd|phrase)|_(?:pass|pwd|auth)|secret(?:[_-]?key(?:_base)?)?|token|(?:api|access|private|account|signing|encryption)[_-]?key)(?:\\?["']?[ \t]{0,8}(?::=|=>|=|:(?!:))[ \t]{0,8}|(?<=--[\w-]{5,30}) )\\?["']?)((?:[^\s"'`,;&\\\p{Cc}]){6,})/giu,
+    isReal: isAssignedValue,
+  },
+];
