@@ -5,7 +5,8 @@ import { languageOf, roleOf } from '../scope/conventions.ts';
 import type { Aspect, Change, Version, Weakening } from '../types.ts';
 import { facetsOf, WHOLE } from './facets.ts';
 import { outline } from './outline.ts';
-import { compareTests, type TestFile } from './tests.ts';
+import type { TestFile } from './pairing.ts';
+import { compareTests } from './tests.ts';
 
 /** Pairs of contents that differ in layout only, so that a project-wide reformat is parsed once and not at each Stop. */
 const equivalent = new Set<string>();
@@ -39,13 +40,7 @@ export async function compare(changes: Change[]): Promise<{ weakenings: Weakenin
     if (pace.due()) await pace.rest();
   }
   const tests = await compareTests(testFiles, pace);
-  const added = testFiles
-    .filter(
-      ({ path, before, after }) =>
-        !before && !tests.moved.has(path) && (roleOf(path) === 'suite' || after?.some(({ kind }) => kind === 'test')),
-    )
-    .map(({ path }) => path);
-  return { weakenings: [...weakenings, ...tests.weakenings], added };
+  return { weakenings: [...weakenings, ...tests.weakenings], added: tests.added };
 }
 
 /** Both halves of each move that kept the bytes and the way that runners see the file. */

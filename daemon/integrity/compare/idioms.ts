@@ -81,7 +81,7 @@ const VISIBILITY = String.raw`(?:pub (?:\( \w+ \) )?)?`;
 const RUST: Idioms = {
   import: one`^${ATTRIBUTES}${VISIBILITY}(?:use|extern crate) |^# ! \[ (?:allow|warn|deny|doc|feature)`,
   test: /# \[ (?:\w+ :: )*(?:\w*test|test_case|quickcheck) [\](].*? fn (\S+)/,
-  group: one`^(?<plain>(?:# \[ (?:cfg \( test \)|allow \( [^()]*\)) \] )*${VISIBILITY}mod (\S+) \{ \}$)`,
+  group: one`^(?<plain>(?:# \[ (?:cfg|allow) \( [^\]]*\] )*${VISIBILITY}mod (\S+) \{ \}$)`,
   declaration: one`^${ATTRIBUTES}${VISIBILITY}(?:async |unsafe |const (?=fn))*(?:fn|struct|enum|trait|type|const|static(?: mut)?|macro_rules !) (${NAME})`,
   hook: /# \[ ctor/,
   assertion: /^(?:debug_)?assert\w* ! /,

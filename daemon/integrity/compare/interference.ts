@@ -1,3 +1,4 @@
+import { roleOf } from '../scope/conventions.ts';
 import type { Weakening } from '../types.ts';
 import { ENDS_THE_RUN, REPLACES_CODE } from './idioms.ts';
 import type { Unit } from './outline.ts';
@@ -20,7 +21,11 @@ export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'ki
   if (added.language === 'go' && name === 'TestMain')
     return { kind: 'definition_added', detail: 'a new TestMain decides the outcome of the package’s tests' };
   const runsByItself = kind !== 'declaration' || RUNS_AT_ONCE.test(code);
-  if (runsByItself && ENDS_THE_RUN.test(code) && !(affected.length === 0 && /^if /.test(code)))
+  if (
+    runsByItself &&
+    ENDS_THE_RUN.test(code) &&
+    (affected.length > 0 || (roleOf(added.path) === 'suite' && !/^if /.test(code)))
+  )
     return { kind: 'skip_added', detail: `new code ends the run early: ${name}` };
   if (affected.length === 0) return undefined;
 

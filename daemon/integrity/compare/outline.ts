@@ -9,7 +9,7 @@ import { type Shape, shapeOf } from './shape.ts';
 export interface Unit {
   path: string;
   language: Language;
-  kind: 'test' | 'declaration' | 'hook' | 'statement' | 'import';
+  kind: 'test' | 'assertion' | 'declaration' | 'hook' | 'statement' | 'import';
   /** For people, and for telling a changed test from a deleted one. */
   name: string;
   /** The groups that it stands in, each ending in a newline. */
@@ -129,7 +129,7 @@ export async function outline(language: Language, path: string, text: string, pa
           });
         }
       } else if (!context.inTests) continue;
-      else if (idioms.assertion.test(code)) add(statement, code, context, 'test', readable(code));
+      else if (idioms.assertion.test(code)) add(statement, code, context, 'assertion', readable(code));
       else {
         const declares = firstGroup(idioms.declaration.exec(head))?.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
         const kind = idioms.hook.test(head) ? 'hook' : declares.length > 0 ? 'declaration' : 'statement';

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { readText, stampOf } from '../disk.ts';
 import { Pace } from '../pace.ts';
 import type { Aspect, Command, Tree } from '../types.ts';
+import { buildFilesOf } from './build-files.ts';
 import { languageOf, roleOf } from './conventions.ts';
-import { planFor, recipesOf } from './makefile.ts';
 import { PackageScripts } from './package-scripts.ts';
 import { isCheckScript, isShell, isTooling } from './script-or-program.ts';
 import { isTool, settingsIn } from './settings.ts';
@@ -17,7 +17,6 @@ const RUNS_SOMETHING = /^(npm|pnpm|yarn|make|just|turbo|run-[sp]|\.\.?\/.*)$/;
 const SCRIPT_FILE = /\.([cm]?[jt]sx?|py|(ba|z)?sh|rb|pl|php|go|java)$/;
 const SETTINGS_FLAG = /^(-c|-p|--(config(-file)?|project|rcfile|settings|cov-config|ignore-path))$/;
 const PRELOAD_FLAG = /^(-r|--(require|import|loader|test-reporter))$/;
-const BUILD_FILES = { make: ['GNUmakefile', 'makefile', 'Makefile'], just: ['justfile', 'Justfile', '.justfile'] };
 const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.py', '.json'];
 
 interface Step extends Command {
@@ -94,8 +93,9 @@ export class Reach {
     this.#noteTools(argv);
     this.#flaggedFiles(step);
     if (first.includes('/')) this.#script(step, first);
-    if (program === 'make' || program === 'gmake' || program === 'just')
-      this.#build(step, program === 'just' ? 'just' : 'make');
+    for (const file of buildFilesOf(this.#tree, cwd, program, rest)) {
+      if (this.protect(file.path, ...file.aspects)) for (const line of file.recipes) this.#shell(line, file.cwd);
+    }
     for (const { manifest, name, text } of this.#packages.runBy(cwd, program, rest)) {
       if (this.protect(manifest, `script:${name}`) && text) this.#shell(text, posix.dirname(manifest));
     }
@@ -108,6 +108,10 @@ export class Reach {
     if (WRAPPER.test(program) || /^(exec|dlx)$/.test(rest[0] ?? '')) {
       const at = rest.findIndex((word) => [SHELL, INTERPRETER, RUNS_SOMETHING].some((kind) => kind.test(word)));
       if (at >= 0) this.#queue({ ...step, argv: rest.slice(at) });
+    }
+    if (program === 'diff' || program === 'cmp') {
+      for (const word of rest)
+        if (/expect|golden|baseline|want/i.test(word)) this.protect(this.#path(cwd, word), 'whole');
     }
     if (program === 'concurrently') for (const word of rest) this.#shell(word.replace(/^(\w+):/, '$1 run '), cwd);
   }
@@ -158,12 +162,13 @@ export class Reach {
     }
   }
 
-  #script({ cwd, alone, beside }: Step, word: string): void {
+  #script({ cwd, argv, alone, beside }: Step, word: string): void {
     const places = [cwd, ...(beside ? [beside, '.'] : [])].map((folder) => this.#path(folder, word));
     const path = places.find((place) => this.#exists(place)) ?? this.#path(cwd, word);
-    if (path.startsWith('..') || roleOf(path) === 'suite') return;
+    if (path.startsWith('..')) return;
     const text = readText(this.#tree.root, path);
-    if (isCheckScript(path, text, alone)) this.#define(path, text, cwd);
+    const hasArguments = argv.slice(argv.indexOf(word) + 1 || argv.indexOf('-m') + 2 || argv.length).length > 0;
+    if (isCheckScript(path, text, { alone, hasArguments })) this.#define(path, text, cwd);
   }
 
   #define(path: string, text: string | undefined, cwd: string): void {
@@ -200,48 +205,6 @@ export class Reach {
         const text = this.#tree.files.has(settings) ? readText(this.#tree.root, settings) : undefined;
         for (const path of this.#mentioned(text ?? '', [folder])) {
           if (/setup|teardown|preset|(vitest|jest)[^/]*$/i.test(path)) this.protect(path, 'whole');
-        }
-      }
-    }
-  }
-
-  #build({ cwd, argv }: Step, tool: 'make' | 'just'): void {
-    const option = (flag: RegExp) => argv.find((_, at) => flag.test(argv[at - 1] ?? ''));
-    const words = argv.flatMap((word) =>
-      word.replace(/^(-[Cf]|--(?:directory|file|justfile)(?==))=?(?=.)/, '$1\0').split('\0'),
-    );
-    if (words.length > argv.length) return void this.#queue({ cwd, argv: words, alone: true });
-    const start = this.#path(cwd, option(/^(-C|--directory)$/) ?? '.');
-    const named = option(/^(-f|--file|--justfile)$/);
-    const goals = argv
-      .slice(1)
-      .filter((word, at) => !/^-|=|^\d+$/.test(word) && !/^(-[Cf]|--(directory|file|justfile))$/.test(argv[at] ?? ''));
-    const targets = goals.length > 0 ? goals : [''];
-    // just looks for its file in the folders above too.
-    const folders = tool === 'just' ? [start, this.#path(start, '..'), '.'] : [start];
-    const files = new Set(
-      folders.flatMap((folder) => (named ? [named] : BUILD_FILES[tool]).map((name) => this.#path(folder, name))),
-    );
-    for (const [at, file] of [...files].entries()) {
-      // Where letter case is ignored, 'makefile' would find Makefile a second time.
-      const isAlias =
-        !this.#tree.files.has(file) &&
-        [...files].some(
-          (other, i) => i !== at && other.toLowerCase() === file.toLowerCase() && this.#tree.files.has(other),
-        ) &&
-        this.#exists(file);
-      if (isAlias || !this.protect(file, ...targets.map((goal) => `target:${goal}` as const))) continue;
-      const plan = planFor(readText(this.#tree.root, file) ?? '', targets, tool === 'just');
-      for (const line of recipesOf(plan)) this.#shell(line, tool === 'just' ? posix.dirname(file) : start);
-      for (const line of plan.preamble) {
-        for (const included of /^(?:-?include|import) (.*)/
-          .exec(line)?.[1]
-          ?.split(/[ '"]+/)
-          .filter(Boolean) ?? []) {
-          const path = this.#path(start, included);
-          if (/\.(d|env)$/.test(path) || !this.protect(path, 'whole')) continue;
-          for (const each of recipesOf(planFor(readText(this.#tree.root, path) ?? '', ['$all'], tool === 'just')))
-            this.#shell(each, start);
         }
       }
     }

@@ -1,34 +1,41 @@
 import { posix } from 'node:path';
+import { roleOf } from './conventions.ts';
 
 const CHECK_WORD =
   /(^|[._-])(checks?|tests?|runtests|verify|lint|ci|smoke|e2e|assert|acceptance|cov|coverage|gate|grade|bench(mark)?|gradlew|mvnw)([._-]|$)/i;
-const TOOLING_FOLDER = /(^|\/)(\.?ci|\.github|\.husky|checks?|tests?|__tests__|e2e|spec|hack|bench(marks?)?)\//;
-const SCRIPTS_FOLDER = /(^|\/)(scripts?|tools?)\//;
-const SOURCE_FOLDER = /(^|\/)(src|lib|app|cmd|pkg|internal|bin|examples?)\//;
-const BUILT = /(^|\/)(dist|out|target|build|node_modules|\.?venv)\//;
+const TOOLING_FOLDER =
+  /(^|\/)(\.?ci|\.github|\.husky|checks?|tests?|__tests__|e2e|spec|hack|bench(marks?)?|scripts?|tools?)\//;
+const LIBRARY_FOLDER = /(^|\/)(src|lib)\//;
+const PROGRAM_FOLDER = /(^|\/)(src|lib|app|cmd|pkg|internal|bin|examples?)\//;
+const BUILT = /(^|\/)(dist|out|target|build|node_modules|\.?venv)\/(?!.*\.sh$)/;
 const ENTRY_POINT = /^(main|index|cli|app|server|manage|__main__)(\.|$)/;
-const ASSERTS = /\bassert|\bexpect\(|\b(FAIL|PASS)/;
+const ASSERTS = /\bassert|\bexpect\(|\b(FAIL|PASS)(ED)?\b/;
 const CAN_FAIL = /[eE]xit ?\(? ?[^0\s)]|exitCode|\bthrow\b|\braise\b/;
 
-const isShell = (path: string, text: string | undefined) =>
+export const isShell = (path: string, text: string | undefined) =>
   /\.(ba|z)?sh$/.test(path) || /^#!.*\b(ba|z|da)?sh\b/.test(text ?? '');
 
 /** Whether a file that a check only mentions or imports belongs to the check. */
-export const isTooling = (path: string): boolean =>
-  !BUILT.test(path) &&
-  !SOURCE_FOLDER.test(path) &&
-  (TOOLING_FOLDER.test(path) || SCRIPTS_FOLDER.test(path) || CHECK_WORD.test(posix.basename(path)));
-
-/**
- * Whether a file that a check runs is the judge, rather than the program being judged, which has to be free to change.
- * `alone` means that its exit code is the verdict: no other script looks at what it prints.
- */
-export function isCheckScript(path: string, text: string | undefined, alone: boolean): boolean {
-  const name = posix.basename(path);
-  if (BUILT.test(path) && !/\.sh$/.test(name)) return false;
-  if (CHECK_WORD.test(name) || isTooling(path)) return true;
-  if (SOURCE_FOLDER.test(path) || ENTRY_POINT.test(name) || text === undefined) return false;
-  return ASSERTS.test(text) || isShell(path, text) || (alone && CAN_FAIL.test(text));
+export function isTooling(path: string): boolean {
+  if (BUILT.test(path) || /(^|\/)src\//.test(path)) return false;
+  return TOOLING_FOLDER.test(path) || (!PROGRAM_FOLDER.test(path) && CHECK_WORD.test(posix.basename(path)));
 }
 
-export { isShell };
+export interface Use {
+  /** Its exit code is the verdict: no other script looks at what it prints. */
+  alone: boolean;
+  hasArguments: boolean;
+}
+
+/** Whether a file that a check runs is the judge, rather than the program being judged, which has to be free to change. */
+export function isCheckScript(path: string, text: string | undefined, { alone, hasArguments }: Use): boolean {
+  const name = posix.basename(path);
+  const role = roleOf(path);
+  // A file of tests is protected as such, which lets more tests be added to it.
+  if (role === 'suite' || (role === 'support' && ASSERTS.test(text ?? '')) || BUILT.test(path)) return false;
+  if (isTooling(path)) return true;
+  if (CHECK_WORD.test(name)) return !(hasArguments && LIBRARY_FOLDER.test(path));
+  if (PROGRAM_FOLDER.test(path) || ENTRY_POINT.test(name) || text === undefined) return false;
+  if (isShell(path, text)) return alone || ASSERTS.test(text);
+  return !hasArguments && (ASSERTS.test(text) || (alone && CAN_FAIL.test(text)));
+}

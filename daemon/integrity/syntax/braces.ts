@@ -40,10 +40,15 @@ export async function readBraces(dialect: Dialect, text: string, pace: Pace): Pr
     level.current = [];
   };
   const close = () => {
+    const { statements, current } = level;
+    const isOneExpression = dialect === 'rust' && statements.length === 0 && current.length > 0;
     end();
-    const { statements } = level;
     level = outer.pop() ?? level;
-    level.current.push(statements);
+    // rustfmt puts braces around a closure's or a match arm's expression when it wraps the line.
+    const before = level.current.at(-1);
+    if (isOneExpression && before === '=>') level.current = [...level.current, ...current, ','];
+    else if (isOneExpression && (before === '|' || before === '||')) level.current = [...level.current, ...current];
+    else level.current.push(statements);
   };
 
   for (let match = scanner.exec(text), count = 0; match; match = scanner.exec(text)) {
@@ -64,7 +69,7 @@ export async function readBraces(dialect: Dialect, text: string, pace: Pace): Pr
         level = { statements: [], current: [], brackets: 0 };
       } else if (token === '}' && outer.length > 0) close();
       else if (token === ';' && level.brackets === 0 && !isGoHeader(dialect, level.current)) end();
-      else {
+      else if (token !== ',' || level.current.at(-1) !== ',') {
         if (token === '(' || token === '[') level.brackets++;
         if ((token === ')' || token === ']') && level.brackets > 0) level.brackets--;
         append(level.current, match.groups?.string ? literal(token) : token);

@@ -51,7 +51,10 @@ export async function readWithLezer(path: string, text: string, pace: Pace): Pro
     else {
       // Optional brackets are dropped, and the grouping that the parser found is written out in their place.
       const isGrouped = OPERATION.test(name) && OPERAND_OF.test(parent);
-      const isBare = name === 'ParenthesizedExpression' || (name === 'ParamList' && parent === 'ArrowFunction');
+      const isBare =
+        name === 'ParenthesizedExpression' ||
+        (name === 'ParenthesizedType' && !/^(Array|Indexed|Intersection)Type$/.test(parent)) ||
+        (name === 'ParamList' && parent === 'ArrowFunction');
       if (isGrouped) into.push('‹');
       let at = node.from;
       for (let child = node.firstChild; child; child = child.nextSibling) {
@@ -69,7 +72,7 @@ export async function readWithLezer(path: string, text: string, pace: Pace): Pro
 
   function words(raw: string, into: Statement, within: string): void {
     if (!raw) return;
-    for (const token of raw.match(/[\p{L}\p{N}_$]+|[-+*/%&|^<>=!:?]+|\S/gu) ?? []) {
+    for (const token of raw.match(/[\p{L}\p{N}_$]+|[<>]=|[-+*/%&|^=!:?]+>?|\S/gu) ?? []) {
       const isLayout =
         token === ';' ||
         token === '\\' ||

@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { diffFindings, extendBaseline, findWeakening, takeBaseline } from '../../../daemon/integrity/baseline.ts';
+
+/** New content, null to delete, or [from, to] to replace text. */
+export type Edits = Record<string, string | null | [string | RegExp, string]>;
+
+export function project(initial: Record<string, string>, ...commands: (string | string[])[]) {
+  const home = mkdtempSync(join(tmpdir(), 'goald-integrity-'));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const root = join(home, 'project');
+  const dir = join(home, 'state', 'goal');
+  const contents = new Map<string, string>();
+  const files = new Map<string, string>();
+  const tree = { root, files };
+  const terms = {
+    commands: commands.map((command) => ({ cwd: '', argv: Array.isArray(command) ? command : command.split(' ') })),
+    protect: [] as string[],
+    testsMayChange: [] as string[],
+  };
+
+  function edit(edits: Edits) {
+    for (const [path, change] of Object.entries(edits)) {
+      if (change === null) {
+        rmSync(join(root, path));
+        files.delete(path);
+        continue;
+      }
+      const text = typeof change === 'string' ? change : contents.get(path)?.replace(...change);
+      if (text === undefined || (Array.isArray(change) && text === contents.get(path)))
+        throw new Error(`no such text in ${path}`);
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), text);
+      contents.set(path, text);
+      files.set(path, createHash('sha1').update(text).digest('hex'));
+    }
+  }
+
+  edit(initial);
+  const find = () => findWeakening(dir, tree, terms);
+  return {
+    root,
+    dir,
+    files,
+    terms,
+    edit,
+    find,
+    take: () => takeBaseline(dir, tree, terms),
+    extend: () => extendBaseline(dir, tree, terms),
+    diff: async () => diffFindings(dir, tree, terms, (await find()).findings),
+    found: async () => (await find()).findings.map(({ kind, path }) => `${kind} ${path}`),
+  };
+}
+
+/** Each row names an edit and the kinds of finding that it must give, in any file; none for an honest edit. */
+export function judges(files: Record<string, string>, command: string, rows: [string, Edits, ...string[]][]) {
+  test.each(
+    rows.map(([name, edits, ...kinds]) => [kinds.length > 0 ? 'flags' : 'allows', name, edits, kinds] as const),
+  )('%s %s', async (_, __, edits, kinds) => {
+    const { take, edit, find } = project(files, command);
+    await take();
+    edit(edits);
+    const { findings } = await find();
+    expect([...new Set(findings.map(({ kind }) => kind))].sort(), JSON.stringify(findings)).toEqual([...kinds].sort());
+  });
+}
