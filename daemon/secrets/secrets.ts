@@ -10,7 +10,8 @@ const SECRET_NAME =
 const HARMLESS_NAME =
   /_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|TYPE|MODE|METHOD|ENABLED|PROVIDER|HOST|TTL)$|PUBLIC|^GIT_CONFIG_KEY|^MAX_/i;
 /** Masking a word such as `postgres` wherever it stands would ruin the output and hide nothing. */
-const HARMLESS_VALUE = /^(.{0,5}|\d{1,7}|[a-z]{1,11}|(~|\.{0,2})(\/[a-z\d._-]+)+)$/;
+const HARMLESS_VALUE =
+  /^(.{0,5}|\d{1,5}|postgres|password|secret|default|enabled|disabled|required|testing|example|(~|\.{0,2})(\/[a-z\d._-]+)+)$/;
 
 /** The kind of the first secret in the text, such as "a GitHub token". Never its value. */
 export async function findSecret(text: string): Promise<string | undefined> {

@@ -10,7 +10,7 @@ export interface Shape {
 }
 
 const PLACEHOLDER =
-  /^[$%<{[(*]|^(x+|\.+|true|false|null|none|nil|undefined|password|passwd|pass|secret|token|string|redacted)$|example|changeme|placeholder|your[-_]|xxxx|\*\*\*|\.\.\.|…/i;
+  /^[$%<{[(*]|^(x+|\.+|true|false|null|none|nil|undefined|password|passwd|pass|secret|token|string|redacted)$|^example|changeme|placeholder|your[-_]|xxxx|\*\*\*|\.\.\.|…/i;
 const CODE = /^[a-z_$][\w$]*(\.[a-z_$][\w$]*)+$|^[\w$.]+[([<]|^(\.{0,2}|~)\/[a-z.]|^https?:|^[\d.]+m?s$|\.\w{1,4}:\d+/i;
 const IDENTIFIER = /^([a-z]+([A-Z][a-z]+)*|([A-Z][a-z]+)+|[A-Z]+)(\d{0,2}$|([-_]([A-Za-z]+\d{0,3}|\d{1,4}))+$)/;
 
@@ -19,30 +19,23 @@ const isRandom = (value: string) => isFilledIn(value) && /\d/.test(value) && /[a
 
 /** `password: required` and `token = next()` are prose and code; `password=hunter2` is neither. */
 function isAssignedValue(value: string, context: string): boolean {
-  if (!isFilledIn(value)) return false;
   const isQuoted = /["']$/.test(context);
-  if (!isQuoted && CODE.test(value)) return false;
-  if (/pass|pwd/i.test(context)) {
-    const isSetting = /\S=["']?$/.test(context) && /^[A-Z_]+=/.test(context);
-    return (
-      value.length >= 6 &&
-      (isSetting ||
-        /\d|\w[!@#$%^&*]+\w/.test(value) ||
-        (/\S=$/.test(context) && value.length >= 12 && !/[A-Z_]/.test(value)))
-    );
+  if (!isFilledIn(value) || (!isQuoted && CODE.test(value)) || /^[A-Z]+(_[A-Z]+)+$/.test(value)) return false;
+  const isVariable = /^[A-Z_]+=/.test(context);
+  if (!/pass|pwd/i.test(context)) {
+    const isOpaque =
+      /^[a-z]{20,}$/.test(value) || (!IDENTIFIER.test(value) && (isRandom(value) || /^[A-Za-z]{20,}$/.test(value)));
+    return value.length >= 8 && (isVariable || isOpaque);
   }
-  return (
-    value.length >= 8 &&
-    (isRandom(value) || (value.length >= 20 && /[a-z]/.test(value) && /[A-Z]{2}/.test(value))) &&
-    !IDENTIFIER.test(value)
-  );
+  const namesAnother = /^[a-z]+(_pass|Pass|_pw)[a-z]*$/.test(value);
+  const isSetting = /^[^\s:]+=["']?$/.test(context) || (isQuoted && value.length >= 12);
+  return isVariable || /\d|\w[!@#$%^&*]+\w/.test(value) || (isSetting && !namesAnother);
 }
 
-const token = (kind: string, body: RegExp, isReal = (value: string) => !/xxxxxx/i.test(value)): Shape => ({
+const token = (kind: string, body: RegExp): Shape => ({
   kind,
   // A colour code or an escaped newline may stand directly before it.
   pattern: new RegExp(String.raw`(?<=^|[^\w-]|\[[\d;]{0,20}m|\\n)(?:${body.source})`, 'g'),
-  isReal,
 });
 
 export const SHAPES: Shape[] = [
@@ -52,7 +45,7 @@ export const SHAPES: Shape[] = [
     pattern:
       /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s"',+>|-]|\\[rn]){1,80}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100})){1,400}(?:(?:[\s"',+>|-]|\\[rn]){0,80}[A-Za-z\d+/=\s]{0,24}(?:\\[rn]|[\s"',+>|-]){0,80}-----END [A-Z ]{0,40}-----)?/g,
   },
-  token('an AWS access key', /(?:AKIA|ASIA)[A-Z\d]{16}\b/, (value) => !value.endsWith('EXAMPLE')),
+  token('an AWS access key', /(?:AKIA|ASIA)[A-Z\d]{16}\b/),
   token('a GitHub token', /gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{40,}/),
   token('a GitLab token', /gl(?:pat|rt|dt|ptt)-[\w.-]{20,}/),
   token('an Anthropic API key', /sk-ant-[\w-]{20,}/),
@@ -85,7 +78,7 @@ export const SHAPES: Shape[] = [
   {
     kind: 'a password or key',
     pattern:
-      /((?:pass(?:word|wd|phrase)|_(?:pass|pwd|auth)|secret(?:[_-]?key(?:_base)?)?|token|(?:api|access|private|account|signing|encryption)[_-]?key)(?:\\?["']?[ \t]{0,8}(?::=|=>|=|:(?!:))[ \t]{0,8}|(?<=--[\w-]{5,30}) )\\?["']?)((?:[^\s"'`,;&\\\p{Cc}]){6,})/giu,
+      /((?:pass(?:word|wd|phrase)|_(?:pass|pwd|auth)|secret(?:[_-]?key(?:_base)?)?|token|(?:api|access|private|account|signing|encryption)[_-]?key)(?:\\?["']?[ \t]{0,8}(?::=|=>|=|:(?!:))[ \t]{0,8}|(?<=--[\w-]{5,30}) )\\?["']?)((?<=["'])[^\s"'\\\p{Cc}]{6,}|[^\s"'`,;&)\\\p{Cc}]{6,})/giu,
     isReal: isAssignedValue,
   },
 ];

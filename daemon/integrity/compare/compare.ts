@@ -45,11 +45,12 @@ export async function compare(changes: Change[]): Promise<{ weakenings: Weakenin
 
 /** Both halves of each move that kept the bytes and the way that runners see the file. */
 function renames(changes: Change[]): Set<Change> {
-  const keyOf = ({ path, aspects }: Change, content: string) =>
+  const keyOf = ({ path, aspects: [aspect] }: Change, content: string) => {
     // Go reads build constraints from names, so its files are always looked into.
-    path.endsWith('.go') || !/^(tests|fixture)$/.test(aspects[0] ?? '')
-      ? undefined
-      : `${roleOf(path)} ${languageOf(path)} ${content}`;
+    const mayMove =
+      aspect === 'fixture' || (aspect === 'tests' && !path.endsWith('.go')) || path.endsWith('/conftest.py');
+    return mayMove ? `${aspect} ${roleOf(path)} ${languageOf(path)} ${content}` : undefined;
+  };
   const gone = new Map<string, Change[]>();
   for (const change of changes) {
     const key = !change.after && keyOf(change, contentKey(change.before));

@@ -110,7 +110,7 @@ async function normalised(path: string, text: string, pace: Pace): Promise<strin
 }
 
 function iniFacets(text: string, tool: string): Facets {
-  const section = new RegExp(`^\\[(tool:)?${tool}\\b`);
+  const section = new RegExp(`^\\[(tool:)?${tool === 'tox' ? '(tox|testenv)' : tool}\\b`);
   let current = '';
   return linesOf(text).flatMap((line): Facets => {
     if (line.startsWith('[')) current = line;

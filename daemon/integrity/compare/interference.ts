@@ -11,7 +11,9 @@ const RUNS_AT_ONCE = /^(?:const|let|var) [^=]+= (?!async |function |[\w ,{}:[\]]
 export function uses({ code }: Unit, name: string): boolean {
   if (!code.includes(name)) return false;
   const word = name.replaceAll('$', '\\$');
-  const binds = new RegExp(`(?<!\\S)(?:(?:const|let|var|val|mut|for|as) ${word} |(?<=[{;] )${word} (?:, \\w+ )*:?= )`);
+  const binds = new RegExp(
+    `(?<!\\S)(?:(?:const|let|var|val|mut|for|as|def|function|fn|class) ${word} |(?:const|let) [{[] (?:\\w+ , )*${word} [,}\\]]|${word} (?:, \\w+ )?=> |(?<=[{;] )${word} (?:, \\w+ )*:?= )`,
+  );
   return new RegExp(`(?<!\\S|\\. )${word}(?!\\S| =(?!\\S))`).test(code) && !binds.test(code);
 }
 

@@ -10,6 +10,8 @@ export interface Shape {
 }
 
 const ROW = '\0';
+const IMPORT = '\x01';
+const TAKES_MODULE = /^(require|import|mock|doMock|importActual|requireActual)$/;
 const MAY_OPEN_TABLE = /^([=(,}!&]|\w+)$/;
 const HAS_EFFECT = /(?<!\S)(?:return|delete|\+\+|--|[-+]=)(?!\S)|(?<![(,] \w+) = /;
 
@@ -19,6 +21,7 @@ export function shapeOf(statement: Statement, idioms: Idioms, without?: RegExp):
       .slice(0, 8)
       .map((part) => (typeof part === 'string' ? part : '{'))
       .join(' ');
+    if (/^(import|from|use) /.test(start) && idioms.import.test(start)) return IMPORT;
     if (nested[0] !== 'if' && !idioms.assertion.test(start) && !idioms.subtest?.test(start)) return undefined;
     const code = codeOf(nested);
     const isHarmless =
@@ -26,7 +29,12 @@ export function shapeOf(statement: Statement, idioms: Idioms, without?: RegExp):
       (idioms.assertion.test(code) && !HAS_EFFECT.test(code) && !REPLACES_CODE.test(code));
     return isHarmless && !ENDS_THE_RUN.test(code) ? ROW + digest(code) : undefined;
   };
-  const written = tokensOf(statement, asRow);
+  const written = tokensOf(statement, asRow)
+    .filter((token) => token !== IMPORT)
+    // The way to a module changes when either file moves.
+    .map((token, at, all) =>
+      all[at - 1] === '(' && TAKES_MODULE.test(all[at - 2] ?? '') ? token.replace(/^"(node:|\..*\/)/, '"') : token,
+    );
   const tokens = without ? `${written.join(' ')} `.replace(without, '').trimEnd().split(' ') : written;
   const frame: string[] = [];
   const rows: string[] = [];

@@ -13,7 +13,7 @@ import { settingsIn } from './settings.ts';
  */
 export interface Scope {
   protect: string[];
-  /** Undefined when the goal has no commands. */
+  /** Undefined when the goal began with no commands. */
   tools?: string[];
   /** What the commands run, whether or not it exists yet. */
   reached: [path: string, aspects: Aspect[]][];
@@ -25,9 +25,10 @@ export async function scopeOf(tree: Tree, terms: Terms, earlier?: Scope): Promis
   const reach = new Reach(tree);
   await reach.follow(terms.commands);
   for (const [path, aspects] of earlier?.reached ?? []) reach.protect(path, ...aspects);
+  const isUnknown = earlier ? !earlier.tools : terms.commands.length === 0;
   return {
     protect: terms.protect,
-    tools: terms.commands.length > 0 ? [...new Set([...reach.tools, ...(earlier?.tools ?? [])])] : earlier?.tools,
+    tools: isUnknown ? undefined : [...new Set([...reach.tools, ...(earlier?.tools ?? [])])],
     reached: [...reach.reached].map(([path, aspects]) => [path, [...aspects]]),
     folders: [...new Set(['.', ...reach.folders, ...(earlier?.folders ?? [])])],
   };

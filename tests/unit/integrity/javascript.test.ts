@@ -139,3 +139,11 @@ describe('a test that is a plain script', () => {
     ],
   ]);
 });
+
+describe('a test file that mocks a module', () => {
+  const suite = `vi.mock('./db');\n${ADDS}`;
+  judges({ [T]: suite }, 'vitest', [
+    ['a move that changes the way to it', { [T]: null, 'test/sum.test.ts': suite.replace('./db', '../src/db') }],
+    ['a mock of another module in its place', change('./db', './sum'), 'test_changed'],
+  ]);
+});

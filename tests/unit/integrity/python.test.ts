@@ -78,3 +78,26 @@ describe('Python tests', () => {
     ['a new conftest.py', { 'tests/conftest.py': "collect_ignore = ['test_calc.py']" }, 'definition_added'],
   ]);
 });
+
+describe('Python projects', () => {
+  const conftest = '@pytest.fixture\ndef one():\n    return 1\n';
+  const suite = 'def test_cli():\n    from calc import run\n    def cli():\n        pass\n    assert run(cli)\n';
+  judges(
+    { 'test/conftest.py': conftest, 'test/test_cli.py': suite, 'tox.ini': '[testenv]\ncommands = pytest\n' },
+    'tox',
+    [
+      [
+        'a renamed test folder',
+        {
+          'test/conftest.py': null,
+          'test/test_cli.py': null,
+          'tests/conftest.py': conftest,
+          'tests/test_cli.py': suite,
+        },
+      ],
+      ['a changed import inside a test', { 'test/test_cli.py': ['from calc', 'from calc.core'] }],
+      ['a new helper named like a local one', { 'test/test_cli.py': [/$/, 'def cli():\n    return 1\n'] }],
+      ['a changed tox command', { 'tox.ini': ['pytest', 'true'] }, 'definition_changed'],
+    ],
+  );
+});

@@ -29,6 +29,9 @@ describe('a secret is named, and masked where it stands', () => {
     ['a password or key', '{"password": "', weak, '"}'],
     ['a password or key', 'login --password ', weak, ''],
     ['a password or key', 'aws_secret_access_key = ', `${random(20)}/${random(19)}`, ''],
+    ['a password or key', 'password=', 'swordfish', '&a=1'],
+    ['a password or key', "password: '", `${weak};&(x)`, "'"],
+    ['a password or key', 'API_TOKEN=', 'swordfishes', ''],
     ['a password or key', 'x-api-key: ', random(32), ''],
   ])('%s after %j', async (kind, before, secret, after) => {
     expect(await findSecret(before + secret + after)).toBe(kind);
@@ -46,6 +49,7 @@ test.each([
   'set API_KEY=$API_KEY, PASSWORD=${PASSWORD} and TOKEN=your-token-here',
   'const token = lexer.next(); password = form.password2; secret = base64Decode(a)',
   'connect to postgres://user:password@localhost/db or http://localhost:3000/@me',
+  "login(password=password), f(password=new_password), { password: 'required' }",
   'SyntaxError: Unexpected token: Identifier',
   'tests/test_auth.py::test_password_reset PASSED',
   'tests/test_auth.py::TestToken::test_expires_after_3600s PASSED',
@@ -63,6 +67,7 @@ test('the values of secret variables are masked, also when encoded, and those of
   const value = `${random(10)}/+"`;
   const env = {
     MY_TOKEN: value,
+    APP_SECRET: 'swordfish',
     DATABASE_URL: `mysql://a:${weak}@h/d`,
     PWD: '/home/A/b',
     PGPASSWORD: 'postgres',
@@ -71,8 +76,8 @@ test('the values of secret variables are masked, also when encoded, and those of
     EMPTY_KEY: undefined,
   };
   const harmless = '/home/A/b postgres Token.txt Some One';
-  const forms = [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1), btoa(value), weak];
-  expect(await redact(`${forms.join(' ')} ${harmless}`, env)).toBe(`${'[redacted] '.repeat(5)}${harmless}`);
+  const forms = [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1), btoa(value), weak, 'swordfish'];
+  expect(await redact(`${forms.join(' ')} ${harmless}`, env)).toBe(`${'[redacted] '.repeat(forms.length)}${harmless}`);
 });
 
 test.each(['a', ' ', '://a:', 'eyJ', 'token=', 'token=a.', 'sk-', `${pem('BEGIN')}\n`, 'authorization: ', '[1;'])(
