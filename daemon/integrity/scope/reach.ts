@@ -177,7 +177,7 @@ export class Reach {
     if (isShell(path, text)) this.#shell(text, cwd, beside);
     else if (languageOf(path)) {
       // What other languages run is in their strings: 'npm run lint', or ['npm', 'run', 'lint'].
-      const joined = text.replace(/['"],\s*\[?\s*['"]/g, ' ');
+      const joined = text.replace(/^[ \t]*(\/\/|\/?\*|#).*/gm, '').replace(/['"],\s*\[?\s*['"]/g, ' ');
       for (const [, , content = ''] of joined.matchAll(/(['"`])([\w.][^'"`\n]{1,200})\1/g)) {
         if (content.includes(' ')) this.#shell(content, cwd, beside);
         else this.#noteTools([content]);

@@ -14,7 +14,8 @@ describe('package scripts and runner settings', () => {
   judges(
     {
       'package.json': JSON.stringify({ scripts }),
-      'scripts/unit.mjs': "import './shared.mjs';\nimport '../src/a.js';\nspawnSync('bash', ['ci/more.sh']);",
+      'scripts/unit.mjs':
+        "// Not for `npm start`.\nimport './shared.mjs';\nimport '../src/a.js';\nspawnSync('bash', ['ci/more.sh']);",
       'scripts/shared.mjs': 'export {};',
       'scripts/release.mjs': '',
       'ci/more.sh': 'true',
