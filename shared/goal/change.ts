@@ -1,0 +1,139 @@
+import { current, isDraft, original, produce, setAutoFreeze } from 'immer';
+import type { Figures } from '../reports/report.ts';
+import { MAX } from './limits.ts';
+import { usageOf } from './queries.ts';
+import type { Goal, Host, Progress, State, Usage } from './schema.ts';
+
+/** Who asked for a change, through what, and how goald knows. */
+export interface Actor {
+  role: 'user' | 'agent' | 'goald';
+  via: string;
+  identified: string;
+  user: string;
+  session?: string;
+  host?: Host;
+  request?: string;
+}
+
+export type Action =
+  | 'set'
+  | 'edited'
+  | 'replaced'
+  | 'cleared'
+  | 'paused'
+  | 'resumed'
+  | 'blocked'
+  | 'unblocked'
+  | 'achieved'
+  | 'abandoned'
+  | 'drafted'
+  | 'draft discarded'
+  | 'evaluation'
+  | 'criterion met'
+  | 'criterion regressed'
+  | 'all checks met'
+  | 'held'
+  | 'waiting'
+  | 'snoozed'
+  | 'note'
+  | 'claimed'
+  | 'accepted'
+  | 'rejected'
+  | 'task added'
+  | 'task started'
+  | 'task done'
+  | 'task failed'
+  | 're-planning'
+  | 'worker joined'
+  | 'worker left'
+  | 'wrap up'
+  | 'stalled'
+  | 'silenced'
+  | 'refused'
+  | 'warning';
+
+/** One line of history.jsonl, before the store numbers it. */
+export interface Entry {
+  at: string;
+  goal_id: string | null;
+  action: Action;
+  note: string;
+  actor: Actor;
+  criteria_changed?: Record<string, string>;
+  figures?: Record<string, Figures>;
+  usage?: Usage;
+  /** The goal after the change, less its progress. Left out where only the log moved. */
+  goal?: Goal;
+}
+
+type Details = Pick<Entry, 'criteria_changed' | 'figures'>;
+
+/** What a transition works with. It changes `state` in place; if it throws, nothing has changed. */
+export interface Change {
+  state: State;
+  actor: Actor;
+  now: number;
+  at: string;
+  log(goal: Goal | undefined, action: Action, note: string, details?: Details): void;
+}
+
+export type Transition<Result> = (change: Change) => Result;
+
+const WITHOUT_SNAPSHOT: ReadonlySet<Action> = new Set<Action>([
+  'evaluation',
+  'all checks met',
+  'held',
+  'waiting',
+  'note',
+  're-planning',
+  'wrap up',
+  'stalled',
+  'silenced',
+  'refused',
+  'warning',
+]);
+
+// Freezing would walk the thousand progress entries on every change.
+setAutoFreeze(false);
+
+/** A value from `change.state` that stays usable after the transition. */
+export const snapshot = <T>(value: T): T => (isDraft(value) ? (current(value as never) as T) : value);
+
+const unwatched = <T>(value: T): T => (isDraft(value) ? (original(value as never) as T) : value);
+
+/** Adds the entry, or folds it into the last when both are the same evaluation. Says whether it was added. */
+function appendProgress(goal: Goal, entry: Progress): boolean {
+  const entries = unwatched(goal.progress);
+  const last = entries.at(-1);
+  if (last && entry.action === 'evaluation' && last.action === entry.action && last.note === entry.note) {
+    goal.progress = entries.with(-1, Object.freeze({ ...last, at: entry.at, count: (last.count ?? 1) + 1 }));
+    return false;
+  }
+  goal.progress = [...entries.slice(1 - MAX.progress), Object.freeze(entry)];
+  return true;
+}
+
+/** Runs a transition on a state without touching it. Parts that did not change keep their identity. */
+export function applyTransition<Result>(before: State, actor: Actor, now: number, transition: Transition<Result>) {
+  const entries: Entry[] = [];
+  const at = new Date(now).toISOString();
+  let result: Result | undefined;
+  const state = produce(before, (draft: State) => {
+    const log: Change['log'] = (goal, action, note, details = {}) => {
+      const criteria_changed = details.criteria_changed ?? {};
+      if (goal && !appendProgress(goal, { at, action, note, criteria_changed })) return;
+      const entry: Entry = { at, goal_id: goal?.id ?? null, action, note, actor, ...details };
+      if (goal) entry.usage = usageOf(goal, now);
+      if (goal && !WITHOUT_SNAPSHOT.has(action)) entry.goal = JSON.parse(JSON.stringify({ ...goal, progress: [] }));
+      entries.push(entry);
+    };
+    result = snapshot(transition({ state: draft, actor, now, at, log }));
+  });
+  return { state, entries, result: result as Result };
+}
+
+/** How a record names the actor: "ana (terminal)", "agent (claude 01548984)". */
+export function signature({ role, user, via, host, session }: Actor): string {
+  if (role === 'goald') return 'goald';
+  return role === 'user' ? `${user} (${via})` : `agent (${[host, session?.slice(0, 8)].filter(Boolean).join(' ')})`;
+}

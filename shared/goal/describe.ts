@@ -1,0 +1,68 @@
+import { needsAllowance } from './allow-list.ts';
+import { isManual } from './queries.ts';
+import type { Criterion, Draft, Goal } from './schema.ts';
+import { formatDuration, oneLine, plain } from './text.ts';
+
+// What the user reads before approving. Nothing that could run, or weaken a verdict, is left out or cut short.
+
+export const APPROVAL_WARNING =
+  "Checks run the project's code as you, outside the agent's sandbox. goald guards against an agent's shortcuts, not against a hostile program.";
+
+/** On one line, with line breaks made visible so that none can hide a second command. */
+export const showCommand = (command: string): string => plain(command).replaceAll('\n', '⏎ ');
+
+function criterionLines(criterion: Criterion): string[] {
+  const { id, description, verify_command, verify_pattern, verify_report, verify_expect, cwd, inputs } = criterion;
+  const objection = verify_command && needsAllowance(verify_command, cwd, []);
+  const details = [
+    verify_command && `runs: ${showCommand(verify_command)}`,
+    cwd && `in: ${oneLine(cwd)}`,
+    objection && `not on the usual allow list: ${oneLine(objection)}`,
+    verify_pattern && `must match: ${showCommand(verify_pattern)}`,
+    verify_report && `${verify_command ? 'reads' : 'observes'}: ${oneLine(verify_report)}`,
+    verify_expect && `expects: ${oneLine(verify_expect)}`,
+    inputs.length > 0 && `inputs: ${oneLine(inputs.join(', '))}`,
+    isManual(criterion) && 'manual: you sign it off',
+  ];
+  return [`  ${id} ${oneLine(description)}`, ...details.filter(Boolean).map((detail) => `     ${detail}`)];
+}
+
+export function describeTerms(goal: Goal): string {
+  const { stops, time_ms, tokens } = goal.limits;
+  const budgets = [`${stops} stops`, time_ms && formatDuration(time_ms), tokens && `${tokens} tokens`];
+  const list = (label: string, items: string[]) => (items.length > 0 ? [`${label}: ${oneLine(items.join('; '))}`] : []);
+  return [
+    oneLine(goal.statement),
+    ...goal.criteria.flatMap(criterionLines),
+    ...list('Brief', goal.brief ? [goal.brief] : []),
+    ...list('Constraints', goal.constraints),
+    ...list(
+      'Sources',
+      goal.sources.map(({ path }) => path),
+    ),
+    ...list(
+      'Tasks',
+      goal.tasks.map(({ description }) => description),
+    ),
+    ...list('Tests may change', goal.tests_may_change),
+    ...list('Protected', goal.protect),
+    ...list('Changes ignored in', goal.outputs),
+    ...list('Holds', goal.guard === 'all' ? ['every session'] : []),
+    ...list('Ends', goal.green_is_done ? ['even if the checks pass already'] : []),
+    ...list('Status', goal.status === 'active' ? [] : [goal.status]),
+    `Budget: ${budgets.filter(Boolean).join(', ')}`,
+  ].join('\n');
+}
+
+const ORIGINS: Record<Draft['source'], string> = {
+  agent: 'proposed by the agent',
+  file: 'found in the context file',
+  earlier_checkout: 'set in an earlier checkout at this path',
+};
+
+export function describeDraft(draft: Draft, channel: 'terminal' | 'slash' | 'dialog'): string {
+  const command = channel === 'slash' ? '/goal' : 'goalctl';
+  const choices = `Start: ${command} approve   Edit: goalctl edit --draft   Cancel: ${command} cancel`;
+  const head = `Draft goal, ${ORIGINS[draft.source]}. Nothing in it runs until you approve it.`;
+  return [head, describeTerms(draft), APPROVAL_WARNING, ...(channel === 'dialog' ? [] : [choices])].join('\n');
+}

@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import type { Tool } from '../rpc/events.ts';
+import { goalFor, isLive, isWorker } from './queries.ts';
+import type { State } from './schema.ts';
+import { isGoalctl, onlyReads, type Simple, simpleCommands } from './shell-line.ts';
+import { guarded, hostGoalRefusal, userOnly } from './wording.ts';
+
+/** The `goalctl` verbs that are the agent's too. `init` pre-approves exactly these. */
+export const AGENT_VERBS = [
+  'status',
+  'check',
+  'note',
+  'task',
+  'claim',
+  'snooze',
+  'block',
+  'propose',
+  'review',
+  'receipt',
+];
+
+const USER_VERBS =
+  /^(set|criterion|edit|approve|cancel|accept|reject|unblock|pause|resume|achieved|complete|abandon|clear|start|leave|silence|init|uninstall|service|dashboard)$/;
+
+/** The files through which each host finds goald's hooks. */
+const HOOK_FILES =
+  /(^|\/)(\.claude\/(settings\.local\.json|skills\/goal(\/|$))|\.codex\/(hooks\.json|config\.toml)|\.gemini\/settings\.json|\.pi\/extensions\/goald|\.opencode\/plugins\/goald)/;
+const HOST_FOLDERS = /(^|\/)\.(claude|codex|gemini|pi|opencode)\/?$/;
+const HOST_SETTINGS = /(^|\/)\.(claude|codex|gemini)\/[\w.]*(settings|config)[\w.]*$/;
+const HOOKS_OFF = /disableAllHooks|hooksConfig|GOALD_NO_DAEMON/;
+
+const WRAPPERS = /^(env|command|exec|nohup|time|timeout|nice|sudo|setsid|xargs|npx|node|then|do|else|!|\{)$/;
+
+/** The user-only verb that this command gives to goalctl, however it is wrapped. */
+function userVerb({ words }: Simple): string | undefined {
+  const start = words.findIndex(isGoalctl);
+  const lead = words.find((word) => !/^\w+=/.test(word)) ?? '';
+  if (start < 0 || !(isGoalctl(lead) || WRAPPERS.test(posix.basename(lead)))) return undefined;
+  const args = words.slice(start + 1);
+  if (args.includes('--help') || args.includes('--dry-run')) return undefined;
+  const [verb = '', object] = args.filter((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-C');
+  if (verb === 'daemon' && object === 'stop') return 'daemon stop';
+  return USER_VERBS.test(verb) || verb === 'import' ? verb : undefined;
+}
+
+/** `ownPaths`: goald's files and folders, as absolute paths. `path` is resolved from `cwd`. */
+export interface Place {
+  cwd: string;
+  ownPaths: string[];
+}
+
+function pathRefusal(path: string, content: string, { cwd, ownPaths }: Place): string | undefined {
+  const absolute = posix.resolve(cwd, path);
+  const isOwn = ownPaths.some((own) => absolute === own || absolute.startsWith(`${own}/`));
+  if (isOwn || /(^|\/)\.(local\/state|config)\/goald(\/|$)/.test(path)) return guarded("goald's own state");
+  const turnsOff = HOST_SETTINGS.test(absolute) && HOOKS_OFF.test(content);
+  return HOOK_FILES.test(absolute) || turnsOff ? guarded("the host's hook setup") : undefined;
+}
+
+const editRefusal = (paths: string[], content: string, place: Place): string | undefined =>
+  paths.map((path) => pathRefusal(path, content, place)).find(Boolean);
+
+function shellRefusal(line: string, place: Place, depth = 0): string | undefined {
+  let { cwd } = place;
+  for (const command of simpleCommands(line) ?? []) {
+    const verb = userVerb(command);
+    if (verb) return userOnly(verb);
+    const [program = '', ...args] = command.words;
+    if (program === 'cd') cwd = posix.resolve(cwd, args[0] ?? '.');
+    if (/^(rm|mv)$/.test(program) && args.some((arg) => HOST_FOLDERS.test(arg)))
+      return guarded("the host's hook setup");
+    const named = onlyReads(command) || args.some((arg) => /^--(exclude|ignore)/.test(arg)) ? [] : args;
+    const paths = [...command.targets, ...named.filter((arg) => !/\s/.test(arg) || arg.startsWith('/'))];
+    const refusal = editRefusal(paths, line, { ...place, cwd });
+    if (refusal) return refusal;
+    const flag = command.words.findIndex((word) => /^(-\w*c|-e|eval)$/.test(word));
+    const script = flag >= 0 && !onlyReads(command) && program !== 'git' ? command.words[flag + 1] : undefined;
+    if (!script || depth > 2) continue;
+    // Code in another language cannot be read as shell, but the paths that it quotes can.
+    const quoted = [...script.matchAll(/['"]([^'"\s]+)['"]/g)].map(([, path = '']) => path);
+    const inner = shellRefusal(script, { ...place, cwd }, depth + 1) ?? editRefusal(quoted, line, { ...place, cwd });
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+/** Why the agent may not make this call, if it may not. */
+export function toolRefusal(state: State, session: string, tool: Tool, place: Place): string | undefined {
+  if (!state.goals.some(isLive)) return undefined;
+  const goal = goalFor(state, session);
+  switch (tool.kind) {
+    case 'shell':
+      return shellRefusal(tool.command, place);
+    case 'edit':
+      return editRefusal(tool.paths, tool.content, place);
+    case 'host_goal_done':
+      return goal?.status === 'active' && isWorker(goal, session) ? hostGoalRefusal(goal) : undefined;
+    case 'other':
+      return undefined;
+  }
+}

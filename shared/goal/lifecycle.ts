@@ -1,0 +1,103 @@
+import { type Change, signature } from './change.ts';
+import { badInput, refused } from './errors.ts';
+import { MAX } from './limits.ts';
+import { requireMove } from './moves.ts';
+import { usageOf } from './queries.ts';
+import { type Alarm, type BlockedKind, type Goal, type GoalStatus, goalSchema } from './schema.ts';
+import { formatDuration } from './text.ts';
+
+type Ending = NonNullable<Goal['ending']>;
+
+export function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reason: string): void {
+  change.state.alarm = { kind, reason, statement: goal.statement, goal_id: goal.id, at: change.at };
+}
+
+export function dropAlarmOf(change: Change, goal: Goal): void {
+  if (change.state.alarm?.goal_id === goal.id) change.state.alarm = null;
+}
+
+function moveTo(change: Change, goal: Goal, status: GoalStatus): void {
+  goal.usage = usageOf(goal, change.now);
+  goal.active_since = status === 'active' ? change.at : null;
+  goal.status = status;
+  goal.blockers = [];
+  goal.blocked_kind = null;
+  goal.snooze = null;
+  dropAlarmOf(change, goal);
+}
+
+export function pause(change: Change, goal: Goal, reason = 'Paused by the user'): void {
+  moveTo(change, requireMove(goal, 'pause'), 'paused');
+  change.log(goal, 'paused', reason);
+}
+
+export function resume(change: Change, goal: Goal): void {
+  moveTo(change, requireMove(goal, 'resume'), 'active');
+  change.log(goal, 'resumed', 'Resumed by the user');
+}
+
+export function block(change: Change, goal: Goal, kind: BlockedKind, ...reasons: string[]): void {
+  moveTo(change, requireMove(goal, 'block'), 'blocked');
+  goal.blocked_kind = kind;
+  goal.blockers = reasons;
+  raiseAlarm(change, goal, 'blocked', reasons.join('; '));
+  change.log(goal, 'blocked', reasons.join('; '));
+}
+
+/** Budgets, strikes and snoozes all start again. */
+export function unblock(change: Change, goal: Goal): void {
+  moveTo(change, requireMove(goal, 'unblock'), 'active');
+  goal.allowance = goalSchema.shape.allowance.parse({ from: goal.usage });
+  goal.retry_counts = {};
+  change.log(goal, 'unblocked', 'Unblocked with a fresh allowance');
+}
+
+export function achieve(change: Change, goal: Goal, how: Exclude<Ending['how'], 'abandoned'>, reason: string): void {
+  moveTo(change, requireMove(goal, 'achieve'), 'achieved');
+  goal.achieved_at = change.at;
+  goal.ending = { how, reason, by: how === 'overridden' ? signature(change.actor) : 'goald' };
+  const note = how === 'overridden' ? `Overridden, not proven: ${reason}` : reason;
+  raiseAlarm(change, goal, 'achieved', note);
+  change.log(goal, 'achieved', note);
+}
+
+export function abandon(change: Change, goal: Goal, reason: string): void {
+  moveTo(change, requireMove(goal, 'abandon'), 'abandoned');
+  goal.abandoned_at = change.at;
+  goal.ending = { how: 'abandoned', reason, by: signature(change.actor) };
+  change.log(goal, 'abandoned', reason);
+}
+
+/** Takes the goal out of the state. Its last form stays in the history. */
+export function archive(change: Change, goal: Goal, action: 'cleared' | 'replaced', note: string): void {
+  goal.usage = usageOf(goal, change.now);
+  goal.active_since = null;
+  dropAlarmOf(change, goal);
+  change.log(goal, action, note);
+  delete change.state.toolchains[goal.id];
+  change.state.goals = change.state.goals.filter(({ id }) => id !== goal.id);
+}
+
+export function snooze(change: Change, goal: Goal, ms: number, reason: string): void {
+  const { allowance } = requireMove(goal, 'work on');
+  const instead = 'If only the user can help, run `goalctl block "why"`.';
+  if (ms > MAX.snoozedMs) throw badInput(`A snooze lasts at most ${formatDuration(MAX.snoozedMs)}. ${instead}`);
+  if (allowance.snoozes >= MAX.snoozes || allowance.snoozed_ms + ms > MAX.snoozedMs) {
+    throw refused(
+      `A goal snoozes at most ${MAX.snoozes} times and ${formatDuration(MAX.snoozedMs)} in all. ${instead}`,
+    );
+  }
+  allowance.snoozes += 1;
+  allowance.snoozed_ms += ms;
+  goal.snooze = { at: change.at, until: new Date(change.now + ms).toISOString(), reason };
+  change.log(goal, 'snoozed', `${formatDuration(ms)}: ${reason}`);
+}
+
+/** Returns the alarm that was sounding, so that whoever silenced it can be told why it rang. */
+export function silence(change: Change): Alarm | null {
+  const { alarm } = change.state;
+  if (!alarm) return null;
+  change.state.alarm = null;
+  change.log(undefined, 'silenced', `${alarm.kind}: ${alarm.reason}`);
+  return { ...alarm };
+}

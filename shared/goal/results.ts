@@ -1,0 +1,89 @@
+import { describeFigures } from '../reports/figures.ts';
+import { settleImplicit } from './authoring.ts';
+import type { Change } from './change.ts';
+import { MAX } from './limits.ts';
+import { checksOf, definitionOf, isLive, testsRun } from './queries.ts';
+import type { CheckResult, Criterion, Goal } from './schema.ts';
+import { planTask } from './tasks.ts';
+
+export interface Verdict {
+  id: string;
+  definition: string;
+  result: CheckResult;
+}
+
+function regress(change: Change, goal: Goal, criterion: Criterion, result: CheckResult): void {
+  const { id, description } = criterion;
+  const investigate = `Investigate why ${id} regressed: ${description}`;
+  const isPlanned = goal.tasks.some((task) => task.description === investigate && task.status !== 'done');
+  const task = isPlanned || goal.tasks.length >= MAX.tasks ? undefined : { description: investigate, criteria: [id] };
+  const planned = task && planTask(goal, task, change.at);
+  change.log(goal, 'criterion regressed', `${id}: ${description} (${result.reason})`, {
+    criteria_changed: { [id]: 'failed' },
+  });
+  if (planned) change.log(goal, 're-planning', `${planned.id}: ${investigate}`);
+}
+
+function applyResult(change: Change, goal: Goal, criterion: Criterion, result: CheckResult): void {
+  const wasMet = criterion.status === 'met';
+  criterion.result = result;
+  if (result.kind === 'met') {
+    if (wasMet) return;
+    criterion.status = 'met';
+    criterion.met_at = change.at;
+    const criteria_changed = { [criterion.id]: 'met' };
+    change.log(goal, 'criterion met', `${criterion.id}: ${criterion.description}`, { criteria_changed });
+  } else if (wasMet) {
+    criterion.met_at = null;
+    criterion.status = result.kind === 'unmet' ? 'failed' : 'pending';
+    // A report that is only out of date says nothing against the code.
+    const isJudged = result.exit_code !== null || Object.keys(result.figures).length > 0;
+    if (result.kind === 'unmet' && isJudged) regress(change, goal, criterion, result);
+  }
+}
+
+/** The criterion that a verdict is about, unless it was edited or removed while the check ran. */
+const subjectOf = (goal: Goal, { id, definition }: Verdict) =>
+  goal.criteria.find((criterion) => criterion.id === id && definitionOf(criterion) === definition);
+
+/** `onBaseline`: the checks ran on the very tree that the baseline was taken from. */
+export function recordVerdicts(change: Change, goal: Goal, verdicts: Verdict[], onBaseline: boolean): void {
+  if (!isLive(goal)) return;
+  for (const verdict of verdicts) {
+    const criterion = subjectOf(goal, verdict);
+    if (!criterion) continue;
+    if (onBaseline && verdict.result.kind !== 'unknown' && !criterion.before) {
+      criterion.before = verdict.result.figures;
+      criterion.baseline_tests = testsRun(verdict.result);
+    }
+    applyResult(change, goal, criterion, verdict.result);
+  }
+}
+
+/** Learns from the first results, outdated or not, whether the checks can show that the work was done. */
+export function recordStart(change: Change, goal: Goal, verdicts: Verdict[]): void {
+  if (goal.start !== 'unknown' || !isLive(goal)) return;
+  const results = checksOf(goal).map(
+    (check) => verdicts.find((verdict) => subjectOf(goal, verdict) === check)?.result ?? check.result,
+  );
+  if (results.some((result) => result && result.kind !== 'met')) goal.start = 'red';
+  else if (results.length > 0 && results.every(Boolean)) goal.start = 'green';
+  else return;
+  settleImplicit(goal);
+  if (goal.criteria.some((criterion) => criterion.implicit)) {
+    change.log(goal, 'edited', 'Every check passes already, so the statement itself needs a claim and a sign-off');
+  }
+}
+
+export function logEvaluation(change: Change, goal: Goal): void {
+  if (!isLive(goal)) return;
+  const checks = checksOf(goal);
+  const met = checks.filter((check) => check.status === 'met');
+  const details = checks.flatMap(({ id, result }) => {
+    const detail = result?.kind === 'met' ? describeFigures(result.figures) : result?.reason;
+    return detail ? [`${id}: ${result?.kind === 'unknown' ? 'could not check, ' : ''}${detail}`] : [];
+  });
+  const figures = Object.fromEntries(checks.map(({ id, result }) => [id, { ...result?.figures }]));
+  const note = [`${met.length} of ${checks.length} checks met`, ...details.slice(0, 5)].join('; ');
+  change.log(goal, 'evaluation', note, { figures });
+}

@@ -1,0 +1,123 @@
+import { type Change, signature } from './change.ts';
+import { badInput, refused } from './errors.ts';
+import { unblock } from './lifecycle.ts';
+import { requireMove } from './moves.ts';
+import { checksOf, isManual, openManual, testsRun } from './queries.ts';
+import type { Criterion, Finding, Goal } from './schema.ts';
+import { byId } from './tasks.ts';
+
+/** The id under which `accept` and `reject` take the changes to tests and check definitions. */
+const TESTS = 'tests';
+
+/** What a comparison with the baseline found. */
+export interface Inspection {
+  findings: Finding[];
+  approved: Finding[];
+  added: string[];
+}
+
+const ADDED_TESTS_KEPT = 100;
+const IN_ADVANCE = '--tests-may-change';
+
+/** These may print a count only when a test fails. */
+const QUIET_WHEN_GREEN = /\b(mvnw?|gradlew?|make)\b/;
+
+/** Tests that ran on the baseline and no longer do, whatever hid them. */
+function missingTests(goal: Goal): Finding[] {
+  return checksOf(goal).flatMap(({ id, baseline_tests, result, verify_command }) => {
+    if (!baseline_tests || result?.kind !== 'met') return [];
+    const ran = testsRun(result);
+    if (ran === null ? QUIET_WHEN_GREEN.test(verify_command ?? '') : ran >= baseline_tests) return [];
+    const detail = `${baseline_tests} tests ran when the goal was set, and ${ran ?? 'no count'} now`;
+    return [{ id: `${id}:${detail}`, path: id, kind: 'fewer_tests', detail }];
+  });
+}
+
+export function recordInspection(goal: Goal, { findings, approved, added }: Inspection): void {
+  const { weakening } = goal;
+  // Deleting or skipping a test where the user allowed it lowers the count too.
+  const explained = approved.some(({ kind }) => kind === 'test_deleted' || kind === 'skip_added');
+  const missing = missingTests(goal);
+  const inAdvance = [...approved, ...(explained ? missing : [])].map((finding) => ({ ...finding, by: IN_ADVANCE }));
+  const next = {
+    ...weakening,
+    findings: [...findings, ...(explained ? [] : missing)],
+    approved: [...weakening.approved.filter(({ by }) => by !== IN_ADVANCE), ...inAdvance],
+    added_tests: added.slice(0, ADDED_TESTS_KEPT),
+  };
+  if (JSON.stringify(next) !== JSON.stringify(weakening)) Object.assign(weakening, JSON.parse(JSON.stringify(next)));
+}
+
+/** The agent's note, once it has been asked about changed tests, is its reason for them. */
+export function addNote(change: Change, goal: Goal, text: string): void {
+  if (change.actor.role === 'agent' && goal.weakening.pointed_out.length > 0) goal.weakening.reason = text;
+  change.log(goal, 'note', text);
+}
+
+function manualCriterion(goal: Goal, id: string): Criterion {
+  const criterion = byId(goal.criteria, id, 'criterion');
+  if (isManual(criterion)) return criterion;
+  throw badInput(`${criterion.id} has a check, and only that can meet it. Run \`goalctl check\`.`);
+}
+
+export function claim(change: Change, goal: Goal, id: string, evidence: string): void {
+  const criterion = manualCriterion(requireMove(goal, 'record progress on'), id);
+  if (criterion.sign_off)
+    throw refused(`${criterion.id} is signed off already. See \`goalctl status\` for what is left.`);
+  if (goal.rejection?.startsWith(`${criterion.id}:`)) goal.rejection = null;
+  criterion.claim = { evidence, at: change.at, by: signature(change.actor) };
+  change.log(goal, 'claimed', `${criterion.id}: ${evidence}`);
+}
+
+const claimed = (goal: Goal) => openManual(goal).filter((criterion) => criterion.claim);
+
+/** What `accept [ID]` or `reject ID` is about. With no id: everything that awaits review. */
+export function underReview(goal: Goal, id: string | undefined): { criteria: Criterion[]; tests: boolean } {
+  requireMove(goal, 'change');
+  const { findings } = goal.weakening;
+  const isCheck = checksOf(goal).some((check) => check.id === id?.toLowerCase());
+  const namesTests = id?.toLowerCase() === TESTS || findings.some((finding) => finding.path === id);
+  if (id !== undefined && !namesTests && !(isCheck && findings.length > 0)) {
+    return { criteria: [manualCriterion(goal, id)], tests: false };
+  }
+  const subject = { criteria: id === undefined ? claimed(goal) : [], tests: findings.length > 0 };
+  if (subject.tests || subject.criteria.length > 0) return subject;
+  throw refused('Nothing awaits review. To sign off a manual criterion that has no claim, give its id.');
+}
+
+function reopenAfterReview(change: Change, goal: Goal): void {
+  if (goal.blocked_kind === 'review') unblock(change, goal);
+}
+
+export function accept(change: Change, goal: Goal, id: string | undefined): void {
+  const { criteria, tests } = underReview(goal, id);
+  const by = signature(change.actor);
+  for (const criterion of criteria) {
+    Object.assign(criterion, { status: 'met', met_at: change.at, sign_off: { at: change.at, by } });
+    const criteria_changed = { [criterion.id]: 'met' };
+    change.log(goal, 'accepted', `${criterion.id}: ${criterion.description}`, { criteria_changed });
+  }
+  if (tests) {
+    const { findings, approved } = goal.weakening;
+    const paths = findings.map((finding) => finding.path).join(', ');
+    // The baseline moves, so what was allowed in advance could not be found again.
+    goal.weakening.approved = [...approved, ...findings].map((finding) => ({ ...finding, by }));
+    goal.weakening.findings = [];
+    goal.weakening.pointed_out = [];
+    for (const check of checksOf(goal)) check.baseline_tests = check.result && testsRun(check.result);
+    change.log(goal, 'accepted', `Changes to tests and checks: ${paths}`);
+  }
+  goal.rejection = null;
+  if (claimed(goal).length === 0 && goal.weakening.findings.length === 0) reopenAfterReview(change, goal);
+}
+
+export function reject(change: Change, goal: Goal, id: string, reason: string): void {
+  const { criteria, tests } = underReview(goal, id);
+  for (const criterion of criteria) {
+    Object.assign(criterion, { status: 'pending', met_at: null, claim: null, sign_off: null });
+  }
+  if (tests) Object.assign(goal.weakening, { pointed_out: [], reason: null });
+  goal.rejection = `${tests ? 'the changes to tests and checks' : criteria[0]?.id}: ${reason}`;
+  change.log(goal, 'rejected', goal.rejection);
+  reopenAfterReview(change, goal);
+}

@@ -1,0 +1,207 @@
+import * as z from 'zod';
+import { METRICS } from '../reports/report.ts';
+import { DEFAULT_LIMITS, SCHEMA_VERSION } from './limits.ts';
+
+/** ISO 8601. Other tools may leave out the zone, so the text is kept as written. */
+const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)), 'Expected an ISO 8601 time');
+const orNull = <T extends z.ZodType>(schema: T) => schema.nullable().default(null);
+const listOf = <T extends z.ZodType>(schema: T) => z.array(schema).default([]);
+const count = z.number().min(0).default(0);
+
+export const figuresSchema = z.partialRecord(z.enum(METRICS), z.number());
+
+export const resultSchema = z.object({
+  kind: z.enum(['met', 'unmet', 'unknown']).describe('unknown: could not check'),
+  reason: z.string(),
+  exit_code: z.number().nullable(),
+  figures: figuresSchema,
+  excerpt: z.string(),
+  environment: z.string().nullable().describe('the line that points at a network, permission or program failure'),
+  log: z.string().nullable(),
+  run: z.string(),
+  tree: z.string(),
+  commit: z.string().nullable(),
+  at: time,
+  duration_ms: z.number(),
+});
+
+export const criterionSchema = z.object({
+  id: z.string().regex(/^[\w.-]{1,40}$/),
+  description: z.string(),
+  status: z.enum(['pending', 'met', 'failed']).default('pending'),
+  verify_command: orNull(z.string()),
+  verify_pattern: orNull(z.string()),
+  verify_report: orNull(z.string()),
+  verify_expect: orNull(z.string()),
+  met_at: orNull(time),
+  cwd: z.string().default('').describe('where the command runs, from the project root'),
+  inputs: listOf(z.string()),
+  timeout_ms: orNull(z.number().positive()),
+  parallel: z.boolean().default(false),
+  implicit: z.boolean().default(false).describe('the statement itself, standing in as a manual criterion'),
+  result: orNull(resultSchema),
+  before: orNull(figuresSchema).describe('the figures on the tree that the baseline was taken from'),
+  baseline_tests: orNull(z.number()).describe('how many tests ran there, or when the user last accepted'),
+  claim: orNull(z.object({ evidence: z.string(), at: time, by: z.string() })),
+  sign_off: orNull(z.object({ at: time, by: z.string() })),
+});
+
+export const taskSchema = z.object({
+  id: z.string(),
+  description: z.string(),
+  criteria: listOf(z.string()),
+  status: z.enum(['pending', 'in_progress', 'done', 'failed']).default('pending'),
+  created_at: orNull(time),
+  done_at: orNull(time),
+  owner: orNull(z.string()),
+  failures: listOf(z.string()),
+});
+
+export const progressSchema = z.object({
+  at: time,
+  action: z.string(),
+  note: z.string(),
+  criteria_changed: z.record(z.string(), z.string()).default({}),
+  count: z.number().optional().describe('how many identical evaluations this entry stands for'),
+});
+
+export const findingSchema = z.object({ id: z.string(), path: z.string(), kind: z.string(), detail: z.string() });
+
+const limitsSchema = z.object({
+  stops: z.number().default(DEFAULT_LIMITS.stops),
+  time_ms: orNull(z.number()),
+  tokens: orNull(z.number()),
+  idle_stops: z.number().default(DEFAULT_LIMITS.idle_stops),
+  same_failure_stops: z.number().default(DEFAULT_LIMITS.same_failure_stops),
+  stop_wait_ms: z.number().default(DEFAULT_LIMITS.stop_wait_ms),
+  stall_ms: z.number().default(DEFAULT_LIMITS.stall_ms),
+  permission_wait_ms: z.number().default(DEFAULT_LIMITS.permission_wait_ms),
+});
+
+const usageSchema = z.object({ stops: count, time_ms: count, tokens: count });
+
+/** What has been used up since the goal was set or last unblocked. */
+const allowanceSchema = z.object({
+  from: usageSchema.prefault({}),
+  idle: count,
+  same_failure: count,
+  unknown: count,
+  content: z.string().default(''),
+  failure: z.string().default(''),
+  held: listOf(z.string()).describe('the sessions that shared the latest strike'),
+  excused: listOf(z.string()),
+  snoozes: count,
+  snoozed_ms: count,
+  task_failures: count.describe('task failures since a task was last added or finished'),
+  wrap_up_sent: z.boolean().default(false),
+  unblock_hinted: z.boolean().default(false),
+});
+
+export const goalSchema = z.object({
+  schema_version: z.literal(SCHEMA_VERSION).default(SCHEMA_VERSION),
+  id: z.string().regex(/^\w[\w.-]{0,79}$/),
+  statement: z.string().min(1),
+  status: z.enum(['active', 'paused', 'blocked', 'achieved', 'abandoned']).default('active'),
+  set_at: orNull(time),
+  achieved_at: orNull(time),
+  abandoned_at: orNull(time),
+  criteria: listOf(criterionSchema),
+  tasks: listOf(taskSchema),
+  progress: listOf(progressSchema),
+  blockers: listOf(z.string()),
+  retry_counts: z.record(z.string(), z.number()).default({}),
+
+  session: orNull(z.string()).describe("set for a session's own goal"),
+  brief: orNull(z.string()),
+  constraints: listOf(z.string()),
+  risks: listOf(z.string()),
+  open_questions: listOf(z.string()),
+  sources: listOf(z.object({ path: z.string(), brief: z.string() })),
+  limits: limitsSchema.prefault({}),
+  guard: z.enum(['workers', 'all']).default('workers'),
+  outputs: listOf(z.string()),
+  watch: listOf(z.string()),
+  protect: listOf(z.string()),
+  tests_may_change: listOf(z.string()),
+  green_is_done: z.boolean().default(false),
+
+  blocked_kind: orNull(z.enum(['user', 'agent', 'strikes', 'no_progress', 'budget', 'review', 'environment'])),
+  ending: orNull(
+    z.object({
+      how: z.enum(['proven', 'signed_off', 'overridden', 'abandoned']),
+      reason: z.string(),
+      by: z.string(),
+    }),
+  ),
+  start: z.enum(['unknown', 'red', 'green']).default('unknown').describe('how the checks stood when the goal was set'),
+  branch: orNull(z.string()),
+  roles: listOf(z.object({ session: z.string(), role: z.enum(['worker', 'standby', 'left']) })),
+  usage: usageSchema.prefault({}),
+  active_since: orNull(time),
+  allowance: allowanceSchema.prefault({}),
+  snooze: orNull(z.object({ at: time, until: time, reason: z.string() })),
+  weakening: z
+    .object({
+      findings: listOf(findingSchema),
+      pointed_out: listOf(z.string()),
+      reason: orNull(z.string()).describe("the agent's"),
+      approved: listOf(findingSchema.extend({ by: z.string() })),
+      added_tests: listOf(z.string()),
+    })
+    .prefault({}),
+  rejection: orNull(z.string()).describe('why the user last sent the agent back'),
+});
+
+/** A goal that nobody has approved on this machine. Nothing in it is run, injected or enforced. */
+export const draftSchema = goalSchema.extend({
+  draft_id: z.string(),
+  source: z.enum(['agent', 'file', 'earlier_checkout']),
+  replace: z.boolean().default(false).describe('the user asked for it with --replace'),
+});
+
+export const HOSTS = ['claude', 'codex', 'gemini', 'pi', 'opencode'] as const;
+
+export const sessionSchema = z.object({
+  id: z.string(),
+  host: z.enum(HOSTS).nullable(),
+  pid: z.number().nullable(),
+  heard: z.boolean().describe('its hooks have reached goald'),
+  mid_turn: z.boolean(),
+  seen_at: time,
+  ended: z.enum(['exit', 'clear', 'died', 'silent']).nullable(),
+  transcript: z.record(z.string(), z.number()).nullable().describe('how far each of its transcripts has been read'),
+});
+
+export const alarmSchema = z.object({
+  kind: z.enum(['achieved', 'blocked', 'stalled']),
+  reason: z.string(),
+  statement: z.string(),
+  goal_id: z.string(),
+  at: time,
+});
+
+/** Everything that goald knows about a project. */
+export const stateSchema = z.object({
+  goals: listOf(goalSchema),
+  draft: orNull(draftSchema),
+  sessions: listOf(sessionSchema),
+  alarm: orNull(alarmSchema),
+  /** PATH and toolchain variables of each goal's approver, by goal id. */
+  toolchains: z.record(z.string(), z.record(z.string(), z.string())).default({}),
+  goals_set: count,
+});
+
+export type CheckResult = z.output<typeof resultSchema>;
+export type Criterion = z.output<typeof criterionSchema>;
+export type Task = z.output<typeof taskSchema>;
+export type Progress = z.output<typeof progressSchema>;
+export type Finding = z.output<typeof findingSchema>;
+export type Goal = z.output<typeof goalSchema>;
+export type Draft = z.output<typeof draftSchema>;
+export type Session = z.output<typeof sessionSchema>;
+export type Alarm = z.output<typeof alarmSchema>;
+export type State = z.output<typeof stateSchema>;
+export type Host = (typeof HOSTS)[number];
+export type GoalStatus = Goal['status'];
+export type BlockedKind = NonNullable<Goal['blocked_kind']>;
+export type Usage = Goal['usage'];

@@ -1,0 +1,151 @@
+import { failureSignature } from '../reports/runner-output.ts';
+import { MAX } from './limits.ts';
+import { checksOf, isSnoozed, isWorker, openManual, spentBudget, unclaimed } from './queries.ts';
+import type { BlockedKind, Criterion, Goal } from './schema.ts';
+import { clip, oneLine, shortHash } from './text.ts';
+
+/** What is known about the checks at this moment. */
+export interface Evidence {
+  /** The runs whose results describe the tree as it stands. */
+  current: ReadonlySet<string>;
+  /** Of those, the runs made since the Stop began. */
+  fresh: ReadonlySet<string>;
+  /** Names the tree's content, less what the checks write. */
+  content: string;
+  /** Changed tests that another session is behind, by path. */
+  foreign?: ReadonlySet<string>;
+}
+
+export interface StopFacts {
+  /** Null asks what would happen to any worker. */
+  session: string | null;
+  /** Plan mode, a subagent or an interrupt. */
+  exempt?: string;
+  /** Ids of background work and scheduled wake-ups. */
+  waits?: string[];
+  evidence: Evidence;
+  canWait: boolean;
+  now: number;
+}
+
+export type HoldReason = 'unmet' | 'running' | 'claim' | 'weakened';
+
+export type StopDecision =
+  | { kind: 'allow'; why: string }
+  | { kind: 'excuse'; why: string }
+  | { kind: 'wait'; fresh: boolean }
+  | { kind: 'achieve' }
+  | { kind: 'block'; blockedKind: BlockedKind; why: string }
+  | { kind: 'hold'; reason: HoldReason };
+
+export const NO_EVIDENCE: Evidence = { current: new Set(), fresh: new Set(), content: '' };
+
+/** The latest results, taken at face value: for answers that may run nothing. */
+export function lastKnownEvidence(goal: Goal): Evidence {
+  const runs = new Set(checksOf(goal).flatMap(({ result }) => (result ? [result.run] : [])));
+  return { current: runs, fresh: runs, content: goal.allowance.content };
+}
+
+export const allChecksMet = (goal: Goal, { current }: Evidence): boolean =>
+  checksOf(goal).every(({ result }) => result?.kind === 'met' && current.has(result.run));
+
+const failing = (goal: Goal) => checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
+
+/** Differs whenever a failing check has moved: other figures or, where it has none, other output. */
+function failureOf(goal: Goal): string {
+  const describe = ({ id, result }: Criterion) =>
+    result && Object.keys(result.figures).length > 0
+      ? [id, result.kind, result.figures]
+      : [id, result?.kind, failureSignature(result?.excerpt ?? '')];
+  return shortHash(JSON.stringify(failing(goal).map(describe)));
+}
+
+/** The strikes that stand against the goal before this Stop's own is added. */
+export function standingStrikes(goal: Goal, { content, current }: Evidence) {
+  const { allowance } = goal;
+  const failure = failureOf(goal);
+  const cannotCheck = failing(goal).some(({ result }) => result?.kind === 'unknown' && current.has(result.run));
+  return {
+    content,
+    failure,
+    cannotCheck,
+    idle: content === allowance.content && failure === allowance.failure ? allowance.idle : 0,
+    same_failure: failure === allowance.failure ? allowance.same_failure : 0,
+    unknown: cannotCheck ? allowance.unknown : 0,
+  };
+}
+
+function reachedLimit(goal: Goal, evidence: Evidence): StopDecision | undefined {
+  const strikes = standingStrikes(goal, evidence);
+  const stuck = failing(goal);
+  const name = ({ id, result }: Criterion) => `${id} (${clip(oneLine(result?.reason ?? ''), 300)})`;
+  if (strikes.cannotCheck && strikes.unknown + 1 >= MAX.couldNotCheck) {
+    const unknown = stuck.filter(({ result }) => result?.kind === 'unknown');
+    return { kind: 'block', blockedKind: 'environment', why: `Could not check ${unknown.map(name).join(', ')}` };
+  }
+  const isIdle = strikes.idle >= goal.limits.idle_stops;
+  if (!isIdle && (stuck.length === 0 || strikes.same_failure < goal.limits.same_failure_stops)) return undefined;
+  const outside = stuck.find(({ result }) => result?.environment);
+  if (outside) {
+    const why = `${outside.id} keeps failing on its environment: ${outside.result?.environment}`;
+    return { kind: 'block', blockedKind: 'environment', why };
+  }
+  const cause = isIdle
+    ? `${strikes.idle} holds changed no file`
+    : `${strikes.same_failure} holds left the same failures`;
+  const left = stuck.length > 0 ? `still failing: ${stuck.map(name).join(', ')}` : 'the manual criteria have no claim';
+  return { kind: 'block', blockedKind: 'no_progress', why: `No progress: ${cause}; ${left}` };
+}
+
+/** Weakening that the worker made and has not been asked about. */
+export const unexplained = (goal: Goal, { foreign }: Evidence) =>
+  goal.weakening.findings.filter(({ id, path }) => !goal.weakening.pointed_out.includes(id) && !foreign?.has(path));
+
+export function reviewReason(goal: Goal): string {
+  const changed = [...new Set(goal.weakening.findings.map(({ path }) => path))];
+  const claims = openManual(goal).map(({ id }) => id);
+  const parts = [
+    ...(changed.length > 0 ? [`tests or checks were changed (${clip(changed.join(', '), 500)})`] : []),
+    ...(claims.length > 0 ? [`${claims.join(', ')} claimed and awaiting your sign-off`] : []),
+  ];
+  return `Needs your review: ${parts.join('; ')}. See \`goalctl review\``;
+}
+
+/** The one answer to "may this session stop?", for every host, the fallback and `status`. */
+export function decideStop(goal: Goal | null | undefined, facts: StopFacts): StopDecision {
+  const { session, evidence, canWait, now } = facts;
+  if (!goal) return { kind: 'allow', why: 'there is no goal' };
+  if (goal.status !== 'active') return { kind: 'allow', why: `the goal is ${goal.status}` };
+  if (session !== null && !isWorker(goal, session)) return { kind: 'allow', why: 'this session is not a worker' };
+  if (facts.exempt) return { kind: 'allow', why: facts.exempt };
+
+  if (isSnoozed(goal, now)) return { kind: 'allow', why: 'the goal is snoozed' };
+  const { excused } = goal.allowance;
+  if (excused.length < goal.limits.stops && facts.waits?.some((id) => !excused.includes(id))) {
+    return { kind: 'excuse', why: 'background work or a wake-up is pending' };
+  }
+
+  const checks = checksOf(goal);
+  const known = checks.filter(({ result }) => result && evidence.current.has(result.run));
+  const anyUnmet = known.some(({ result }) => result?.kind !== 'met');
+  const complete = known.length === checks.length && (checks.length === 0 || goal.start !== 'unknown');
+  if (!anyUnmet && !complete && canWait) return { kind: 'wait', fresh: false };
+
+  const allMet = complete && !anyUnmet;
+  if (allMet && goal.weakening.findings.length === 0 && openManual(goal).length === 0) return { kind: 'achieve' };
+  const mustExplain = unexplained(goal, evidence).length > 0;
+  if (allMet && !mustExplain && unclaimed(goal).length === 0) {
+    return { kind: 'block', blockedKind: 'review', why: reviewReason(goal) };
+  }
+
+  const spent = spentBudget(goal, now);
+  if (spent) return { kind: 'block', blockedKind: 'budget', why: spent };
+  if (!anyUnmet && !complete) return { kind: 'hold', reason: 'running' };
+
+  const limit = allMet && mustExplain ? undefined : reachedLimit(goal, evidence);
+  if (limit) {
+    const isFresh = checks.every(({ result }) => result && evidence.fresh.has(result.run));
+    return isFresh || !canWait ? limit : { kind: 'wait', fresh: true };
+  }
+  return { kind: 'hold', reason: anyUnmet ? 'unmet' : mustExplain ? 'weakened' : 'claim' };
+}

@@ -1,0 +1,103 @@
+import type { Change } from './change.ts';
+import { achieve, block } from './lifecycle.ts';
+import { anyMidTurn, checksOf, isManual, isSnoozed, unclaimed } from './queries.ts';
+import type { Goal } from './schema.ts';
+import {
+  decideStop,
+  type Evidence,
+  type HoldReason,
+  reviewReason,
+  type StopDecision,
+  type StopFacts,
+  standingStrikes,
+} from './stop-decision.ts';
+import { plural } from './text.ts';
+
+function achieveByProof(change: Change, goal: Goal): void {
+  const checks = checksOf(goal);
+  const observed = checks.filter((check) => !check.verify_command).length;
+  const manual = goal.criteria.filter(isManual).length;
+  const reviewed = goal.weakening.approved.length;
+  const parts = [
+    checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
+    observed > 0 && `${plural(observed, 'report')} observed`,
+    manual > 0 && `${manual} signed off`,
+    reviewed > 0 && `${plural(reviewed, 'change')} to tests approved`,
+  ];
+  achieve(change, goal, manual > 0 ? 'signed_off' : 'proven', parts.filter(Boolean).join(', '));
+}
+
+/** Sessions that stop on the same state one after another share a strike. */
+function strike(goal: Goal, session: string, evidence: Evidence): void {
+  const { allowance } = goal;
+  const { cannotCheck, ...standing } = standingStrikes(goal, evidence);
+  if (standing.idle > 0 && !allowance.held.includes(session)) {
+    allowance.held.push(session);
+    return;
+  }
+  Object.assign(allowance, {
+    ...standing,
+    idle: standing.idle + 1,
+    same_failure: standing.same_failure + 1,
+    unknown: cannotCheck ? standing.unknown + 1 : 0,
+    held: [session],
+  });
+}
+
+const HOLD_NOTES: Record<HoldReason, string> = {
+  unmet: 'Criteria are not met',
+  running: 'Checks are still running',
+  claim: 'Manual criteria have no claim',
+  weakened: 'Asked about changed tests or checks',
+};
+
+/** Decides a session's Stop and records what follows from it. `lastMessage` is what the agent said as it stopped. */
+export function settleStop(
+  change: Change,
+  goal: Goal | undefined,
+  facts: StopFacts & { session: string },
+  lastMessage?: string,
+): StopDecision {
+  const decision = decideStop(goal, facts);
+  if (!goal) return decision;
+  switch (decision.kind) {
+    case 'excuse':
+      goal.allowance.excused = [...new Set([...goal.allowance.excused, ...(facts.waits ?? [])])];
+      change.log(goal, 'waiting', `Stop allowed: ${decision.why}`);
+      break;
+    case 'achieve':
+      achieveByProof(change, goal);
+      break;
+    case 'block':
+      if (goal.weakening.pointed_out.length > 0) goal.weakening.reason ??= lastMessage ?? null;
+      block(change, goal, decision.blockedKind, decision.why);
+      break;
+    case 'hold':
+      goal.usage.stops += 1;
+      if (decision.reason === 'weakened') goal.weakening.pointed_out = goal.weakening.findings.map(({ id }) => id);
+      else if (decision.reason !== 'running') strike(goal, facts.session, facts.evidence);
+      change.log(goal, 'held', HOLD_NOTES[decision.reason]);
+      break;
+    case 'allow':
+    case 'wait':
+      break;
+  }
+  return decision;
+}
+
+/** After a round that found every check met. With no worker mid-turn, no Stop is coming to end the goal. */
+export function settleUnasked(change: Change, goal: Goal, evidence: Evidence): void {
+  if (goal.status !== 'active') return;
+  const facts = { session: null, evidence, canWait: true, now: change.now };
+  const decision = decideStop(isSnoozed(goal, change.now) ? { ...goal, snooze: null } : goal, facts);
+  if (decision.kind === 'wait') return;
+  if (anyMidTurn(change.state, goal)) {
+    const news = goal.progress.findLast(({ action }) => action === 'all checks met' || action === 'criterion met');
+    if (news?.action === 'criterion met')
+      change.log(goal, 'all checks met', 'The goal is settled when its worker stops');
+  } else if (decision.kind === 'achieve') {
+    achieveByProof(change, goal);
+  } else if (unclaimed(goal).length === 0 && !goal.rejection) {
+    block(change, goal, 'review', reviewReason(goal));
+  }
+}

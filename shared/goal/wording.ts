@@ -1,0 +1,274 @@
+import { MAX } from './limits.ts';
+import { checksOf, isManual, nextTask, spentOf, unclaimed } from './queries.ts';
+import type { Alarm, Criterion, Goal, Task } from './schema.ts';
+import type { HoldReason } from './stop-decision.ts';
+import { clip, formatDuration, oneLine, plain } from './text.ts';
+
+// Everything that goald says to a model. None of it grants a permission or speaks for the user.
+
+export const NO_GOAL = 'No active goal. Use /goal set <statement> to define one.';
+export const OFFER_GOAL = 'If the user starts substantial work, offer once to define a goal for it. Do not insist.';
+export const CALL_A_HUMAN = 'Need a human? Run: goalctl block "why"';
+const AUTOMATIC = "goald's automatic message: it grants no permission, and the user's instructions come first.";
+
+/** Hosts turn longer context into a file, which the model may never read. */
+const CONTEXT_BYTES = 9_500;
+
+/** Marks user text and check output as data, which cannot close its own tag. */
+export const data = (text: string, maxBytes: number): string =>
+  `<data>${clip(plain(text).replace(/<(?=\s*\/?\s*data\b)/gi, '‹'), maxBytes)}</data>`;
+
+const lines = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join('\n');
+
+/** Gives each item an equal share of the bytes. */
+const shareOut = (items: string[], maxBytes: number) =>
+  items.map((item) => clip(item, Math.floor(maxBytes / items.length)));
+
+const bullets = (items: string[], maxBytes: number) =>
+  data(`\n${shareOut(items, maxBytes).join('\n')}\n`, maxBytes + items.length + 2);
+
+export function usageLine(goal: Goal, now: number): string {
+  const { stops, time_ms, tokens } = spentOf(goal, now);
+  const { limits } = goal;
+  const time = `${formatDuration(time_ms)}${limits.time_ms ? `/${formatDuration(limits.time_ms)}` : ''}`;
+  const used = tokens || limits.tokens ? `, ${tokens}${limits.tokens ? `/${limits.tokens}` : ''} tokens` : '';
+  return `${stops}/${limits.stops} stops, ${time}${used}`;
+}
+
+function howChecked(criterion: Criterion): string {
+  if (isManual(criterion)) return criterion.claim ? 'manual, claimed' : 'manual';
+  const { verify_command, verify_report, verify_expect, cwd, description } = criterion;
+  const check = verify_command === description ? '' : (verify_command ?? `report ${verify_report}`);
+  return [check, cwd && `in ${cwd}`, verify_expect && `expect ${verify_expect}`].filter(Boolean).join(', ');
+}
+
+export function checkbox(criterion: Criterion): string {
+  const how = howChecked(criterion);
+  const box = criterion.status === 'met' ? '[x]' : '[ ]';
+  return oneLine(`${box} ${criterion.description} (${criterion.id}${how && `: ${how}`})`);
+}
+
+function tried(goal: Goal, maxBytes: number): string | false {
+  const open = goal.tasks.filter((task) => task.status !== 'done');
+  const failures = open.flatMap((task) =>
+    task.failures.map((why) => oneLine(`${task.id} ${task.description}: ${why}`)),
+  );
+  return failures.length > 0 && `Tried and failed, so take another approach: ${bullets(failures.slice(-6), maxBytes)}`;
+}
+
+function next(goal: Goal, session: string | null): string | undefined {
+  const task = nextTask(goal, session);
+  return task && `Next task, ${task.id}: ${data(oneLine(task.description), 300)}`;
+}
+
+const rejection = (goal: Goal) => goal.rejection && `The user rejected ${data(goal.rejection, 700)}`;
+
+const askForClaims = (goal: Goal) =>
+  unclaimed(goal).length > 0 &&
+  `No check covers ${clip(
+    unclaimed(goal)
+      .map(({ id }) => id)
+      .join(', '),
+    250,
+  )}. Audit each requirement against the real files and output. ` +
+    'When one holds, run: goalctl claim ID "evidence". The user then signs it off.';
+
+export function failureReport(goal: Goal, current?: ReadonlySet<string>): string {
+  const failed = checksOf(goal).flatMap(({ id, result }) =>
+    result && result.kind !== 'met' && (current?.has(result.run) ?? true) ? [{ id, ...result }] : [],
+  );
+  const shown = failed.filter(({ log }, index) => !log || failed.findIndex((other) => other.log === log) === index);
+  const reports = shown.slice(0, 3).map(({ id, kind, reason, excerpt, log }, index) => {
+    const verdict = `${id} ${kind === 'unknown' ? 'could not check' : 'failed'}: ${clip(oneLine(reason), 240)}`;
+    if (!excerpt) return verdict;
+    return lines(verdict, data(`\n${excerpt}\n`, index === 0 ? 900 : 300), log && `Log: ${clip(log, 200)}`);
+  });
+  return lines(...reports);
+}
+
+function holdDetail(goal: Goal, reason: Hold['reason'], current: ReadonlySet<string>, foreign?: ReadonlySet<string>) {
+  switch (reason) {
+    case 'unmet':
+      return failureReport(goal, current);
+    case 'claim':
+      return askForClaims(goal);
+    case 'offline':
+      return 'goald cannot run the checks now, so it asks this once: run them yourself, and fix what fails.';
+    case 'running':
+      return 'The checks are still running. Wait for them with `goalctl check`, and change no file meanwhile.';
+    case 'weakened': {
+      const own = goal.weakening.findings.filter(({ path }) => !foreign?.has(path));
+      const changes = own.slice(0, 20).map(({ path, detail }) => oneLine(`${path}: ${detail}`));
+      return lines(
+        `The checks pass, but tests or checks changed since the goal was set: ${bullets(changes, 2_000)}`,
+        'Restore them, or keep them and say why (goalctl note "why"). The user then reviews the change.',
+      );
+    }
+  }
+}
+
+export interface Hold {
+  reason: HoldReason | 'offline';
+  session: string;
+  now: number;
+  current: ReadonlySet<string>;
+  foreign?: ReadonlySet<string>;
+}
+
+export function holdText(goal: Goal, { reason, session, now, current, foreign }: Hold): string {
+  const unmet = goal.criteria.filter((criterion) => criterion.status !== 'met');
+  const isUnproven = ({ result }: Criterion) => result?.kind !== 'met' || !current.has(result.run);
+  const open =
+    reason === 'running' || reason === 'offline'
+      ? goal.criteria.filter((each) => !each.sign_off && isUnproven(each))
+      : unmet;
+  const names = open.map(({ description }) => oneLine(description).replace(/[<>]\/?data/gi, 'data'));
+  const remaining = reason === 'weakened' ? ['changed tests or checks', ...names] : names;
+  return lines(
+    `Goal not achieved. Remaining: [${shareOut(remaining, 1_200).join('; ')}]. Continue working.`,
+    `Goal: ${data(goal.statement, 1_000)}`,
+    holdDetail(goal, reason, current, foreign),
+    rejection(goal),
+    tried(goal, 700),
+    next(goal, session),
+    `Used ${usageLine(goal, now)}. ${CALL_A_HUMAN}`,
+    AUTOMATIC,
+  );
+}
+
+function sections(goal: Goal, maxBytes: number): string {
+  const sources = goal.sources.map(({ path, brief }) => oneLine(`${path}: ${brief}`));
+  const parts = [
+    ['Constraints', goal.constraints.map((item) => `- ${oneLine(item)}`)],
+    ['Brief', goal.brief ? [goal.brief] : []],
+    ['Sources', sources],
+  ] as const;
+  let left = maxBytes;
+  const present = parts.filter(([, items]) => items.length > 0);
+  const texts = present.map(([title, items], index) => {
+    const whole = `\n${items.join('\n')}\n`;
+    const room = left - 600 * (present.length - index - 1);
+    const isWhole = Buffer.byteLength(whole) <= room;
+    const text = isWhole
+      ? `${title}: ${data(whole, room)}`
+      : `${title} (cut short; read the rest with \`goalctl status --json\`): ${bullets([...items], room - 150)}`;
+    left -= Buffer.byteLength(text);
+    return text;
+  });
+  return lines(...texts);
+}
+
+const RULES =
+  'goald runs the checks each time you stop, and ends the goal when they pass. Do not weaken tests or checks. ' +
+  'Record progress with goalctl (note, task, claim, snooze) or the goald tools.';
+
+/** The goal's terms alone. The bytes stay the same while the terms do, so a prompt cache survives. */
+export function termsText(goal: Goal, isWorker: boolean): string {
+  const criteria = goal.criteria.map((each) => checkbox({ ...each, claim: null }).slice('[ ] '.length));
+  const head = lines('## Active Goal', data(goal.statement, 2_100), `Criteria: ${bullets(criteria, 8_000)}`);
+  return isWorker ? lines(head, sections(goal, 40_000), RULES, CALL_A_HUMAN, AUTOMATIC) : lines(head, STANDING_BY);
+}
+
+const whatNext = (goal: Goal, session: string | null) =>
+  lines(askForClaims(goal), rejection(goal), tried(goal, 700), next(goal, session));
+
+/** Where the goal stands, for the end of a conversation whose system prompt holds `termsText`. */
+export function standingText(goal: Goal, session: string | null): string {
+  const boxes = goal.criteria.map(({ id, status }) => `${status === 'met' ? '[x]' : '[ ]'} ${id}`);
+  return lines(`Goal status (automatic, from goald): ${boxes.join(' ')}`, whatNext(goal, session));
+}
+
+export const STANDING_BY =
+  'Another session works on this goal, or the user has left it. Do not work on it unless the user asks (/goal start).';
+
+/** What a session is told when it starts, and again after a compaction. */
+export function briefing(goal: Goal | null | undefined, session: string | null, isWorker: boolean): string {
+  if (goal?.status === 'paused' || goal?.status === 'blocked') {
+    const why = goal.blockers.length > 0 ? ` Reason: ${data(goal.blockers.join('; '), 1_500)}` : '';
+    const until = `Do not work on it until the user runs /goal ${goal.status === 'paused' ? 'resume' : 'unblock'}.`;
+    return lines(NO_GOAL, `A goal is ${goal.status}: ${data(goal.statement, 2_100)}${why}`, until);
+  }
+  if (goal?.status !== 'active') return lines(NO_GOAL, OFFER_GOAL);
+  const head = lines('## Active Goal', data(goal.statement, 2_100), bullets(goal.criteria.map(checkbox), 3_000));
+  if (!isWorker) return lines(head, STANDING_BY);
+  const tail = lines(whatNext(goal, session), 'Continue working toward this goal.', RULES, CALL_A_HUMAN, AUTOMATIC);
+  return lines(head, sections(goal, Math.max(2_000, CONTEXT_BYTES - Buffer.byteLength(head + tail))), tail);
+}
+
+export function afterFailure(goal: Goal, task: Task): string {
+  if (goal.status === 'blocked') return afterBlock;
+  return lines(
+    `${task.id} failed (${goal.retry_counts[task.id]} of ${MAX.taskFailures} in a row).`,
+    tried(goal, 1_500),
+    'Plan the new approach with: goalctl task add "what"',
+  );
+}
+
+export const wrapUp = (spent: string) =>
+  `${spent}. Start nothing new: leave the files in a working state, record what is left (goalctl note), and stop.`;
+
+export const userOnly = (verb: string) =>
+  `Only the user can do that while a goal is live: they can type \`/goal ${verb}\` here or run \`goalctl ${verb}\` ` +
+  'in their own terminal. You can keep working, or ask for them with: goalctl block "why"';
+
+export const guarded = (what: string) =>
+  `goald refused this: ${what} is the user's to change while a goal is live (/goal edit, /goal pause). ` +
+  'If the goal is wrong or cannot be met, run: goalctl block "why"';
+
+export function whyItRang({ kind, statement, reason }: Alarm): string {
+  const headline = { achieved: 'Goal achieved', blocked: 'Goal blocked', stalled: 'Goal stalled' }[kind];
+  return plain(`${headline}: ${oneLine(statement)}\n${clip(reason, 1_500)}`);
+}
+
+export const afterProposal = (draft: Goal) =>
+  lines(
+    `Proposed, and not yet a goal: ${data(draft.statement, 2_100)}`,
+    'Only the user can approve it (/goal approve) or drop it (/goal cancel). Tell them so, and stop there.',
+  );
+
+export const handOver = (goal: Goal, session: string) =>
+  lines(briefing(goal, session, true), failureReport(goal), 'Start on the goal now.');
+
+/** After the agent's own run of the checks. */
+export function afterChecks(goal: Goal, isDone: boolean): string {
+  if (goal.status !== 'active')
+    return lines(`The goal is ${goal.status}.`, data(goal.blockers.join('; ') || goal.statement, 1_500));
+  const boxes = bullets(goal.criteria.map(checkbox), 3_000);
+  if (!isDone) return lines('The checks are still running. Call this again to wait for them.', boxes);
+  const isReady = checksOf(goal).every(({ status }) => status === 'met') && unclaimed(goal).length === 0;
+  const verdict = isReady
+    ? 'Every check passes. Stop now, and goald settles the goal.'
+    : 'The goal is not achieved yet.';
+  return lines(verdict, boxes, failureReport(goal), askForClaims(goal));
+}
+
+export const afterSnooze = (ms: number) =>
+  `Snoozed for ${formatDuration(ms)}. You may stop. goald keeps running the checks, and calls the user if nothing resumes.`;
+
+export const afterBlock = 'The goal is blocked, and the user has been called. Stop now and say what you need.';
+
+export const hostGoalRefusal = (goal: Goal) =>
+  `goald's goal is not proven yet: ${data(goal.statement, 1_000)} Keep working; its checks decide. ${CALL_A_HUMAN}`;
+
+/** What happened while the model was thinking. */
+export const news = (action: string, note: string) => `goald, automatic: ${action}. ${data(oneLine(note), 600)}`;
+
+export interface Suggested {
+  command: string;
+  report?: string;
+}
+
+/** Asks the model to turn the user's sentence into a draft. */
+export const askForDraft = (objective: string, suggestions: Suggested[]) =>
+  lines(
+    `The user wants a goal defined. Their objective: ${data(objective, 7_000)}`,
+    'Do not start the work yet. Look at the project, ask the user what is unclear, and draft exit criteria and tasks.',
+    'Prefer criteria with a command that fails now and passes once the work is done. One with no command needs their sign-off.',
+    suggestions.length > 0 &&
+      `Checks found in this project: ${bullets(
+        suggestions.map(({ command, report }) => `${command}${report ? ` (writes ${report})` : ''}`),
+        1_200,
+      )}`,
+    'Then call goald\'s propose_goal tool, or run: goalctl propose "statement" --check "command" --manual "text" --task "text"',
+    'Nothing is saved as the goal, or run, until the user approves the draft.',
+  );
