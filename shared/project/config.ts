@@ -1,0 +1,96 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, posix, relative, resolve } from 'node:path';
+import * as z from 'zod';
+import type { Settings } from '../goal/authoring.ts';
+import { badInput } from '../goal/errors.ts';
+import { DEFAULT_LIMITS } from '../goal/limits.ts';
+import { duration, globs, parseInput, wholeNumber } from '../goal/terms.ts';
+import { isObject, readJsonFile } from './json-file.ts';
+import type { Paths } from './paths.ts';
+import { type UserConfig, userConfigSchema } from './user-config.ts';
+
+const DEFAULT_CONTEXT_FILE = '.goald/context.json';
+
+const leaves = (path: string) => posix.isAbsolute(path) || path.split('/').includes('..');
+const insideProject = globs.refine((paths) => !paths.some(leaves), 'Use relative paths inside the project.');
+
+export const projectConfigSchema = z.object({
+  contextFile: z.string().default(DEFAULT_CONTEXT_FILE),
+  watch: insideProject.default([]),
+  outputs: insideProject.default([]),
+  protect: insideProject.default([]),
+  guard: z.enum(['workers', 'all']).default('workers'),
+  limits: z
+    .strictObject({
+      stops: wholeNumber.default(DEFAULT_LIMITS.stops),
+      time: duration.optional(),
+      tokens: wholeNumber.optional(),
+      idleStops: wholeNumber.default(DEFAULT_LIMITS.idle_stops),
+      sameFailureStops: wholeNumber.default(DEFAULT_LIMITS.same_failure_stops),
+      stopWait: duration.default(DEFAULT_LIMITS.stop_wait_ms),
+      stall: duration.default(DEFAULT_LIMITS.stall_ms),
+      permissionWait: duration.default(DEFAULT_LIMITS.permission_wait_ms),
+    })
+    .prefault({}),
+});
+
+/** A project cannot set these, but a clone that tries must still be usable. */
+const withoutUserKeys = (config: unknown) =>
+  isObject(config)
+    ? Object.fromEntries(
+        Object.entries(config).filter(([key]) => !(key in userConfigSchema.shape) && key !== '$schema'),
+      )
+    : config;
+
+export function readSettings(paths: Paths): Settings {
+  const written = withoutUserKeys(readJsonFile(paths.config) ?? {});
+  const { limits, guard, outputs, watch, protect } = parseInput(
+    projectConfigSchema.strict(),
+    written,
+    `${paths.config}: `,
+  );
+  return {
+    limits: {
+      stops: limits.stops,
+      time_ms: limits.time ?? null,
+      tokens: limits.tokens ?? null,
+      idle_stops: limits.idleStops,
+      same_failure_stops: limits.sameFailureStops,
+      stop_wait_ms: limits.stopWait,
+      stall_ms: limits.stall,
+      permission_wait_ms: limits.permissionWait,
+    },
+    ...{ guard, outputs, watch, protect },
+  };
+}
+
+/** Where a path really leads, though its last parts may not exist yet. */
+function realTarget(path: string): string {
+  let existing = path;
+  while (!existsSync(existing)) existing = dirname(existing);
+  return resolve(realpathSync.native(existing), relative(existing, path));
+}
+
+/** Refuses a path that a symlink in a cloned repository leads out of the project or into `.git`. */
+export function requireInside(root: string, path: string): string {
+  const folder = relative(root, realTarget(dirname(path)));
+  if (!leaves(folder) && !folder.split('/').includes('.git')) return path;
+  throw badInput(`${path} leads outside the project. Remove the symlink, or choose a path inside the project.`);
+}
+
+export function resolveContextFile(root: string, path: string): string {
+  if (!path.endsWith('.json') || resolve(root, path) === resolve(root, '.goald/config.json')) {
+    throw badInput(`contextFile "${path}" cannot hold a goal. Name a .json file of its own inside the project.`);
+  }
+  return requireInside(root, resolve(root, path));
+}
+
+/** Only this one key is read, so that a mistake elsewhere in the config cannot hide the goal. */
+export function contextFileOf(paths: Paths): string {
+  const written = readJsonFile(paths.config) ?? {};
+  const { contextFile } = parseInput(projectConfigSchema.pick({ contextFile: true }), written, `${paths.config}: `);
+  return resolveContextFile(paths.root, contextFile);
+}
+
+export const readUserConfig = (file: string): UserConfig =>
+  parseInput(userConfigSchema, readJsonFile(file) ?? {}, `${file}: `);

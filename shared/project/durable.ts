@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+
+export function syncFolder(folder: string): void {
+  const fd = fs.openSync(folder, 'r');
+  try {
+    fs.fsyncSync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/** Replaces a file in one step, with content that is already on disk. A symlink at `path` is replaced, not followed. */
+export function replaceFile(path: string, content: string, mode = 0o600): void {
+  const temporary = `${path}.tmp`;
+  try {
+    fs.rmSync(temporary, { force: true });
+    const fd = fs.openSync(temporary, 'wx', mode);
+    try {
+      // Unlike a bare write, this throws on a short one.
+      fs.writeFileSync(fd, content);
+      fs.fsyncSync(fd);
+    } finally {
+      fs.closeSync(fd);
+    }
+    fs.renameSync(temporary, path);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}

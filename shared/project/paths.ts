@@ -1,0 +1,77 @@
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { badInput, GoalError } from '../goal/errors.ts';
+import { shortHash } from '../goal/text.ts';
+
+export type Env = Record<string, string | undefined>;
+
+/** The nearest folder with `.goald/`, else the git root, never looking past a worktree's root. */
+export function findRoot(cwd: string): string {
+  if (!existsSync(cwd)) throw badInput(`The folder ${cwd} does not exist. Run goald inside your project.`);
+  const start = realpathSync.native(cwd);
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(`${folder}/.goald`) || existsSync(`${folder}/.git`)) return folder;
+    if (folder === '/') return start;
+  }
+}
+
+function userFolder(env: Env, variable: string, usual: string): string {
+  const chosen = env[variable];
+  if (chosen?.startsWith('/')) return join(chosen, 'goald');
+  return join(env.HOME || process.getBuiltinModule('node:os').userInfo().homedir, usual, 'goald');
+}
+
+export const stateHome = (env: Env): string => userFolder(env, 'XDG_STATE_HOME', '.local/state');
+
+export const userConfigFile = (env: Env): string => join(userFolder(env, 'XDG_CONFIG_HOME', '.config'), 'config.json');
+
+export function projectPaths(root: string, env: Env) {
+  const hash = shortHash(root);
+  const id = `${basename(root).replace(/\W+/g, '_').slice(0, 32)}-${hash}`;
+  const state = join(stateHome(env), id);
+  // Not TMPDIR or XDG_RUNTIME_DIR: hosts give hooks, shells and MCP servers different values of those.
+  const runtimeHome = env.GOALD_RUNTIME_DIR || `/tmp/goald-${process.getuid?.()}`;
+  const runtime = `${runtimeHome}/${hash}`;
+  return {
+    id,
+    root,
+    folder: `${root}/.goald`,
+    config: `${root}/.goald/config.json`,
+    userConfig: userConfigFile(env),
+    state,
+    approved: `${state}/approved.json`,
+    history: `${state}/history.jsonl`,
+    /** Exists while hooks have something to tell the daemon, so that otherwise they need one lstat. */
+    live: `${state}/live`,
+    logs: `${state}/logs`,
+    /** What `init` changed, so that `uninstall` can undo it. */
+    setup: `${state}/setup.json`,
+    /** Each goal's baseline and check logs, in a folder named by its id. */
+    goals: `${state}/goals`,
+    runtimeHome,
+    runtime,
+    socket: `${runtime}/socket`,
+    /** Only ever shown to the user: goald signals no pid that it read from a file. */
+    pid: `${runtime}/pid`,
+    alarmFlag: `${runtime}/alarm-active`,
+  };
+}
+
+export type Paths = ReturnType<typeof projectPaths>;
+
+/** The files and folders that are not the agent's to change. */
+export const ownPaths = ({ folder, state, runtime, userConfig }: Paths, contextFile = folder): string[] => [
+  folder,
+  state,
+  runtime,
+  userConfig,
+  contextFile,
+];
+
+/** In a shared /tmp, someone else may have made the folder first. Says whether it exists. */
+export function verifyRuntimeHome({ runtimeHome }: Paths): boolean {
+  const stats = lstatSync(runtimeHome, { throwIfNoEntry: false });
+  if (!stats || (stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0)) return !!stats;
+  const remedy = 'Remove it, or set GOALD_RUNTIME_DIR to a folder of your own with mode 0700.';
+  throw new GoalError('no_daemon', `${runtimeHome} is not a private folder of yours. ${remedy}`);
+}

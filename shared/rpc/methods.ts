@@ -1,0 +1,389 @@
+import * as z from 'zod';
+import { MAX } from '../goal/limits.ts';
+import {
+  alarmSchema,
+  criterionSchema,
+  draftSchema,
+  findingSchema,
+  goalSchema,
+  HOSTS,
+  sessionSchema,
+  taskSchema,
+} from '../goal/schema.ts';
+import { criterionTerms, duration, goalTerms, taskTerms, text } from '../goal/terms.ts';
+import { sessionEvent, sessionReply } from './events.ts';
+
+const sessionId = z.string().regex(/^\w[\w.:@-]{0,199}$/, 'A session id has only letters, digits and . _ : @ -');
+
+/** Every method takes this beside its own params. Without it, the caller is the user. */
+export const callerSchema = z.object({
+  via: z.enum(['terminal', 'slash', 'dialog', 'dashboard', 'hook', 'tool', 'rpc']).default('rpc'),
+  host: z.enum(HOSTS).optional(),
+  session: sessionId.optional(),
+  pid: z.int().positive().optional().describe("the host's process"),
+  cwd: z.string().optional(),
+});
+
+export type Caller = z.output<typeof callerSchema>;
+
+/** `user_when_live`: the agent's too, while no goal is live. */
+export type Access = 'anyone' | 'user' | 'user_when_live';
+
+interface Definition<Shape, Result> {
+  summary: string;
+  access: Access;
+  params: Shape;
+  result: Result;
+  /** The command that the user gives instead, named when the agent is refused. */
+  verb?: string;
+  /** Offers the method to models as a tool, less its `session` param. */
+  tool?: string;
+}
+
+const method = <Shape extends z.ZodRawShape, Result extends z.ZodType>(definition: Definition<Shape, Result>) => ({
+  ...definition,
+  params: z.strictObject(definition.params),
+});
+
+const scope = { session: sessionId.optional().describe("act on this session's own goal") };
+const reason = text('The reason', MAX.item);
+const id = z.string().min(1).max(500);
+
+const approval = {
+  allow: z.boolean().default(false).describe('approve commands that are not on the allow list'),
+  env: z.record(z.string(), z.string().optional()).optional().describe('the environment that checks get'),
+};
+const replace = z.boolean().default(false);
+const waitMs = z.number().min(0).max(MAX.durationMs);
+
+export const statusSchema = z.object({
+  goal: goalSchema.nullable(),
+  draft: draftSchema.nullable(),
+  alarm: alarmSchema.nullable(),
+  daemon: z.object({ running: z.boolean(), pid: z.number().nullable(), socket: z.string() }),
+  root: z.string(),
+  session_goals: z.array(goalSchema),
+  sessions: z.array(sessionSchema.omit({ transcript: true }).extend({ role: z.string(), task: z.string().nullable() })),
+  stop: z.object({ answer: z.enum(['allow', 'hold', 'wait', 'achieve', 'block']), why: z.string() }),
+  evaluating: z.boolean().describe('a round is under way, or its outcome is being settled'),
+  checking: z.array(z.string()).describe('the criteria whose checks run now'),
+  queued: z.array(z.string()).describe('those that the current round has yet to run'),
+  problems: z.array(z.string()),
+  version: z.number().describe('rises with every change; see goal.changed'),
+});
+
+export type Status = z.output<typeof statusSchema>;
+
+/** What a model reads, in place of the whole goal. */
+const told = z.object({ text: z.string() });
+
+export const methods = {
+  'goal.set': method({
+    summary: 'Approves and starts a goal. The baseline is taken before the reply.',
+    access: 'user_when_live',
+    verb: 'set',
+    params: { ...goalTerms.shape, ...scope, ...approval, replace },
+    result: goalSchema,
+  }),
+  'goal.propose': method({
+    summary: 'Drafts a goal for the user to approve. Nothing runs before that.',
+    access: 'anyone',
+    tool: 'propose_goal',
+    params: { ...goalTerms.shape, ...scope },
+    result: told.extend({ draft: draftSchema }),
+  }),
+  'goal.request': method({
+    summary: "Keeps the user's own words and flags for the draft that their session is about to propose.",
+    access: 'user',
+    verb: 'set',
+    params: { ...goalTerms.omit({ statement: true, criteria: true, tasks: true }).shape, ...scope, replace },
+    result: z.boolean(),
+  }),
+  'goal.approve': method({
+    summary: 'Makes the draft the goal. With draft_id, only that very draft.',
+    access: 'user',
+    verb: 'approve',
+    params: { draft_id: z.string().optional(), ...approval, replace },
+    result: goalSchema,
+  }),
+  'goal.discard': method({
+    summary: 'Drops the draft.',
+    access: 'user_when_live',
+    verb: 'cancel',
+    params: {},
+    result: z.boolean(),
+  }),
+  'goal.edit': method({
+    summary:
+      'Gives the goal new terms. With based_on, the hash of the terms as they were read, a stale edit is refused.',
+    access: 'user',
+    verb: 'edit',
+    params: { ...goalTerms.omit({ tasks: true }).shape, ...scope, ...approval, based_on: z.string().optional() },
+    result: goalSchema,
+  }),
+  'goal.merge': method({
+    summary: 'Adds imported criteria, constraints and sources to the active goal, without duplicates.',
+    access: 'user',
+    verb: 'import',
+    params: { ...goalTerms.shape, ...scope, ...approval },
+    result: goalSchema,
+  }),
+  'criterion.add': method({
+    summary: 'Adds a criterion.',
+    access: 'user',
+    verb: 'criterion add',
+    params: { ...criterionTerms.omit({ id: true, status: true, met_at: true }).shape, ...scope, ...approval },
+    result: criterionSchema,
+  }),
+  'criterion.remove': method({
+    summary: 'Removes a criterion.',
+    access: 'user',
+    verb: 'criterion remove',
+    params: { id, ...scope },
+    result: z.boolean(),
+  }),
+  'goal.status': method({
+    summary: 'The goal, the draft, the alarm, the sessions and what a Stop would get. Runs nothing.',
+    access: 'anyone',
+    params: scope,
+    result: statusSchema,
+  }),
+  'goal.changed': method({
+    summary: 'As goal.status, once version is no longer `after`, or wait_ms has passed.',
+    access: 'anyone',
+    params: { after: z.number(), wait_ms: waitMs.default(30_000), ...scope },
+    result: statusSchema,
+  }),
+  'goal.describe': method({
+    summary: 'Shows the goal, its criteria and what is left.',
+    access: 'anyone',
+    tool: 'get_goal',
+    params: scope,
+    result: told.extend({
+      terms: z.string().nullable().describe('for a system prompt: unchanged while the terms are'),
+      standing: z.string().nullable().describe('for the end of the conversation'),
+    }),
+  }),
+  'goal.evaluate': method({
+    summary:
+      "Runs the checks and gives each criterion's status. A check that outlasts wait_ms is pending, and runs on.",
+    access: 'anyone',
+    params: { wait_ms: waitMs.default(29_000), ...scope },
+    result: z.record(z.string(), criterionSchema.shape.status),
+  }),
+  'goal.check': method({
+    summary: 'Runs the checks now and shows what fails.',
+    access: 'anyone',
+    tool: 'check_goal',
+    params: scope,
+    result: told,
+  }),
+  'goal.complete': method({
+    summary: 'Claims manual criteria with evidence, then runs the checks. Only passing checks end the goal.',
+    access: 'anyone',
+    tool: 'complete_goal',
+    params: { claims: z.array(z.object({ id, evidence: text('The evidence', MAX.note) })).default([]), ...scope },
+    result: told,
+  }),
+  'goal.progress': method({
+    summary: 'Records a note; adds, starts, finishes or fails tasks.',
+    access: 'anyone',
+    tool: 'update_progress',
+    params: {
+      note: text('The note', MAX.note).optional(),
+      add: z.array(taskTerms.shape.description).max(MAX.listItems).default([]),
+      start: id.optional(),
+      done: id.optional(),
+      fail: z.object({ id, reason }).optional(),
+      ...scope,
+    },
+    result: told,
+  }),
+  'goal.note': method({
+    summary: 'Adds a note to the progress log.',
+    access: 'anyone',
+    params: { text: text('The note', MAX.note), ...scope },
+    result: z.boolean(),
+  }),
+  'goal.claim': method({
+    summary: 'Claims a manual criterion, for the user to accept or reject.',
+    access: 'anyone',
+    params: { id, evidence: text('The evidence', MAX.note), ...scope },
+    result: z.boolean(),
+  }),
+  'goal.snooze': method({
+    summary: 'Lets you stop for a time (such as 15m) while you wait for something.',
+    access: 'anyone',
+    tool: 'snooze_goal',
+    params: { duration, reason, ...scope },
+    result: told,
+  }),
+  'goal.block': method({
+    summary: 'Calls the user when only they can help, and lets you stop.',
+    access: 'anyone',
+    tool: 'block_goal',
+    params: { reason, ...scope },
+    result: z.boolean().describe('false if no goal is active'),
+  }),
+  'goal.unblock': method({
+    summary: 'Continues a blocked goal, with a fresh allowance.',
+    access: 'user',
+    verb: 'unblock',
+    params: scope,
+    result: z.boolean().describe('false if no goal is blocked'),
+  }),
+  'goal.pause': method({
+    summary: 'Stops holding and checking, until goal.resume.',
+    access: 'user',
+    verb: 'pause',
+    params: scope,
+    result: z.boolean().describe('false if no goal is active'),
+  }),
+  'goal.resume': method({
+    summary: 'Continues a paused goal.',
+    access: 'user',
+    verb: 'resume',
+    params: scope,
+    result: z.boolean().describe('false if no goal is paused'),
+  }),
+  'goal.achieve': method({
+    summary: "Marks the goal achieved on the user's word. It is recorded as overridden.",
+    access: 'user',
+    verb: 'achieved',
+    params: { reason: reason.default('Manually achieved'), ...scope },
+    result: z.boolean().describe('false if no goal is live'),
+  }),
+  'goal.abandon': method({
+    summary: 'Gives the goal up for good.',
+    access: 'user',
+    verb: 'abandon',
+    params: { reason, ...scope },
+    result: z.boolean().describe('false if no goal is live'),
+  }),
+  'goal.clear': method({
+    summary: 'Removes the goal. It stays in the history.',
+    access: 'user_when_live',
+    verb: 'clear',
+    params: scope,
+    result: z.boolean().describe('false if there is no goal'),
+  }),
+  'goal.start': method({
+    summary: 'Makes a session a worker, and gives the prompt that hands it the goal.',
+    access: 'user',
+    verb: 'start',
+    params: scope,
+    result: told,
+  }),
+  'goal.leave': method({
+    summary: 'Frees a session from the goal.',
+    access: 'user',
+    verb: 'leave',
+    params: scope,
+    result: z.boolean(),
+  }),
+  'goal.review': method({
+    summary: 'Changes to tests and checks since the baseline, with their diff, and the claims that await sign-off.',
+    access: 'anyone',
+    params: scope,
+    result: z.object({
+      findings: z.array(findingSchema),
+      diff: z.string(),
+      reason: z.string().nullable(),
+      claims: z.array(criterionSchema),
+    }),
+  }),
+  'goal.accept': method({
+    summary: 'Signs off a manual criterion, or "tests" (which moves the baseline), or all that awaits review.',
+    access: 'user',
+    verb: 'accept',
+    params: { id: id.optional(), wait_ms: waitMs.default(29_000), ...scope },
+    result: goalSchema,
+  }),
+  'goal.reject': method({
+    summary: 'Rejects a claim, or "tests", and sends the agent back with the reason.',
+    access: 'user',
+    verb: 'reject',
+    params: { id, reason, ...scope },
+    result: goalSchema,
+  }),
+  'task.add': method({
+    summary: 'Adds a task.',
+    access: 'anyone',
+    params: { ...taskTerms.shape, ...scope },
+    result: taskSchema,
+  }),
+  'task.start': method({
+    summary: 'Gives a task to the calling session.',
+    access: 'anyone',
+    params: { id, ...scope },
+    result: taskSchema,
+  }),
+  'task.done': method({ summary: 'Finishes a task.', access: 'anyone', params: { id, ...scope }, result: taskSchema }),
+  'task.fail': method({
+    summary: 'Records a failed approach. The third in a row blocks the goal.',
+    access: 'anyone',
+    params: { id, reason, ...scope },
+    result: told.extend({ task: taskSchema }),
+  }),
+  'alarm.play': method({
+    summary: 'Plays a sound once.',
+    access: 'user',
+    verb: 'alarm test',
+    params: { kind: z.enum(['achieved', 'blocked', 'met', 'regressed']).default('achieved') },
+    result: z.boolean().describe('false if no player worked'),
+  }),
+  'alarm.cancel': method({
+    summary: 'Silences the alarm.',
+    access: 'user',
+    verb: 'silence',
+    params: {},
+    result: z.boolean().describe('false if none was sounding'),
+  }),
+  'alarm.probe': method({
+    summary: 'Finds the audio player that works. With notify, also sends a test notice through each channel.',
+    access: 'user',
+    verb: 'doctor',
+    params: { notify: z.boolean().default(false) },
+    result: z.object({
+      player: z.string().nullable(),
+      failures: z.array(z.string()),
+      muted: z.boolean(),
+      notices: z.array(z.object({ channel: z.string(), error: z.string().optional() })),
+    }),
+  }),
+  'session.event': method({
+    summary: "Tells goald what happened in the caller's session, and gets what the host should do.",
+    access: 'anyone',
+    params: {
+      event: sessionEvent,
+      subagent: z.boolean().default(false),
+      transcript: z.string().optional().describe("the host's transcript, read for token usage"),
+    },
+    result: sessionReply,
+  }),
+  'dashboard.open': method({
+    summary: 'Serves the dashboard on loopback, and gives its address with the token.',
+    access: 'user',
+    verb: 'dashboard',
+    params: {},
+    result: z.object({ url: z.string() }),
+  }),
+  'daemon.stop': method({
+    summary: 'Ends the daemon and its checks. The goal stays.',
+    access: 'user_when_live',
+    verb: 'daemon stop',
+    params: {},
+    result: z.boolean(),
+  }),
+  'rpc.discover': method({
+    summary: 'This table, as an OpenRPC document.',
+    access: 'anyone',
+    params: {},
+    result: z.record(z.string(), z.unknown()),
+  }),
+};
+
+export type MethodName = keyof typeof methods;
+export type ParamsInput<Name extends MethodName> = z.input<(typeof methods)[Name]['params']>;
+export type Params<Name extends MethodName> = z.output<(typeof methods)[Name]['params']>;
+export type Result<Name extends MethodName> = z.output<(typeof methods)[Name]['result']>;

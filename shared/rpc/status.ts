@@ -1,0 +1,64 @@
+import { goalFor, goalOfScope, isWorker, roleOf, sessionById } from '../goal/queries.ts';
+import type { Goal, State } from '../goal/schema.ts';
+import { decideStop, type Evidence, type HoldReason, lastKnownEvidence, NO_EVIDENCE } from '../goal/stop-decision.ts';
+import type { Paths } from '../project/paths.ts';
+import type { Status } from './methods.ts';
+
+const HELD_BECAUSE: Record<HoldReason, string> = {
+  unmet: 'criteria are not met',
+  running: 'the checks are still running',
+  claim: 'manual criteria need a claim',
+  weakened: 'tests or checks were changed',
+};
+
+function predictStop(goal: Goal | undefined, session: string | null, evidence: Evidence, now: number): Status['stop'] {
+  const decision = decideStop(goal, { session, evidence, canWait: true, now });
+  switch (decision.kind) {
+    case 'hold':
+      return { answer: 'hold', why: HELD_BECAUSE[decision.reason] };
+    case 'wait':
+      return { answer: 'wait', why: 'the checks have not run on the files as they stand' };
+    case 'achieve':
+      return { answer: 'achieve', why: 'every criterion is met' };
+    case 'block':
+      return { answer: 'block', why: decision.why };
+    case 'allow':
+    case 'excuse':
+      return { answer: 'allow', why: decision.why };
+  }
+}
+
+interface Standpoint extends Partial<Pick<Status, 'evaluating' | 'checking' | 'queued' | 'problems' | 'version'>> {
+  paths: Paths;
+  /** The daemon's, if it is the one that answers. */
+  pid?: number;
+  session?: string;
+  evidence?: Evidence;
+  now: number;
+}
+
+/** `status`, the same from the daemon and from the file. */
+export function statusOf(state: State, { paths, pid, session, evidence, now, ...live }: Standpoint): Status {
+  const goal = goalFor(state, session);
+  const project = goalOfScope(state, null);
+  const known = evidence ?? (goal ? lastKnownEvidence(goal) : NO_EVIDENCE);
+  const sessions = state.sessions.flatMap(({ transcript: _transcript, ...each }) => {
+    const own = goalFor(state, each.id);
+    const role = own && isWorker(own, each.id) ? 'worker' : ((own && roleOf(own, each.id)) ?? 'standby');
+    if (!each.heard) return [];
+    if (each.ended && !(project && roleOf(project, each.id) === 'worker') && !own?.session) return [];
+    const task = own?.tasks.find(({ owner, status }) => owner === each.id && status === 'in_progress');
+    return [{ ...each, role: own?.session ? 'own goal' : role, task: task?.id ?? null }];
+  });
+  return {
+    goal: goal ?? null,
+    draft: state.draft,
+    alarm: state.alarm,
+    daemon: { running: pid !== undefined, pid: pid ?? null, socket: paths.socket },
+    root: paths.root,
+    session_goals: state.goals.filter((other) => other.session && other !== goal),
+    sessions,
+    stop: predictStop(goal, sessionById(state, session)?.heard ? (session ?? null) : null, known, now),
+    ...{ evaluating: false, checking: [], queued: [], problems: [], version: 0, ...live },
+  };
+}
