@@ -1,0 +1,136 @@
+import { basename } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '../../shared/goal/errors.ts';
+import { silence } from '../../shared/goal/lifecycle.ts';
+import { isLive } from '../../shared/goal/queries.ts';
+import { readUserConfig } from '../../shared/project/config.ts';
+import type { Commit, Daemon } from '../daemon.ts';
+import { Alarm } from './alarm.ts';
+import type { Notice } from './notice.ts';
+import type { Delivery } from './notify.ts';
+import type { Sound, Speaker } from './speaker.ts';
+
+/** After a restart, time for the message that started the daemon to silence the alarm first. */
+const RESUME_AFTER_MS = 10_000;
+/** So that `goalctl wait && goalctl daemon stop` does not lose the notice. */
+const DELIVERY_GRACE_MS = 8_000;
+
+/** Turns changes of state into sound and notices. */
+export class AlarmEffects {
+  readonly #daemon: Daemon;
+  readonly #speaker: Speaker;
+  readonly #alarm: Alarm;
+  readonly #deliveries = new Set<Promise<unknown>>();
+  readonly #closing = new AbortController();
+  #cancelResume: (() => void) | undefined;
+  #hasPlayer: boolean | undefined;
+  #isProbed = false;
+  #isBellDue = false;
+
+  constructor(daemon: Daemon, speaker: Speaker) {
+    const { clock, log, paths, env, store, bus, userConfig } = daemon;
+    this.#daemon = daemon;
+    this.#speaker = speaker;
+    this.#alarm = new Alarm({
+      ...{ speaker, clock, log, config: userConfig, flagFile: paths.alarmFlag },
+      repeat: !env.CI || /^(0|false)$/i.test(env.CI),
+      onFlagRemoved: () => void store.updateQuietly(silence, { ...daemon.self, via: 'flag file' }),
+    });
+    bus.on('commit', (commit) => this.#follow(commit));
+    const { alarm } = store.state;
+    if (alarm) this.#cancelResume = clock.after(RESUME_AFTER_MS, () => this.#ring(alarm.kind));
+  }
+
+  get isRinging(): boolean {
+    return this.#alarm.ringing || this.#deliveries.size > 0;
+  }
+
+  /** True once for each alarm that no player is known to have sounded. */
+  takeBell(): boolean {
+    const isDue = this.#isBellDue && !!this.#daemon.store.state.alarm;
+    this.#isBellDue = false;
+    return isDue;
+  }
+
+  play(sound: Sound): Promise<boolean> {
+    return this.#alarm.test(sound);
+  }
+
+  async probe() {
+    const probe = await this.#speaker.probe();
+    this.#hasPlayer = probe.player !== null;
+    return probe;
+  }
+
+  /** Sends a notice through the user's channels. Never rejects. */
+  notify(notice: Pick<Notice, 'kind' | 'statement' | 'reason'>): Promise<Delivery[]> {
+    const { paths, env, log, userConfig } = this.#daemon;
+    const { notify } = userConfig();
+    if (!notify.desktop && !notify.command && !notify.webhook) return Promise.resolve([]);
+    const whole = { ...notice, root: paths.root, project: basename(paths.root) };
+    const delivery = import('./notify.ts')
+      .then(({ sendNotice }) => sendNotice(whole, { notify, env, log, signal: this.#closing.signal }))
+      .catch((err) => {
+        log.error({ err }, 'could not send a notice');
+        return [];
+      })
+      .finally(() => this.#deliveries.delete(delivery));
+    this.#deliveries.add(delivery);
+    return delivery;
+  }
+
+  /** A config that cannot be read would leave the user uncalled, so `status` says so. */
+  problems(): string[] {
+    try {
+      readUserConfig(this.#daemon.paths.userConfig);
+      return [];
+    } catch (error) {
+      return [`Your alarm and notify settings are not in effect. ${messageOf(error)}`];
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#cancelResume?.();
+    await this.#alarm.close();
+    await Promise.race([Promise.all(this.#deliveries), delay(DELIVERY_GRACE_MS, undefined, { ref: false })]);
+    this.#closing.abort();
+    await Promise.all(this.#deliveries);
+  }
+
+  #ring(kind: string): void {
+    this.#isBellDue = !this.#hasPlayer && !this.#daemon.userConfig().alarm.mute;
+    void this.#alarm.ring(kind === 'achieved' ? 'achieved' : 'blocked').then((played) => {
+      this.#isBellDue ||= !played && this.#hasPlayer === true;
+      this.#hasPlayer = played;
+    });
+  }
+
+  #follow({ before, state, entries }: Commit): void {
+    const { alarm } = state;
+    if (alarm !== before.alarm) {
+      this.#cancelResume?.();
+      if (alarm) this.#ring(alarm.kind);
+      else this.#alarm.silence();
+    }
+    // From the entries, since two goals can end in one commit and the state has room for one alarm.
+    for (const { action, note, goal_id } of entries) {
+      if (action !== 'achieved' && action !== 'blocked' && action !== 'stalled') continue;
+      const statement = state.goals.find(({ id }) => id === goal_id)?.statement ?? '';
+      void this.notify({ kind: action, statement, reason: note });
+    }
+    const hasStarted = (id: string | null) => before.goals.some((goal) => goal.id === id && goal.start !== 'unknown');
+    const actions = entries.filter(({ goal_id }) => hasStarted(goal_id)).map(({ action }) => action);
+    if (actions.includes('criterion regressed')) this.#alarm.chime('regressed');
+    else if (actions.includes('criterion met')) this.#alarm.chime('met');
+    // Known in advance, because the bell has to leave with the reply that ends the goal.
+    if (
+      !this.#isProbed &&
+      state.sessions.length > 0 &&
+      state.goals.some(isLive) &&
+      !this.#daemon.userConfig().alarm.mute
+    ) {
+      this.#isProbed = true;
+      this.probe().catch((err) => this.#daemon.log.error({ err }, 'the audio probe failed'));
+    }
+  }
+}

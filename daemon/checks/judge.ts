@@ -1,0 +1,69 @@
+import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
+import { clip } from '../../shared/goal/text.ts';
+import { judgeExpectation } from '../../shared/reports/expectation.ts';
+import { describeFigures, figuresOf } from '../../shared/reports/figures.ts';
+import type { Figures, Report, UnreadableReport } from '../../shared/reports/report.ts';
+import { environmentFailure, readTestCounts, tellingLines } from '../../shared/reports/runner-output.ts';
+import type { Ending } from './process.ts';
+
+export type Judgement = Pick<CheckResult, 'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment'>;
+
+/** All that a run, or a look at a report, brought back. */
+export interface Observation {
+  ending?: Ending;
+  output: string;
+  /** The output with its secrets masked: the only form that may be shown. */
+  redacted: string;
+  report?: Report | UnreadableReport;
+  match?: { value?: number };
+}
+
+const FAILURE_BYTES = 900;
+const SUCCESS_BYTES = 300;
+
+/** These pass through a test phase, and are not asked to find tests there. */
+const ONLY_BUILDS = /^(?!.*\b(test|verify|check)\b).*\b(mvnw?|gradlew?)\b/;
+
+/** What a report must show when the criterion has no expectation of its own. */
+const USUAL_EXPECTATION = { tests: 'failed == 0', lint: 'errors == 0', coverage: 'lines >= 0' };
+
+export const withoutRun = (kind: Judgement['kind'], reason: string): Judgement => ({
+  ...{ kind, reason },
+  ...{ exit_code: null, figures: {}, excerpt: '', environment: null },
+});
+
+function verdict(criterion: Criterion, { ending, report, match }: Observation, figures: Figures) {
+  const unmet = (reason: string) => ({ kind: 'unmet', reason }) as const;
+  const described = describeFigures(figures);
+  if (ending?.kind === 'no_answer') return { kind: 'unknown', reason: ending.why } as const;
+  if (ending && ending.code !== 0) return unmet([`exit ${ending.code}`, described].filter(Boolean).join(', '));
+  if (report?.kind === 'error') return { kind: 'unknown', reason: report.reason } as const;
+  if (figures.tests !== undefined && figures.tests === (figures.skipped ?? 0)) return unmet(described);
+  if (criterion.verify_pattern && !match) return unmet(`nothing matches ${criterion.verify_pattern}`);
+  const expectation = criterion.verify_expect ?? (report && USUAL_EXPECTATION[report.kind]);
+  const judged = expectation ? judgeExpectation(expectation, figures) : undefined;
+  if (judged && judged.kind !== 'met') return judged;
+  return { kind: 'met', reason: described || (ending ? 'exit 0' : 'observed') } as const;
+}
+
+/** A criterion is met when all that it has hold: exit 0, the match and the expectation. */
+export function judge(criterion: Criterion, seen: Observation): Judgement {
+  const { ending, output, redacted, report, match } = seen;
+  const counts = ending && readTestCounts(output);
+  const counted = counts?.total === 0 && ONLY_BUILDS.test(criterion.verify_command ?? '') ? undefined : counts;
+  const figures: Figures = {
+    ...(counted && figuresOf(counted)),
+    ...(report && report.kind !== 'error' && figuresOf(report)),
+    ...(match?.value !== undefined && { value: match.value }),
+  };
+  const { kind, reason } = verdict(criterion, seen, figures);
+  const exit_code = ending?.kind === 'exited' ? ending.code : null;
+  if (kind === 'met') {
+    const excerpt = clip(redacted.slice(-SUCCESS_BYTES).trim().split('\n').slice(-4).join('\n'), SUCCESS_BYTES + 3);
+    return { kind, reason, exit_code, figures, excerpt, environment: null };
+  }
+  const listed = report?.kind === 'tests' ? report.failures : report?.kind === 'lint' ? report.problems : [];
+  const excerpt = listed.length > 0 ? clip(listed.join('\n'), FAILURE_BYTES) : tellingLines(redacted, FAILURE_BYTES);
+  const environment = exit_code === 0 ? undefined : environmentFailure(redacted);
+  return { kind, reason, exit_code, figures, excerpt, environment: environment ? clip(environment, 300) : null };
+}

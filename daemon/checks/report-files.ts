@@ -1,0 +1,50 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Criterion } from '../../shared/goal/schema.ts';
+import type { Report, UnreadableReport } from '../../shared/reports/report.ts';
+import { signatureFrom, statOf } from '../file-signature.ts';
+import { expandGlob } from './glob.ts';
+
+export interface ReportFile {
+  path: string;
+  signature: string;
+  modifiedAt: number;
+}
+
+/** A report that is cut short is given this long since its last write, and this long in all. */
+const QUIET_MS = 2_000;
+const PATIENCE_MS = 30_000;
+const POLL_MS = 100;
+
+export async function findReports(root: string, { cwd, verify_report }: Criterion): Promise<ReportFile[]> {
+  if (!verify_report) return [];
+  const folder = resolve(root, cwd);
+  const literal = resolve(folder, verify_report);
+  const options = { dot: true, absolute: true, ignore: ['**/node_modules/**', '**/.git/**'] };
+  const paths = statOf(literal) ? [literal] : await expandGlob(verify_report, folder, options);
+  return paths.flatMap((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? [{ path, signature: signatureFrom(stats), modifiedAt: stats.mtimeMs }] : [];
+  });
+}
+
+export const stampOf = (files: ReportFile[]): string => files.map(({ path, signature }) => path + signature).join('\0');
+
+export async function readFiles(files: ReportFile[]): Promise<Report | UnreadableReport> {
+  const { readReports } = await import('../../shared/reports/read.ts');
+  return readReports(files.map(({ path }) => path));
+}
+
+/** Reads reports that something else writes, waiting for one that is half written. */
+export async function readObserved(root: string, criterion: Criterion, signal: AbortSignal) {
+  const deadline = performance.now() + PATIENCE_MS;
+  for (;;) {
+    const files = await findReports(root, criterion);
+    const report = files.length > 0 ? await readFiles(files) : undefined;
+    const isGrowing = files.some(({ modifiedAt }) => Math.abs(Date.now() - modifiedAt) < QUIET_MS);
+    const isCutShort = report?.kind === 'error' && report.incomplete;
+    if (!isCutShort || !isGrowing || signal.aborted || performance.now() > deadline) return { files, report };
+    await delay(POLL_MS);
+  }
+}

@@ -1,0 +1,65 @@
+import { writeSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
+import { messageOf } from '../shared/goal/errors.ts';
+import { withoutHost } from '../shared/project/environment.ts';
+import { findRoot, projectPaths } from '../shared/project/paths.ts';
+import { BUILD, isNewer } from '../shared/rpc/protocol.ts';
+import { signatureOf } from './file-signature.ts';
+import { elect } from './server/election.ts';
+
+const USAGE = `Usage: goald [-C DIR]
+
+Runs the daemon of the project at DIR in the foreground. goalctl and the hooks start it when they need it.`;
+
+/** Whoever started the daemon waits for this line, and may have given up. */
+function announce(line: string): void {
+  try {
+    writeSync(1, `${line}\n`);
+  } catch {
+    // Nobody listens.
+  }
+}
+
+async function main(): Promise<void> {
+  const options = {
+    directory: { type: 'string', short: 'C' },
+    help: { type: 'boolean', short: 'h' },
+    version: { type: 'boolean' },
+  } as const;
+  const { values } = parseArgs({ options });
+  if (values.help || values.version) return console.log(values.help ? USAGE : BUILD.replace(/\+.*/, ''));
+
+  const activated = process.env.LISTEN_PID === String(process.pid) && Number(process.env.LISTEN_FDS) > 0;
+  const env = withoutHost(process.env);
+  const paths = projectPaths(findRoot(values.directory ?? process.cwd()), env);
+  const program = signatureOf(__filename);
+  // Before the rest is loaded, so that the losers of a race cost little.
+  const office = await elect(paths, activated);
+  if (!office) return announce(`A daemon already serves ${paths.root}.`);
+
+  // Left alone, V8 grows its young generation to 32 MB and never gives it back.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  process.chdir('/');
+  const { startDaemon } = await import('./main.ts');
+  // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.
+  const yieldsTo = (build: string) => signatureOf(__filename) !== program || (!activated && isNewer(build));
+  const daemon = await startDaemon({ paths, env, office, activated, yieldsTo });
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.close(signal));
+  announce(`Serving ${paths.root} on ${paths.socket}`);
+  process.on('unhandledRejection', (err) => daemon.log.error({ err }, 'unhandled rejection'));
+  process.on('uncaughtException', (err) => {
+    daemon.log.fatal({ err }, 'uncaught exception');
+    process.exitCode = 1;
+    void daemon.close('a fault');
+  });
+  await daemon.closed;
+}
+
+main().then(
+  () => process.exit(),
+  (error) => {
+    console.error(`goald: ${messageOf(error)}`);
+    process.exit(1);
+  },
+);

@@ -1,0 +1,138 @@
+import {
+  addCriterion,
+  amend,
+  buildGoal,
+  install,
+  mergeImport,
+  removeCriterion,
+  requireVacancy,
+} from '../../shared/goal/authoring.ts';
+import { snapshot } from '../../shared/goal/change.ts';
+import { approve, editsLiveGoal, goalOfDraft, keepDraft, termsHash, toDraft } from '../../shared/goal/drafts.ts';
+import { refused } from '../../shared/goal/errors.ts';
+import { goalOfScope } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
+import type { GoalTerms } from '../../shared/goal/terms.ts';
+import { afterProposal } from '../../shared/goal/wording.ts';
+import { readSettings } from '../../shared/project/config.ts';
+import type { Params } from '../../shared/rpc/methods.ts';
+import type { Call, Daemon, Handlers } from '../daemon.ts';
+import { folderOf, requireShown, requireValidPatterns } from './admission.ts';
+import { begin, revise } from './approval.ts';
+import type { Scope } from './scope.ts';
+
+function draftGoal(daemon: Daemon, terms: GoalTerms, { session }: Scope, call: Call): Goal {
+  const at = new Date(daemon.clock.now()).toISOString();
+  const id = `goal-${at.slice(0, 10).replaceAll('-', '')}-${String(daemon.store.state.goals_set + 1).padStart(3, '0')}`;
+  const settings = readSettings(daemon.paths);
+  return buildGoal(terms, { id, at, settings, cwd: folderOf(daemon, call), session: session ?? null });
+}
+
+/** The user's own words and flags outrank the model's. */
+function withRequest(
+  proposal: Params<'goal.propose'>,
+  request?: Params<'goal.request'>,
+): Params<'goal.propose'> & { replace?: boolean } {
+  if (!request) return proposal;
+  const {
+    brief = proposal.brief,
+    session = proposal.session,
+    green_is_done = proposal.green_is_done,
+    replace,
+  } = request;
+  return {
+    ...{ ...proposal, brief, session, green_is_done, replace },
+    constraints: [...new Set([...request.constraints, ...proposal.constraints])],
+    tests_may_change: [...new Set([...request.tests_may_change, ...proposal.tests_may_change])],
+    limits: { ...proposal.limits, ...request.limits },
+  };
+}
+
+type Names =
+  `goal.${'set' | 'request' | 'propose' | 'approve' | 'discard' | 'edit' | 'merge'}` | `criterion.${'add' | 'remove'}`;
+
+export const authoringHandlers: Handlers<Names> = {
+  'goal.set': (daemon, { session, allow, env, replace, ...terms }, call) =>
+    daemon.authoring(() => {
+      const goal = draftGoal(daemon, { ...terms, green_is_done: terms.green_is_done ?? true }, { session }, call);
+      requireVacancy(goalOfScope(daemon.store.state, goal.session), replace);
+      return begin(daemon, goal, { allow, env }, call, (change) => install(change, goal, { replace }));
+    }),
+
+  'goal.request'({ activities }, request, { actor }) {
+    if (actor.session) activities.of(actor.session).request = request;
+    return !!actor.session;
+  },
+
+  async 'goal.propose'(daemon, proposal, call) {
+    const { actor } = call;
+    const request = actor.role === 'agent' && actor.session ? daemon.activities.of(actor.session).request : undefined;
+    const {
+      session,
+      replace = daemon.store.state.draft?.replace && actor.role === 'user',
+      ...terms
+    } = withRequest(proposal, request);
+    const draft = toDraft(draftGoal(daemon, terms, { session }, call), 'agent', replace);
+    await requireValidPatterns(draft.criteria);
+    await daemon.store.update(actor, (change) => keepDraft(change, draft, `Proposed: ${draft.statement}`));
+    return { draft, text: afterProposal(draft) };
+  },
+
+  'goal.approve': (daemon, { draft_id, replace: confirmed, ...approval }, call) =>
+    daemon.authoring(async () => {
+      daemon.store.refresh();
+      const { state } = daemon.store;
+      if (!state.draft) throw refused('There is no draft to approve. Set a goal with `goalctl set`.');
+      requireShown(daemon, state.draft, draft_id, call);
+      const goal = goalOfDraft(state.draft);
+      const replace = confirmed || state.draft.replace;
+      const live = goalOfScope(state, goal.session);
+      if (editsLiveGoal(live, goal))
+        return revise(daemon, [approval, call], (change) => approve(change, goal, replace), live);
+      requireVacancy(live, replace);
+      return begin(daemon, goal, approval, call, (change) => approve(change, goal, replace));
+    }),
+
+  'goal.discard': ({ store }, _params, { actor }) =>
+    store.update(actor, (change) => {
+      const { draft } = change.state;
+      change.state.draft = null;
+      if (draft) change.log(undefined, 'draft discarded', draft.statement);
+      return draft !== null;
+    }),
+
+  'goal.edit': (daemon, { session, allow, env, based_on, ...terms }, call) =>
+    daemon.authoring(() =>
+      revise(daemon, [{ session, allow, env }, call], (change, goal) => {
+        if (based_on && based_on !== termsHash({ ...snapshot(goal), status: 'active' })) {
+          throw refused('The goal was changed while you edited it. Edit it again.');
+        }
+        const settings = readSettings(daemon.paths);
+        const origin = { id: goal.id, at: change.at, cwd: '', session: goal.session, settings };
+        const edited = { ...terms, tasks: [], green_is_done: terms.green_is_done ?? goal.green_is_done };
+        amend(change, goal, buildGoal(edited, origin, snapshot(goal.criteria)), 'Edited by the user');
+        return goal;
+      }),
+    ),
+
+  'goal.merge': (daemon, { session, allow, env, ...terms }, call) =>
+    daemon.authoring(() =>
+      revise(daemon, [{ session, allow, env }, call], (change, goal) => {
+        mergeImport(change, goal, terms, folderOf(daemon, call));
+        return goal;
+      }),
+    ),
+
+  'criterion.add': (daemon, { session, allow, env, ...terms }, call) =>
+    daemon.authoring(() =>
+      revise(daemon, [{ session, allow, env }, call], (change, goal) =>
+        addCriterion(change, goal, terms, folderOf(daemon, call)),
+      ),
+    ),
+
+  'criterion.remove': (daemon, { session, id }, call) =>
+    daemon.authoring(async () => {
+      await revise(daemon, [{ session }, call], (change, goal) => removeCriterion(change, goal, id));
+      return true;
+    }),
+};

@@ -1,0 +1,62 @@
+import { snapshot } from '../../shared/goal/change.ts';
+import { badInput } from '../../shared/goal/errors.ts';
+import { snooze } from '../../shared/goal/lifecycle.ts';
+import { addNote, claim } from '../../shared/goal/review.ts';
+import { addTask, failTask, finishTask, startTask } from '../../shared/goal/tasks.ts';
+import { afterFailure, afterSnooze, standingText } from '../../shared/goal/wording.ts';
+import type { Handlers } from '../daemon.ts';
+import { changeGoal } from './scope.ts';
+
+const RECORD = 'record progress on';
+
+type Names = `goal.${'note' | 'claim' | 'snooze' | 'progress'}` | `task.${'add' | 'start' | 'done' | 'fail'}`;
+
+export const workHandlers: Handlers<Names> = {
+  'goal.note': (daemon, params, call) =>
+    changeGoal(daemon, [params, call], call.actor.role === 'user' ? 'change' : RECORD, (change, goal) => {
+      addNote(change, goal, params.text);
+      return true;
+    }),
+
+  'goal.claim': (daemon, params, call) =>
+    changeGoal(daemon, [params, call], RECORD, (change, goal) => {
+      claim(change, goal, params.id, params.evidence);
+      return true;
+    }),
+
+  'goal.snooze': (daemon, params, call) =>
+    changeGoal(daemon, [params, call], 'work on', (change, goal) => {
+      snooze(change, goal, params.duration, params.reason);
+      return { text: afterSnooze(params.duration) };
+    }),
+
+  'goal.progress': (daemon, { note, add, start, done, fail, ...scope }, call) =>
+    changeGoal(daemon, [scope, call], RECORD, (change, goal) => {
+      if (!note && !start && !done && !fail && add.length === 0)
+        throw badInput('Give a note, or add, start, done or fail.');
+      if (note) addNote(change, goal, note);
+      if (done) finishTask(change, goal, done);
+      const failed = fail && failTask(change, goal, fail.id, fail.reason);
+      const added = add.map((description) => addTask(change, goal, { description }).id);
+      if (start) startTask(change, goal, start);
+      const head = added.length > 0 ? `Recorded, and added ${added.join(', ')}.` : 'Recorded.';
+      return {
+        text: `${head}\n${failed ? afterFailure(goal, failed) : standingText(goal, call.actor.session ?? null)}`,
+      };
+    }),
+
+  'task.add': (daemon, params, call) =>
+    changeGoal(daemon, [params, call], RECORD, (change, goal) => addTask(change, goal, params)),
+
+  'task.start': (daemon, params, call) =>
+    changeGoal(daemon, [params, call], RECORD, (change, goal) => startTask(change, goal, params.id)),
+
+  'task.done': (daemon, params, call) =>
+    changeGoal(daemon, [params, call], RECORD, (change, goal) => finishTask(change, goal, params.id)),
+
+  'task.fail': (daemon, params, call) =>
+    changeGoal(daemon, [params, call], RECORD, (change, goal) => {
+      const task = failTask(change, goal, params.id, params.reason);
+      return { task: snapshot(task), text: afterFailure(goal, task) };
+    }),
+};

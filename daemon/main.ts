@@ -1,0 +1,132 @@
+import { EventEmitter } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { goalById, isLive } from '../shared/goal/queries.ts';
+import { readUserConfig } from '../shared/project/config.ts';
+import type { Env, Paths } from '../shared/project/paths.ts';
+import { userConfigSchema } from '../shared/project/user-config.ts';
+import { BUILD } from '../shared/rpc/protocol.ts';
+import { AlarmEffects } from './alarm/effects.ts';
+import { createSpeaker, type Speaker } from './alarm/speaker.ts';
+import { RunAhead } from './checks/ahead.ts';
+import { Checker } from './checks/checker.ts';
+import { startTriggers } from './checks/triggers.ts';
+import { type Clock, systemClock } from './clock.ts';
+import type { Basics, Commit, Daemon, Events } from './daemon.ts';
+import { baselineFolder } from './goals/baseline.ts';
+import { startTicking } from './lifetime.ts';
+import { Changes } from './server/changes.ts';
+import type { Office } from './server/election.ts';
+import { createApp, serve } from './server/http.ts';
+import { Activities } from './sessions/activity.ts';
+import { announce } from './sessions/announcements.ts';
+import { Meter } from './sessions/metering.ts';
+import { startWatchdog } from './sessions/watchdog.ts';
+import { Store } from './store/store.ts';
+import { openLog } from './telemetry/log.ts';
+import { NO_TRACER } from './telemetry/tracer.ts';
+
+export interface Options {
+  paths: Paths;
+  env: Env;
+  office: Office;
+  /** Started by systemd, which holds the public socket. */
+  activated?: boolean;
+  /** Whether to make way for a client of another build. */
+  yieldsTo?: (build: string) => boolean;
+  clock?: Clock;
+  speaker?: Speaker;
+}
+
+function logCommit({ log }: Basics, { entries }: Commit): void {
+  for (const { seq, goal_id, action, note, actor } of entries) {
+    log[action === 'warning' ? 'warn' : 'info']({ seq, goal: goal_id, ...actor, why: note }, action);
+  }
+}
+
+/** A baseline can be large, and serves only a live goal. */
+function dropSpentBaselines({ paths, log }: Basics, { before, state }: Commit): void {
+  for (const { id } of before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)))) {
+    rm(baselineFolder(paths, id), { recursive: true, force: true }).catch((err) => log.warn({ err }, 'baseline kept'));
+  }
+}
+
+/** Builds a daemon's parts, joins them and opens the socket. */
+export async function startDaemon(options: Options): Promise<Daemon & { closed: Promise<void> }> {
+  const { paths, env, office, activated = false, clock = systemClock } = options;
+  const tracer = NO_TRACER;
+  const { log, close: closeLog } = await openLog(paths, env, () => ({}));
+  const cleanUps: (() => unknown)[] = [office.resign, closeLog];
+  let isClosing = false;
+  let markClosed = () => {};
+  let authoring: Promise<unknown> = Promise.resolve();
+
+  // The parts use each other through this object, so it exists before they do.
+  const daemon = {
+    ...{ paths, env, clock, log, tracer, bus: new EventEmitter<Events>().setMaxListeners(0) },
+    self: {
+      role: 'goald',
+      via: 'daemon',
+      identified: 'itself',
+      user: env.USER ?? env.LOGNAME ?? `uid ${process.getuid?.()}`,
+    },
+    closed: new Promise<void>((resolve) => {
+      markClosed = resolve;
+    }),
+    userConfig() {
+      try {
+        return readUserConfig(paths.userConfig);
+      } catch (err) {
+        log.error({ err }, "the user's config cannot be read; using the defaults");
+        return userConfigSchema.parse({});
+      }
+    },
+    authoring(work) {
+      const result = authoring.then(work);
+      authoring = result.catch(() => {});
+      return result;
+    },
+    onClose: (cleanUp) => void cleanUps.push(cleanUp),
+    async close(why) {
+      if (isClosing) return daemon.closed;
+      isClosing = true;
+      log.info({ why }, 'stopping');
+      office.withdraw();
+      for (const cleanUp of cleanUps.reverse())
+        await Promise.resolve()
+          .then(cleanUp)
+          .catch((err) => log.error({ err }, 'clean-up failed'));
+      markClosed();
+    },
+  } as Daemon & { closed: Promise<void> };
+
+  daemon.store = new Store(daemon, office.isHeld);
+  daemon.changes = new Changes(daemon);
+  daemon.activities = new Activities(clock);
+  daemon.meter = new Meter(daemon);
+  daemon.checker = new Checker(daemon);
+  daemon.ahead = new RunAhead(daemon);
+  daemon.alarm = new AlarmEffects(
+    daemon,
+    options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` }),
+  );
+  daemon.bus.on('commit', (commit) => {
+    logCommit(daemon, commit);
+    announce(daemon, commit);
+    dropSpentBaselines(daemon, commit);
+  });
+  daemon.store.refresh();
+
+  const app = createApp(daemon, { isClosing: () => isClosing, yieldsTo: options.yieldsTo ?? (() => false) });
+  await app.ready();
+  daemon.onClose(() => daemon.alarm.close());
+  daemon.onClose(serve(app, office.server, activated));
+  daemon.onClose(() => daemon.store.close());
+  daemon.onClose(() => daemon.checker.close());
+  daemon.onClose(() => daemon.ahead.close());
+  startTriggers(daemon);
+  daemon.watchdog = startWatchdog(daemon);
+  daemon.keepAlive = startTicking(daemon, office, activated);
+  if (!activated) office.publish();
+  log.info({ build: BUILD, root: paths.root, activated }, 'started');
+  return daemon;
+}

@@ -1,0 +1,95 @@
+import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { connect, createServer, type Server } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { codeOf, GoalError } from '../../shared/goal/errors.ts';
+import { type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
+import { statOf } from '../file-signature.ts';
+
+// Each daemon in turn links its socket as g1, g2, … and holds office while it listens there. The kernel ends that
+// when the process dies, however it dies, and link() lets only one successor have the next number.
+
+export interface Office {
+  server: Server;
+  /** Moves the socket to where clients look for it. */
+  publish(): void;
+  /** False once the runtime folder has been deleted, and another daemon could be elected. */
+  isHeld(): boolean;
+  isPublished(): boolean;
+  /** Takes the socket away from clients, so that they start a successor. */
+  withdraw(): void;
+  /** Lets a successor be elected. */
+  resign(): void;
+}
+
+/** macOS allows 103 bytes. Node 20 cuts a longer path without a word. */
+const MAX_SOCKET_PATH = 103;
+const PATIENCE_MS = 20_000;
+const RETRY_MS = 25;
+
+const probe = (path: string) =>
+  new Promise<string>((resolve) => {
+    const socket = connect(path, () => {
+      socket.destroy();
+      resolve('listening');
+    });
+    socket.on('error', (error) => resolve(codeOf(error) ?? 'unknown'));
+  });
+
+const highestTerm = (folder: string) =>
+  Math.max(0, ...readdirSync(folder).map((name) => Number(/^g(\d+)$/.exec(name)?.[1] ?? 0)));
+
+async function stand({ runtime, socket, pid }: Paths): Promise<Office | undefined> {
+  const last = highestTerm(runtime);
+  if (last > 0 && (await probe(`${runtime}/g${last}`)) !== 'ECONNREFUSED') return undefined;
+  const temporary = `${runtime}/t${process.pid}-${Math.random().toString(36).slice(2, 6)}`;
+  if (Buffer.byteLength(temporary) > MAX_SOCKET_PATH) {
+    throw new GoalError('no_daemon', `${runtime} is too long for a socket. Set GOALD_RUNTIME_DIR to a shorter path.`);
+  }
+  const server = createServer({ allowHalfOpen: true });
+  await new Promise<void>((resolve, reject) => server.once('error', reject).listen(temporary, resolve));
+  const term = `${runtime}/g${last + 1}`;
+  const inode = statOf(temporary)?.ino;
+  try {
+    linkSync(temporary, term);
+  } catch (error) {
+    server.close();
+    if (codeOf(error) === 'EEXIST') return undefined;
+    throw error;
+  }
+  const won = highestTerm(runtime) === last + 1;
+  rmSync(won ? `${runtime}/g${last}` : term, { force: true });
+  if (!won) {
+    server.close();
+    return undefined;
+  }
+  const isHeld = () => statOf(term)?.ino === inode;
+  writeFileSync(pid, `${process.pid}\n`);
+  const isPublished = () => statOf(socket)?.ino === inode;
+  return {
+    server,
+    publish: () => renameSync(temporary, socket),
+    isHeld,
+    resign() {
+      if (isHeld()) rmSync(pid, { force: true });
+      server.close();
+    },
+    isPublished,
+    withdraw: () => (isPublished() ? rmSync(socket, { force: true }) : undefined),
+  };
+}
+
+/** Undefined if another daemon serves the project. With `activated`, the socket is systemd's and shows nothing. */
+export async function elect(paths: Paths, activated = false): Promise<Office | undefined> {
+  const deadline = performance.now() + PATIENCE_MS;
+  while (performance.now() < deadline) {
+    verifyRuntimeHome(paths);
+    mkdirSync(paths.runtime, { recursive: true, mode: 0o700 });
+    verifyRuntimeHome(paths);
+    if (!activated && (await probe(paths.socket)) === 'listening') return undefined;
+    const office = await stand(paths);
+    if (office) return office;
+    // The holder is starting or leaving: wait to see which.
+    await delay(RETRY_MS);
+  }
+  throw new GoalError('no_daemon', `Another goald holds ${paths.runtime} but does not answer. End it and try again.`);
+}

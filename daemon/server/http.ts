@@ -1,0 +1,67 @@
+import { createServer, type Server, type Socket } from 'node:net';
+import fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import { BUILD, BUILD_HEADER, HEARTBEAT_MS, LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
+import type { Daemon } from '../daemon.ts';
+import { streamEvents } from './event-stream.ts';
+import { createRpc, invalidRequest } from './json-rpc.ts';
+
+export interface Door {
+  /** Whether a client of this other build should get a daemon of its own. */
+  yieldsTo(build: string): boolean;
+  isClosing(): boolean;
+}
+
+const SYSTEMD_SOCKET_FD = 3;
+
+export function createApp(daemon: Daemon, door: Door): FastifyInstance {
+  const app = fastify({ bodyLimit: MAX_REQUEST_BYTES });
+  const rpc = createRpc(daemon);
+  // Bad JSON gets a JSON-RPC answer, whatever content type it came under.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
+  app.setErrorHandler(({ statusCode = 500, message }: FastifyError, _request, reply) => {
+    const why = statusCode === 413 ? `a request holds at most ${MAX_REQUEST_BYTES} bytes` : message;
+    return reply.code(statusCode).send(invalidRequest(why));
+  });
+
+  app.post<{ Body?: string }>('/rpc', async ({ headers, body = '' }, reply) => {
+    const build = headers[BUILD_HEADER];
+    if (typeof build === 'string' && build !== BUILD && door.yieldsTo(build)) void daemon.close(`replaced by ${build}`);
+    if (door.isClosing()) return reply.code(LEAVING).send(invalidRequest('the daemon is stopping'));
+    const gone = new AbortController();
+    const onClose = () => gone.abort();
+    reply.raw.once('close', onClose);
+    const heartbeat = build ? setInterval(() => reply.raw.writeProcessing(), HEARTBEAT_MS) : undefined;
+    const release = daemon.keepAlive();
+    try {
+      const answer = await rpc(body, { signal: gone.signal, traceparent: headers.traceparent?.toString() });
+      return answer ? reply.type('application/json').send(JSON.stringify(answer)) : reply.code(204).send();
+    } finally {
+      release();
+      clearInterval(heartbeat);
+      reply.raw.off('close', onClose);
+    }
+  });
+  app.get('/healthz', async () => ({ ok: true, pid: process.pid, build: BUILD, root: daemon.paths.root }));
+  app.get('/events', (_request, reply) => streamEvents(daemon, reply));
+  return app;
+}
+
+/** Serves the app on the elected socket and, when activated, on systemd's. Gives the function that hangs up. */
+export function serve(app: FastifyInstance, elected: Server, activated: boolean): () => void {
+  const sockets = new Set<Socket>();
+  const servers = activated
+    ? [elected, createServer({ allowHalfOpen: true }).listen({ fd: SYSTEMD_SOCKET_FD })]
+    : [elected];
+  for (const server of servers) {
+    server.on('connection', (socket) => {
+      sockets.add(socket.on('close', () => sockets.delete(socket)));
+      app.server.emit('connection', socket);
+    });
+  }
+  return () => {
+    for (const server of servers.slice(1)) server.close();
+    elected.removeAllListeners('connection').on('connection', (socket) => socket.destroy());
+    for (const socket of sockets) socket.destroySoon();
+  };
+}

@@ -1,0 +1,75 @@
+import type { Change } from '../../shared/goal/change.ts';
+import { anyMidTurn, goalFor, isWorker, sessionById, spentMeter } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
+import type { Daemon } from '../daemon.ts';
+import { readTranscript, transcriptFiles, type Usage } from './transcript.ts';
+
+const IDS_KEPT = 5_000;
+
+/** A budget crossed mid-turn is said once. The goal is blocked at the Stop that follows. */
+export function askToWrapUp(change: Change, goal: Goal): void {
+  const spent = goal.status === 'active' && !goal.allowance.wrap_up_sent && spentMeter(goal, change.now);
+  if (!spent || !anyMidTurn(change.state, goal)) return;
+  goal.allowance.wrap_up_sent = true;
+  change.log(goal, 'wrap up', spent);
+}
+
+/** Counts each model reply's tokens once, against the goal that its session works on. */
+export class Meter {
+  readonly #daemon: Daemon;
+  readonly #counted = new Map<string, number>();
+  readonly #readings = new Map<string, Promise<void>>();
+
+  constructor(daemon: Daemon) {
+    this.#daemon = daemon;
+  }
+
+  async count(sessionId: string, usages: Usage[], offsets?: Record<string, number>): Promise<void> {
+    const unseen = usages.map(({ id, tokens, at }) => {
+      const before = this.#counted.get(id) ?? 0;
+      this.#counted.set(id, Math.max(before, tokens));
+      if (this.#counted.size > IDS_KEPT) this.#counted.delete(this.#counted.keys().next().value ?? '');
+      return { at, tokens: Math.max(0, tokens - before) };
+    });
+    await this.#daemon.store.updateQuietly((change) => {
+      const session = sessionById(change.state, sessionId);
+      if (session && offsets) session.transcript = offsets;
+      const goal = goalFor(change.state, sessionId);
+      if (!goal?.active_since || !isWorker(goal, sessionId)) return;
+      const since = Date.parse(goal.active_since);
+      for (const { at = since, tokens } of unseen) if (at >= since) goal.usage.tokens += tokens;
+      askToWrapUp(change, goal);
+    });
+  }
+
+  /** Reads what is new in the session's transcript. Never rejects: a verdict does not depend on it. */
+  read(sessionId: string): Promise<void> {
+    const reading = (this.#readings.get(sessionId) ?? Promise.resolve())
+      .then(() => this.#read(sessionId))
+      .catch((err) => this.#daemon.log.warn({ err }, 'could not read a transcript'))
+      .finally(() => this.#readings.get(sessionId) === reading && this.#readings.delete(sessionId));
+    this.#readings.set(sessionId, reading);
+    return reading;
+  }
+
+  async #read(sessionId: string): Promise<void> {
+    const { store, activities } = this.#daemon;
+    const session = sessionById(store.state, sessionId);
+    if (!session || session.ended) return;
+    const activity = activities.of(sessionId);
+    const { transcript, lastEventAt } = activity;
+    if (!transcript) return;
+    const offsets = { ...session.transcript };
+    const usages: Usage[][] = [];
+    for (const file of transcriptFiles(session.host, transcript)) {
+      const reading = await readTranscript(file, offsets[file] ?? 0);
+      offsets[file] = reading.offset;
+      usages.push(reading.usages);
+      // Claude Code has no hook for Escape. Only its transcript tells of it.
+      if (file === transcript && activity.lastEventAt === lastEventAt)
+        activity.escaped = reading.interrupted ?? activity.escaped;
+    }
+    if (usages.some(({ length }) => length > 0) || activity.escaped)
+      await this.count(sessionId, usages.flat(), offsets);
+  }
+}

@@ -1,0 +1,91 @@
+import { createReadStream, readdirSync } from 'node:fs';
+import type { Host } from '../../shared/goal/schema.ts';
+import { statOf } from '../file-signature.ts';
+
+/** One model reply's tokens, less cached input. A reply may be written several times, so it has an id. */
+export interface Usage {
+  id: string;
+  tokens: number;
+  at?: number;
+}
+
+export interface Reading {
+  usages: Usage[];
+  /** Where the next reading starts. */
+  offset: number;
+  /** Whether the last thing said was the user's interrupt. Undefined if nothing was said. */
+  interrupted?: boolean;
+}
+
+type Counts = Record<string, unknown>;
+
+interface Line {
+  type?: string;
+  id?: string;
+  timestamp?: string;
+  message?: { id?: string; usage?: Counts };
+  tokens?: Counts;
+}
+
+const sum = (counts: Counts, ...names: string[]) =>
+  names.reduce((total, name) => total + (Number(counts[name]) || 0), 0);
+
+function usageOf({ type, id, timestamp, message, tokens }: Line): Usage | undefined {
+  const at = timestamp ? Date.parse(timestamp) : undefined;
+  if (type === 'assistant' && message?.id && message.usage) {
+    return {
+      id: message.id,
+      at,
+      tokens: sum(message.usage, 'input_tokens', 'cache_creation_input_tokens', 'output_tokens'),
+    };
+  }
+  if (type !== 'gemini' || !id || !tokens) return undefined;
+  return { id, at, tokens: sum(tokens, 'input', 'output', 'thoughts') - sum(tokens, 'cached') };
+}
+
+const INTERRUPT = '"text":"[Request interrupted by user';
+const MAX_LINE_BYTES = 32 * 2 ** 20;
+
+function readLine(line: Buffer, reading: Reading): void {
+  if (line.includes(INTERRUPT)) reading.interrupted = true;
+  if (!line.includes('"usage"') && !line.includes('"tokens"')) return;
+  try {
+    const usage = usageOf(JSON.parse(line.toString()));
+    if (!usage) return;
+    reading.usages.push(usage);
+    reading.interrupted = false;
+  } catch {
+    // The format is the host's own and may change. A line that makes no sense counts for nothing.
+  }
+}
+
+/** Reads the whole lines past `offset`. A file that has shrunk is a new one. */
+export async function readTranscript(path: string, offset: number): Promise<Reading> {
+  const stats = statOf(path);
+  const start = stats && stats.size < offset ? 0 : offset;
+  const reading: Reading = { usages: [], offset: start };
+  if (!stats?.isFile() || stats.size === start) return reading;
+  let partial: Buffer[] = [];
+  let partialBytes = 0;
+  for await (const chunk of createReadStream(path, { start }) as AsyncIterable<Buffer>) {
+    let from = 0;
+    for (let end = chunk.indexOf(10); end >= 0; from = end + 1, end = chunk.indexOf(10, from)) {
+      const rest = chunk.subarray(from, end);
+      if (partialBytes <= MAX_LINE_BYTES)
+        readLine(partialBytes > 0 ? Buffer.concat([...partial, rest]) : rest, reading);
+      reading.offset += partialBytes + rest.length + 1;
+      partial = [];
+      partialBytes = 0;
+    }
+    partialBytes += chunk.length - from;
+    if (partialBytes <= MAX_LINE_BYTES) partial.push(chunk.subarray(from));
+  }
+  return reading;
+}
+
+/** A session's transcript, and after it those of its subagents. */
+export function transcriptFiles(host: Host | null, path: string): string[] {
+  const folder = `${path.replace(/\.jsonl$/, '')}/subagents`;
+  const subagents = host === 'claude' && statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
+  return [path, ...subagents.filter((name) => name.endsWith('.jsonl')).map((name) => `${folder}/${name}`)];
+}

@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import type { Logger } from 'pino';
+import { isGoalError } from '../../shared/goal/errors.ts';
+import { SCHEMA_VERSION } from '../../shared/goal/limits.ts';
+import { needsDaemon } from '../../shared/goal/queries.ts';
+import { type State, stateSchema } from '../../shared/goal/schema.ts';
+import { type Approved, checkoutOf, type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
+import { replaceFile, syncFolder } from '../../shared/project/durable.ts';
+import type { Paths } from '../../shared/project/paths.ts';
+import { HistoryLog } from './history-log.ts';
+
+/** goald's own files for a project: the approved copy, the history and the marker that hooks look for. */
+export class Disk {
+  readonly #paths: Paths;
+  readonly #log: Logger;
+  readonly #history: HistoryLog;
+  readonly #checkout: string;
+  /** Committed, and perhaps not yet in history.jsonl. */
+  #tail: HistoryEntry[] = [];
+  seq = 0;
+
+  constructor(paths: Paths, log: Logger) {
+    this.#paths = paths;
+    this.#log = log;
+    this.#history = new HistoryLog(paths.history);
+    this.#checkout = checkoutOf(paths.root);
+  }
+
+  /** Reads the approved copy and mends what a crash left. A damaged copy is set aside, at `setAside`. */
+  load(): { approved?: Approved; setAside?: string } {
+    let approved: Approved | undefined;
+    let setAside: string | undefined;
+    try {
+      approved = readApproved(this.#paths);
+      if (approved) approved.state = stateSchema.parse(approved.state);
+    } catch (error) {
+      if (isGoalError(error) || (error as NodeJS.ErrnoException).syscall) throw error;
+      approved = undefined;
+      setAside = `${this.#paths.approved}.corrupt-${Date.now()}`;
+      fs.renameSync(this.#paths.approved, setAside);
+      this.#log.error({ err: error, setAside }, 'the approved copy is damaged');
+    }
+    this.seq = approved?.seq ?? 0;
+    this.#tail = approved?.tail ?? [];
+    this.catchUp();
+    return { approved, setAside };
+  }
+
+  /** Whether the folder at the project's path is still the one that this daemon started in. */
+  get isSameCheckout(): boolean {
+    return fs.existsSync(this.#paths.root) && checkoutOf(this.#paths.root) === this.#checkout;
+  }
+
+  get isBehind(): boolean {
+    return this.#tail.length > 0;
+  }
+
+  /** Takes entries into the history without a commit. The next commit carries them. */
+  remember(entries: HistoryEntry[]): void {
+    this.#tail = [...this.#tail, ...entries];
+    this.seq += entries.length;
+  }
+
+  /** If this throws, nothing has changed. */
+  commit(state: State, entries: HistoryEntry[], mirrored: string): void {
+    const { root, live } = this.#paths;
+    fs.mkdirSync(this.#paths.state, { recursive: true, mode: 0o700 });
+    // First, so that a live goal never exists without it.
+    if (needsDaemon(state) && !fs.existsSync(live)) fs.writeFileSync(live, '', { mode: 0o600 });
+    const approved: Approved = {
+      ...{ schema_version: SCHEMA_VERSION, root, checkout: this.#checkout, mirrored },
+      ...{ seq: this.seq + entries.length, state, tail: [...this.#tail, ...entries] },
+    };
+    replaceFile(this.#paths.approved, JSON.stringify(approved));
+    this.remember(entries);
+  }
+
+  /** Makes the last commit survive a power cut. */
+  confirm(): void {
+    syncFolder(this.#paths.state);
+  }
+
+  /** Brings what follows from the approved copy up to date. A failure here loses nothing. */
+  catchUp(state?: State): void {
+    try {
+      if (state && !needsDaemon(state)) fs.rmSync(this.#paths.live, { force: true });
+      if (state && !this.isBehind) return;
+      this.seq = Math.max(this.seq, this.#history.append(this.#tail));
+      this.#tail = [];
+    } catch (err) {
+      this.#log.error({ err }, 'could not write the history; it is kept with the approved copy meanwhile');
+    }
+  }
+}

@@ -1,0 +1,229 @@
+import { existsSync } from 'node:fs';
+import { type Actor, applyTransition, type Entry, type Transition } from '../../shared/goal/change.ts';
+import { codeOf, GoalError, messageOf } from '../../shared/goal/errors.ts';
+import { goalOfScope, needsDaemon } from '../../shared/goal/queries.ts';
+import type { State } from '../../shared/goal/schema.ts';
+import { type Approved, emptyState } from '../../shared/project/approved.ts';
+import { isNewCheckout, reconcile, retireEarlierCheckout } from '../../shared/project/context-file.ts';
+import type { Basics } from '../daemon.ts';
+import type { Tracer } from '../telemetry/tracer.ts';
+import { Disk } from './disk.ts';
+import { Mirror } from './mirror.ts';
+
+interface Job {
+  actor: Actor;
+  transition: Transition<unknown>;
+  /** Applies in memory if it cannot be saved, so that a full disk traps nobody. */
+  evenUnsaved?: boolean;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+const LOCKED_RETRY_MS = 100;
+
+/** The one queue through which state changes. Jobs that arrive together share a write. */
+export class Store {
+  readonly #daemon: Basics & { tracer: Tracer };
+  readonly #isElected: () => boolean;
+  readonly #disk: Disk;
+  readonly #mirror: Mirror;
+  #state: State;
+  #queue: Job[] = [];
+  #unsaved = false;
+  #mirrorIsStale = false;
+  #closed = false;
+  /** The approved copy as loaded, until it has been held against the context file. */
+  #loaded: Approved | undefined;
+  /** What is wrong with the files now, by subject, for `status`. */
+  readonly problems = new Map<'approved' | 'save' | 'context' | 'mirror', string>();
+
+  constructor(daemon: Basics & { tracer: Tracer }, isElected: () => boolean) {
+    this.#daemon = daemon;
+    this.#isElected = isElected;
+    this.#disk = new Disk(daemon.paths, daemon.log);
+    const { approved, setAside } = this.#disk.load();
+    if (setAside) this.problems.set('approved', `The approved copy was damaged, and is kept as ${setAside}.`);
+    this.#loaded = approved;
+    this.#state = approved?.state ?? emptyState();
+    this.#mirror = new Mirror(daemon.paths, approved?.mirrored ?? '');
+  }
+
+  get state(): State {
+    return this.#state;
+  }
+
+  get isSameCheckout(): boolean {
+    return this.#disk.isSameCheckout;
+  }
+
+  /** The context file's path, if the config names a usable one. */
+  get contextFile(): string | undefined {
+    return this.#withMirror(() => this.#mirror.file);
+  }
+
+  /** Resolves once the change is on disk. If it rejects, nothing has changed, unless the error says so. */
+  update<Result>(actor: Actor, transition: Transition<Result>, options?: { evenUnsaved: boolean }): Promise<Result> {
+    const enqueue = () =>
+      new Promise<Result>((resolve, reject) => {
+        if (this.#queue.push({ actor, transition, ...options, resolve, reject }) === 1)
+          setImmediate(() => this.#flush());
+      });
+    return this.#daemon.tracer.span('write', {}, enqueue);
+  }
+
+  /** For goald's own bookkeeping, where nobody waits to be told of a failure. */
+  updateQuietly(transition: Transition<unknown>, actor = this.#daemon.self): Promise<unknown> {
+    return this.update(actor, transition).catch((err) => this.#daemon.log.error({ err }, 'a change was not recorded'));
+  }
+
+  /** Notices outside edits, and tries again whatever could not be written. */
+  refresh(): void {
+    const { approved, live } = this.#daemon.paths;
+    this.#unsaved ||= needsDaemon(this.#state) && !(existsSync(approved) && existsSync(live));
+    const isBehind = this.#unsaved || this.#mirrorIsStale || this.#disk.isBehind;
+    if (isBehind || this.#withMirror(() => this.#mirror.hasChanged())) this.#flush();
+  }
+
+  close(): void {
+    if (this.#queue.length > 0) this.#flush();
+    this.#closed = true;
+  }
+
+  #flush(): void {
+    const jobs = this.#queue.splice(0);
+    if (this.#closed || !this.#isElected() || !this.isSameCheckout) {
+      for (const job of jobs) job.reject(new GoalError('no_daemon', 'The daemon is stopping. Try again.'));
+      return;
+    }
+    const batch = this.#apply([...this.#outsideEdits(), ...jobs]);
+    const hasChanged = batch.state !== this.#state || batch.entries.length > 0;
+    let failure: unknown;
+    try {
+      if (hasChanged || this.#unsaved) this.#disk.commit(batch.state, batch.entries, this.#mirror.terms);
+      this.#unsaved = false;
+      this.problems.delete('save');
+    } catch (error) {
+      failure = error;
+    }
+    if (failure && hasChanged) {
+      this.#fail(batch.done, failure);
+      return;
+    }
+    const doubt = hasChanged ? this.#confirm() : undefined;
+    this.#mirrorIsStale ||= batch.state.goals !== this.#state.goals || batch.state.draft !== this.#state.draft;
+    if (!this.#unsaved) this.#writeCopies(batch.state);
+    if (hasChanged) this.#publish(batch);
+    for (const { job, result } of batch.done) doubt ? job.reject(doubt) : job.resolve(result);
+  }
+
+  #apply(jobs: Job[]) {
+    let state = this.#state;
+    const entries: Entry[] = [];
+    const done: { job: Job; result: unknown }[] = [];
+    for (const job of jobs) {
+      try {
+        const outcome = applyTransition(state, job.actor, this.#daemon.clock.now(), job.transition);
+        state = outcome.state;
+        entries.push(...outcome.entries);
+        done.push({ job, result: outcome.result });
+      } catch (error) {
+        job.reject(error);
+      }
+    }
+    return { state, done, entries: entries.map((entry, index) => ({ seq: this.#disk.seq + index + 1, ...entry })) };
+  }
+
+  #confirm(): GoalError | undefined {
+    try {
+      this.#disk.confirm();
+      return undefined;
+    } catch (error) {
+      const cause = `The change is in effect, but the disk did not confirm it (${messageOf(error)})`;
+      return new GoalError('not_saved', `${cause}. Check the disk, then \`goalctl status\`.`);
+    }
+  }
+
+  #fail(done: { job: Job }[], error: unknown): void {
+    const cause = `goald cannot write to ${this.#daemon.paths.state} (${messageOf(error)}). Free some space or mend the folder.`;
+    this.#daemon.log.error({ err: error }, 'could not save');
+    this.problems.set('save', cause);
+    for (const { job } of done)
+      if (!job.evenUnsaved) job.reject(new GoalError('not_saved', `Nothing was changed: ${cause}`));
+    const batch = this.#apply(done.flatMap(({ job }) => (job.evenUnsaved ? [job] : [])));
+    if (batch.done.length === 0) return;
+    this.#disk.remember(batch.entries);
+    this.#unsaved = true;
+    this.#publish(batch);
+    for (const { job } of batch.done)
+      job.reject(new GoalError('not_saved', `It is in effect, but not saved yet: ${cause}`));
+  }
+
+  #publish({ state, entries }: Pick<Approved, 'state'> & { entries: Approved['tail'] }): void {
+    const before = this.#state;
+    this.#state = state;
+    this.#daemon.bus.emit('commit', { before, state, entries });
+  }
+
+  #writeCopies(state: State): void {
+    this.#disk.catchUp(state);
+    const hasNothingToSay = state.goals_set === 0 && state.goals.length === 0 && state.draft !== null;
+    if (hasNothingToSay) this.#mirrorIsStale = false;
+    if (!this.#mirrorIsStale) return;
+    const written = this.#withMirror(() => this.#mirror.write(state));
+    this.#mirrorIsStale = !written;
+    if (written) this.problems.delete('mirror');
+    else if (!this.problems.has('mirror')) setTimeout(() => this.refresh(), LOCKED_RETRY_MS).unref();
+  }
+
+  /** The approved copy is the truth, so trouble with the context file is reported and never fails a change. */
+  #withMirror<Value>(use: () => Value): Value | undefined {
+    try {
+      return use();
+    } catch (error) {
+      if (codeOf(error) === 'ELOCKED') return undefined;
+      const problem = `The context file is not up to date: ${messageOf(error)}`;
+      if (this.problems.get('mirror') !== problem) this.#daemon.log.error({ err: error }, 'context file unavailable');
+      this.problems.set('mirror', problem);
+      return undefined;
+    }
+  }
+
+  /** A job for whatever someone else did to the context file. */
+  #outsideEdits(): Job[] {
+    const context = this.#withMirror(() => (this.#mirror.hasChanged() ? this.#mirror.read() : undefined));
+    if (!context) return [];
+    const { self, log } = this.#daemon;
+    const loaded = this.#loaded;
+    this.#loaded = undefined;
+    const { terms } = this.#mirror;
+    const goal = goalOfScope(this.#state, null);
+    const differs = JSON.stringify(context.goal) !== JSON.stringify(goal);
+    this.#mirrorIsStale ||= differs && (!!goal || this.#state.goals_set > 0);
+    if (context.damage && !goal) this.problems.set('context', `The context file cannot be read. ${context.damage}`);
+    else this.problems.delete('context');
+    if (context.damage) log.error({ damage: context.damage }, 'the context file is corrupt');
+    const transition: Transition<void> = (change) => {
+      if (loaded && isNewCheckout(loaded, context)) retireEarlierCheckout(change);
+      const { draft } = change.state;
+      reconcile(change, context, terms);
+      const ours = goalOfScope(change.state, null);
+      if (!ours || !differs || change.state.draft !== draft || (loaded && context.goal)) return;
+      const what = context.damage
+        ? 'was corrupt, and is set aside'
+        : context.goal
+          ? 'was modified concurrently'
+          : 'had lost the goal';
+      change.log(ours, 'warning', `The context file ${what}. The approved goal was restored`);
+    };
+    // Unsaved, a draft would be lost when the file is restored.
+    return [
+      {
+        actor: self,
+        transition,
+        evenUnsaved: true,
+        resolve: () => {},
+        reject: (err) => log.error({ err }, 'outside edit'),
+      },
+    ];
+  }
+}
