@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { APPROVAL_WARNING } from '../../shared/goal/describe.ts';
+import { refused } from '../../shared/goal/errors.ts';
+import { checksOf, isLive, isManual } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
+import { oneLine } from '../../shared/goal/text.ts';
+import type { Status } from '../../shared/rpc/methods.ts';
+import { criteriaLines, headline } from '../terminal/status-view.ts';
+import type { Context, Outcome } from './command.ts';
+import { handOver } from './hand-over.ts';
+import { awaitFirstRound } from './progress.ts';
+
+export const approvalOf = ({ flags, connection }: Context) => ({ allow: flags.allow === true, env: connection.env });
+
+/** Whether a live goal of the same scope is to be replaced. Where nobody can be asked, that takes a flag. */
+export async function confirmReplacing(context: Context, { goal }: Status, scope: string | null): Promise<boolean> {
+  const { flags, canAsk } = context;
+  if (!goal || !isLive(goal) || goal.session !== scope || flags.replace) return flags.replace === true;
+  const live = `A goal is already ${goal.status}: "${oneLine(goal.statement)}".`;
+  if (!canAsk && !flags.yes) throw refused(`${live} Add --replace to put the new one in its place.`);
+  await context.confirm(`${live} Replace it?`);
+  return true;
+}
+
+function remarks(goal: Goal, status: Status, { program }: Context): string[] {
+  const isGreen = goal.criteria.some(({ implicit }) => implicit) && checksOf(goal).length > 0;
+  const manual = goal.criteria.filter(isManual).map(({ id }) => id);
+  return [
+    ...(isGreen
+      ? ['Every check passes already, so they cannot show that the work was done (--green-is-done says that they do).']
+      : []),
+    ...(manual.length > 0
+      ? [
+          `Warning: no check verifies ${manual.join(', ')}. The agent claims it, and you sign it off with \`${program} accept\`.`,
+        ]
+      : []),
+    ...(status.evaluating ? [`The first round is still running. \`${program} status\` shows it.`] : []),
+    ...status.problems,
+  ];
+}
+
+function nextStep({ io, connection }: Context, { sessions }: Status): string {
+  if (!io) return 'Next: `/goal start`, or just say what to do first.';
+  if (sessions.some(({ role, ended }) => role === 'worker' && !ended))
+    return 'Next: the session that works on it is held until it is met.';
+  const start = 'start your agent here and tell it to work on the goal.';
+  return existsSync(connection.paths.setup)
+    ? `Next: ${start}`
+    : `Next: run \`goalctl init\` to connect your agent, then ${start}`;
+}
+
+/** What follows every approval: the first round's results, and the next step. */
+export async function afterApproval(context: Context, approved: Goal, starts = context.flags.start): Promise<Outcome> {
+  const { paint } = context;
+  const status = await awaitFirstRound({ ...context, session: approved.session ?? undefined });
+  const goal = status.goal?.id === approved.id ? status.goal : approved;
+  const isActive = goal.status === 'active';
+  const prompt = await handOver(context, starts && isActive);
+  const lines = [
+    headline(goal, paint),
+    ...criteriaLines(goal, status, paint),
+    ...(isActive ? remarks(goal, status, context).map((remark) => paint('yellow', remark)) : []),
+    ...(checksOf(goal).some(({ verify_command }) => verify_command) ? [paint('dim', APPROVAL_WARNING)] : []),
+    ...(isActive && !prompt ? [nextStep(context, status)] : []),
+  ];
+  return { text: lines.join('\n'), json: goal, prompt };
+}

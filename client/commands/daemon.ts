@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { badInput } from '../../shared/goal/errors.ts';
+import { whyItRang } from '../../shared/goal/wording.ts';
+import { call } from '../connection/client.ts';
+import { readStatus } from '../connection/status.ts';
+import { EXIT, type Run } from './command.ts';
+
+const SOUNDS = ['achieved', 'blocked', 'met', 'regressed'] as const;
+const STOP_WAIT_MS = 15_000;
+
+export const silence: Run = async ({ connection }) => {
+  const { alarm } = await readStatus(connection);
+  const silenced = !!alarm && (await call(connection, 'alarm.cancel', {}));
+  return { text: alarm ? `Silenced. ${whyItRang(alarm)}` : 'No alarm is sounding.', json: { silenced, alarm } };
+};
+
+export const testAlarm: Run = async ({ connection, args: [name = 'achieved'] }) => {
+  const kind = SOUNDS.find((sound) => sound === name.toLowerCase());
+  if (!kind) throw badInput(`There is no sound "${name}". Choose ${SOUNDS.join(', ')}.`);
+  const { player, failures, notices, muted } = await call(connection, 'alarm.probe', { notify: true });
+  const played = !muted && (await call(connection, 'alarm.play', { kind }));
+  const noAudio = [
+    'No audio player works, so only the terminal bell is left.\u0007',
+    ...failures.map((why) => `  ${why}`),
+  ];
+  const lines = [
+    ...(muted ? ['The alarm is muted in your config.'] : played ? [`Played "${kind}" with ${player}.`] : noAudio),
+    ...notices.map(({ channel, error }) =>
+      error ? `The ${channel} notice failed: ${error}` : `Sent a ${channel} notice.`,
+    ),
+  ];
+  const reached = played || notices.some(({ error }) => !error);
+  return {
+    text: lines.join('\n'),
+    json: { played, player, failures, notices },
+    exit: reached || muted ? EXIT.done : EXIT.not_met,
+  };
+};
+
+export const daemonStatus: Run = async ({ connection }) => {
+  const { daemon, problems } = await readStatus(connection);
+  const line = daemon.running
+    ? `The daemon is running (pid ${daemon.pid}) on ${daemon.socket}`
+    : 'The daemon is not running.';
+  return { text: [line, ...problems].join('\n'), json: daemon, exit: daemon.running ? EXIT.done : EXIT.no_daemon };
+};
+
+/** Asked for by name, so GOALD_NO_DAEMON does not apply. */
+export const startDaemon: Run = async (context) => {
+  await call(
+    { ...context.connection, env: { ...context.connection.env, GOALD_NO_DAEMON: undefined } },
+    'goal.status',
+    {},
+  );
+  return daemonStatus(context);
+};
+
+export const stopDaemon: Run = async ({ connection }) => {
+  const { daemon, problems } = await readStatus(connection);
+  if (!daemon.running && problems.length === 0) return { text: 'The daemon is not running.', json: { stopped: false } };
+  await call(connection, 'daemon.stop', {}, { start: false, silenceMs: 2_000 });
+  // It removes this file last, when its checks and sounds have ended.
+  for (const deadline = Date.now() + STOP_WAIT_MS; existsSync(connection.paths.pid) && Date.now() < deadline; )
+    await delay(10);
+  return { text: 'The daemon has stopped. The goal is kept.', json: { stopped: true } };
+};

@@ -1,0 +1,180 @@
+import { type Command, type Flag, from } from './command.ts';
+
+const allow: Flag = { help: 'approve commands that are not on the allow list, pipes included' };
+const replace: Flag = { help: 'put it in place of the live goal, which goes to the history' };
+const start: Flag = { help: 'in a host, hand the goal to the agent at once' };
+
+const terms: Record<string, Flag> = {
+  check: { value: 'CMD', repeats: true, help: 'a command that must exit 0' },
+  manual: { value: 'TEXT', repeats: true, help: 'a criterion that the agent claims and you sign off' },
+  task: { value: 'TEXT', repeats: true, help: 'a first task' },
+  constraint: { value: 'TEXT', repeats: true, help: 'a rule for the agent' },
+  brief: { value: 'FILE', help: 'a longer description, kept as written' },
+  file: { value: 'GOAL.json|-', help: 'read the goal from JSON' },
+  'max-stops': { value: 'N', help: 'block the goal after this many holds' },
+  'max-time': { value: '2h', help: 'block the goal after this much active time' },
+  'max-tokens': { value: 'N', help: 'block the goal after this many tokens' },
+  'tests-may-change': { value: 'GLOB', repeats: true, help: 'approve edits to these tests in advance' },
+  'green-is-done': { help: 'let checks that pass from the start achieve the goal' },
+};
+
+const authoring = () => import('./authoring.ts');
+const checking = () => import('./checking.ts');
+const lifecycle = () => import('./lifecycle.ts');
+const review = () => import('./review.ts');
+const work = () => import('./work.ts');
+const service = () => import('./daemon.ts');
+
+export const defining: Command[] = [
+  {
+    name: 'set',
+    args: '[STATEMENT...]',
+    summary: 'Set a goal. With no checks given, suggests those it finds',
+    flags: { ...terms, replace, allow, start },
+    load: from(authoring, 'set'),
+  },
+  {
+    name: 'import',
+    args: 'PATH',
+    summary: 'Make a goal from a PRD or a folder of docs, or merge one into the active goal',
+    flags: { 'dry-run': { help: 'show what would be read' }, replace, allow, start },
+    load: from(() => import('./import.ts'), 'importDocs'),
+  },
+  {
+    name: 'edit',
+    summary: 'Edit the goal as Markdown in $EDITOR',
+    flags: { draft: { help: 'edit the draft instead' }, allow },
+    terminalOnly: true,
+    load: from(() => import('./edit.ts'), 'edit'),
+  },
+  {
+    name: 'criterion add',
+    args: 'DESCRIPTION...',
+    summary: 'Add a criterion',
+    flags: {
+      check: { value: 'CMD', help: 'a command that must exit 0' },
+      match: { value: 'REGEX', help: 'a pattern that its output must match' },
+      report: { value: 'GLOB', help: 'a JUnit, coverage or lint report' },
+      expect: { value: 'EXPR', help: 'such as ">= 90" or "failed == 0"' },
+      inputs: { value: 'GLOB', repeats: true, help: 'the only files that it depends on' },
+      timeout: { value: '20m', help: 'how long it may run' },
+      parallel: { help: 'it may run beside other checks' },
+      allow,
+    },
+    load: from(authoring, 'addCriterion'),
+  },
+  { name: 'criterion remove', args: 'ID', summary: 'Remove a criterion', load: from(authoring, 'removeCriterion') },
+  {
+    name: 'propose',
+    args: '[STATEMENT...]',
+    summary: 'Draft a goal for the user to approve',
+    flags: terms,
+    terminalOnly: true,
+    load: from(authoring, 'propose'),
+  },
+  { name: 'approve', summary: 'Approve the draft', flags: { replace, allow, start }, load: from(authoring, 'approve') },
+  { name: 'cancel', summary: 'Drop the draft', load: from(authoring, 'cancel') },
+];
+
+export const following: Command[] = [
+  {
+    name: 'status',
+    summary: 'Show where the goal stands',
+    flags: { watch: { help: 'keep it up to date' }, line: { help: 'one line, for a status line' } },
+    load: from(() => import('./status.ts'), 'status'),
+  },
+  { name: 'check', summary: 'Run the checks now', load: from(checking, 'check') },
+  {
+    name: 'wait',
+    summary: 'Wait until the goal ends; exit 0 only if it is proven',
+    flags: { timeout: { value: '2h', help: 'give up after this long' } },
+    terminalOnly: true,
+    load: from(() => import('./wait.ts'), 'wait'),
+  },
+  { name: 'review', summary: 'Show changed tests and claims that await you', load: from(review, 'review') },
+  {
+    name: 'accept',
+    args: '[ID]',
+    summary: 'Sign off a claim, "tests", or all that awaits review',
+    load: from(review, 'accept'),
+  },
+  {
+    name: 'reject',
+    args: 'ID REASON...',
+    summary: 'Send the agent back over a claim or "tests"',
+    load: from(review, 'reject'),
+  },
+  {
+    name: 'receipt',
+    summary: 'Print the proof as Markdown, for a pull request',
+    load: from(() => import('./receipt.ts'), 'receipt'),
+  },
+  {
+    name: 'report',
+    args: 'FILE',
+    summary: 'Show what goald reads from a report',
+    load: from(() => import('./report.ts'), 'report'),
+  },
+];
+
+export const working: Command[] = [
+  { name: 'note', args: 'TEXT...', summary: 'Add a note to the progress log', load: from(work, 'note') },
+  {
+    name: 'task add',
+    args: 'TEXT...',
+    summary: 'Add a task',
+    flags: { for: { value: 'ID', repeats: true, help: 'a criterion that it serves' } },
+    load: from(work, 'addTask'),
+  },
+  { name: 'task start', args: 'ID', summary: 'Take a task', load: from(work, 'startTask') },
+  { name: 'task done', args: 'ID', summary: 'Finish a task', load: from(work, 'finishTask') },
+  { name: 'task fail', args: 'ID REASON...', summary: 'Record a failed approach', load: from(work, 'failTask') },
+  { name: 'claim', args: 'ID EVIDENCE...', summary: 'Claim a manual criterion', load: from(work, 'claim') },
+  {
+    name: 'snooze',
+    args: 'DURATION REASON...',
+    summary: 'Let the agent stop while it waits',
+    load: from(work, 'snooze'),
+  },
+  {
+    name: 'block',
+    args: 'REASON...',
+    summary: 'Call the user, and let the agent stop',
+    load: from(lifecycle, 'block'),
+  },
+];
+
+export const steering: Command[] = [
+  { name: 'pause', summary: 'Stop holding and checking', load: from(lifecycle, 'pause') },
+  { name: 'resume', summary: 'Continue a paused goal', flags: { start }, load: from(lifecycle, 'resume') },
+  {
+    name: 'unblock',
+    summary: 'Continue a blocked goal with a fresh allowance',
+    flags: { start },
+    load: from(lifecycle, 'unblock'),
+  },
+  {
+    name: 'achieved',
+    aliases: ['complete'],
+    args: '[REASON...]',
+    summary: 'End the goal on your word, unproven',
+    load: from(lifecycle, 'achieve'),
+  },
+  { name: 'abandon', args: '[REASON...]', summary: 'Give the goal up', load: from(lifecycle, 'abandon') },
+  { name: 'clear', summary: 'Remove the goal; it stays in the history', load: from(lifecycle, 'clear') },
+  { name: 'start', summary: 'Put this session to work on the goal', load: from(lifecycle, 'start') },
+  { name: 'leave', summary: 'Free this session from the goal', load: from(lifecycle, 'leave') },
+  { name: 'silence', summary: 'Silence the alarm', load: from(service, 'silence') },
+];
+
+export const running: Command[] = [
+  {
+    name: 'alarm test',
+    args: '[achieved|blocked|met|regressed]',
+    summary: 'Play a sound and send a test notice',
+    load: from(service, 'testAlarm'),
+  },
+  { name: 'daemon start', summary: 'Start the daemon', load: from(service, 'startDaemon') },
+  { name: 'daemon stop', summary: 'Stop the daemon', load: from(service, 'stopDaemon') },
+  { name: 'daemon status', summary: 'Say whether the daemon runs', load: from(service, 'daemonStatus') },
+];

@@ -1,0 +1,94 @@
+import { parseArgs } from 'node:util';
+import { distance } from 'fastest-levenshtein';
+import { badInput } from '../../shared/goal/errors.ts';
+import { clip, oneLine } from '../../shared/goal/text.ts';
+import type { Command, Flags } from './command.ts';
+import { COMMANDS, COMMON_FLAGS } from './table.ts';
+import { synopsis } from './usage.ts';
+
+export interface Parsed {
+  command: Command;
+  args: string[];
+  flags: Flags;
+}
+
+const namesOf = (command: Command) => [command.name, ...(command.aliases ?? [])];
+
+export const VERBS = [...new Set(COMMANDS.flatMap(namesOf).map((name) => name.split(' ')[0] ?? ''))];
+
+/** The word that this one is probably a slip for. Two swapped letters count as two edits. */
+export function nearest(word: string, candidates: string[]): string | undefined {
+  const letters = (text: string) => [...text].sort().join('');
+  const edits = (candidate: string) => (letters(word) === letters(candidate) ? 1 : distance(word, candidate));
+  const [best] = word.length > 30 ? [] : candidates.toSorted((a, b) => edits(a) - edits(b));
+  return best && edits(best) <= (word.length > 4 ? 2 : 1) ? best : undefined;
+}
+
+/** The command that the first one or two words name. */
+export function findCommand(program: string, [verb = '', object = '']: string[]): Command {
+  const first = verb.toLowerCase();
+  const command = COMMANDS.find((each) =>
+    [first, `${first} ${object.toLowerCase()}`].some((name) => namesOf(each).includes(name)),
+  );
+  if (command) return command;
+  const family = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
+  if (family.length > 0)
+    throw badInput(['Say which:', ...family.map((each) => `  ${program} ${synopsis(each)}`)].join('\n'));
+  const guess = nearest(first, VERBS);
+  const advice = guess ? `Did you mean \`${program} ${guess}\`?` : `\`${program} help\` lists them.`;
+  throw badInput(`"${clip(oneLine(verb), 60)}" is not a command. ${advice}`);
+}
+
+export const flagsOf = (command: Command) => ({ ...COMMON_FLAGS, ...command.flags });
+
+function tokensOf(argv: string[], flags: typeof COMMON_FLAGS) {
+  const options = Object.fromEntries(
+    Object.entries(flags).map(
+      ([name, { value, short }]) => [name, { type: value ? 'string' : 'boolean', ...(short && { short }) }] as const,
+    ),
+  );
+  return parseArgs({ args: argv, options, strict: false, tokens: true }).tokens;
+}
+
+const positionals = (tokens: ReturnType<typeof tokensOf>) =>
+  tokens.flatMap((token) => (token.kind === 'positional' ? token.value : []));
+
+/** The words that name the command, wherever the common flags stand. */
+export const leadingWords = (argv: string[]): string[] => positionals(tokensOf(argv, COMMON_FLAGS)).slice(0, 2);
+
+function bindArguments(command: Command, words: string[], usage: string): string[] {
+  const slots = command.args?.split(' ') ?? [];
+  const missing = slots.slice(words.length).find((slot) => !slot.startsWith('['));
+  if (missing) throw badInput(`${missing.replace('...', '')} is missing. ${usage}`);
+  if (words.length <= slots.length) return words;
+  if (!slots.at(-1)?.includes('...'))
+    throw badInput(`"${clip(oneLine(words[slots.length] ?? ''), 60)}" is one word too many. ${usage}`);
+  return [...words.slice(0, slots.length - 1), words.slice(slots.length - 1).join(' ')];
+}
+
+/** The one parser, for the terminal and for `/goal`. */
+export function parseCommand(program: string, argv: string[]): Parsed {
+  const command = findCommand(program, leadingWords(argv));
+  const known: typeof COMMON_FLAGS = flagsOf(command);
+  const tokens = tokensOf(argv, known);
+  const usage = `Usage: ${program} ${synopsis(command)} (see --help)`;
+  const flags: Flags = {};
+  for (const token of tokens) {
+    if (token.kind !== 'option') continue;
+    const { name, rawName, value, inlineValue } = token;
+    const flag = Object.hasOwn(known, name) ? known[name] : undefined;
+    if (!flag) {
+      const guess = nearest(name, Object.keys(known));
+      const advice = guess ? `Did you mean --${guess}?` : 'If it is text, put `--` before it.';
+      throw badInput(`${clip(oneLine(rawName), 60)} is not a flag of ${command.name}. ${advice} ${usage}`);
+    }
+    if (!flag.value && value !== undefined) throw badInput(`--${name} takes no value. ${usage}`);
+    const tookAFlag = !inlineValue && /^--[a-z-]+$/.test(value ?? '');
+    if (flag.value && (value === undefined || tookAFlag))
+      throw badInput(`${rawName} needs a value: ${rawName} ${flag.value}`);
+    if (flag.value && !flag.repeats && name in flags) throw badInput(`--${name} is given twice. Give it once.`);
+    flags[name] = flag.repeats ? [...((flags[name] as string[] | undefined) ?? []), value ?? ''] : (value ?? true);
+  }
+  const words = positionals(tokens).slice(command.name.split(' ').length);
+  return { command, flags, args: flags.help ? [] : bindArguments(command, words, usage) };
+}

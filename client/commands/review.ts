@@ -1,0 +1,64 @@
+import { requireMove } from '../../shared/goal/moves.ts';
+import { isWorker } from '../../shared/goal/queries.ts';
+import { oneLine, plain } from '../../shared/goal/text.ts';
+import { call } from '../connection/client.ts';
+import { readStatus } from '../connection/status.ts';
+import type { Paint } from '../terminal/paint.ts';
+import { criteriaLines, headline, nextStep } from '../terminal/status-view.ts';
+import type { Context, Outcome, Run } from './command.ts';
+import { handOver } from './hand-over.ts';
+import { patienceOf } from './progress.ts';
+
+function paintDiff(diff: string, paint: Paint): string {
+  const styles = { '+': 'green', '-': 'red', '@': 'cyan' } as const;
+  return plain(diff).replace(/^[-+@].*/gm, (line) => paint(styles[line[0] as keyof typeof styles], line));
+}
+
+export const review: Run = async ({ connection, session, paint, program }) => {
+  requireMove((await readStatus(connection, session)).goal, 'review');
+  const found = await call(connection, 'goal.review', { session });
+  const { findings, diff, reason, claims } = found;
+  const tests = [
+    paint('bold', 'Changed tests and checks (tests)'),
+    ...findings.map(({ path, detail }) => `  ${oneLine(path)}: ${oneLine(detail)}`),
+    `  The agent's reason: ${reason ? oneLine(reason) : 'none given'}`,
+    ...(diff ? ['', paintDiff(diff.trimEnd(), paint)] : []),
+  ];
+  const parts = [
+    ...(findings.length > 0 ? [tests.join('\n')] : []),
+    ...claims.map(
+      ({ id, description, claim }) =>
+        `${paint('bold', `${oneLine(description)} (${id})`)}\n  Evidence: ${plain(claim?.evidence ?? '')}`,
+    ),
+  ];
+  const choices = `Take it all with \`${program} accept\`, or one with \`${program} accept ID\`. Send the agent back with \`${program} reject ID REASON\`.`;
+  return { text: parts.length > 0 ? [...parts, choices].join('\n\n') : 'Nothing awaits review.', json: found };
+};
+
+/** Typed in the worker's own session, a verdict that leaves work to do also resumes it. */
+async function afterVerdict(context: Context, verdict: string): Promise<Outcome> {
+  const { connection, session, paint, program } = context;
+  const status = await readStatus(connection, session);
+  const goal = requireMove(status.goal, 'review');
+  const resumes = goal.status === 'active' && !status.evaluating && isWorker(goal, connection.caller.session ?? '');
+  const prompt = await handOver(context, resumes);
+  const advice =
+    nextStep(status, program) ?? (resumes || goal.status !== 'active' ? '' : 'The agent is told with its next turn.');
+  const lines = [verdict, headline(goal, paint), ...criteriaLines(goal, status, paint), advice];
+  return { text: lines.filter(Boolean).join('\n'), json: goal, prompt };
+}
+
+export const accept: Run = async (context) => {
+  const { connection, session, args } = context;
+  requireMove((await readStatus(connection, session)).goal, 'change');
+  await call(connection, 'goal.accept', { session, id: args[0], wait_ms: patienceOf(context) });
+  return afterVerdict(context, 'Accepted.');
+};
+
+export const reject: Run = async (context) => {
+  const { connection, session, args } = context;
+  const [id = '', reason = ''] = args;
+  requireMove((await readStatus(connection, session)).goal, 'change');
+  await call(connection, 'goal.reject', { session, id, reason });
+  return afterVerdict(context, 'Rejected.');
+};

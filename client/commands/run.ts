@@ -1,0 +1,62 @@
+import { resolve } from 'node:path';
+import { isGoalError, messageOf, refused } from '../../shared/goal/errors.ts';
+import { plain } from '../../shared/goal/text.ts';
+import { findRoot, projectPaths } from '../../shared/project/paths.ts';
+import { BUILD } from '../../shared/rpc/protocol.ts';
+import { shellCaller } from '../connection/caller.ts';
+import { createPaint } from '../terminal/paint.ts';
+import { EXIT, type Io, type Outcome, textFlag } from './command.ts';
+import { leadingWords, parseCommand } from './parse.ts';
+import { commandUsage, usage } from './usage.ts';
+
+const said = (text: string): Outcome => ({ text, json: { text } });
+
+async function perform(argv: string[], io: Io): Promise<Outcome> {
+  const [first, second] = leadingWords(argv);
+  if (!first && argv.includes('--version')) return said(BUILD.replace(/\+.*/, ''));
+  if (!first || (first === 'help' && !second)) return said(usage());
+  const words = first === 'help' ? [...argv.toSpliced(argv.indexOf('help'), 1), '--help'] : argv;
+  const { command, args, flags } = parseCommand('goalctl', words);
+  if (flags.help) return said(commandUsage('goalctl', command));
+
+  const { env } = io;
+  const cwd = resolve(io.cwd, textFlag(flags, 'directory') ?? '.');
+  const paths = projectPaths(findRoot(cwd), env);
+  const isLive = io.isTerminal && !flags.json;
+  const confirm = async (question: string) => {
+    if (flags.yes) return;
+    if (!isLive) throw refused(`${question}\nThere is no terminal to ask on. Add --yes to confirm.`);
+    await (await import('../terminal/prompts.ts')).confirm(question);
+  };
+  const run = await command.load();
+  return run({
+    ...{
+      cwd,
+      args,
+      flags,
+      io,
+      isLive,
+      canAsk: isLive,
+      confirm,
+      program: 'goalctl',
+      session: textFlag(flags, 'session'),
+    },
+    connection: { paths, env, caller: shellCaller(env, cwd, paths.root) },
+    paint: createPaint(io.hasColour),
+  });
+}
+
+/** Runs `goalctl` and gives its exit code. Results go to stdout, errors to stderr. */
+export async function runCli(argv: string[], io: Io): Promise<number> {
+  const wantsJson = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+  try {
+    const { text, json, exit = EXIT.done } = await perform(argv, io);
+    if (wantsJson ? json !== undefined : text) io.out(`${wantsJson ? JSON.stringify(json, null, 2) : text}\n`);
+    return exit;
+  } catch (error) {
+    const kind = isGoalError(error) ? error.kind : 'internal';
+    if (wantsJson) io.out(`${JSON.stringify({ error: { kind, message: messageOf(error) } }, null, 2)}\n`);
+    io.err(`goalctl: ${plain(messageOf(error))}\n`);
+    return kind === 'internal' ? EXIT.not_met : EXIT[kind];
+  }
+}

@@ -1,0 +1,24 @@
+import type { Command, Flag } from './command.ts';
+import { defining, following, running, steering, working } from './goal-commands.ts';
+import { historyCommands } from './history-commands.ts';
+import { setupCommands } from './setup-commands.ts';
+
+/** Every command, under the heading that the usage gives it. The terminal, `/goal` and completions all read this. */
+export const GROUPS: Record<string, Command[]> = {
+  'Define a goal': defining,
+  'Follow it': following,
+  'Steer it': steering,
+  'Work on it (the agent may too)': working,
+  'Look back': historyCommands,
+  'Set up': [...setupCommands, ...running],
+};
+
+export const COMMANDS = Object.values(GROUPS).flat();
+
+export const COMMON_FLAGS: Record<string, Flag & { short?: string }> = {
+  json: { help: 'print JSON' },
+  yes: { short: 'y', help: 'do not ask first' },
+  directory: { short: 'C', value: 'DIR', help: 'run as if in DIR' },
+  session: { value: 'ID', help: "mean this session's own goal" },
+  help: { short: 'h', help: 'show how a command is used' },
+};

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { badInput } from '../../shared/goal/errors.ts';
+import { MAX } from '../../shared/goal/limits.ts';
+import { type GoalTermsInput, goalTerms, parseInput } from '../../shared/goal/terms.ts';
+import { clip, oneLine } from '../../shared/goal/text.ts';
+import { isObject, parseJson, readTextFile } from '../../shared/project/json-file.ts';
+import { decodeText } from '../../shared/project/text.ts';
+import { type Context, listFlag, textFlag } from './command.ts';
+
+export type Terms = GoalTermsInput & Required<Pick<GoalTermsInput, 'criteria'>>;
+
+function readNamed({ cwd, io }: Context, path: string): string {
+  const text = path === '-' && io ? decodeText(io.readStdin()) : readTextFile(resolve(cwd, path));
+  if (text === undefined) throw badInput(`There is no file ${path}. Check the path.`);
+  return text;
+}
+
+function readGoalFile(context: Context, path: string): Partial<GoalTermsInput> {
+  const source = path === '-' ? 'The goal on stdin' : path;
+  const parsed = parseJson(readNamed(context, path), source);
+  if (!isObject(parsed)) throw badInput(`${source} must be a JSON object: {"statement": …, "criteria": […]}.`);
+  const { $schema: _schema, ...terms } = parsed;
+  // For its errors alone. The daemon gets the terms as they were written.
+  parseInput(goalTerms, { statement: context.args[0], ...terms }, `${source}: `);
+  return terms;
+}
+
+function wholeNumberFlag({ flags }: Context, name: string): number | undefined {
+  const text = textFlag(flags, name);
+  if (text === undefined) return undefined;
+  if (!/^[1-9]\d*([,_]\d{3})*$/.test(text)) throw badInput(`--${name} takes a whole number above zero, such as 50.`);
+  return Number(text.replace(/[,_]/g, ''));
+}
+
+/** What is typed in a host may be a whole page. Its start becomes the statement, and all of it the brief. */
+function shortened(objective: string): { statement: string; brief?: string } {
+  if (objective.length <= MAX.statement) return { statement: objective };
+  return {
+    statement: clip(oneLine(/^[\s\S]{20,}?([.!?]\s|\n)/.exec(objective)?.[0] ?? objective), 200),
+    brief: objective,
+  };
+}
+
+/** The goal that a command line describes. Flags add to, or override, what `--file` says. */
+export function termsOf(context: Context): Terms {
+  const { flags, args, io } = context;
+  const [filePath, briefPath] = [textFlag(flags, 'file'), textFlag(flags, 'brief')];
+  const file = filePath ? readGoalFile(context, filePath) : {};
+  const said = args[0] ?? file.statement ?? '';
+  const { statement, brief = file.brief } = io ? { statement: said, brief: undefined } : shortened(said);
+  const terms: Terms = {
+    ...file,
+    statement,
+    brief: briefPath ? readNamed(context, briefPath).replaceAll('\r\n', '\n') : brief,
+    criteria: [
+      ...(file.criteria ?? []),
+      ...listFlag(flags, 'check').map((command) => ({ description: command, verify_command: command })),
+      ...listFlag(flags, 'manual').map((description) => ({ description })),
+    ],
+    tasks: [...(file.tasks ?? []), ...listFlag(flags, 'task')],
+    constraints: [...(file.constraints ?? []), ...listFlag(flags, 'constraint')],
+    tests_may_change: [...(file.tests_may_change ?? []), ...listFlag(flags, 'tests-may-change')],
+    limits: {
+      stops: wholeNumberFlag(context, 'max-stops') ?? file.limits?.stops,
+      time: textFlag(flags, 'max-time') ?? file.limits?.time,
+      tokens: wholeNumberFlag(context, 'max-tokens') ?? file.limits?.tokens,
+    },
+    green_is_done: flags['green-is-done'] === true || (file.green_is_done ?? false),
+  };
+  // Before any daemon is started for it.
+  parseInput(goalTerms, terms);
+  return terms;
+}

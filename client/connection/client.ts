@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { badInput, type ErrorKind, GoalError } from '../../shared/goal/errors.ts';
+import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
+import type { Caller, MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
+import { LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
+import { post, type Response } from './transport.ts';
+
+/** A project, and who is calling its daemon. */
+export interface Connection {
+  paths: Paths;
+  env: Env;
+  caller: Caller;
+  /** The Node to start a daemon with, where this process is not one. */
+  node?: string;
+}
+
+export interface CallOptions {
+  /** False: a daemon that is down stays down. */
+  start?: boolean;
+  /** The call may be sent again if its daemon goes away before answering. */
+  repeatable?: boolean;
+  silenceMs?: number;
+  signal?: AbortSignal;
+}
+
+/** For hooks and `status`, which have the files to fall back on, and must answer within two seconds. */
+export const BRIEF_SILENCE_MS = 1_300;
+const SILENCE_MS = 10_000;
+const ATTEMPTS = 3;
+const DOWN = /^(ENOENT|ECONNREFUSED|ECONNRESET|EAGAIN)$/;
+
+const noDaemon = (message: string) => new GoalError('no_daemon', message);
+
+function explain(response: Response, { paths, env }: Connection): GoalError {
+  if (response.kind === 'frozen') {
+    const pid = existsSync(paths.pid) ? ` (pid ${readFileSync(paths.pid, 'utf8').trim()})` : '';
+    return noDaemon(`The daemon${pid} does not answer. End it; the next command starts another, and nothing is lost.`);
+  }
+  if (response.kind !== 'unreachable') {
+    return noDaemon('The daemon went away before it answered. See with `goalctl status` what took effect.');
+  }
+  if (response.code === 'EPERM' || response.code === 'EACCES') {
+    const tools = 'block_goal, update_progress, check_goal, complete_goal, snooze_goal';
+    return noDaemon(`A sandbox keeps this shell from goald's socket. Call goald's MCP tools instead: ${tools}.`);
+  }
+  const why = env.GOALD_NO_DAEMON === '1' ? ', and GOALD_NO_DAEMON=1 keeps it from starting' : '';
+  return noDaemon(`The daemon is not running${why}. Start it with \`goalctl daemon start\`.`);
+}
+
+function resultOf<Value>(body: string): Value {
+  const { result, error } = JSON.parse(body) as {
+    result: Value;
+    error?: { message: string; data?: { kind: ErrorKind } };
+  };
+  if (!error) return result;
+  throw error.data ? new GoalError(error.data.kind, error.message) : new Error(error.message);
+}
+
+/** Calls a method, starting or replacing the daemon where that is needed. */
+export async function call<Name extends MethodName>(
+  connection: Connection,
+  method: Name,
+  params: ParamsInput<Name>,
+  options: CallOptions = {},
+): Promise<Result<Name>> {
+  const { paths, env, caller, node } = connection;
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method, params: { ...params, caller } });
+  if (Buffer.byteLength(body) > MAX_REQUEST_BYTES)
+    throw badInput('That is over 1 MB, more than goald takes. Shorten it.');
+  const mayStart = options.start !== false && env.GOALD_NO_DAEMON !== '1';
+  let silenceMs = options.silenceMs ?? SILENCE_MS;
+  for (let attempt = 1; ; attempt++) {
+    verifyRuntimeHome(paths);
+    const response = await post(paths.socket, {
+      body,
+      silenceMs,
+      signal: options.signal,
+      traceparent: env.TRACEPARENT,
+    });
+    if (response.kind === 'answered' && response.status !== LEAVING) return resultOf(response.body);
+    const isDown = response.kind === 'unreachable' && DOWN.test(response.code);
+    const isLeaving = response.kind === 'answered' || (response.kind === 'dropped' && options.repeatable);
+    // A daemon that makes way for this build must be replaced even by a call that would not have started one.
+    const starts = response.kind === 'answered' ? env.GOALD_NO_DAEMON !== '1' : mayStart;
+    if (attempt === ATTEMPTS || !starts || !(isDown || isLeaving)) throw explain(response, connection);
+    await (await import('./launch.ts')).launchDaemon(paths, env, node);
+    // It has just shown itself alive, on a machine that may be busy starting its rivals.
+    silenceMs = SILENCE_MS;
+  }
+}

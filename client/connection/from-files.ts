@@ -1,0 +1,65 @@
+import { applyTransition } from '../../shared/goal/change.ts';
+import { greeting } from '../../shared/goal/greeting.ts';
+import { toolRefusal } from '../../shared/goal/guard.ts';
+import { goalFor } from '../../shared/goal/queries.ts';
+import { decideStop, NO_EVIDENCE } from '../../shared/goal/stop-decision.ts';
+import { holdText } from '../../shared/goal/wording.ts';
+import { assignRole, seeSession } from '../../shared/goal/workers.ts';
+import { ownPaths } from '../../shared/project/paths.ts';
+import { readStoredState } from '../../shared/project/stored-state.ts';
+import { type SessionEventInput, type SessionReply, sessionEvent } from '../../shared/rpc/events.ts';
+import type { Status } from '../../shared/rpc/methods.ts';
+import { statusOf } from '../../shared/rpc/status.ts';
+import type { Connection } from './client.ts';
+
+// What a client can answer with no daemon. It writes nothing and runs nothing.
+
+export function statusFromFiles(
+  { paths, caller }: Connection,
+  session: string | undefined,
+  problems: string[],
+): Status {
+  const stored = readStoredState(paths);
+  const standpoint = { paths, session: session ?? caller.session, now: Date.now() };
+  return statusOf(stored.state, { ...standpoint, problems: [...problems, ...stored.problems] });
+}
+
+/** Injects the goal, holds once, and never achieves. `trouble` is why no daemon answers, if one should. */
+export function replyFromFiles(
+  { paths, caller }: Connection,
+  input: SessionEventInput,
+  trouble?: string,
+): SessionReply {
+  const event = sessionEvent.parse(input);
+  const { session = '', host, cwd = paths.root } = caller;
+  const now = Date.now();
+  const stored = readStoredState(paths);
+  const actor = { role: 'agent', via: 'hook', identified: 'file', user: '' } as const;
+  const { state } = applyTransition(stored.state, actor, now, (change) =>
+    assignRole(change, seeSession(change, { id: session, host }, true), event.type === 'start'),
+  );
+  const troubles = [...(trouble ? [trouble] : []), ...stored.problems].map((problem) => `goald: ${problem}`);
+  if (event.type === 'start') {
+    const { context, notice } = greeting(state, session, now);
+    return { context, notice: [notice, ...troubles].join('\n') };
+  }
+  if (event.type === 'tool_start')
+    return { deny: toolRefusal(state, session, event.tool, { cwd, ownPaths: ownPaths(paths) }) };
+  if (event.type !== 'stop') return {};
+
+  const goal = goalFor(state, session);
+  const waits = event.waits.map(({ id }) => id);
+  const { kind } = decideStop(goal, {
+    session,
+    exempt: event.exempt,
+    waits,
+    evidence: NO_EVIDENCE,
+    canWait: false,
+    now,
+  });
+  if (!goal || kind === 'allow' || kind === 'excuse')
+    return stored.problems.length > 0 ? { notice: troubles.join('\n') } : {};
+  const notice = [...troubles, 'The goal was not checked, and is not achieved.'].join('\n');
+  if (kind !== 'hold' || event.continued) return { notice };
+  return { notice, hold: holdText(goal, { reason: 'offline', session, now, current: NO_EVIDENCE.current }) };
+}

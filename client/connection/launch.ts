@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process';
+import { GoalError } from '../../shared/goal/errors.ts';
+import { withoutHost } from '../../shared/project/environment.ts';
+import type { Env, Paths } from '../../shared/project/paths.ts';
+import { nodeProgram, programFile } from './programs.ts';
+
+const START_MS = 25_000;
+
+/** Starts a daemon, and resolves once that one or a rival serves the project. */
+export function launchDaemon({ root }: Paths, env: Env, node = nodeProgram()): Promise<void> {
+  // Through a shell that exits at once: a host that kills its hook also kills the hook's own children.
+  const argv = ['-c', '"$@" &', 'sh', node, '--max-semi-space-size=1', programFile('goald'), '-C', root];
+  const child = spawn('/bin/sh', argv, {
+    cwd: '/',
+    env: withoutHost(env),
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  return new Promise<void>((resolve, reject) => {
+    let complaint = '';
+    const fail = (why: string) => reject(new GoalError('no_daemon', `The daemon did not start: ${why}`));
+    setTimeout(fail, START_MS, 'it took too long. See `goalctl logs`.').unref();
+    child.stdout.once('data', () => resolve());
+    child.stderr.on('data', (chunk) => {
+      complaint += chunk;
+    });
+    child.on('error', ({ message }) => fail(message));
+    child.on('close', () =>
+      fail(
+        complaint
+          .trim()
+          .replace(/^goald: /, '')
+          .slice(0, 1_000) || 'it ended at once. See `goalctl logs`.',
+      ),
+    );
+  }).finally(() => {
+    child.stdout.destroy();
+    child.stderr.destroy();
+  });
+}

@@ -1,0 +1,80 @@
+import { BUILD, BUILD_HEADER } from '../../shared/rpc/protocol.ts';
+
+export interface Request {
+  body: string;
+  /** The daemon sends a heartbeat while it works, so this much silence means that it is frozen. */
+  silenceMs: number;
+  traceparent?: string;
+  signal?: AbortSignal;
+}
+
+export type Response =
+  | { kind: 'answered'; status: number; body: string }
+  /** The request was never sent. */
+  | { kind: 'unreachable'; code: string }
+  | { kind: 'frozen' | 'dropped' };
+
+const HEAD_END = '\r\n\r\n';
+
+/** The final response, once all of it is here. Heartbeats are 1xx responses ahead of it. */
+function finalResponse(received: Buffer): { status: number; body: string; missing: number } | undefined {
+  for (let start = 0, end = received.indexOf(HEAD_END); end >= 0; end = received.indexOf(HEAD_END, start)) {
+    const head = received.toString('latin1', start, end).toLowerCase();
+    start = end + HEAD_END.length;
+    const status = Number(head.slice('http/1.1 '.length, 'http/1.1 200'.length));
+    if (status < 200) continue;
+    const length = Number.parseInt(head.split('content-length: ')[1] ?? '0', 10);
+    return { status, body: received.toString('utf8', start), missing: start + length - received.length };
+  }
+  return undefined;
+}
+
+/** One POST over the socket. By hand, because loading node:http costs a hook more than all its other work. */
+export function post(path: string, { body, silenceMs, traceparent, signal }: Request): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let missing = 0;
+    let isConnected = false;
+    const finish = (response: Response) => {
+      resolve(response);
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+      // After the caller has had its answer, which may be all that this process is for.
+      setImmediate(() => socket.destroy());
+    };
+    const abort = () => {
+      reject(signal?.reason);
+      finish({ kind: 'dropped' });
+    };
+    // A turn later, so that a reply which came while this process was the one held up is still read.
+    const timer = setTimeout(() => {
+      const seen = chunks.length;
+      setImmediate(() => chunks.length === seen && finish({ kind: 'frozen' }));
+    }, silenceMs);
+    const callback = (length: number, buffer: Uint8Array) => {
+      chunks.push(Buffer.from(buffer.subarray(0, length)));
+      missing -= length;
+      const response = missing > 0 ? undefined : finalResponse(Buffer.concat(chunks));
+      missing = response?.missing ?? missing;
+      if (response && missing <= 0) finish({ kind: 'answered', status: response.status, body: response.body });
+      else timer.refresh();
+      return true;
+    };
+    const trace = traceparent && /^[\da-f-]{55}$/.test(traceparent) ? `traceparent: ${traceparent}\r\n` : '';
+    const headers = `host: goald\r\ncontent-type: application/json\r\n${BUILD_HEADER}: ${BUILD}\r\n${trace}`;
+    // Loaded here, so that a hook in a project with no goal never pays for it.
+    const socket = process
+      .getBuiltinModule('node:net')
+      .connect({ path, onread: { buffer: Buffer.allocUnsafe(65_536), callback } }, () => {
+        isConnected = true;
+        socket.write(`POST /rpc HTTP/1.1\r\n${headers}content-length: ${Buffer.byteLength(body)}${HEAD_END}${body}`);
+      });
+    socket.on(
+      'error',
+      ({ code = 'unknown' }: NodeJS.ErrnoException) => isConnected || finish({ kind: 'unreachable', code }),
+    );
+    socket.on('close', () => finish({ kind: 'dropped' }));
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
+  });
+}

@@ -1,0 +1,27 @@
+import { termsHash } from '../../shared/goal/drafts.ts';
+import type { Draft, Goal } from '../../shared/goal/schema.ts';
+import { type Connection, call } from '../connection/client.ts';
+import { editableOf } from './editable.ts';
+import { parseGoal, renderGoal } from './markdown.ts';
+
+export const markdownOf = (goal: Goal): string => renderGoal(editableOf(goal));
+
+/** Gives the goal the terms in the Markdown, unless it has been changed since `goal` was read. */
+export function saveGoal(connection: Connection, goal: Goal, markdown: string, allow: boolean): Promise<Goal> {
+  const based_on = termsHash({ ...goal, status: 'active' });
+  const params = { ...parseGoal(markdown), session: goal.session ?? undefined, based_on, allow, env: connection.env };
+  return call(connection, 'goal.edit', params);
+}
+
+/** Puts the terms in the Markdown in place of the draft. It is still to be approved. */
+export async function saveDraft(connection: Connection, draft: Draft, markdown: string): Promise<Draft> {
+  const terms = parseGoal(markdown);
+  const ids = terms.criteria.map(({ id }) => id);
+  const tasks = draft.tasks.map(({ description, criteria }) => ({
+    description,
+    criteria: criteria.filter((id) => ids.includes(id)),
+  }));
+  const criteria = terms.criteria.map((criterion) => ({ cwd: '', ...criterion }));
+  const params = { ...terms, criteria, tasks, session: draft.session ?? undefined, green_is_done: draft.green_is_done };
+  return (await call(connection, 'goal.propose', params)).draft;
+}

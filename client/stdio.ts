@@ -1,0 +1,41 @@
+import { fstatSync, readSync, writeSync } from 'node:fs';
+import { codeOf } from '../shared/goal/errors.ts';
+
+// Node's stdio streams cost a short program a third of its time, so the programs use the descriptors directly.
+
+const MAX_INPUT_BYTES = 64 * 2 ** 20;
+
+/** A host may hand over non-blocking pipes. One that is closed gives 0. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') return 0;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+/** Stops at 64 MB. What is cut short there no longer parses. */
+export function readAll(fd: number): Buffer {
+  const chunks: Buffer[] = [];
+  for (let total = 0; total < MAX_INPUT_BYTES; ) {
+    const chunk = Buffer.allocUnsafe(65_536);
+    const length = whenReady(() => readSync(fd, chunk));
+    if (length === 0) break;
+    chunks.push(length === chunk.length ? chunk : Buffer.from(chunk.subarray(0, length)));
+    total += length;
+  }
+  return Buffer.concat(chunks);
+}
+
+export function writeAll(fd: number, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let sent = 0, length = 1; sent < bytes.length && length > 0; sent += length) {
+    length = whenReady(() => writeSync(fd, bytes, sent));
+  }
+}
+
+export const isTerminal = (fd: number): boolean =>
+  fstatSync(fd).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(fd);

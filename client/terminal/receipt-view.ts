@@ -1,0 +1,101 @@
+import type { RootContent, PhrasingContent as Span } from 'mdast';
+import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
+import { toMarkdown } from 'mdast-util-to-markdown';
+import { formatDuration, oneLine, plural } from '../../shared/goal/text.ts';
+import { describeFigures } from '../../shared/reports/figures.ts';
+import type { Receipt } from '../commands/receipt.ts';
+
+// Built as a syntax tree, so that whatever the goal's text holds stays text in the pull request.
+
+const text = (value: string): Span => ({
+  type: 'text',
+  value: oneLine(value) ? value.replace(/[\s\p{Cc}]+/gu, ' ') : '',
+});
+const code = (value: string): Span => ({ type: 'inlineCode', value: oneLine(value) });
+const paragraph = (...children: Span[]) => ({ type: 'paragraph' as const, children });
+const when = (time: string | null) =>
+  time ? `${new Date(time).toISOString().slice(0, 19).replace('T', ' ')} UTC` : '';
+
+function section(title: string, items: Span[][]): RootContent[] {
+  const children = items.map((spans) => ({
+    type: 'listItem' as const,
+    spread: false,
+    children: [paragraph(...spans)],
+  }));
+  return items.length > 0
+    ? [
+        { type: 'heading', depth: 3, children: [text(title)] },
+        { type: 'list', spread: false, children },
+      ]
+    : [];
+}
+
+function verdict({ status, ending, achieved_at, blockers }: Receipt): string {
+  if (ending?.how === 'overridden')
+    return `Not proven: overridden by ${ending.by} at ${when(achieved_at)}. Reason: ${ending.reason}`;
+  if (ending?.how === 'abandoned') return `Not proven: abandoned by ${ending.by}. Reason: ${ending.reason}`;
+  if (ending)
+    return `${ending.how === 'proven' ? 'Proven' : 'Achieved with a sign-off'} at ${when(achieved_at)}: ${ending.reason}.`;
+  return `Not proven: the goal is ${status}. ${blockers.join('; ')}`.trim();
+}
+
+function row({ id, description, status, how, command, report, expect, ...run }: Receipt['criteria'][number]): Span[][] {
+  const check =
+    how === 'manual' ? [text('manual')] : command ? [code(command)] : [text('observed: '), code(report ?? '')];
+  const after = run.result === 'unknown' ? `could not check: ${run.reason}` : describeFigures(run.after ?? {});
+  return [
+    [text(`${id}: ${description}`)],
+    [text(run.sign_off ? 'signed off' : status === 'met' ? 'met' : 'not met')],
+    [...check, ...(expect ? [text(', expecting '), code(expect)] : [])],
+    [text(String(run.exit_code ?? ''))],
+    [text(describeFigures(run.before ?? {}))],
+    [text(after)],
+    [text(when(run.at))],
+  ];
+}
+
+export function receiptMarkdown(receipt: Receipt): string {
+  const { statement, status, criteria, commit, tree, usage, tests } = receipt;
+  const header = ['Criterion', 'Result', 'Check', 'Exit', 'Before', 'After', 'When'].map((title) => [text(title)]);
+  const rows = [header, ...criteria.map(row)].map((cells) => ({
+    type: 'tableRow' as const,
+    children: cells.map((children) => ({ type: 'tableCell' as const, children })),
+  }));
+  const ranOn = tree
+    ? [text('Ran on tree '), code(tree), ...(commit ? [text(', over commit '), code(commit)] : []), text('. ')]
+    : [];
+  const changes = [
+    ...tests.unreviewed.map(({ path, detail }) => [code(path), text(`: ${detail} (not reviewed)`)]),
+    ...tests.approved.map(({ path, detail, by }) => [code(path), text(`: ${detail} (approved by ${by})`)]),
+    ...(tests.reason ? [[text(`The agent's reason: ${tests.reason}`)]] : []),
+    ...tests.added.map((path) => [code(path), text(': new')]),
+  ];
+  const signOffs = criteria.flatMap(({ id, sign_off, claim }) =>
+    sign_off
+      ? [
+          [
+            text(
+              `${id}, by ${sign_off.by} at ${when(sign_off.at)}. ${claim ? `Evidence: ${claim.evidence}` : 'It had no claim.'}`,
+            ),
+          ],
+        ]
+      : [],
+  );
+  const children: RootContent[] = [
+    { type: 'heading', depth: 2, children: [text(`Goal ${status}: ${statement}`)] },
+    paragraph(text(verdict(receipt))),
+    { type: 'table', children: rows },
+    paragraph(
+      ...ranOn,
+      text(
+        `It took ${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}.`,
+      ),
+    ),
+    ...section('Changes to tests and checks', changes.length > 0 || !receipt.proven ? changes : [[text('None.')]]),
+    ...section('Signed off', signOffs),
+  ];
+  return toMarkdown(
+    { type: 'root', children },
+    { bullet: '-', extensions: [gfmTableToMarkdown({ tablePipeAlign: false })] },
+  ).trimEnd();
+}

@@ -1,0 +1,191 @@
+import { describeDraft, showCommand } from '../../shared/goal/describe.ts';
+import { isLive, isManual, isSnoozed } from '../../shared/goal/queries.ts';
+import type { Criterion, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
+import { clip, formatDuration, oneLine, plain } from '../../shared/goal/text.ts';
+import { usageLine } from '../../shared/goal/wording.ts';
+import type { Status } from '../../shared/rpc/methods.ts';
+import type { Paint, Style } from './paint.ts';
+
+export interface View {
+  paint: Paint;
+  /** `goalctl` or `/goal`. */
+  program: string;
+}
+
+const RECENT_ENTRIES = 5;
+const TASKS_SHOWN = 15;
+
+const STATUS_STYLE: Record<GoalStatus, Style> = {
+  active: 'cyan',
+  paused: 'yellow',
+  blocked: 'red',
+  achieved: 'green',
+  abandoned: 'dim',
+};
+const TASK_BOX: Record<Task['status'], string> = { pending: '[ ]', in_progress: '[>]', done: '[x]', failed: '[!]' };
+const STOP_ANSWER: Record<Status['stop']['answer'], string> = {
+  allow: 'allowed',
+  hold: 'held',
+  wait: 'waits for a run',
+  achieve: 'achieves the goal',
+  block: 'blocks the goal',
+};
+
+const ago = (time: string) => `${formatDuration(Date.now() - Date.parse(time))} ago`;
+
+function standing(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {
+  const { id, result, claim, sign_off, status, verify_command } = criterion;
+  if (sign_off) return ['green', `signed off by ${sign_off.by}`];
+  if (isManual(criterion))
+    return claim ? ['yellow', 'claimed, awaiting your sign-off'] : ['dim', 'manual, not claimed yet'];
+  if (checking.includes(id)) return ['cyan', 'running…'];
+  if (queued.includes(id)) return ['dim', 'queued'];
+  if (!result) return ['dim', 'not checked yet'];
+  if (result.kind === 'unknown') return ['yellow', `could not check: ${result.reason}`];
+  if (result.kind === 'unmet') return ['red', `${status === 'failed' ? 'regressed: ' : ''}${result.reason}`];
+  return ['green', verify_command || result.reason === 'observed' ? result.reason : `${result.reason} (observed)`];
+}
+
+function howChecked({
+  description,
+  verify_command,
+  verify_pattern,
+  verify_report,
+  verify_expect,
+  cwd,
+}: Criterion): string {
+  const parts = [
+    verify_command !== description && verify_command && `$ ${showCommand(verify_command)}`,
+    cwd && verify_command && `in ${cwd}`,
+    verify_pattern && `match ${verify_pattern}`,
+    verify_report && `report ${verify_report}`,
+    verify_expect && `expect ${verify_expect}`,
+  ];
+  return oneLine(parts.filter(Boolean).join(' · '));
+}
+
+export function criteriaLines(goal: Goal, round: Pick<Status, 'checking' | 'queued'>, paint: Paint): string[] {
+  return goal.criteria.flatMap((criterion) => {
+    const [style, text] = standing(criterion, round);
+    const box = criterion.status === 'met' ? paint('green', '[x]') : '[ ]';
+    const how = howChecked(criterion);
+    const line = `  ${box} ${oneLine(criterion.description)} ${paint('dim', `(${criterion.id})`)}  ${paint(style, oneLine(text))}`;
+    return how ? [line, `      ${paint('dim', how)}`] : [line];
+  });
+}
+
+/** The telling lines of each failure, once for each command. */
+export function failureLines(goal: Goal, paint: Paint): string[] {
+  const seen = new Set<string>();
+  return goal.criteria.flatMap(({ id, result }) => {
+    if (!result?.excerpt || result.kind === 'met' || seen.has(result.excerpt)) return [];
+    seen.add(result.excerpt);
+    const excerpt = plain(result.excerpt)
+      .split('\n')
+      .map((line) => `  ${line}`);
+    return [
+      '',
+      paint('bold', `Output of ${id}`),
+      ...excerpt,
+      ...(result.log ? [paint('dim', `  Full log: ${result.log}`)] : []),
+    ];
+  });
+}
+
+export function headline({ status, ending, statement, blocked_kind, session }: Goal, paint: Paint): string {
+  const detail = status === 'achieved' ? ending?.how : blocked_kind;
+  const label = `${session ? "Session's goal" : 'Goal'} ${status}${detail ? ` (${detail.replace('_', ' ')})` : ''}:`;
+  return `${paint(STATUS_STYLE[status], label)} ${paint('bold', oneLine(statement))}`;
+}
+
+export function nextStep({ goal, sessions }: Status, program: string): string | undefined {
+  if (!goal || !isLive(goal)) return undefined;
+  if (goal.status === 'paused') return `Continue it with \`${program} resume\`.`;
+  if (goal.blocked_kind === 'review')
+    return `See \`${program} review\`, then \`${program} accept\` or \`${program} reject ID REASON\`.`;
+  if (goal.status === 'blocked')
+    return `Continue it with \`${program} unblock\`, or give up with \`${program} abandon\`.`;
+  if (goal.session || sessions.some(({ role, ended }) => role === 'worker' && !ended)) return undefined;
+  return 'No session works on it. Start your agent here, or type `/goal start` in one that is open.';
+}
+
+function taskLines({ tasks }: Goal, paint: Paint): string[] {
+  const open = tasks.filter(({ status }) => status !== 'done');
+  const shown = (tasks.length > TASKS_SHOWN ? open : tasks).slice(0, TASKS_SHOWN);
+  const lines = shown.map(({ id, status, description, failures }) => {
+    const failure = status === 'failed' ? `  ${paint('red', clip(oneLine(failures.at(-1) ?? 'failed'), 120))}` : '';
+    return `  ${TASK_BOX[status]} ${clip(oneLine(description), 160)} ${paint('dim', `(${id})`)}${failure}`;
+  });
+  const hidden = tasks.length - shown.length;
+  return hidden > 0
+    ? [...lines, paint('dim', `  and ${hidden} more; ${tasks.length - open.length} of ${tasks.length} are done`)]
+    : lines;
+}
+
+function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
+  const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', paint('bold', title), ...lines] : []);
+  const items = (texts: string[]) => texts.map((text) => `  ${clip(oneLine(text), 600)}`);
+  const now = Date.now();
+  const recent = goal.progress.slice(-RECENT_ENTRIES).map(({ at, action, note, count }) => {
+    return `  ${paint('dim', ago(at).padEnd(11))} ${oneLine(action)}${count ? ` ×${count}` : ''}: ${clip(oneLine(note), 140)}`;
+  });
+  const sessions = status.sessions.map(({ id, host, role, task, mid_turn, ended }) => {
+    const doing = ended ? 'ended' : mid_turn ? 'working' : 'idle';
+    return `${host ?? 'session'} ${id}: ${role}, ${doing}${task ? `, on ${task}` : ''}`;
+  });
+  return [
+    headline(goal, paint),
+    paint('dim', `${goal.id}${goal.set_at ? ` · set ${ago(goal.set_at)}` : ''} · ${usageLine(goal, now)}`),
+    ...(goal.ending ? [`Reason: ${oneLine(goal.ending.reason)}`] : []),
+    ...(goal.snooze && isSnoozed(goal, now)
+      ? [`Snoozed for ${formatDuration(Date.parse(goal.snooze.until) - now)} more: ${oneLine(goal.snooze.reason)}`]
+      : []),
+    ...section('Blockers', items(goal.blockers)),
+    ...section('Criteria', criteriaLines(goal, status, paint)),
+    ...section(
+      'Changed tests and checks',
+      items(goal.weakening.findings.slice(0, 10).map(({ path, detail }) => `${path}: ${detail}`)),
+    ),
+    ...section('Tasks', taskLines(goal, paint)),
+    ...section('Constraints', items(goal.constraints)),
+    ...section('Sources', items(goal.sources.map(({ path }) => path))),
+    ...section('Sessions', isLive(goal) ? items(sessions) : []),
+    ...section(
+      "Sessions' own goals",
+      status.session_goals.map((own) => `  ${headline(own, paint)} (${own.session})`),
+    ),
+    ...section('Recent progress', recent),
+  ];
+}
+
+export function statusText(status: Status, view: View): string {
+  const { goal, draft, alarm, daemon, stop, problems, session_goals } = status;
+  const { paint, program } = view;
+  const noGoal = `No active goal. Set one with \`${program} set "STATEMENT" --check "COMMAND"\`.`;
+  const footer = [
+    goal?.status === 'active' && `A Stop now: ${STOP_ANSWER[stop.answer]} (${oneLine(stop.why)}).`,
+    alarm &&
+      paint('yellow', `Alarm (${alarm.kind}): ${clip(oneLine(alarm.reason), 200)}. \`${program} silence\` ends it.`),
+    isLive(goal) && !daemon.running && paint('dim', 'The daemon is not running; these are its last results.'),
+    ...problems.map((problem) => paint('yellow', plain(problem))),
+    nextStep(status, program),
+  ].filter(Boolean);
+  return [
+    (goal
+      ? goalLines(status, goal, view)
+      : [noGoal, ...session_goals.map((own) => `${headline(own, paint)} (${own.session})`)]
+    ).join('\n'),
+    draft && describeDraft(draft, program === 'goalctl' ? 'terminal' : 'slash'),
+    footer.join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** For a status line or a widget. Empty when there is nothing to say. */
+export function statusLine({ goal, draft, checking }: Status, paint: Paint): string {
+  if (!goal) return draft ? 'goal: a draft awaits approval' : '';
+  const met = goal.criteria.filter(({ status }) => status === 'met').length;
+  const state = goal.status === 'active' && checking.length > 0 ? 'checking' : goal.status;
+  return `${paint(STATUS_STYLE[goal.status], `goal ${state}`)} ${met}/${goal.criteria.length} · ${clip(oneLine(goal.statement), 60)}`;
+}

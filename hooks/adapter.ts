@@ -1,0 +1,30 @@
+import type { HostSession } from '../client/connection/session.ts';
+import type { Env } from '../shared/project/paths.ts';
+
+/** What a hook program prints, and how it exits. */
+export interface HookOutput {
+  stdout?: object;
+  stderr?: string;
+  exit?: number;
+}
+
+/** The keys that Claude Code, Codex and Gemini CLI all send. */
+export interface Payload {
+  session_id: string;
+  hook_event_name: string;
+  cwd?: string;
+  transcript_path?: string | null;
+}
+
+/** A host whose hooks are programs: from its payload to its output. It translates, and decides nothing. */
+export type Adapter<P extends Payload = Payload> = (payload: P, env: Env, cwd: string) => Promise<HookOutput>;
+
+/** Enough for any command or settings file. A payload may hold megabytes that goald has no use for. */
+export const TEXT_CHARS = 100_000;
+
+export const startOf = (text: unknown, chars: number): string => (typeof text === 'string' ? text.slice(0, chars) : '');
+
+/** Runs what the user typed after `/goal`. */
+export async function runTyped(session: HostSession, line: string) {
+  return (await import('../client/commands/slash.ts')).runSlash(session, line);
+}

@@ -1,0 +1,112 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { Env } from '../../shared/project/paths.ts';
+import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
+import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
+import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
+
+interface ToolCall {
+  tool_name?: string;
+  tool_use_id?: string;
+  tool_input?: Record<string, unknown>;
+}
+
+export interface ClaudePayload extends Payload, ToolCall {
+  agent_id?: string;
+  permission_mode?: string;
+  source?: string;
+  prompt?: string;
+  command_name?: string;
+  command_args?: string;
+  tool_calls?: ToolCall[];
+  is_interrupt?: boolean;
+  stop_hook_active?: boolean;
+  last_assistant_message?: string;
+  background_tasks?: { id: string; status?: string }[];
+  session_crons?: { id: string; prompt?: string; next_fire_at?: number }[];
+  error?: string;
+  notification_type?: string;
+  message?: string;
+  file_path?: string;
+  reason?: string;
+}
+
+const SOURCES = ['startup', 'resume', 'clear', 'compact', 'fork'] as const;
+const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
+const OVER = ['completed', 'failed', 'killed', 'stopped'];
+
+function toolOf({ tool_name: name = '', tool_use_id: id, tool_input: input = {} }: ToolCall): ToolInput {
+  if (name === 'Bash' || name === 'Monitor') return { kind: 'shell', id, command: startOf(input.command, TEXT_CHARS) };
+  if (!EDIT_TOOLS.includes(name)) return { kind: 'other' };
+  const path = startOf(input.file_path ?? input.notebook_path, TEXT_CHARS);
+  const content = path.endsWith('.json') ? JSON.stringify(input).slice(0, TEXT_CHARS) : '';
+  return { kind: 'edit', id, paths: [path], content };
+}
+
+function turnsHooksOff(file: string, env: Env): boolean {
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  const hasLostOurs =
+    file.endsWith('settings.local.json') && !env.CLAUDE_PLUGIN_ROOT && !/"Stop"[\s\S]*goald-hook/.test(text);
+  return hasLostOurs || /"disableAllHooks"\s*:\s*true/.test(text);
+}
+
+function stopOf(payload: ClaudePayload, env: Env): SessionEventInput {
+  const tasks = (payload.background_tasks ?? [])
+    .filter(({ status = '' }) => !OVER.includes(status))
+    .map(({ id }) => ({ id }));
+  const wakeUps = (payload.session_crons ?? []).map(({ id, prompt, next_fire_at }) => ({
+    id,
+    prompt: startOf(prompt, PROMPT_CHARS),
+    until: next_fire_at ?? undefined,
+  }));
+  return {
+    type: 'stop',
+    exempt: payload.permission_mode === 'plan' ? 'plan mode' : payload.agent_id ? 'a subagent' : undefined,
+    continued: payload.stop_hook_active === true,
+    waits: [...tasks, ...wakeUps],
+    last_message: startOf(payload.last_assistant_message, 4_000),
+    deadline_ms: STOP_HOOK_MS,
+    env,
+  };
+}
+
+/** Undefined for an event that goald has no use for. */
+export function eventOf(payload: ClaudePayload, env: Env): SessionEventInput | undefined {
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return { type: 'start', source: SOURCES.find((source) => source === payload.source) ?? 'startup', env };
+    case 'UserPromptSubmit': {
+      const text = startOf(payload.prompt, PROMPT_CHARS);
+      return { type: 'prompt', text, human: !text.trimStart().startsWith('<task-notification>') };
+    }
+    case 'PreToolUse':
+      return { type: 'tool_start', tool: toolOf(payload) };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return payload.is_interrupt ? { type: 'interrupt' } : { type: 'tool_end', tools: [toolOf(payload)] };
+    case 'PostToolBatch':
+      return { type: 'tool_end', tools: (payload.tool_calls ?? []).map(toolOf) };
+    case 'Stop':
+      return stopOf(payload, env);
+    case 'StopFailure':
+      return {
+        type: 'attention',
+        cause: 'api_error',
+        detail: `${payload.error}. ${startOf(payload.last_assistant_message, 300)}`,
+      };
+    case 'Notification':
+      if (payload.notification_type !== 'permission_prompt' && payload.notification_type !== 'elicitation_dialog')
+        return undefined;
+      return { type: 'attention', cause: 'permission', detail: startOf(payload.message, 300) };
+    case 'ConfigChange':
+      return payload.file_path && turnsHooksOff(payload.file_path, env)
+        ? { type: 'hooks_off', path: payload.file_path }
+        : undefined;
+    case 'SessionEnd':
+      return {
+        type: 'end',
+        reason: payload.reason === 'clear' || payload.reason === 'other' ? payload.reason : 'user',
+      };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,64 @@
+// Bundles the programs into dist/, or into the folder given as the first argument.
+import { chmodSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const buildId = process.env.GOALD_BUILD ?? `${version}+${Date.now()}`;
+
+const PROGRAMS = { goald: 'daemon/goald.ts', goalctl: 'client/goalctl.ts', 'goald-hook': 'hooks/goald-hook.ts' };
+
+/** For hosts that load goald into their own process: hooks/HOST/plugin.ts becomes HOST-plugin.cjs. */
+const PLUGINS = Object.fromEntries(
+  globSync('hooks/*/plugin.ts', { cwd: root }).map((source) => [`${source.split('/')[1]}-plugin`, source]),
+);
+
+const bundles = new Map();
+
+/** Each `import()` of our own code becomes a CommonJS bundle of its own, which loads faster than an ES module. */
+const lazyBundles = {
+  name: 'lazy-bundles',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      const source = relative(root, resolve(resolveDir, path));
+      const name = source.replace(/\.ts$/, '').replaceAll('/', '-');
+      bundle(name, source);
+      return { path: `./${name}.cjs`, external: true };
+    });
+  },
+};
+
+function bundle(name, source) {
+  if (bundles.has(name)) return;
+  const options = {
+    absWorkingDir: root,
+    entryPoints: [source],
+    outfile: join(outdir, `${name}.cjs`),
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    target: 'node20.19',
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    supported: { 'dynamic-import': false },
+    // Libraries use import.meta.url only for createRequire, which also takes a path.
+    define: { __BUILD__: JSON.stringify(buildId), __PROGRAMS__: '__dirname', 'import.meta.url': '__filename' },
+    banner: name in PROGRAMS ? { js: '#!/usr/bin/env node' } : {},
+    legalComments: 'external',
+    logLevel: 'warning',
+    plugins: [lazyBundles],
+  };
+  bundles.set(name, build(options));
+}
+
+rmSync(outdir, { recursive: true, force: true });
+mkdirSync(outdir, { recursive: true });
+for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS })) bundle(name, source);
+// The map grows while it is walked, as each bundle finds the lazy ones that it needs.
+for (const building of bundles.values()) await building;
+for (const name of Object.keys(PROGRAMS)) chmodSync(join(outdir, `${name}.cjs`), 0o755);
