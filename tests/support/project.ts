@@ -1,0 +1,168 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { onTestFinished } from 'vitest';
+import { runCli } from '../../client/commands/run.ts';
+import { startDaemon } from '../../daemon/main.ts';
+import { elect } from '../../daemon/server/election.ts';
+import { runHook } from '../../hooks/run-hook.ts';
+import { fakeClock } from './fake-clock.ts';
+import { type Files, type ScratchOptions, scratchProject, withJson } from './scratch.ts';
+
+type Scratch = ReturnType<typeof scratchProject>;
+
+/** `goalctl`, run inside the test's process. It reaches the daemon over the socket like any other. */
+export async function goalctl(
+  { root, env }: Scratch,
+  args: string[],
+  more: { env?: object; cwd?: string; input?: string; signal?: AbortSignal } = {},
+) {
+  const output = { out: '', err: '' };
+  const code = await runCli(args, {
+    cwd: more.cwd ?? root,
+    env: { ...env, ...more.env },
+    out: (text) => (output.out += text),
+    err: (text) => (output.err += text),
+    readStdin: () => Buffer.from(more.input ?? ''),
+    ...{ isTerminal: false, hasColour: false, signal: more.signal },
+  });
+  return withJson({ code, ...output });
+}
+
+/** Plain HTTP over the socket, as `curl --unix-socket` sends it. */
+export async function http({ paths }: Scratch, path: string, body?: string, headers = {}) {
+  const outgoing = request({
+    socketPath: paths.socket,
+    path,
+    method: body === undefined ? 'GET' : 'POST',
+    agent: false,
+    headers,
+  });
+  const [response] = await once(outgoing.end(body), 'response');
+  const text = Buffer.concat(await response.toArray()).toString();
+  return { status: response.statusCode as number, text };
+}
+
+/** A Claude Code session, as its hooks and its shell appear to goald. */
+export function claudeSession(project: Scratch, id: string, pid?: number) {
+  const { root } = project;
+  const env = { ...project.env, CLAUDE_PROJECT_DIR: root, CLAUDE_CODE_SESSION_ID: id, CLAUDE_PID: pid?.toString() };
+  const transcript = `${project.home}/${id}.jsonl`;
+  let calls = 0;
+  async function hook(hook_event_name: string, payload: object = {}) {
+    const input = JSON.stringify({
+      session_id: id,
+      cwd: root,
+      transcript_path: transcript,
+      hook_event_name,
+      ...payload,
+    });
+    const { stdout, stderr, exit = 0 } = await runHook('claude', input, env, () => root);
+    const output: any = stdout ?? {};
+    return {
+      ...{ output, stderr, exit },
+      hold: output.decision === 'block' ? (output.reason as string) : undefined,
+      context: output.hookSpecificOutput?.additionalContext as string | undefined,
+      denied: output.hookSpecificOutput?.permissionDecisionReason as string | undefined,
+      notice: output.systemMessage as string | undefined,
+    };
+  }
+  /** Announces a tool call, does it unless it is refused, and reports its end. */
+  async function useTool(tool_name: string, tool_input: object, effect?: () => unknown) {
+    const call = { tool_name, tool_input, tool_use_id: `${id}-${++calls}` };
+    const { denied } = await hook('PreToolUse', call);
+    if (!denied) await effect?.();
+    return { ...(await hook('PostToolBatch', { tool_calls: [call] })), denied };
+  }
+  return {
+    ...{ id, transcript, hook, useTool },
+    start: (source = 'startup') => hook('SessionStart', { source }),
+    prompt: (prompt = 'carry on') => hook('UserPromptSubmit', { prompt }),
+    stop: (payload: object = {}) => hook('Stop', payload),
+    end: (reason = 'prompt_input_exit') => hook('SessionEnd', { reason }),
+    shell: (command: string, effect?: () => unknown) => useTool('Bash', { command }, effect),
+    async edit(files: Files) {
+      let last: Awaited<ReturnType<typeof useTool>> | undefined;
+      for (const [path, content] of Object.entries(files)) {
+        last = await useTool('Write', { file_path: `${root}/${path}`, content }, () =>
+          project.write({ [path]: content }),
+        );
+      }
+      return last as NonNullable<typeof last>;
+    },
+    /** `goalctl` in the agent's shell. */
+    ctl: (...args: string[]) => goalctl(project, args, { env }),
+    /** What the user types after `/goal`: its answer, and the prompt if it starts a turn. */
+    async slash(command_args: string) {
+      await hook('UserPromptSubmit', { prompt: `/goal ${command_args}` });
+      const { hold, notice, context } = await hook('UserPromptExpansion', { command_name: 'goal', command_args });
+      return { text: (hold ?? notice) as string, prompt: context };
+    },
+  };
+}
+
+/** A scratch project whose real daemon runs inside the test's process, with a fake clock and a fake speaker. */
+export async function openProject(options: ScratchOptions & { hasAudio?: boolean } = {}) {
+  const scratch = scratchProject({ ...options, env: { GOALD_NO_DAEMON: '1', ...options.env } });
+  const { paths, env } = scratch;
+  const clock = fakeClock();
+  const sounds: string[] = [];
+  const hasAudio = options.hasAudio ?? true;
+  const speaker = {
+    play: async (sound: string) => hasAudio && sounds.push(sound) > 0,
+    probe: async () => ({ player: hasAudio ? 'fake' : null, failures: hasAudio ? [] : ['ffplay: not found'] }),
+  };
+  const start = async () => startDaemon({ paths, env, clock, speaker, office: (await elect(paths)) as any });
+
+  const project = {
+    ...{ ...scratch, clock, sounds },
+    daemon: await start(),
+    async restart() {
+      await project.daemon.close('test');
+      project.daemon = await start();
+    },
+    ctl: (...args: string[]) => goalctl(scratch, args),
+    session: (id = 'worker', pid?: number) => claudeSession(scratch, id, pid),
+    /** The whole JSON-RPC response. */
+    rpc: async (method: string, params: object = {}) =>
+      JSON.parse((await http(scratch, '/rpc', JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }))).text),
+    status: async () => (await project.rpc('goal.status')).result,
+    goal: async () => (await project.status()).goal,
+
+    /** Waits, on the daemon's own changes, for a status that passes the test. */
+    async until(passes: (status: any) => unknown) {
+      for (let after = -1; ; ) {
+        const { result } = await project.rpc('goal.changed', { after, wait_ms: 1e9 });
+        if (passes(result)) return result;
+        after = result.version;
+      }
+    },
+    /** `goalctl set`, and its whole first round. By default, on the sample's check. */
+    async set(...args: string[]) {
+      const result = await project.ctl('set', ...(args.length > 0 ? args : ['Fix the app', '--check', './check.sh']));
+      if (result.code !== 0) throw new Error(result.err);
+      await project.until(({ evaluating }) => !evaluating);
+      return result;
+    },
+    /** A session that has taken the goal and is in the middle of a turn. */
+    async worker(id = 'worker', pid?: number) {
+      const session = project.session(id, pid);
+      await session.start();
+      await session.prompt();
+      await project.settle();
+      return session;
+    },
+    /** Resolves once all that is queued has been written. */
+    settle: () => project.daemon.store.update(project.daemon.self, () => {}),
+    /** Lets time pass, and then the runs that it started end. */
+    async pass(ms: number) {
+      await clock.advance(ms);
+      await project.daemon.watchdog.patrol();
+      await project.daemon.ahead.idle;
+      await project.settle();
+    },
+  };
+  onTestFinished(() => project.daemon.close('test'));
+  return project;
+}
+
+export type Project = Awaited<ReturnType<typeof openProject>>;
