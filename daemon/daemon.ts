@@ -14,6 +14,7 @@ import type { Changes } from './server/changes.ts';
 import type { Activities } from './sessions/activity.ts';
 import type { Meter } from './sessions/metering.ts';
 import type { Store } from './store/store.ts';
+import type { Health } from './telemetry/health.ts';
 import type { Tracer } from './telemetry/tracer.ts';
 
 export interface Commit {
@@ -53,6 +54,7 @@ export interface Basics {
 export interface Daemon extends Basics {
   store: Store;
   tracer: Tracer;
+  health: Health;
   changes: Changes;
   activities: Activities;
   meter: Meter;

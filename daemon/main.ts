@@ -22,6 +22,7 @@ import { announce } from './sessions/announcements.ts';
 import { Meter } from './sessions/metering.ts';
 import { startWatchdog } from './sessions/watchdog.ts';
 import { Store } from './store/store.ts';
+import { Health } from './telemetry/health.ts';
 import { openLog } from './telemetry/log.ts';
 import { NO_TRACER } from './telemetry/tracer.ts';
 
@@ -99,6 +100,7 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
     },
   } as Daemon & { closed: Promise<void> };
 
+  daemon.health = new Health(daemon);
   daemon.store = new Store(daemon, office.isHeld);
   daemon.changes = new Changes(daemon);
   daemon.activities = new Activities(clock);
