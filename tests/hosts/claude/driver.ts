@@ -1,0 +1,60 @@
+import { expect } from 'vitest';
+import { writeFiles } from '../../support/scratch.ts';
+import type { Driver } from '../support/driver.ts';
+import { API_KEY, hostProgram, type StartOptions, type World } from '../support/world.ts';
+import { anthropicWire } from './wire.ts';
+
+export const CLAUDE = hostProgram('claude');
+const MAY_WORK = ['--allowedTools', 'Bash,Read,Write,Edit'];
+
+/** Runs `claude -p`. */
+export const print = (world: World, message: string, args: string[] = [], more?: StartOptions) =>
+  world.exec([CLAUDE, '-p', message, ...MAY_WORK, ...args], more);
+
+/** Opens the TUI, at its prompt. */
+export async function openTui(world: World, args: string[] = MAY_WORK) {
+  const terminal = await world.terminal([CLAUDE, ...args]);
+  await terminal.waitFor('❯');
+  return terminal;
+}
+
+export const claude: Driver = {
+  host: 'claude',
+  wire: anthropicWire,
+
+  configure({ env, home, root, model }) {
+    Object.assign(env, {
+      ANTHROPIC_API_KEY: API_KEY,
+      ANTHROPIC_BASE_URL: model.url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_TELEMETRY: '1',
+      DISABLE_ERROR_REPORTING: '1',
+      DISABLE_AUTOUPDATER: '1',
+    });
+    const firstRunAnswers = {
+      hasCompletedOnboarding: true,
+      theme: 'dark',
+      customApiKeyResponses: { approved: [API_KEY.slice(-20)], rejected: [] },
+      projects: { [root]: { hasTrustDialogAccepted: true } },
+    };
+    writeFiles(home, { '.claude.json': JSON.stringify(firstRunAnswers) });
+  },
+
+  async run(world, message) {
+    const { code, out, err } = await print(world, message);
+    expect(code, out + err).toBe(0);
+  },
+
+  async open(world) {
+    const terminal = await openTui(world);
+    return {
+      send: terminal.enter,
+      async interrupt() {
+        await terminal.press('Escape');
+        await terminal.waitFor('Interrupted');
+      },
+    };
+  },
+
+  compaction: [{ shell: 'ls' }, { shell: 'cat total.js', usage: { input: 985_000 } }],
+};

@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { onTestFinished } from 'vitest';
+
+const WAIT_MS = 60_000;
+let terminals = 0;
+
+const shows = (screen: string, wanted: string | RegExp) =>
+  typeof wanted === 'string' ? screen.includes(wanted) : wanted.test(screen);
+
+/** Runs a program in a tmux server of its own, until the test ends. Use `world.terminal`. */
+export async function openTerminal(command: string[], place: { base: string; cwd: string; env: NodeJS.ProcessEnv }) {
+  const { base, cwd, env } = place;
+  const server = ['-u', '-f', '/dev/null', '-S', `${base}/tmux-${++terminals}`];
+  const tmux = async (...args: string[]) =>
+    (await promisify(execFile)('tmux', [...server, ...args], { cwd, env })).stdout;
+  const options = ['set', '-g', 'remain-on-exit', 'on', ';', 'set', '-s', 'escape-time', '0', ';'];
+  await tmux('start-server', ';', ...options, 'new-session', '-d', '-x', '120', '-y', '60', 'env', ...command);
+  onTestFinished(async () => void (await tmux('kill-server').catch(() => {})));
+
+  const screen = async () => (await tmux('capture-pane', '-p', '-J')).trimEnd();
+
+  async function waitUntil(holds: (screen: string) => boolean, what = String(holds)): Promise<string> {
+    for (const deadline = Date.now() + WAIT_MS; ; await delay(100)) {
+      const seen = await screen();
+      if (holds(seen)) return seen;
+      if (Date.now() > deadline) throw new Error(`The screen never showed ${what}:\n${seen}`);
+    }
+  }
+
+  const press = async (...keys: string[]) => void (await tmux('send-keys', ...keys));
+  const type = (text: string) => press('-l', '--', text);
+  return {
+    screen,
+    /** The screen, and all that has scrolled off it. */
+    scrollback: async () => (await tmux('capture-pane', '-p', '-J', '-S', '-')).trimEnd(),
+    waitUntil,
+    waitFor: (wanted: string | RegExp) => waitUntil((seen) => shows(seen, wanted), String(wanted)),
+    /** Takes tmux's names for keys: Enter, Escape, Down, C-c. */
+    press,
+    type,
+    /** Enter is pressed only once the text is drawn, since within a burst of keys it counts as pasted. */
+    async enter(text: string) {
+      const times = (seen: string) => seen.replace(/\s/g, '').split(text.replace(/\s/g, '').slice(-20)).length;
+      const before = await screen();
+      await type(text);
+      await waitUntil((seen) => seen !== before && times(seen) > 1, text);
+      await delay(200);
+      await press('Enter');
+    },
+  };
+}
+
+export type Terminal = Awaited<ReturnType<typeof openTerminal>>;
