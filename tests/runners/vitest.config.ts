@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+// Needs Go, Cargo, and pytest in .cache/venv. `.ci/runners` installs them.
+export default defineConfig({
+  test: {
+    dir: import.meta.dirname,
+    globalSetup: 'tests/support/build-programs.ts',
+    testTimeout: 300_000,
+    hookTimeout: 60_000,
+  },
+});
