@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { messageOf } from '../../../shared/goal/errors.ts';
+import { AGENT_VERBS } from '../../../shared/goal/guard.ts';
+import { DEFAULT_LIMITS } from '../../../shared/goal/limits.ts';
+import { readJsonFile } from '../../../shared/project/json-file.ts';
+import { TOOLS } from '../../mcp/tools.ts';
+import { GOAL_SKILL, hooksRunning, MCP_SERVER } from '../claude-parts.ts';
+import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
+
+const SETTINGS = '.claude/settings.local.json';
+
+/** Past goald's own limit, so that it fires first. Not lifted, since the cap also bounds other Stop hooks. */
+const STOP_CAP = String(DEFAULT_LIMITS.stops + 1);
+
+const listed = (at: string[], items: unknown[], isOurs = (item: unknown) => items.includes(item)): Addition => ({
+  ...{ kind: 'json-items', file: SETTINGS },
+  ...{ at, items, isOurs },
+});
+
+function additions(site: Site): Addition[] {
+  const hooks = Object.entries(hooksRunning(site.launcher('goald-hook', 'claude')));
+  const isOurHook = (item: unknown) =>
+    (item as { hooks?: { command?: string }[] } | null)?.hooks?.every?.((hook) =>
+      hook?.command?.includes('goald-hook'),
+    ) === true && JSON.stringify(item).includes('goald-hook');
+  const server = { command: '/bin/sh', args: ['-c', site.launcher('goalctl', 'mcp', '--host', 'claude')] };
+  return [
+    ...hooks.map(([event, items]) => listed(['hooks', event], items, isOurHook)),
+    listed(
+      ['permissions', 'allow'],
+      [
+        ...TOOLS.map(({ name }) => `mcp__${MCP_SERVER}__${name}`),
+        ...AGENT_VERBS.map((verb) => `Bash(goalctl ${verb} *)`),
+      ],
+    ),
+    listed(['enabledMcpjsonServers'], [MCP_SERVER]),
+    { kind: 'json-value', file: SETTINGS, at: ['env', 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'], value: STOP_CAP },
+    { kind: 'json-value', file: '.mcp.json', at: ['mcpServers', MCP_SERVER], value: server },
+    { kind: 'file', file: '.claude/skills/goal/SKILL.md', content: GOAL_SKILL },
+  ];
+}
+
+interface Settings {
+  disableAllHooks?: boolean;
+  allowManagedHooksOnly?: boolean;
+  disabledMcpjsonServers?: string[];
+  sandbox?: { enabled?: boolean; excludedCommands?: string[]; network?: { allowAllUnixSockets?: boolean } };
+}
+
+/** The strongest first. */
+const settingsFiles = ({ paths, env }: Site) => [
+  `${process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'}/managed-settings.json`,
+  join(paths.root, SETTINGS),
+  join(paths.root, '.claude/settings.json'),
+  join(env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '/', '.claude'), 'settings.json'),
+];
+
+function diagnose(site: Site): Diagnosis[] {
+  const found: Diagnosis[] = [];
+  const layers = settingsFiles(site).flatMap((file) => {
+    try {
+      return { file, settings: (readJsonFile(file) ?? {}) as Settings };
+    } catch (error) {
+      const state = file.endsWith(SETTINGS) ? 'fail' : 'warn';
+      found.push({ subject: 'settings', state, detail: messageOf(error) });
+      return [];
+    }
+  });
+  /** The file that turns a switch on, unless a stronger one turns it off. */
+  const turnedOnIn = (read: (settings: Settings) => unknown) => {
+    const layer = layers.find(({ settings }) => read(settings) !== undefined);
+    return layer && read(layer.settings) ? layer.file : undefined;
+  };
+  for (const key of ['disableAllHooks', 'allowManagedHooksOnly'] as const) {
+    const file = turnedOnIn((settings) => settings[key]);
+    const detail = `${key} in ${file} turns goald's hooks off, so no session is held.`;
+    if (file) found.push({ subject: 'hooks', state: 'fail', detail, remedy: 'Remove that key.' });
+  }
+  const serverOff = turnedOnIn(({ disabledMcpjsonServers: off }) => off?.includes?.(MCP_SERVER) || undefined);
+  if (serverOff) {
+    const remedy = `Remove "${MCP_SERVER}" from disabledMcpjsonServers in ${serverOff}.`;
+    found.push({ subject: 'tools', state: 'warn', detail: "goald's MCP server is turned off.", remedy });
+  }
+  const isLetThrough = turnedOnIn(
+    ({ sandbox }) =>
+      sandbox?.network?.allowAllUnixSockets || String(sandbox?.excludedCommands).includes('goalctl') || undefined,
+  );
+  found.push(
+    turnedOnIn(({ sandbox }) => sandbox?.enabled) && !isLetThrough
+      ? {
+          subject: 'sandbox',
+          state: 'warn',
+          detail: "The sandbox keeps the agent's shell from goald's socket. Hooks and the MCP tools still work.",
+          remedy: 'None is needed. To let the shell through too, add "goalctl *" to sandbox.excludedCommands.',
+        }
+      : { subject: 'sandbox', state: 'ok', detail: "Nothing keeps the agent's shell from goald's socket." },
+  );
+  return found;
+}
+
+export const claude: HostSetup = {
+  title: 'Claude Code',
+  program: 'claude',
+  additions,
+  notes: () => ["In Claude Code, /goal is now goald's and shadows the built-in /goal. Restart any open session."],
+  diagnose,
+};
