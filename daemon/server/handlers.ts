@@ -3,6 +3,7 @@ import { alarmHandlers } from '../alarm/handlers.ts';
 import type { Handlers } from '../daemon.ts';
 import { dashboardHandlers } from '../dashboard/handlers.ts';
 import { authoringHandlers } from '../goals/authoring.ts';
+import { branchHandlers } from '../goals/branches.ts';
 import { checkingHandlers } from '../goals/checking.ts';
 import { lifecycleHandlers } from '../goals/lifecycle.ts';
 import { readingHandlers } from '../goals/reading.ts';
@@ -16,8 +17,10 @@ export const handlers: Handlers = {
   ...checkingHandlers,
   ...workHandlers,
   ...lifecycleHandlers,
+  ...branchHandlers,
   ...reviewHandlers,
   ...alarmHandlers,
+  'alarm.bell': ({ alarm }) => alarm.takeBell(),
   'session.event': handleSessionEvent,
   ...dashboardHandlers,
   'rpc.discover': discover,

@@ -281,6 +281,16 @@ export const methods = {
     params: scope,
     result: z.boolean(),
   }),
+  'goal.follow': method({
+    summary: 'Gives the calling session its own goal as another branch of its conversation had it. Approves nothing.',
+    access: 'user',
+    verb: 'set',
+    params: {
+      bookmark: z.object({ session: sessionId, goal: id, terms: id }).nullable().describe('null if it had none'),
+      env: approval.env,
+    },
+    result: goalSchema.nullable(),
+  }),
   'goal.review': method({
     summary: 'Changes to tests and checks since the baseline, with their diff, and the claims that await sign-off.',
     access: 'anyone',
@@ -338,6 +348,12 @@ export const methods = {
     verb: 'silence',
     params: {},
     result: z.boolean().describe('false if none was sounding'),
+  }),
+  'alarm.bell': method({
+    summary: 'For a host that can ring its terminal at any time.',
+    access: 'anyone',
+    params: {},
+    result: z.boolean().describe('true once for each alarm that no player sounded'),
   }),
   'alarm.probe': method({
     summary: 'Finds the audio player that works. With notify, also sends a test notice through each channel.',
