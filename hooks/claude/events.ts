@@ -7,7 +7,7 @@ import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
 interface ToolCall {
   tool_name?: string;
   tool_use_id?: string;
-  tool_input?: Record<string, unknown>;
+  tool_input?: Record<string, unknown> | null;
 }
 
 export interface ClaudePayload extends Payload, ToolCall {
@@ -32,13 +32,15 @@ export interface ClaudePayload extends Payload, ToolCall {
 
 const SOURCES = ['startup', 'resume', 'clear', 'compact', 'fork'] as const;
 const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
+const PATH_CHARS = 4_096;
 const OVER = ['completed', 'failed', 'killed', 'stopped'];
 
-function toolOf({ tool_name: name = '', tool_use_id: id, tool_input: input = {} }: ToolCall): ToolInput {
-  if (name === 'Bash' || name === 'Monitor') return { kind: 'shell', id, command: startOf(input.command, TEXT_CHARS) };
+function toolOf({ tool_name: name = '', tool_use_id: id, tool_input: input }: ToolCall, chars = TEXT_CHARS): ToolInput {
+  if (name === 'Bash' || name === 'Monitor') return { kind: 'shell', id, command: startOf(input?.command, chars) };
   if (!EDIT_TOOLS.includes(name)) return { kind: 'other' };
-  const path = startOf(input.file_path ?? input.notebook_path, TEXT_CHARS);
-  const content = path.endsWith('.json') ? JSON.stringify(input).slice(0, TEXT_CHARS) : '';
+  const path = startOf(input?.file_path ?? input?.notebook_path, PATH_CHARS);
+  const added = (key: string, value: unknown) => (key === 'old_string' ? undefined : value);
+  const content = path.endsWith('.json') ? startOf(JSON.stringify(input, added), chars) : '';
   return { kind: 'edit', id, paths: [path], content };
 }
 
@@ -83,8 +85,11 @@ export function eventOf(payload: ClaudePayload, env: Env): SessionEventInput | u
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return payload.is_interrupt ? { type: 'interrupt' } : { type: 'tool_end', tools: [toolOf(payload)] };
-    case 'PostToolBatch':
-      return { type: 'tool_end', tools: (payload.tool_calls ?? []).map(toolOf) };
+    case 'PostToolBatch': {
+      // The calls share one request, whose size is limited.
+      const calls = payload.tool_calls ?? [];
+      return { type: 'tool_end', tools: calls.map((call) => toolOf(call, TEXT_CHARS / calls.length)) };
+    }
     case 'Stop':
       return stopOf(payload, env);
     case 'StopFailure':
@@ -98,7 +103,7 @@ export function eventOf(payload: ClaudePayload, env: Env): SessionEventInput | u
         return undefined;
       return { type: 'attention', cause: 'permission', detail: startOf(payload.message, 300) };
     case 'ConfigChange':
-      return payload.file_path && turnsHooksOff(payload.file_path, env)
+      return payload.file_path?.endsWith('.json') && turnsHooksOff(payload.file_path, env)
         ? { type: 'hooks_off', path: payload.file_path }
         : undefined;
     case 'SessionEnd':
