@@ -1,12 +1,20 @@
 import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
-import { clip } from '../../shared/goal/text.ts';
+import { clip, shortHash } from '../../shared/goal/text.ts';
 import { judgeExpectation } from '../../shared/reports/expectation.ts';
 import { describeFigures, figuresOf } from '../../shared/reports/figures.ts';
 import type { Figures, Report, UnreadableReport } from '../../shared/reports/report.ts';
-import { environmentFailure, readTestCounts, tellingLines } from '../../shared/reports/runner-output.ts';
+import {
+  environmentFailure,
+  failureSignature,
+  readTestCounts,
+  tellingLines,
+} from '../../shared/reports/runner-output.ts';
 import type { Ending } from './process.ts';
 
-export type Judgement = Pick<CheckResult, 'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment'>;
+export type Judgement = Pick<
+  CheckResult,
+  'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment' | 'signature'
+>;
 
 /** All that a run, or a look at a report, brought back. */
 export interface Observation {
@@ -20,6 +28,7 @@ export interface Observation {
 
 const FAILURE_BYTES = 900;
 const SUCCESS_BYTES = 300;
+const SIGNED_CHARS = 16_000;
 
 /** These pass through a test phase, and are not asked to find tests there. */
 const ONLY_BUILDS = /^(?!.*\b(test|verify|check)\b).*\b(mvnw?|gradlew?)\b/;
@@ -29,7 +38,7 @@ const USUAL_EXPECTATION = { tests: 'failed == 0', lint: 'errors == 0', coverage:
 
 export const withoutRun = (kind: Judgement['kind'], reason: string): Judgement => ({
   ...{ kind, reason },
-  ...{ exit_code: null, figures: {}, excerpt: '', environment: null },
+  ...{ exit_code: null, figures: {}, excerpt: '', environment: null, signature: '' },
 });
 
 function verdict(criterion: Criterion, { ending, report, match }: Observation, figures: Figures) {
@@ -60,10 +69,19 @@ export function judge(criterion: Criterion, seen: Observation): Judgement {
   const exit_code = ending?.kind === 'exited' ? ending.code : null;
   if (kind === 'met') {
     const excerpt = clip(redacted.slice(-SUCCESS_BYTES).trim().split('\n').slice(-4).join('\n'), SUCCESS_BYTES + 3);
-    return { kind, reason, exit_code, figures, excerpt, environment: null };
+    return { kind, reason, exit_code, figures, excerpt, environment: null, signature: '' };
   }
   const listed = report?.kind === 'tests' ? report.failures : report?.kind === 'lint' ? report.problems : [];
   const excerpt = listed.length > 0 ? clip(listed.join('\n'), FAILURE_BYTES) : tellingLines(redacted, FAILURE_BYTES);
   const environment = exit_code === 0 ? undefined : environmentFailure(redacted);
-  return { kind, reason, exit_code, figures, excerpt, environment: environment ? clip(environment, 300) : null };
+  const signature = shortHash(failureSignature(redacted.slice(-SIGNED_CHARS)));
+  return {
+    kind,
+    reason,
+    exit_code,
+    figures,
+    excerpt,
+    signature,
+    environment: environment ? clip(environment, 300) : null,
+  };
 }

@@ -3,11 +3,13 @@ import { relative } from 'node:path';
 import { needsAllowance } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { badInput, refused } from '../../shared/goal/errors.ts';
+import { isLive } from '../../shared/goal/queries.ts';
 import type { Criterion, Draft, Goal } from '../../shared/goal/schema.ts';
 import { clip, oneLine } from '../../shared/goal/text.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
 import { commandKey } from '../checks/job.ts';
 import type { Call, Daemon } from '../daemon.ts';
+import type { Activity } from '../sessions/activity.ts';
 
 /** Where the caller stands, from the project's root. Checks run where they were set. */
 export function folderOf({ paths }: Daemon, { caller }: Call): string {
@@ -39,12 +41,21 @@ export function requireAllowed({ paths }: Daemon, goal: Goal, allow: boolean, be
   }
 }
 
+/** With no record of it, a session has still seen its own first proposal, or a draft that was there at its start. */
+function shownIn({ store }: Daemon, { shownDraft, mail }: Activity, draft: Draft): string | undefined {
+  const wasThereAtStart = draft.source !== 'agent' && !store.state.goals.some(isLive);
+  return shownDraft ?? mail.find((letter) => letter.draft)?.draft ?? (wasThereAtStart ? draft.draft_id : undefined);
+}
+
 /** What is approved is what was shown: the draft that the caller names, or else the one its session last saw. */
-export function requireShown({ activities }: Daemon, draft: Draft, named: string | undefined, { actor }: Call): void {
-  const activity = actor.session && actor.via === 'slash' ? activities.of(actor.session) : undefined;
-  const shown = named ?? (activity ? activity.shownDraft : draft.draft_id);
+export function requireShown(daemon: Daemon, draft: Draft, named: string | undefined, { actor }: Call): void {
+  const activity = actor.session && actor.via === 'slash' ? daemon.activities.of(actor.session) : undefined;
+  const shown = named ?? (activity ? shownIn(daemon, activity, draft) : draft.draft_id);
+  if (activity) {
+    activity.shownDraft = draft.draft_id;
+    activity.mail = activity.mail.filter((letter) => !letter.draft);
+  }
   if (shown === draft.draft_id) return;
-  if (activity) activity.shownDraft = draft.draft_id;
   const lead = shown ? 'The draft has changed since it was shown.' : 'This session has not shown the draft yet.';
   throw refused(`${lead} Read it, then approve it again.\n\n${describeDraft(draft, activity ? 'slash' : 'terminal')}`);
 }

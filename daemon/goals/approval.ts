@@ -44,7 +44,6 @@ export async function begin(daemon: Daemon, goal: Goal, approval: Approval, call
     checker.setBaselineTree(goal, tree);
     checker.environments.setApprover(goal.id, approval.env);
     goal.branch = currentBranch(paths.root);
-    if (session) daemon.activities.of(session).request = undefined;
     await store.update(call.actor, (change) => {
       grantEnvironment(daemon, change, put(change), approval.env);
       if (!session || !isLive(goal) || goal.session) return;

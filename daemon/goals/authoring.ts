@@ -10,10 +10,11 @@ import {
 import { snapshot } from '../../shared/goal/change.ts';
 import { approve, editsLiveGoal, goalOfDraft, keepDraft, termsHash, toDraft } from '../../shared/goal/drafts.ts';
 import { refused } from '../../shared/goal/errors.ts';
-import { goalOfScope } from '../../shared/goal/queries.ts';
+import { goalOfScope, sessionById } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { GoalTerms } from '../../shared/goal/terms.ts';
 import { afterProposal } from '../../shared/goal/wording.ts';
+import { seeSession } from '../../shared/goal/workers.ts';
 import { readSettings } from '../../shared/project/config.ts';
 import type { Params } from '../../shared/rpc/methods.ts';
 import type { Call, Daemon, Handlers } from '../daemon.ts';
@@ -59,14 +60,17 @@ export const authoringHandlers: Handlers<Names> = {
       return begin(daemon, goal, { allow, env }, call, (change) => install(change, goal, { replace }));
     }),
 
-  'goal.request'({ activities }, request, { actor }) {
-    if (actor.session) activities.of(actor.session).request = request;
-    return !!actor.session;
-  },
+  'goal.request': ({ store }, request, { actor, caller }) =>
+    store.update(actor, (change) => {
+      if (actor.session)
+        seeSession(change, { id: actor.session, host: actor.host, pid: caller.pid }, true).request = request;
+      return !!actor.session;
+    }),
 
   async 'goal.propose'(daemon, proposal, call) {
     const { actor } = call;
-    const request = actor.role === 'agent' && actor.session ? daemon.activities.of(actor.session).request : undefined;
+    const proposer = actor.role === 'agent' ? sessionById(daemon.store.state, actor.session) : undefined;
+    const request = proposer?.request as Params<'goal.request'> | undefined;
     const {
       session,
       replace = daemon.store.state.draft?.replace && actor.role === 'user',

@@ -1,4 +1,3 @@
-import type { Params } from '../../shared/rpc/methods.ts';
 import type { Clock } from '../clock.ts';
 
 /** What waits to be said to a session at its next hook. */
@@ -29,8 +28,6 @@ export interface Activity {
   mail: Letter[];
   transcript?: string;
   shownDraft?: string;
-  /** What the user typed after `/goal`, for the draft that this session proposes. */
-  request?: Params<'goal.request'>;
 }
 
 const EDITS_KEPT = 5_000;

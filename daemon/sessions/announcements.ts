@@ -33,7 +33,7 @@ function letterFor({ action, note }: HistoryEntry): Letter | undefined {
 export function announce({ activities }: Daemon, { before, state, entries }: Commit): void {
   for (const entry of entries) {
     const { action, goal_id, actor } = entry;
-    if (action === 'drafted' && state.draft && actor.role === 'agent' && actor.session) {
+    if (action === 'drafted' && state.draft && actor.session && (actor.via === 'tool' || actor.via === 'terminal')) {
       activities.post(actor.session, { notice: describeDraft(state.draft, 'slash'), draft: state.draft.draft_id });
     }
     const goal = before.goals.find(({ id }) => id === goal_id);

@@ -118,6 +118,7 @@ export function install(change: Change, goal: Goal, { replace }: { replace: bool
   requireVacancy(previous, replace);
   if (previous) archive(change, previous, 'replaced', `Replaced by: ${goal.statement}`);
   if (state.draft?.session === goal.session) state.draft = null;
+  for (const session of state.sessions) delete session.request;
   state.goals_set += 1;
   state.goals.push(goal);
   goal.set_at ??= change.at;

@@ -17,6 +17,7 @@ export const resultSchema = z.object({
   figures: figuresSchema,
   excerpt: z.string(),
   environment: z.string().nullable().describe('the line that points at a network, permission or program failure'),
+  signature: z.string().describe('names the output, less its times and addresses'),
   log: z.string().nullable(),
   run: z.string(),
   tree: z.string(),
@@ -87,6 +88,7 @@ const allowanceSchema = z.object({
   same_failure: count,
   unknown: count,
   content: z.string().default(''),
+  score: z.string().default(''),
   failure: z.string().default(''),
   held: listOf(z.string()).describe('the sessions that shared the latest strike'),
   excused: listOf(z.string()),
@@ -169,6 +171,7 @@ export const sessionSchema = z.object({
   mid_turn: z.boolean(),
   seen_at: time,
   ended: z.enum(['exit', 'clear', 'died', 'silent']).nullable(),
+  request: z.unknown().optional().describe('what the user typed after /goal, for the draft that the session proposes'),
   transcript: z.record(z.string(), z.number()).nullable().describe('how far each of its transcripts has been read'),
 });
 

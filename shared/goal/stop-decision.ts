@@ -1,4 +1,3 @@
-import { failureSignature } from '../reports/runner-output.ts';
 import { MAX } from './limits.ts';
 import { checksOf, isSnoozed, isWorker, openManual, spentBudget, unclaimed } from './queries.ts';
 import type { BlockedKind, Criterion, Goal } from './schema.ts';
@@ -51,25 +50,27 @@ export const allChecksMet = (goal: Goal, { current }: Evidence): boolean =>
 
 const failing = (goal: Goal) => checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
 
-/** Differs whenever a failing check has moved: other figures or, where it has none, other output. */
-function failureOf(goal: Goal): string {
-  const describe = ({ id, result }: Criterion) =>
-    result && Object.keys(result.figures).length > 0
-      ? [id, result.kind, result.figures]
-      : [id, result?.kind, failureSignature(result?.excerpt ?? '')];
+/** Which checks fail, and by how much. With `output`, those that give no figures are told apart by what they print. */
+function fingerprint(goal: Goal, { output }: { output: boolean }): string {
+  const describe = ({ id, result }: Criterion) => {
+    const hasFigures = Object.keys(result?.figures ?? {}).length > 0;
+    return [id, result?.kind, hasFigures ? result?.figures : output && result?.signature];
+  };
   return shortHash(JSON.stringify(failing(goal).map(describe)));
 }
 
 /** The strikes that stand against the goal before this Stop's own is added. */
 export function standingStrikes(goal: Goal, { content, current }: Evidence) {
   const { allowance } = goal;
-  const failure = failureOf(goal);
+  const score = fingerprint(goal, { output: false });
+  const failure = fingerprint(goal, { output: true });
   const cannotCheck = failing(goal).some(({ result }) => result?.kind === 'unknown' && current.has(result.run));
   return {
     content,
+    score,
     failure,
     cannotCheck,
-    idle: content === allowance.content && failure === allowance.failure ? allowance.idle : 0,
+    idle: content === allowance.content && score === allowance.score ? allowance.idle : 0,
     same_failure: failure === allowance.failure ? allowance.same_failure : 0,
     unknown: cannotCheck ? allowance.unknown : 0,
   };

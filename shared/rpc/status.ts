@@ -42,7 +42,7 @@ export function statusOf(state: State, { paths, pid, session, evidence, now, ...
   const goal = goalFor(state, session);
   const project = goalOfScope(state, null);
   const known = evidence ?? (goal ? lastKnownEvidence(goal) : NO_EVIDENCE);
-  const sessions = state.sessions.flatMap(({ transcript: _transcript, ...each }) => {
+  const sessions = state.sessions.flatMap(({ transcript: _transcript, request: _request, ...each }) => {
     const own = goalFor(state, each.id);
     const role = own && isWorker(own, each.id) ? 'worker' : ((own && roleOf(own, each.id)) ?? 'standby');
     if (!each.heard) return [];

@@ -14,13 +14,16 @@ type Scratch = ReturnType<typeof scratchProject>;
 export async function goalctl(
   { root, env }: Scratch,
   args: string[],
-  more: { env?: object; cwd?: string; input?: string; signal?: AbortSignal } = {},
+  more: { env?: object; cwd?: string; input?: string; signal?: AbortSignal; onOutput?: (text: string) => void } = {},
 ) {
   const output = { out: '', err: '' };
   const code = await runCli(args, {
     cwd: more.cwd ?? root,
     env: { ...env, ...more.env },
-    out: (text) => (output.out += text),
+    out(text) {
+      output.out += text;
+      more.onOutput?.(text);
+    },
     err: (text) => (output.err += text),
     readStdin: () => Buffer.from(more.input ?? ''),
     ...{ isTerminal: false, hasColour: false, signal: more.signal },
@@ -152,7 +155,7 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
       return session;
     },
     /** Resolves once all that is queued has been written. */
-    settle: () => project.daemon.store.update(project.daemon.self, () => {}),
+    settle: () => project.daemon.store.updateQuietly(() => {}),
     /** Lets time pass, and then the runs that it started end. */
     async pass(ms: number) {
       await clock.advance(ms);
