@@ -56,9 +56,24 @@ function bundle(name, source) {
   bundles.set(name, build(options));
 }
 
+/** The dashboard's page, for the browser. */
+const buildPage = () =>
+  build({
+    absWorkingDir: join(root, 'daemon/dashboard/page'),
+    entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'],
+    outdir: join(outdir, 'dashboard'),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    bundle: true,
+    minify: true,
+    target: ['chrome111', 'firefox121', 'safari16.4'],
+    legalComments: 'external',
+    logLevel: 'warning',
+  });
+
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
 for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS })) bundle(name, source);
+await buildPage();
 // The map grows while it is walked, as each bundle finds the lazy ones that it needs.
 for (const building of bundles.values()) await building;
 for (const name of Object.keys(PROGRAMS)) chmodSync(join(outdir, `${name}.cjs`), 0o755);

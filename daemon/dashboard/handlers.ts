@@ -1,8 +1,31 @@
-import { refused } from '../../shared/goal/errors.ts';
-import type { Handlers } from '../daemon.ts';
+import fastify from 'fastify';
+import type { MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
+import type { Daemon, Handlers } from '../daemon.ts';
+import { dispatch } from '../server/dispatch.ts';
+
+/** Runs a method for the user at the page. */
+export type Ask = <Name extends MethodName>(method: Name, params: ParamsInput<Name>) => Promise<Result<Name>>;
+
+async function start(daemon: Daemon) {
+  const ask: Ask = (method, params) => {
+    const input = { ...params, caller: { via: 'dashboard' } };
+    // A button that was pressed takes effect, even if its page is then closed.
+    return dispatch(daemon, method, input, { signal: new AbortController().signal }) as Promise<never>;
+  };
+  try {
+    return await (await import('./server.ts')).serveDashboard(daemon, ask, fastify);
+  } catch (error) {
+    dashboards.delete(daemon);
+    throw error;
+  }
+}
+
+const dashboards = new WeakMap<Daemon, ReturnType<typeof start>>();
 
 export const dashboardHandlers: Handlers<'dashboard.open'> = {
-  'dashboard.open'() {
-    throw refused('This build has no dashboard. Use `goalctl status --watch`.');
+  async 'dashboard.open'(daemon, { env }) {
+    const dashboard = dashboards.get(daemon) ?? start(daemon);
+    dashboards.set(daemon, dashboard);
+    return { url: (await dashboard).invite(env) };
   },
 };

@@ -381,7 +381,7 @@ export const methods = {
     summary: 'Serves the dashboard on loopback, and gives its address with the token.',
     access: 'user',
     verb: 'dashboard',
-    params: {},
+    params: { env: approval.env },
     result: z.object({ url: z.string() }),
   }),
   'daemon.stop': method({

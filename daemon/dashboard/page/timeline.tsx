@@ -1,0 +1,69 @@
+import { useState } from 'preact/hooks';
+import type { Action } from '../../../shared/goal/change.ts';
+import { plain } from '../../../shared/goal/text.ts';
+import { isRoutine, type Trail } from '../api.ts';
+import { capitalize, formatClock, formatDay, formatMoment } from './format.ts';
+import { Card, type Tone } from './parts.tsx';
+
+const FIRST_SHOWN = 10;
+const MORE_SHOWN = 50;
+
+const TONES: Partial<Record<Action, Tone>> = {
+  set: 'busy',
+  resumed: 'busy',
+  unblocked: 'busy',
+  achieved: 'good',
+  accepted: 'good',
+  'criterion met': 'good',
+  'all checks met': 'good',
+  blocked: 'bad',
+  rejected: 'bad',
+  'criterion regressed': 'bad',
+  'task failed': 'bad',
+  claimed: 'warn',
+  stalled: 'warn',
+  warning: 'warn',
+  'wrap up': 'warn',
+};
+
+export function Timeline({ trail, now }: { trail: Trail; now: number }) {
+  const [showsAll, setShowsAll] = useState(false);
+  // By the oldest entry asked for, so that new ones push nothing out that the user has unfolded.
+  const [oldest, setOldest] = useState(Number.POSITIVE_INFINITY);
+  const moments = showsAll ? trail.timeline : trail.timeline.filter((moment) => !isRoutine(moment));
+  const shown = moments.filter(({ seq }, index) => index < FIRST_SHOWN || seq >= oldest);
+  const earlier = moments.slice(shown.length, shown.length + MORE_SHOWN).at(-1);
+  const toggle = (
+    <label>
+      <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} /> Every run and stop
+    </label>
+  );
+  return (
+    <Card title="Timeline" aside={toggle}>
+      <ol class="timeline">
+        {shown.map(({ seq, at, action, note, by }) => (
+          <li key={seq} class={TONES[action] ?? 'quiet'}>
+            <time dateTime={at} title={formatMoment(at)}>
+              {formatClock(at)}
+              {formatDay(at) !== formatDay(now) && <small>{formatDay(at)}</small>}
+            </time>
+            <div>
+              <strong>{capitalize(action)}</strong> {by !== 'goald' && <span class="dim">· {by}</span>}
+              <p>{plain(note)}</p>
+            </div>
+          </li>
+        ))}
+      </ol>
+      {earlier && (
+        <button type="button" class="link" onClick={() => setOldest(earlier.seq)}>
+          Show earlier
+        </button>
+      )}
+      {!earlier && trail.omitted > 0 && (
+        <p class="dim">
+          <code>goalctl history</code> has {trail.omitted.toLocaleString('en')} more.
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,104 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { FastifyError, FastifyInstance, default as fastify } from 'fastify';
+import * as z from 'zod';
+import { isGoalError } from '../../shared/goal/errors.ts';
+import { parseInput } from '../../shared/goal/terms.ts';
+import { milestones, readHistory, summarizeGoals } from '../../shared/project/history.ts';
+import type { Env } from '../../shared/project/paths.ts';
+import type { Daemon } from '../daemon.ts';
+import { streamEvents } from '../server/event-stream.ts';
+import { press, scopeOf } from './buttons.ts';
+import { objectionTo, SAFETY_HEADERS } from './gate.ts';
+import type { Ask } from './handlers.ts';
+import { followTrails } from './trail.ts';
+import { outputOf, type Sources, viewOf } from './view.ts';
+
+declare const __PROGRAMS__: string;
+
+const MAX_BODY_BYTES = 64 * 1024;
+/** How long the daemon waits for a new link to be opened. */
+const INVITATION_MS = 10 * 60_000;
+
+const ASSETS = {
+  '/': ['index.html', 'text/html'],
+  '/main.js': ['main.js', 'text/javascript'],
+  '/style.css': ['style.css', 'text/css'],
+  '/icon.svg': ['icon.svg', 'image/svg+xml'],
+} as const;
+
+const querySchema = z.object({ goal: z.string().default(''), criterion: z.string().default('') });
+const queryOf = ({ query }: { query: unknown }) => parseInput(querySchema, query);
+
+async function addRoutes(app: FastifyInstance, sources: Sources, approverEnv: () => Env | undefined): Promise<void> {
+  const { daemon, ask } = sources;
+  for (const [path, [name, type]] of Object.entries(ASSETS)) {
+    // Read now, so that an upgrade on disk cannot give this daemon another build's page.
+    const content = await readFile(`${__PROGRAMS__}/dashboard/${name}`);
+    app.get(path, { prefixTrailingSlash: 'slash' }, (_request, reply) =>
+      reply.type(`${type}; charset=utf-8`).send(content),
+    );
+  }
+  app.get('/view', (request) => viewOf(sources, queryOf(request).goal || undefined));
+  app.get('/review', async (request) => ask('goal.review', scopeOf(daemon, queryOf(request).goal)));
+  app.get('/output', (request) => outputOf(sources, queryOf(request).goal, queryOf(request).criterion));
+  app.get('/goals', () => summarizeGoals(readHistory(daemon.paths.history, { select: milestones })));
+  app.get('/health', async () => daemon.health.snapshot());
+  app.get('/events', { exposeHeadRoute: false }, (_request, reply) => {
+    reply.raw.once('close', daemon.keepAlive());
+    streamEvents(daemon, reply);
+  });
+  app.post('/press', ({ body }) => press(sources, body, approverEnv()).then(() => ({})));
+}
+
+/** `ask` and `createApp` are handed in, since this bundle would otherwise load copies of the daemon and of fastify. */
+export async function serveDashboard(daemon: Daemon, ask: Ask, createApp: typeof fastify) {
+  const { log, clock, paths } = daemon;
+  const token = randomBytes(24).toString('base64url');
+  let approverEnv: Env | undefined;
+
+  // The gate stands before fastify, so that a stranger reaches no parser and no route.
+  const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(SAFETY_HEADERS)) response.setHeader(name, value);
+    const objection = objectionTo(request, token);
+    if (objection) response.writeHead(403, { 'content-type': 'text/plain', connection: 'close' }).end(`${objection}\n`);
+    else app.routing(request, response);
+  });
+  const app = createApp({ bodyLimit: MAX_BODY_BYTES });
+  app.setErrorHandler((err: FastifyError, _request, reply) => {
+    const status = isGoalError(err) ? (err.kind === 'bad_input' ? 400 : 409) : (err.statusCode ?? 500);
+    if (status >= 500) log.error({ err }, 'the dashboard could not answer');
+    return reply.code(status).send({ message: err.message });
+  });
+  app.get(`/${token}`, (_request, reply) => reply.redirect(`/${token}/`));
+  const sources = { daemon, ask, trails: followTrails(paths.history) };
+  await app.register((scope) => addRoutes(scope, sources, () => approverEnv), { prefix: `/${token}` });
+  await app.ready();
+
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  let endInvitation = () => {};
+  daemon.onClose(() => {
+    endInvitation();
+    server.close().closeAllConnections();
+  });
+  log.info({ port }, 'serving the dashboard');
+
+  return {
+    invite(env: Env | undefined): string {
+      approverEnv = env ?? approverEnv;
+      endInvitation();
+      const release = daemon.keepAlive();
+      const cancel = clock.after(INVITATION_MS, () => endInvitation());
+      endInvitation = () => {
+        endInvitation = () => {};
+        cancel();
+        release();
+      };
+      return `http://127.0.0.1:${port}/${token}/`;
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { needsAllowance } from '../../shared/goal/allow-list.ts';
+import { APPROVAL_WARNING, describeDraft, describeTerms, showCommand } from '../../shared/goal/describe.ts';
+import { editsLiveGoal } from '../../shared/goal/drafts.ts';
+import { badInput } from '../../shared/goal/errors.ts';
+import { goalById, goalOfScope, isLive } from '../../shared/goal/queries.ts';
+import type { Draft, Goal, State } from '../../shared/goal/schema.ts';
+import { oneLine } from '../../shared/goal/text.ts';
+import type { Daemon } from '../daemon.ts';
+import type { DraftView, View } from './api.ts';
+import type { Ask } from './handlers.ts';
+import type { Trails } from './trail.ts';
+
+export interface Sources {
+  daemon: Daemon;
+  ask: Ask;
+  trails: Trails;
+}
+
+const RECENT_PROGRESS = 20;
+const OUTPUT_CHARS = 200_000;
+
+/** The live goal that approving the draft would end. */
+export function replacedBy(draft: Draft, state: State): Goal | undefined {
+  const present = goalOfScope(state, draft.session);
+  return isLive(present) && !editsLiveGoal(present, draft) ? present : undefined;
+}
+
+function viewOfDraft(daemon: Daemon, draft: Draft): DraftView {
+  const { allow } = daemon.userConfig();
+  const replaced = replacedBy(draft, daemon.store.state);
+  const unlisted = draft.criteria.flatMap(({ verify_command: command, cwd }) => {
+    const why = command && needsAllowance(command, cwd, allow);
+    return why ? [{ command: showCommand(command), why: oneLine(why) }] : [];
+  });
+  return {
+    id: draft.draft_id,
+    origin: describeDraft(draft, 'dialog').split('\n', 1).join(),
+    terms: describeTerms(draft),
+    warning: APPROVAL_WARNING,
+    unlisted,
+    replaces: replaced ? { id: replaced.id, statement: replaced.statement } : null,
+  };
+}
+
+const noSuchGoal = () => badInput('This project has no such goal. Pick one under Past goals.');
+
+/** All that the page shows of one goal: the one named, or else the project's. */
+export async function viewOf({ daemon, ask, trails }: Sources, id?: string): Promise<View> {
+  const { store, clock, paths } = daemon;
+  const session = (id && goalById(store.state, id)?.session) || undefined;
+  const { alarm, sessions, stop, checking, queued, problems, draft } = await ask('goal.status', { session });
+  const { goals } = store.state;
+  const present = id ? goalById(store.state, id) : goalOfScope(store.state, null);
+  const goalId = id ?? present?.id;
+  const past = goalId ? await trails(goalId) : undefined;
+  const goal = present ?? past?.goal;
+  if (id && !goal) throw noSuchGoal();
+  return {
+    ...{ alarm, sessions, stop, problems, now: clock.now(), project: basename(paths.root) },
+    ...(present && isLive(present) ? { checking, queued } : { checking: [], queued: [] }),
+    goal: goal ? { ...goal, progress: goal.progress.slice(-RECENT_PROGRESS) } : null,
+    isPast: !!goal && !present,
+    others: goals
+      .filter((other) => other.id !== goalId)
+      .map(({ id, statement, status, session, ending, blocked_kind }) => {
+        return { id, statement, status, session, ending, blocked_kind };
+      }),
+    draft: draft && viewOfDraft(daemon, draft),
+    trail: past?.trail ?? null,
+  };
+}
+
+/** What a criterion's last run printed, as the checker kept it: with its secrets masked. */
+export async function outputOf({ daemon, trails }: Sources, goalId: string, criterionId: string) {
+  const goal = goalById(daemon.store.state, goalId) ?? (await trails(goalId))?.goal;
+  if (!goal) throw noSuchGoal();
+  const file = goal.criteria.find(({ id }) => id === criterionId)?.result?.log;
+  const text = file ? await readFile(file, 'utf8').catch(() => undefined) : undefined;
+  if (text === undefined) throw badInput('That output is not kept. `goalctl check` runs the checks again.');
+  if (text.length <= OUTPUT_CHARS) return { text: text || '(It printed nothing.)' };
+  return { text: `[Only the end is shown. The rest is in ${file}]\n${text.slice(-OUTPUT_CHARS)}` };
+}
