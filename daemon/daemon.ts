@@ -34,6 +34,8 @@ export interface Events {
   evidence: [{ reused: boolean }];
   /** `waits`: the method may wait on checks or changes, so its time says nothing about goald's health. */
   request: [{ method: string; ms: number; waits: boolean; error?: string }];
+  /** A request has come, and nothing has been done for it yet. */
+  arrival: [];
   /** Every few seconds. */
   tick: [];
 }

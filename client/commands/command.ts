@@ -51,6 +51,7 @@ export type Run = (context: Context) => Promise<Outcome>;
 export interface Flag {
   /** How its value reads in the usage. With none, it is a switch. */
   value?: string;
+  short?: string;
   repeats?: boolean;
   help: string;
 }

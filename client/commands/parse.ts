@@ -16,10 +16,11 @@ const namesOf = (command: Command) => [command.name, ...(command.aliases ?? [])]
 
 export const VERBS = [...new Set(COMMANDS.flatMap(namesOf).map((name) => name.split(' ')[0] ?? ''))];
 
+export const isShuffle = (a: string, b: string): boolean => [...a].sort().join('') === [...b].sort().join('');
+
 /** The word that this one is probably a slip for. Two swapped letters count as two edits. */
 export function nearest(word: string, candidates: string[]): string | undefined {
-  const letters = (text: string) => [...text].sort().join('');
-  const edits = (candidate: string) => (letters(word) === letters(candidate) ? 1 : distance(word, candidate));
+  const edits = (candidate: string) => (isShuffle(word, candidate) ? 1 : distance(word, candidate));
   const [best] = word.length > 30 ? [] : candidates.toSorted((a, b) => edits(a) - edits(b));
   return best && edits(best) <= (word.length > 4 ? 2 : 1) ? best : undefined;
 }

@@ -1,5 +1,6 @@
 import { badInput } from '../../shared/goal/errors.ts';
-import { findCommand, flagsOf, nearest, VERBS } from './parse.ts';
+import { findCommand, flagsOf, isShuffle, nearest, VERBS } from './parse.ts';
+import { synopsis } from './usage.ts';
 
 /** A word, or quoted text. A quote counts only around a whole word, so an apostrophe is just text. */
 const WORD = /(--[\w-]+=)?(?:"((?:\\.|[^\\])*?)"(?=\s|$)|'([\s\S]*?)'(?=\s|$)|“([\s\S]*?)”(?=\s|$))|\S+/g;
@@ -23,11 +24,18 @@ function wordsOf(line: string): Word[] {
 function isStatement([first, ...rest]: Word[]): boolean {
   const verb = first?.value.toLowerCase() ?? '';
   if (first?.isQuoted) return true;
+  const others = rest.filter(({ value }) => !value.startsWith('-'));
+  // Taken as a command, "complete the migration" would end the goal for good.
+  if (verb === 'complete' && others.length > 1) {
+    throw badInput('To end the goal unproven, use `/goal achieved REASON`. For a new goal, use `/goal set …`.');
+  }
   if (VERBS.includes(verb)) return false;
   const guess = nearest(verb, VERBS);
-  const others = rest.filter(({ value }) => !value.startsWith('--'));
-  // "fix it" and "import" are near some verb too, so a sentence is a slip only for the verbs that take one.
-  const isSlip = guess && (others.length === 0 || /^(abandon|achieved|unblock|snooze|criterion)$/.test(guess));
+  // "lock the door" and "get it done" are near a verb too, so a sentence needs a closer likeness.
+  const isClose =
+    guess?.[0] === verb[0] &&
+    (isShuffle(verb, guess ?? '') || /^(abandon|unblock|snooze|criterion)$/.test(guess ?? ''));
+  const isSlip = guess && (others.length === 0 || isClose);
   if (isSlip)
     throw badInput(`"${verb}" is not a command. Did you mean \`/goal ${guess}\`? For a new goal, use \`/goal set …\`.`);
   return true;
@@ -53,11 +61,17 @@ export function slashArguments(line: string, sessionId: string): string[] {
     // Here the session is known, so the flag needs no id.
     if (name === 'session' && !inline) flags.push(`--session=${sessionId}`);
     else if (flag?.value && !inline && words[index + 1]) flags.push(`--${name}=${words[++index]?.value}`);
+    else if (flag?.value && !inline) throw badInput(`--${name} needs a value: --${name} ${flag.value}`);
     else if (flag || (name && !takesText)) flags.push(word.value);
     else plain.push(word);
   }
 
   const given = plain.slice(isImplicit ? 0 : command.name.split(' ').length);
+  if (!takesText && given.length > slots.length) {
+    throw badInput(
+      `Usage: /goal ${synopsis(command)}. For a new goal that starts with that word, use \`/goal set …\`.`,
+    );
+  }
   const text = takesText ? given.splice(slots.length - 1) : [];
   const gapBefore = (word: Word) => /\s*$/.exec(line.slice(Math.max(0, word.start - 200), word.start))?.[0];
   const verbatim = text

@@ -15,7 +15,7 @@ export const GROUPS: Record<string, Command[]> = {
 
 export const COMMANDS = Object.values(GROUPS).flat();
 
-export const COMMON_FLAGS: Record<string, Flag & { short?: string }> = {
+export const COMMON_FLAGS: Record<string, Flag> = {
   json: { help: 'print JSON' },
   yes: { short: 'y', help: 'do not ask first' },
   directory: { short: 'C', value: 'DIR', help: 'run as if in DIR' },

@@ -11,7 +11,7 @@ function columns(rows: [string, string][]): string[] {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
 }
 
-const flagRows = (flags: Record<string, Flag & { short?: string }>) =>
+const flagRows = (flags: Record<string, Flag>) =>
   columns(
     Object.entries(flags).map(([name, { short, value, repeats, help }]) => [
       `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}${repeats ? '...' : ''}`,

@@ -144,6 +144,8 @@ export class Checker {
         if (waitsForLane) await this.tree.sweep();
         const goal = goalById(store.state, goalId);
         if (round.purpose === 'ahead' && activities.isWorkerInShell) round.cancel();
+        // A new clone at the same path has approved nothing.
+        if (!store.isSameCheckout) round.cancel();
         if (!goal || round.isCancelled) return;
         this.busyUntil = Number.POSITIVE_INFINITY;
         await round.run(goal, this.#wanted(goal, { ...demand, purpose: round.purpose }));

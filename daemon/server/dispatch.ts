@@ -50,6 +50,7 @@ async function perform(daemon: Daemon, name: MethodName, input: object, { signal
 export function dispatch(daemon: Daemon, method: MethodName, input: object, transport: Transport): Promise<unknown> {
   const request = `${process.pid}-${++requests}`;
   const started = performance.now();
+  daemon.bus.emit('arrival');
   const isStop = method === 'session.event' && (input as { event?: { type?: string } }).event?.type === 'stop';
   const measure = (error?: string) => {
     const ms = Math.round((performance.now() - started) * 100) / 100;

@@ -14,6 +14,7 @@ export interface Activity {
   lastEventAt: number;
   /** Tool calls under way, by id. `changes`: it may change files or anything else that a check sees. */
   tools: Map<string, { isShell: boolean; changes: boolean; byWorker: boolean }>;
+  prompts: number;
   stopsWaiting: number;
   interrupted: boolean;
   /** Its transcript ends in the user's interrupt. */
@@ -50,7 +51,7 @@ export class Activities {
     let activity = this.#sessions.get(session);
     if (!activity) {
       activity = {
-        ...{ lastEventAt: this.#clock.steady(), stopsWaiting: 0, interrupted: false, quietUntil: 0 },
+        ...{ lastEventAt: this.#clock.steady(), prompts: 0, stopsWaiting: 0, interrupted: false, quietUntil: 0 },
         ...{ tools: new Map(), called: new Set(), machinePrompts: [], mail: [] },
       };
       this.#sessions.set(session, activity);

@@ -53,6 +53,7 @@ async function onPrompt(daemon: Daemon, visit: Visit, { human, text }: Event<'pr
   const goal = goalFor(store.state, visit.id);
   const hintIsDue = goal?.status === 'blocked' && !goal.allowance.unblock_hinted;
   const notices: string[] = [];
+  visit.activity.prompts += 1;
   if (isPerson && (store.state.alarm || hintIsDue)) {
     const user = { ...visit.actor, role: 'user', identified: 'a message typed in the host' } as const;
     const answer = store.update(

@@ -1,4 +1,4 @@
-import { goalFor, isWorker } from '../../shared/goal/queries.ts';
+import { checksOf, goalFor, isWorker } from '../../shared/goal/queries.ts';
 import { recordInspection } from '../../shared/goal/review.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import {
@@ -108,13 +108,14 @@ export async function handleStop(daemon: Daemon, visit: Visit, stop: Stop): Prom
   const { store, clock, ahead } = daemon;
   const { activity, id } = visit;
   const alarmBefore = store.state.alarm;
+  const { prompts } = activity;
   activity.stopsWaiting += 1;
   const answer = await awaitAnswer(daemon, visit, stop).finally(() => {
     activity.stopsWaiting -= 1;
     activity.lastEventAt = clock.steady();
   });
-  // The host ended the hook, which is what Escape does.
-  if (!answer) await interrupt(daemon, visit);
+  // The host ended the hook, which is what Escape does. A prompt since then has begun a new turn.
+  if (!answer && activity.prompts === prompts) await interrupt(daemon, visit);
   const goal = goalFor(store.state, id);
   if (!answer || !goal) return {};
   const { decision, evidence } = answer;
@@ -122,6 +123,8 @@ export async function handleStop(daemon: Daemon, visit: Visit, stop: Stop): Prom
   activity.quietUntil = decision.kind !== 'hold' && wakeUps.length > 0 ? Math.min(...wakeUps) : 0;
   activity.machinePrompts = stop.waits.flatMap(({ prompt }) => prompt?.slice(0, PROMPT_CHARS) ?? []);
   if (decision.kind === 'hold') {
+    // One failure was enough to answer. The other checks may not have run on this tree.
+    if (evidence.current.size < checksOf(goal).length) ahead.poke();
     const hold = holdText(goal, { ...evidence, reason: decision.reason, session: id, now: clock.now() });
     activity.machinePrompts.push(hold.slice(0, PROMPT_CHARS));
     return { hold, notice: noticeOf(goal, decision) };

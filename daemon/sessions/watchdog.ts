@@ -177,10 +177,15 @@ export function startWatchdog(daemon: Daemon): { patrol(): Promise<void> } {
   let running = Promise.resolve();
   let next: Promise<void> | undefined;
 
-  async function lookAround(): Promise<void> {
+  /** Queues the correction, which so comes before whatever the caller then asks of the store. */
+  function noticeJump(): Promise<unknown> | undefined {
     const jumpMs = clock.now() - clock.steady() - offset;
     offset += jumpMs;
-    if (Math.abs(jumpMs) > JUMP_MS) await store.updateQuietly((change) => discountJump(change, jumpMs));
+    return Math.abs(jumpMs) > JUMP_MS ? store.updateQuietly((change) => discountJump(change, jumpMs)) : undefined;
+  }
+
+  async function lookAround(): Promise<void> {
+    await noticeJump();
     await noticeBranchSwitch(daemon);
     const now = clock.now();
     const active = store.state.goals.filter(({ status }) => status === 'active');
@@ -209,5 +214,6 @@ export function startWatchdog(daemon: Daemon): { patrol(): Promise<void> } {
     return next;
   }
   bus.on('tick', patrol);
+  bus.on('arrival', noticeJump);
   return { patrol };
 }

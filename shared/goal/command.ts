@@ -18,9 +18,9 @@ const SHELL_WORDS = /^(\.|:|\[\[|\{|case|command|eval|exec|exit|export|for|if|se
 /** Syntax that shell-quote would read differently from a shell, wherever it is not quoted. */
 function hasShellSyntax(command: string): boolean {
   const unescaped = command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\./gs, (quoted) =>
-    quoted.startsWith('"') && /`|\$[\w{(?@*#!$]/.test(quoted.replace(/\\./gs, '')) ? '$' : '_',
+    quoted === '\\\n' || (quoted.startsWith('"') && /`|\$[\w{(?@*#!$]/.test(quoted.replace(/\\./gs, ''))) ? '$' : '_',
   );
-  return /[\n`$'"#]|(^|[\s=])~|\{.*(,|\.\.).*\}/.test(unescaped);
+  return /[\n`$'"#\\]|(^|[\s=])~|\{.*(,|\.\.).*\}/.test(unescaped);
 }
 
 export const textOf = (word: Word): string => (typeof word === 'string' ? word : word.glob);

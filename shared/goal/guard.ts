@@ -20,7 +20,7 @@ export const AGENT_VERBS = [
 ];
 
 const USER_VERBS =
-  /^(set|criterion|edit|approve|cancel|accept|reject|unblock|pause|resume|achieved|complete|abandon|clear|start|leave|silence|init|uninstall|service|dashboard)$/;
+  /^(set|import|criterion|edit|approve|cancel|accept|reject|unblock|pause|resume|achieved|complete|abandon|clear|start|leave|silence|init|uninstall|service|dashboard)$/;
 
 /** The files through which each host finds goald's hooks. */
 const HOOK_FILES =
@@ -38,9 +38,12 @@ function userVerb({ words }: Simple): string | undefined {
   if (start < 0 || !(isGoalctl(lead) || WRAPPERS.test(posix.basename(lead)))) return undefined;
   const args = words.slice(start + 1);
   if (args.includes('--help') || args.includes('--dry-run')) return undefined;
-  const [verb = '', object] = args.filter((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-C');
+  const isValue = (index: number) => /^(-C|--directory|--session)$/.test(args[index - 1] ?? '');
+  const [verb = '', object] = args.flatMap((arg, index) =>
+    arg.startsWith('-') || isValue(index) ? [] : arg.toLowerCase(),
+  );
   if (verb === 'daemon' && object === 'stop') return 'daemon stop';
-  return USER_VERBS.test(verb) || verb === 'import' ? verb : undefined;
+  return USER_VERBS.test(verb) ? verb : undefined;
 }
 
 /** `ownPaths`: goald's files and folders, as absolute paths. `path` is resolved from `cwd`. */
@@ -60,6 +63,13 @@ function pathRefusal(path: string, content: string, { cwd, ownPaths }: Place): s
 const editRefusal = (paths: string[], content: string, place: Place): string | undefined =>
   paths.map((path) => pathRefusal(path, content, place)).find(Boolean);
 
+/** The arguments that may be paths to write. A hold names a check's log, so any program may be given that. */
+const pathsIn = (args: string[]) =>
+  args
+    .filter((arg, index) => ![arg, args[index - 1] ?? ''].some((word) => /^--(exclude|ignore)/.test(word)))
+    .map((arg) => arg.replace(/^-*\w[\w-]*=/, ''))
+    .filter((arg) => (!/\s/.test(arg) || arg.startsWith('/')) && !arg.endsWith('.log'));
+
 function shellRefusal(line: string, place: Place, depth = 0): string | undefined {
   let { cwd } = place;
   for (const command of simpleCommands(line) ?? []) {
@@ -69,8 +79,7 @@ function shellRefusal(line: string, place: Place, depth = 0): string | undefined
     if (program === 'cd') cwd = posix.resolve(cwd, args[0] ?? '.');
     if (/^(rm|mv)$/.test(program) && args.some((arg) => HOST_FOLDERS.test(arg)))
       return guarded("the host's hook setup");
-    const named = onlyReads(command) || args.some((arg) => /^--(exclude|ignore)/.test(arg)) ? [] : args;
-    const paths = [...command.targets, ...named.filter((arg) => !/\s/.test(arg) || arg.startsWith('/'))];
+    const paths = [...command.targets, ...(onlyReads(command) ? [] : pathsIn(args))];
     const refusal = editRefusal(paths, line, { ...place, cwd });
     if (refusal) return refusal;
     const flag = command.words.findIndex((word) => /^(-\w*c|-e|eval)$/.test(word));

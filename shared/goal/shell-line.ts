@@ -13,9 +13,19 @@ export interface Simple {
   targets: string[];
 }
 
+const HERE_DOCUMENT = /^(.*<<-?[ \t]*(['"]?)(\w+)\2.*)\n[\s\S]*?^\t*\3$/gm;
+
+/** A here-document is text, unless a shell reads it. */
+const withoutDocuments = (line: string) =>
+  line.includes('<<')
+    ? line.replace(HERE_DOCUMENT, (whole, start) => (/\b(ba|z|da)?sh\s/.test(start) ? whole : start))
+    : line;
+
 /** The simple commands of a shell line, near enough for a guard rail. Undefined if it cannot be read. */
 export function simpleCommands(line: string): Simple[] | undefined {
-  const joined = line.replaceAll('\\\n', ' ').replace(/'[^']*'|"(?:\\.|[^"\\])*"|\n/gs, (t) => (t === '\n' ? ';' : t));
+  const joined = withoutDocuments(line)
+    .replaceAll('\\\n', ' ')
+    .replace(/'[^']*'|"(?:\\.|[^"\\])*"|\n/gs, (t) => (t === '\n' ? ';' : t));
   let tokens: ReturnType<typeof parse>;
   try {
     tokens = parse(joined.replace(/(^|[\s;])#[^;]*/g, '$1'), (name) => `$${name}`);

@@ -161,8 +161,9 @@ describe('budgets', () => {
     await project.pass(600_000);
     await project.ctl('resume');
     project.clock.jump(8 * 3_600_000);
+    const agent = await project.worker();
+    expect((await agent.stop()).hold).toContain('2m/5m');
     await project.pass(120_000);
-    expect((await (await project.worker()).stop()).hold).toContain('4m/5m');
     await project.session().end();
     await project.pass(62_000);
     expect((await project.goal()).blockers).toEqual(['The time budget of 5m is spent']);

@@ -1,0 +1,170 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { needsAllowance } from '../../../shared/goal/allow-list.ts';
+import { planCommand, textOf } from '../../../shared/goal/command.ts';
+import { toolRefusal } from '../../../shared/goal/guard.ts';
+import { goalSchema, stateSchema } from '../../../shared/goal/schema.ts';
+import { isReadOnly } from '../../../shared/goal/shell-line.ts';
+
+describe('a check that needs no shell', () => {
+  test('is split into steps', () => {
+    expect(planCommand(`cd 'my api' && A="1 2" npm test -- -t 'a && $b' && ! git grep -q "old\\"" src/*.ts`)).toEqual([
+      { env: { A: '1 2' }, cwd: 'my api', negated: false, words: ['npm', 'test', '--', '-t', 'a && $b'] },
+      { env: {}, cwd: 'my api', negated: true, words: ['git', 'grep', '-q', 'old"', { glob: 'src/*.ts' }] },
+    ]);
+  });
+
+  test('has the words that bash would give it', () => {
+    const piece = fc.constantFrom(...'ab \'"\\$`!#~{},=\n;&|()<>-'.split(''), 'x y', "'a b'", '"c d"', '$A', '""');
+    const lines = fc
+      .sample(fc.array(piece, { maxLength: 8 }), { seed: 1, numRuns: 6_000 })
+      .map((pieces) => `show ${pieces.join('')}`);
+    const simple = lines.flatMap((line) => {
+      const steps = planCommand(line);
+      return steps?.length === 1 ? [{ line, words: steps[0]?.words.slice(1).map(textOf) }] : [];
+    });
+    const script = [
+      'show() { for word; do printf "%s\\1" "$word"; done; printf "\\0"; }',
+      ...simple.map(({ line }) => line),
+    ].join('\n');
+    const printed = execFileSync('bash', { input: script, encoding: 'utf8' }).split('\0');
+    expect(simple.length).toBeGreaterThan(500);
+    expect(simple).toEqual(
+      simple.map(({ line }, index) => ({ line, words: printed[index]?.split('\u0001').slice(0, -1) })),
+    );
+  });
+});
+
+describe('REQ-023-109: the allow list', () => {
+  test.each([
+    'npm test',
+    'CI=true pnpm --filter web test',
+    'cd api && python3.12 -m pytest -q',
+    '.venv/bin/pytest',
+    'ci/local-ci.sh test',
+    'bash ci/local-ci.sh',
+    'sh ./gradlew test',
+    '! git grep -q oldApi',
+    'go test ./...',
+    'cargo test --release',
+    'grep -rq release .',
+    '/usr/local/bin/node --test',
+  ])('takes %s', (command) => expect(needsAllowance(command, '', [])).toBeUndefined());
+
+  test('follows a path up to the root, and no further', () => {
+    expect(needsAllowance('../mvnw -f ../pom.xml test', 'core', [])).toBeUndefined();
+    expect(needsAllowance('cd .. && npm test', 'core', [])).toBeUndefined();
+    expect(needsAllowance('cd .. && npm test', '', [])).toContain('leaves the project');
+  });
+
+  test.each([
+    'rm -rf build',
+    'npm test; rm x',
+    'npm test | tee log',
+    'npm test || true',
+    'npm test > out',
+    'npm test\nrm x',
+    'npm test &',
+    'echo $(id)',
+    'echo "`id`"',
+    'echo $HOME',
+    'echo "unclosed',
+    'npm test && curl example.com',
+    'bash -c "rm x"',
+    'bash /tmp/x.sh',
+    '../outside.sh',
+    '/tmp/x.sh',
+    '~/x.sh',
+    'git push',
+    'git -c alias.x=!id x',
+    'npm publish',
+    'exit 1',
+    'cd',
+  ])('asks about %j', (command) => expect(needsAllowance(command, '', [])).toBeDefined());
+
+  test("takes the user's own programs and whole commands", () => {
+    expect(needsAllowance('curl -f localhost', '', ['curl'])).toBeUndefined();
+    expect(needsAllowance('a | b', '', ['a | b'])).toBeUndefined();
+  });
+});
+
+describe("the agent's shell lines", () => {
+  test.each([
+    'ls -la',
+    'cat a | grep -n "x > y" 2>/dev/null',
+    'git diff && git log -3',
+    'goalctl note "a; b"',
+    'sed -n 1,20p a',
+    'find . -name "*.ts" 2>&1',
+  ])('%s changes nothing', (line) => expect(isReadOnly(line)).toBe(true));
+
+  test.each([
+    'npm test',
+    'echo a > b',
+    'ls\nmake',
+    'ls # look\nmake',
+    'cat $(make)',
+    'cat <(make)',
+    'find . -delete',
+    'sed -i s/a/b/ a',
+    'git stash',
+    'git diff --output=a',
+    'echo ${',
+  ])('%j may change something', (line) => expect(isReadOnly(line)).toBe(false));
+
+  const state = stateSchema.parse({ goals: [goalSchema.parse({ id: 'g', statement: 'x' })] });
+  const place = { cwd: '/p/src', ownPaths: ['/p/.goald', '/state/goald/p', '/run/goald'] };
+  const refusal = (command: string, of = state) => toolRefusal(of, 's', { kind: 'shell', command }, place);
+
+  test.each([
+    'goalctl achieved --yes',
+    'npm test && A=1 ./bin/goalctl -C .. --yes abandon',
+    'goalctl PAUSE',
+    'goalctl --session s pause',
+    'sh -c "goalctl pause"',
+    'ls\ngoalctl clear --yes',
+    'npx goalctl uninstall',
+    'rm -rf ../.goald',
+    'cd .. && echo {} > .goald/context.json',
+    'sed -i s/active/achieved/ /state/goald/p/approved.json',
+    'rm -r ~/.local/state/goald',
+    'curl --unix-socket /run/goald/socket localhost/rpc',
+    'curl --unix-socket=/run/goald/socket localhost/rpc',
+    `node -e "require('fs').rmSync('../.goald/context.json')"`,
+    'rm -rf ../.claude',
+    'echo {} > ../.claude/settings.local.json',
+    `echo '{"disableAllHooks": true}' > ~/.claude/settings.json`,
+  ])('%j is refused, while a goal is live', (line) => {
+    expect(refusal(line)).toContain('goalctl block');
+    expect(refusal(line, stateSchema.parse({}))).toBeUndefined();
+  });
+
+  test.each([
+    'goalctl block "please run goalctl abandon"',
+    'goalctl status --json | jq .goal',
+    'goalctl set --help',
+    'cat ../.goald/context.json',
+    'tail /state/goald/p/goals/g/c1.log | sort | uniq -c',
+    'awk "/FAIL/" /state/goald/p/goals/g/c1.log',
+    'git commit -m "Document goalctl pause and .goald/config.json"',
+    'grep -r "goalctl abandon" docs',
+    'cat > notes.md <<EOF\ngoalctl pause stops it\nEOF',
+    'tar --exclude .goald -cf a.tar .',
+    'echo hi > ../.claude/commands/review.md',
+  ])('%j is allowed', (line) => expect(refusal(line)).toBeUndefined());
+
+  test('no line makes the guard or the planner throw', () => {
+    const line = fc
+      .array(fc.constantFrom(...'a \'"\\$`{}()<>|&;#*\n'.split(''), 'goalctl', 'sh -c ', 'cd ', '<<E'))
+      .map((parts) => parts.join(''));
+    fc.assert(
+      fc.property(line, (text) => {
+        expect(typeof isReadOnly(text)).toBe('boolean');
+        expect(refusal(text) ?? 'goalctl block').toContain('goalctl block');
+        expect(planCommand(text)?.length ?? 1).toBeGreaterThan(0);
+      }),
+      { seed: 2, numRuns: 3_000 },
+    );
+  });
+});
