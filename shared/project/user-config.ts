@@ -33,11 +33,17 @@ const neo4j = z.strictObject({
   database: z.string().optional(),
 });
 
+const opencode = z.strictObject({
+  /** Makes the first message of each new session that session's own goal. */
+  firstMessageIsGoal: z.boolean().default(false),
+});
+
 /** The user's own settings. Whatever runs a program or sends data is set here, never in a project. */
 export const userConfigSchema = z.strictObject({
   alarm: alarm.prefault({}),
   notify: notify.prefault({}),
   neo4j: neo4j.optional(),
+  opencode: opencode.prefault({}),
   allow: z.array(z.string().min(1)).default([]),
 });
 

@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { BRIEF_SILENCE_MS, call } from '../../client/connection/client.ts';
+import { connectionOf, type HostSession } from '../../client/connection/session.ts';
+import type { Message } from './api.ts';
+import { append, forModel } from './parts.ts';
+
+/**
+ * What one session's model is told. The terms go in the system prompt. All that changes goes at the end of the
+ * conversation and then stays where it is, so that each request begins with the one before.
+ */
+export class Context {
+  readonly #session: HostSession;
+  #terms: string | null = null;
+  #standing: string | null = null;
+  #standingTold: string | null = null;
+  #greeting?: string;
+  #news: string[] = [];
+  #isCompacted = false;
+  #reminder?: { messageId: string; text: string };
+
+  constructor(session: HostSession) {
+    this.#session = session;
+  }
+
+  async #refresh(): Promise<void> {
+    const connection = connectionOf(this.#session, 'hook');
+    const described = existsSync(connection.paths.live)
+      ? await call(connection, 'goal.describe', {}, { start: false, silenceMs: BRIEF_SILENCE_MS }).catch(() => null)
+      : { terms: null, standing: null };
+    // While no daemon answers, the last answer stands. The session's reports tell the user of it.
+    if (!described) return;
+    this.#terms = described.terms;
+    this.#standing = described.standing;
+  }
+
+  async terms(): Promise<string | null> {
+    await this.#refresh();
+    return this.#terms;
+  }
+
+  /** Told only where the system prompt has no terms: with no active goal, or no daemon. */
+  greet(greeting?: string): void {
+    this.#greeting = greeting;
+  }
+
+  add(news?: string): void {
+    if (news) this.#news.push(news);
+  }
+
+  takeNews(): string {
+    return this.#news.splice(0).join('\n');
+  }
+
+  /** All that the model has not been told yet. */
+  async take(): Promise<string> {
+    await this.#refresh();
+    const standing = this.#standing !== this.#standingTold && this.#standing;
+    const texts = [!this.#terms && this.#greeting, this.takeNews(), standing];
+    this.#greeting = undefined;
+    this.#standingTold = this.#standing;
+    return texts.filter(Boolean).join('\n');
+  }
+
+  compacted(): void {
+    this.#isCompacted = true;
+    this.#standingTold = null;
+  }
+
+  /** OpenCode carries on from a compaction with a message that no hook sees, so each request has this added to it. */
+  async remind(messages: Message[]): Promise<void> {
+    const newest = messages.findLast(({ info }) => info.role === 'user');
+    if (this.#isCompacted && newest) {
+      this.#isCompacted = false;
+      this.#reminder = { messageId: newest.info.id, text: await this.take() };
+    }
+    const message = messages.find(({ info }) => info.id === this.#reminder?.messageId);
+    if (message && this.#reminder?.text) append(message.info, message.parts, forModel(this.#reminder.text));
+  }
+}

@@ -1,0 +1,97 @@
+import { type HostSession, report } from '../../client/connection/session.ts';
+import { NO_GOAL } from '../../shared/goal/wording.ts';
+import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
+import type { Prompt, TextInput, UserMessage } from './api.ts';
+import { Context } from './context.ts';
+import type { Host } from './host.ts';
+import { forUser } from './parts.ts';
+import { toast } from './screen.ts';
+import { Turn } from './turn.ts';
+
+/** A session of the user's. Its subagents act in its name. */
+export class Session {
+  readonly host: Host;
+  readonly identity: HostSession;
+  readonly context: Context;
+  readonly turn = new Turn();
+  /** The subagents that are at work. */
+  readonly subagents = new Set<string>();
+  /** Whether goald has been told of its start, and not of its end. */
+  isStarted = false;
+  /** Whether goald has heard from it since its end. A `/goal` command alone can make it a worker. */
+  isHeard = false;
+  /** The next message is a slash command's. */
+  isCommandDue = false;
+  /** The user's last message. Whatever goald sends keeps its agent and model, which OpenCode would otherwise reset. */
+  lastMessage?: UserMessage;
+  /** A hold came since the user last spoke. */
+  wasHeld = false;
+  /** The question to goald whether the agent may stop, while it is open. */
+  check?: { controller: AbortController; done: Promise<void> };
+  #reports: Promise<unknown> = Promise.resolve();
+  readonly #unwritten: string[] = [];
+
+  constructor(host: Host, id: string) {
+    const { pid, directory: cwd, env, node } = host;
+    this.host = host;
+    this.identity = { host: 'opencode', id, pid, cwd, env, node };
+    this.context = new Context(this.identity);
+  }
+
+  get isAtRest(): boolean {
+    return !this.turn.isUnderWay && !this.check && this.subagents.size === 0;
+  }
+
+  /** OpenCode does not wait for one event's hook before the next, so reports are put in order here. */
+  report(event: SessionEventInput, more: { subagent?: boolean; signal?: AbortSignal } = {}): Promise<SessionReply> {
+    this.isHeard = event.type !== 'end';
+    const replied = this.#reports
+      .then(() => report(this.identity, { event, subagent: more.subagent }, more.signal))
+      .then((reply) => this.#take(event, reply));
+    // A stop may wait for minutes.
+    if (event.type !== 'stop') this.#reports = replied;
+    return replied;
+  }
+
+  #take({ type }: SessionEventInput, reply: SessionReply): SessionReply {
+    const { context, notice, bell, hold } = reply;
+    if (type === 'start') this.context.greet(context);
+    else this.context.add(context);
+    if (bell) this.host.write('\u0007');
+    if (!notice || notice === NO_GOAL) return reply;
+    void toast(this.host, notice);
+    // A toast fades. How a run ended, and a draft that can be approved, must stay to be read.
+    if ((type === 'stop' && !hold) || notice.includes('/goal approve')) this.keep(notice);
+    return reply;
+  }
+
+  /** For the transcript, at the next `write`. */
+  keep(text: string): void {
+    if (!this.host.isOneShot) this.#unwritten.push(text);
+  }
+
+  /** Shows the user what was kept. Not during a turn, where any new message costs a request to the model. */
+  async write(): Promise<void> {
+    if (this.turn.isUnderWay || this.#unwritten.length === 0) return;
+    const parts = [forUser(this.#unwritten.splice(0).join('\n\n'))];
+    await this.host.client.session.prompt(this.prompt(parts, { noReply: true }));
+  }
+
+  prompt(parts: TextInput[], more: Partial<Prompt['body']>): Prompt {
+    const { agent, model, system } = this.lastMessage ?? {};
+    const body = { agent, model, variant: model?.variant, system, parts, ...more };
+    return { path: { id: this.identity.id }, body, throwOnError: true };
+  }
+
+  /** Whatever the checks come to, no continuation follows from them. */
+  async dropCheck(): Promise<void> {
+    this.check?.controller.abort();
+    await this.check?.done;
+  }
+
+  async end(reason: 'user' | 'other' | 'deleted'): Promise<void> {
+    this.isStarted = false;
+    await this.dropCheck();
+    await this.report({ type: 'end', reason });
+  }
+}

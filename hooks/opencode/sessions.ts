@@ -1,0 +1,69 @@
+import { connectionOf } from '../../client/connection/session.ts';
+import { readStatus } from '../../client/connection/status.ts';
+import { isLive } from '../../shared/goal/queries.ts';
+import type { SessionInfo } from './api.ts';
+import type { Host } from './host.ts';
+import { Session } from './session.ts';
+
+/** A subagent's id leads to the user's session that it works for. */
+export interface Found {
+  session: Session;
+  subagent: boolean;
+}
+
+/** The sessions that this OpenCode has had to do with. */
+export class Sessions {
+  readonly #host: Host;
+  readonly #found = new Map<string, Promise<Found>>();
+  readonly #all = new Set<Session>();
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** One promise for each id, so that its events go on in the order they came. */
+  find(id: string): Promise<Found> {
+    const found = this.#found.get(id) ?? this.#lookUp(id);
+    this.#found.set(id, found);
+    found.catch(() => this.#found.delete(id));
+    return found;
+  }
+
+  async #lookUp(id: string): Promise<Found> {
+    const { data } = await this.#host.client.session.get({ path: { id }, throwOnError: true });
+    if (data?.parentID) return { ...(await this.find(data.parentID)), subagent: true };
+    const session = new Session(this.#host, id);
+    this.#all.add(session);
+    return { session, subagent: false };
+  }
+
+  /** OpenCode never says that the user has left a session. Opening another does, and frees the project's goal for it. */
+  async start(session: Session): Promise<void> {
+    if (session.isStarted) return;
+    session.isStarted = true;
+    const others = [...this.#all].filter((other) => other !== session && other.isHeard && other.isAtRest);
+    const ownGoals = others.length > 0 ? (await readStatus(connectionOf(session.identity, 'hook'))).session_goals : [];
+    const hasOwnGoal = ({ identity }: Session) => ownGoals.some((goal) => isLive(goal) && goal.session === identity.id);
+    await Promise.all(others.filter((other) => other.isAtRest && !hasOwnGoal(other)).map((other) => other.end('user')));
+    await session.report({ type: 'start', source: 'startup', env: this.#host.env });
+  }
+
+  async delete({ id, parentID }: SessionInfo): Promise<void> {
+    if (parentID) return;
+    // It may be from an earlier run, and can no longer be looked up.
+    const session = (await this.#found.get(id))?.session ?? new Session(this.#host, id);
+    this.#all.add(session);
+    await session.end('deleted');
+    this.#all.delete(session);
+  }
+
+  async endAll(): Promise<void> {
+    const { isOneShot } = this.#host;
+    const endings = [...this.#all].map(async (session) => {
+      // With no user to quit it, the run gets its verdict, and is cut off if that was a hold.
+      if (isOneShot) await session.check?.done;
+      await session.end(isOneShot ? 'other' : 'user');
+    });
+    await Promise.all(endings);
+  }
+}

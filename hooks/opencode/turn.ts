@@ -1,0 +1,61 @@
+import type { AssistantMessage, Fault } from './api.ts';
+
+export type Ending =
+  | { kind: 'finished'; agent: string }
+  | { kind: 'failed'; detail: string }
+  /** Escape, or a permission that the user refused. */
+  | { kind: 'interrupted' };
+
+/** Tells what an idle means. OpenCode also goes idle after a `!` command or `/compact`, and twice after an error. */
+export class Turn {
+  #isBusy = false;
+  #isOpen = false;
+  #promptedAt = 0;
+  #reply?: AssistantMessage;
+  #fault?: Fault;
+
+  get isBusy(): boolean {
+    return this.#isBusy;
+  }
+
+  /** From a prompt, which comes before the session is busy, to its idle. */
+  get isUnderWay(): boolean {
+    return this.#isBusy || this.#isOpen;
+  }
+
+  prompted(at: number): void {
+    this.#isOpen = true;
+    this.#promptedAt = at;
+    this.#reply = undefined;
+    this.#fault = undefined;
+  }
+
+  busy(): void {
+    this.#isBusy = true;
+  }
+
+  replied(message: AssistantMessage): void {
+    if (!message.finish || message.summary || message.time.created < this.#promptedAt) return;
+    // OpenCode gets over some errors, such as a full context.
+    if (message.id !== this.#reply?.id) this.#fault = undefined;
+    this.#isOpen = true;
+    this.#reply = message;
+  }
+
+  failed(fault: Fault): void {
+    this.#fault = fault;
+  }
+
+  /** Undefined when no turn of the model's has ended. */
+  idle(): Ending | undefined {
+    const [wasOpen, reply, fault] = [this.#isOpen, this.#reply, this.#fault];
+    this.prompted(this.#promptedAt);
+    this.#isOpen = false;
+    this.#isBusy = false;
+    if (!wasOpen) return undefined;
+    if (fault && fault.name !== 'MessageAbortedError')
+      return { kind: 'failed', detail: String(fault.data.message ?? fault.name) };
+    if (fault || !reply || reply.finish === 'tool-calls') return { kind: 'interrupted' };
+    return { kind: 'finished', agent: reply.mode };
+  }
+}
