@@ -14,7 +14,7 @@ export function startTicking(daemon: Daemon, office: Office, activated: boolean)
   function reasonToLeave(): string | undefined {
     if (!store.isSameCheckout) return 'the project folder is gone';
     if (!office.isHeld() || !(activated || office.isPublished())) return 'the socket is gone';
-    if (holders > 0 || alarm.isRinging || store.state.goals.some(isLive)) busyAt = clock.steady();
+    if (holders > 0 || alarm.isRinging || store.isUnsaved || store.state.goals.some(isLive)) busyAt = clock.steady();
     return clock.steady() - busyAt >= IDLE_MS ? 'idle' : undefined;
   }
 

@@ -7,6 +7,7 @@ import { type State, stateSchema } from '../../shared/goal/schema.ts';
 import { type Approved, checkoutOf, type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
 import { replaceFile, syncFolder } from '../../shared/project/durable.ts';
 import type { Paths } from '../../shared/project/paths.ts';
+import { statOf } from '../file-signature.ts';
 import { HistoryLog } from './history-log.ts';
 
 /** goald's own files for a project: the approved copy, the history and the marker that hooks look for. */
@@ -14,16 +15,18 @@ export class Disk {
   readonly #paths: Paths;
   readonly #log: Logger;
   readonly #history: HistoryLog;
-  readonly #checkout: string;
+  /** Held open, so that no later folder can get its inode number. */
+  readonly #root: number;
   /** Committed, and perhaps not yet in history.jsonl. */
   #tail: HistoryEntry[] = [];
+  #isClosed = false;
   seq = 0;
 
   constructor(paths: Paths, log: Logger) {
     this.#paths = paths;
     this.#log = log;
     this.#history = new HistoryLog(paths.history);
-    this.#checkout = checkoutOf(paths.root);
+    this.#root = fs.openSync(paths.root, 'r');
   }
 
   /** Reads the approved copy and mends what a crash left. A damaged copy is set aside, at `setAside`. */
@@ -48,7 +51,15 @@ export class Disk {
 
   /** Whether the folder at the project's path is still the one that this daemon started in. */
   get isSameCheckout(): boolean {
-    return fs.existsSync(this.#paths.root) && checkoutOf(this.#paths.root) === this.#checkout;
+    const now = statOf(this.#paths.root);
+    if (!now || this.#isClosed) return false;
+    const then = fs.fstatSync(this.#root);
+    return now.ino === then.ino && now.dev === then.dev;
+  }
+
+  close(): void {
+    if (!this.#isClosed) fs.closeSync(this.#root);
+    this.#isClosed = true;
   }
 
   get isBehind(): boolean {
@@ -68,7 +79,7 @@ export class Disk {
     // First, so that a live goal never exists without it.
     if (needsDaemon(state) && !fs.existsSync(live)) fs.writeFileSync(live, '', { mode: 0o600 });
     const approved: Approved = {
-      ...{ schema_version: SCHEMA_VERSION, root, checkout: this.#checkout, mirrored },
+      ...{ schema_version: SCHEMA_VERSION, root, checkout: checkoutOf(root), mirrored },
       ...{ seq: this.seq + entries.length, state, tail: [...this.#tail, ...entries] },
     };
     replaceFile(this.#paths.approved, JSON.stringify(approved));

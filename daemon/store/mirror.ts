@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import { lockSync } from 'proper-lockfile';
+import { checkSync, lockSync } from 'proper-lockfile';
 import { termsHash } from '../../shared/goal/drafts.ts';
 import { goalOfScope } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
@@ -8,19 +8,9 @@ import { contextFileOf, requireInside } from '../../shared/project/config.ts';
 import { type Context, readContext } from '../../shared/project/context-file.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
-import { isObject } from '../../shared/project/json-file.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { signatureOf } from '../file-signature.ts';
-
-/** Keys that other tools put on the goal, its criteria or its tasks stay where they were. */
-function withForeignKeys(goal: Goal, found: unknown): object {
-  if (!isObject(found) || found.id !== goal.id) return goal;
-  const merge = <Item extends { id: string }>(items: Item[], theirs: unknown) => {
-    const byId = new Map(Array.isArray(theirs) ? theirs.filter(isObject).map((item) => [item.id, item]) : []);
-    return items.map((item) => ({ ...byId.get(item.id), ...item }));
-  };
-  return { ...found, ...goal, criteria: merge(goal.criteria, found.criteria), tasks: merge(goal.tasks, found.tasks) };
-}
+import { ContextDocument } from './context-document.ts';
 
 /** The project's context file: a copy of the goal that people and other tools can read, and may write beside. */
 export class Mirror {
@@ -28,7 +18,8 @@ export class Mirror {
   #file: string | undefined;
   #configSignature = '';
   #signature = '';
-  #context: Context = { document: {} };
+  #document = new ContextDocument({});
+  #isDamaged = false;
   /** The terms that goald last left in the file. */
   terms: string;
 
@@ -49,10 +40,24 @@ export class Mirror {
     return signatureOf(this.file) !== this.#signature;
   }
 
-  read(): Context {
-    this.#signature = signatureOf(this.file);
-    this.#context = readContext(this.file);
-    return this.#context;
+  /** What someone else has left in the file since goald last saw it, if anything. */
+  readNews(approved: Goal | undefined): Context | undefined {
+    if (!this.hasChanged()) return undefined;
+    const { file } = this;
+    const signature = signatureOf(file);
+    const context = readContext(file);
+    // A tool that holds the lock may be half way through its write.
+    if (!context.goal && checkSync(file, { realpath: false })) return undefined;
+    this.#document = ContextDocument.read(file, context.document);
+    this.#isDamaged = !!context.damage;
+    this.#signature = signature;
+    if (approved && termsHash(context.goal) === termsHash(approved)) this.terms = termsHash(approved);
+    return context;
+  }
+
+  /** Throws if the file could never take a new goal: the config names none, or a later goald wrote it. */
+  requireUsable(): void {
+    if (this.hasChanged()) readContext(this.file);
   }
 
   /** Says false, and writes nothing, if the file must be read again first. Throws ELOCKED while another tool has it. */
@@ -63,24 +68,10 @@ export class Mirror {
     const release = lockSync(file, { realpath: false, onCompromised: () => {} });
     try {
       if (this.hasChanged()) return false;
-      if (this.#context.damage) this.#setAside(file);
-      const goal = goalOfScope(state, null);
-      const { document: theirs } = this.#context;
-      const { session_goals: _ours, ...theirState } = isObject(theirs.state) ? theirs.state : {};
-      const sessionGoals = state.goals.filter(({ session }) => session);
-      const document = {
-        ...theirs,
-        state: {
-          ...theirState,
-          // A goal that was found here stays until it is approved or discarded.
-          goal: goal ? withForeignKeys(goal, theirState.goal) : state.draft?.source === 'file' ? theirState.goal : null,
-          ...(sessionGoals.length > 0 && { session_goals: sessionGoals }),
-        },
-      };
-      replaceFile(file, `${JSON.stringify(document, null, 2)}\n`);
-      this.#context = { document };
+      if (this.#isDamaged) this.#setAside(file);
+      replaceFile(file, this.#document.with(state));
       this.#signature = signatureOf(file);
-      this.terms = termsHash(goal);
+      this.terms = termsHash(goalOfScope(state, null));
       return true;
     } finally {
       release();
@@ -89,7 +80,7 @@ export class Mirror {
 
   #setAside(file: string): void {
     fs.renameSync(file, `${file}.corrupt-${Date.now()}`);
-    this.#context = { document: this.#context.document };
+    this.#isDamaged = false;
     this.#signature = signatureOf(file);
   }
 }

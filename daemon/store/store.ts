@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { type Actor, applyTransition, type Entry, type Transition } from '../../shared/goal/change.ts';
 import { codeOf, GoalError, messageOf } from '../../shared/goal/errors.ts';
 import { goalOfScope, needsDaemon } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
 import { type Approved, emptyState } from '../../shared/project/approved.ts';
-import { isNewCheckout, reconcile, retireEarlierCheckout } from '../../shared/project/context-file.ts';
+import { isNewCheckout, retireEarlierCheckout } from '../../shared/project/context-file.ts';
 import type { Basics } from '../daemon.ts';
 import type { Tracer } from '../telemetry/tracer.ts';
 import { Disk } from './disk.ts';
 import { Mirror } from './mirror.ts';
+import { recordOutsideEdit, reportLoss } from './outside-edit.ts';
 
 interface Job {
   actor: Actor;
@@ -31,9 +33,10 @@ export class Store {
   #queue: Job[] = [];
   #unsaved = false;
   #mirrorIsStale = false;
-  #closed = false;
+  #retry: NodeJS.Timeout | undefined;
   /** The approved copy as loaded, until it has been held against the context file. */
   #loaded: Approved | undefined;
+  #hasLostLiveGoal: boolean;
   /** What is wrong with the files now, by subject, for `status`. */
   readonly problems = new Map<'approved' | 'save' | 'context' | 'mirror', string>();
 
@@ -43,6 +46,7 @@ export class Store {
     this.#disk = new Disk(daemon.paths, daemon.log);
     const { approved, setAside } = this.#disk.load();
     if (setAside) this.problems.set('approved', `The approved copy was damaged, and is kept as ${setAside}.`);
+    this.#hasLostLiveGoal = !!setAside && existsSync(daemon.paths.live);
     this.#loaded = approved;
     this.#state = approved?.state ?? emptyState();
     this.#mirror = new Mirror(daemon.paths, approved?.mirrored ?? '');
@@ -54,6 +58,11 @@ export class Store {
 
   get isSameCheckout(): boolean {
     return this.#disk.isSameCheckout;
+  }
+
+  /** A change is in effect that would be undone if the daemon left now. */
+  get isUnsaved(): boolean {
+    return this.#unsaved;
   }
 
   /** The context file's path, if the config names a usable one. */
@@ -80,26 +89,28 @@ export class Store {
   refresh(): void {
     const { approved, live } = this.#daemon.paths;
     this.#unsaved ||= needsDaemon(this.#state) && !(existsSync(approved) && existsSync(live));
-    const isBehind = this.#unsaved || this.#mirrorIsStale || this.#disk.isBehind;
-    if (isBehind || this.#withMirror(() => this.#mirror.hasChanged())) this.#flush();
+    const isBehind = this.#unsaved || this.#mirrorIsStale || this.#disk.isBehind || this.#loaded;
+    if (isBehind || this.problems.has('mirror') || this.#withMirror(() => this.#mirror.hasChanged())) this.#flush();
   }
 
   close(): void {
-    if (this.#queue.length > 0) this.#flush();
-    this.#closed = true;
+    if (this.#queue.length > 0 || this.#unsaved || this.#mirrorIsStale) this.#flush();
+    clearTimeout(this.#retry);
+    this.#disk.close();
   }
 
   #flush(): void {
     const jobs = this.#queue.splice(0);
-    if (this.#closed || !this.#isElected() || !this.isSameCheckout) {
+    if (!this.#isElected() || !this.isSameCheckout) {
       for (const job of jobs) job.reject(new GoalError('no_daemon', 'The daemon is stopping. Try again.'));
       return;
     }
     const batch = this.#apply([...this.#outsideEdits(), ...jobs]);
     const hasChanged = batch.state !== this.#state || batch.entries.length > 0;
+    const mustSave = hasChanged || this.#unsaved;
     let failure: unknown;
     try {
-      if (hasChanged || this.#unsaved) this.#disk.commit(batch.state, batch.entries, this.#mirror.terms);
+      if (mustSave) this.#disk.commit(batch.state, batch.entries, this.#mirror.terms);
       this.#unsaved = false;
       this.problems.delete('save');
     } catch (error) {
@@ -109,8 +120,8 @@ export class Store {
       this.#fail(batch.done, failure);
       return;
     }
-    const doubt = hasChanged ? this.#confirm() : undefined;
-    this.#mirrorIsStale ||= batch.state.goals !== this.#state.goals || batch.state.draft !== this.#state.draft;
+    const doubt = mustSave && !failure ? this.#confirm() : undefined;
+    this.#noteStale(batch.state);
     if (!this.#unsaved) this.#writeCopies(batch.state);
     if (hasChanged) this.#publish(batch);
     for (const { job, result } of batch.done) doubt ? job.reject(doubt) : job.resolve(result);
@@ -123,6 +134,7 @@ export class Store {
     for (const job of jobs) {
       try {
         const outcome = applyTransition(state, job.actor, this.#daemon.clock.now(), job.transition);
+        if (outcome.state.goals_set > state.goals_set) this.#mirror.requireUsable();
         state = outcome.state;
         entries.push(...outcome.entries);
         done.push({ job, result: outcome.result });
@@ -153,14 +165,20 @@ export class Store {
     if (batch.done.length === 0) return;
     this.#disk.remember(batch.entries);
     this.#unsaved = true;
+    this.#noteStale(batch.state);
     this.#publish(batch);
     for (const { job } of batch.done)
       job.reject(new GoalError('not_saved', `It is in effect, but not saved yet: ${cause}`));
   }
 
+  #noteStale({ goals, draft }: State): void {
+    this.#mirrorIsStale ||= goals !== this.#state.goals || draft !== this.#state.draft;
+  }
+
   #publish({ state, entries }: Pick<Approved, 'state'> & { entries: Approved['tail'] }): void {
     const before = this.#state;
     this.#state = state;
+    if (state.goals.length > 0) this.problems.delete('approved');
     this.#daemon.bus.emit('commit', { before, state, entries });
   }
 
@@ -171,8 +189,9 @@ export class Store {
     if (!this.#mirrorIsStale) return;
     const written = this.#withMirror(() => this.#mirror.write(state));
     this.#mirrorIsStale = !written;
-    if (written) this.problems.delete('mirror');
-    else if (!this.problems.has('mirror')) setTimeout(() => this.refresh(), LOCKED_RETRY_MS).unref();
+    clearTimeout(this.#retry);
+    if (written) for (const mended of ['mirror', 'context'] as const) this.problems.delete(mended);
+    else if (!this.problems.has('mirror')) this.#retry = setTimeout(() => this.refresh(), LOCKED_RETRY_MS).unref();
   }
 
   /** The approved copy is the truth, so trouble with the context file is reported and never fails a change. */
@@ -188,42 +207,34 @@ export class Store {
     }
   }
 
-  /** A job for whatever someone else did to the context file. */
+  /** A job for whatever someone else did to the context file, or to the whole project while no daemon ran. */
   #outsideEdits(): Job[] {
-    const context = this.#withMirror(() => (this.#mirror.hasChanged() ? this.#mirror.read() : undefined));
-    if (!context) return [];
     const { self, log } = this.#daemon;
+    const goal = goalOfScope(this.#state, null);
     const loaded = this.#loaded;
     this.#loaded = undefined;
-    const { terms } = this.#mirror;
-    const goal = goalOfScope(this.#state, null);
-    const differs = JSON.stringify(context.goal) !== JSON.stringify(goal);
+    const context = this.#withMirror(() => {
+      const news = this.#mirror.readNews(goal);
+      if (!this.#mirrorIsStale) this.problems.delete('mirror');
+      return news;
+    });
+    const loss = this.#hasLostLiveGoal && this.problems.get('approved');
+    this.#hasLostLiveGoal = false;
+    if (!context && !loaded && !loss) return [];
+    const mirrored = this.#mirror.terms;
+    const differs = !!context && !isDeepStrictEqual(context.goal, goal);
+    const isUnexplained = differs && !(loaded && context.goal);
     this.#mirrorIsStale ||= differs && (!!goal || this.#state.goals_set > 0);
-    if (context.damage && !goal) this.problems.set('context', `The context file cannot be read. ${context.damage}`);
+    if (context?.damage && !goal) this.problems.set('context', `The context file cannot be read. ${context.damage}`);
     else this.problems.delete('context');
-    if (context.damage) log.error({ damage: context.damage }, 'the context file is corrupt');
+    if (context?.damage) log.error({ damage: context.damage }, 'the context file is corrupt');
     const transition: Transition<void> = (change) => {
       if (loaded && isNewCheckout(loaded, context)) retireEarlierCheckout(change);
-      const { draft } = change.state;
-      reconcile(change, context, terms);
-      const ours = goalOfScope(change.state, null);
-      if (!ours || !differs || change.state.draft !== draft || (loaded && context.goal)) return;
-      const what = context.damage
-        ? 'was corrupt, and is set aside'
-        : context.goal
-          ? 'was modified concurrently'
-          : 'had lost the goal';
-      change.log(ours, 'warning', `The context file ${what}. The approved goal was restored`);
+      if (context) recordOutsideEdit(change, { context, mirrored, isUnexplained });
+      if (loss) reportLoss(change, loss);
     };
+    const reject = (err: unknown) => log.error({ err }, 'outside edit');
     // Unsaved, a draft would be lost when the file is restored.
-    return [
-      {
-        actor: self,
-        transition,
-        evenUnsaved: true,
-        resolve: () => {},
-        reject: (err) => log.error({ err }, 'outside edit'),
-      },
-    ];
+    return [{ actor: self, transition, evenUnsaved: true, resolve: () => {}, reject }];
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, posix, relative, resolve } from 'node:path';
+import { basename, dirname, posix, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Settings } from '../goal/authoring.ts';
 import { badInput } from '../goal/errors.ts';
@@ -42,8 +42,15 @@ const withoutUserKeys = (config: unknown) =>
       )
     : config;
 
+/** A clone's symlink must not have goald quote some other file of the user's in an error. */
+function readProjectConfig({ root, config }: Paths): unknown {
+  if (!existsSync(config)) return {};
+  if (isInside(root, realpathSync.native(config))) return readJsonFile(config) ?? {};
+  throw leadsOutside(config);
+}
+
 export function readSettings(paths: Paths): Settings {
-  const written = withoutUserKeys(readJsonFile(paths.config) ?? {});
+  const written = withoutUserKeys(readProjectConfig(paths));
   const { limits, guard, outputs, watch, protect } = parseInput(
     projectConfigSchema.strict(),
     written,
@@ -71,23 +78,40 @@ function realTarget(path: string): string {
   return resolve(realpathSync.native(existing), relative(existing, path));
 }
 
+function isInside(root: string, realPath: string): boolean {
+  const path = relative(root, realPath);
+  return !leaves(path) && !path.split('/').includes('.git');
+}
+
+const leadsOutside = (path: string) =>
+  badInput(`${path} leads outside the project. Remove the symlink, or choose a path inside the project.`);
+
 /** Refuses a path that a symlink in a cloned repository leads out of the project or into `.git`. */
 export function requireInside(root: string, path: string): string {
-  const folder = relative(root, realTarget(dirname(path)));
-  if (!leaves(folder) && !folder.split('/').includes('.git')) return path;
-  throw badInput(`${path} leads outside the project. Remove the symlink, or choose a path inside the project.`);
+  if (isInside(root, realTarget(dirname(path)))) return path;
+  throw leadsOutside(path);
+}
+
+/** Whether goald may write there. A cloned config could name package.json, or the user's ignored credentials. */
+function mayHoldGoal(file: string): boolean {
+  if (/(^|[._-])(context|goald?)\.json$/.test(basename(file)) || basename(dirname(file)) === '.goald') return true;
+  try {
+    const found = readJsonFile(file, { followLink: false }) ?? {};
+    return isObject(found) && (isObject(found.state) || Object.keys(found).length === 0);
+  } catch {
+    return false;
+  }
 }
 
 export function resolveContextFile(root: string, path: string): string {
-  if (!path.endsWith('.json') || resolve(root, path) === resolve(root, '.goald/config.json')) {
-    throw badInput(`contextFile "${path}" cannot hold a goal. Name a .json file of its own inside the project.`);
-  }
-  return requireInside(root, resolve(root, path));
+  const file = requireInside(root, resolve(root, path));
+  if (path.endsWith('.json') && file !== resolve(root, '.goald/config.json') && mayHoldGoal(file)) return file;
+  throw badInput(`contextFile "${path}" cannot hold a goal. Name a .json file of its own inside the project.`);
 }
 
 /** Only this one key is read, so that a mistake elsewhere in the config cannot hide the goal. */
 export function contextFileOf(paths: Paths): string {
-  const written = readJsonFile(paths.config) ?? {};
+  const written = readProjectConfig(paths);
   const { contextFile } = parseInput(projectConfigSchema.pick({ contextFile: true }), written, `${paths.config}: `);
   return resolveContextFile(paths.root, contextFile);
 }

@@ -1,7 +1,8 @@
 import type { Change } from '../goal/change.ts';
 import { keepDraft, readFoundGoal, termsHash, toDraft } from '../goal/drafts.ts';
-import { badInput, messageOf } from '../goal/errors.ts';
+import { badInput, codeOf, messageOf } from '../goal/errors.ts';
 import { archive } from '../goal/lifecycle.ts';
+import { SCHEMA_VERSION } from '../goal/limits.ts';
 import { goalOfScope, isLive } from '../goal/queries.ts';
 import type { Goal } from '../goal/schema.ts';
 import { type Approved, checkoutOf } from './approved.ts';
@@ -16,24 +17,30 @@ export interface Context {
   damage?: string;
 }
 
+/** Throws for a file that may well be sound and must be left alone: it would not open, or a later goald wrote it. */
 export function readContext(path: string): Context {
   let document: Context['document'] = {};
+  let found: unknown;
   try {
     const parsed = readJsonFile(path, { followLink: false }) ?? {};
     if (!isObject(parsed) || !isObject(parsed.state ?? {}))
       throw badInput('It is not an object with a "state" object.');
     document = parsed;
-    const found = isObject(document.state) ? document.state.goal : undefined;
+    found = isObject(document.state) ? document.state.goal : undefined;
     return { document, ...(found ? readFoundGoal(found) : {}) };
   } catch (error) {
+    const isLater =
+      isObject(found) && typeof found.schema_version === 'number' && found.schema_version > SCHEMA_VERSION;
+    if (isLater) throw badInput(`The goal in ${path} cannot be read. ${messageOf(error)}`);
+    if (codeOf(error)) throw error;
     return { document, damage: messageOf(error) };
   }
 }
 
 /** A new clone at the old path: another folder, which does not hold the approved goal as it was left. */
-export const isNewCheckout = (approved: Approved, context: Context): boolean =>
+export const isNewCheckout = (approved: Approved, context?: Context): boolean =>
   approved.checkout !== checkoutOf(approved.root) &&
-  (!context.goal || termsHash(context.goal) !== termsHash(goalOfScope(approved.state, null)));
+  (!context?.goal || termsHash(context.goal) !== termsHash(goalOfScope(approved.state, null)));
 
 /** Goals approved for an earlier checkout do not bind this one. The project's waits as a draft. */
 export function retireEarlierCheckout(change: Change): void {

@@ -1,5 +1,6 @@
-import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync } from 'node:fs';
 import { requireInside } from './config.ts';
+import { replaceFile } from './durable.ts';
 import type { Paths } from './paths.ts';
 
 /** Makes `.goald/`, which keeps everything but its config out of git. */
@@ -7,5 +8,5 @@ export function ensureProjectFolder({ root, folder }: Paths): void {
   const ignoreFile = requireInside(root, `${folder}/.gitignore`);
   if (lstatSync(ignoreFile, { throwIfNoEntry: false })) return;
   mkdirSync(folder, { recursive: true });
-  writeFileSync(ignoreFile, '*\n!config.json\n', { flag: 'wx' });
+  replaceFile(ignoreFile, '*\n!config.json\n', 0o644);
 }

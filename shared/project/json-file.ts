@@ -14,7 +14,9 @@ export function readTextFile(path: string, { followLink = true } = {}): string |
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     if (codeOf(error) === 'ELOOP') throw badInput(`${path} is a symlink. Replace it with a plain file.`);
-    throw badInput(`Cannot read ${path} (${codeOf(error)}). Check its permissions.`);
+    throw Object.assign(badInput(`Cannot read ${path} (${codeOf(error)}). Check its permissions.`), {
+      code: codeOf(error),
+    });
   }
   try {
     const stats = fstatSync(fd);
