@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import type { Row } from './measure.ts';
 
-type Row = { work: string; value: number; baseline: number; unit: string; limit: number };
 type Run = { ms: number; megabytes: number; cases: number };
 
 const SUITES = 1000;

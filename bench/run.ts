@@ -1,0 +1,39 @@
+// Usage: npm run bench [-- hooks|stops|daemon|reports|interfaces ...]
+import { cpus } from 'node:os';
+import { benchDaemon } from './daemon.ts';
+import { benchHooks } from './hooks.ts';
+import { benchInterfaces } from './interfaces.ts';
+import type { Row } from './measure.ts';
+import { benchReports } from './reports.ts';
+import { benchStops } from './stops.ts';
+
+const SECTIONS: Record<string, () => Promise<Row[]>> = {
+  hooks: benchHooks,
+  stops: benchStops,
+  daemon: benchDaemon,
+  reports: benchReports,
+  interfaces: benchInterfaces,
+};
+
+const round = (value: number) => Number(value.toPrecision(value >= 1_000 ? 4 : 3));
+
+function line({ work, value, baseline, unit, limit, atLeast }: Row): string {
+  const ratio = value / baseline;
+  const isMet = limit !== undefined && (atLeast ? ratio >= limit : ratio <= limit);
+  const target = limit === undefined ? '' : `${atLeast ? '≥' : '≤'} ${limit}: ${isMet ? 'met' : 'MISSED'}`;
+  return `| ${work} | ${round(value)} ${unit} | ${round(baseline)} ${unit} | ${round(ratio)} | ${target} |`;
+}
+
+console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
+console.log('Unless a row names another, its baseline is `node -e 0`.');
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)) {
+  const section = SECTIONS[name];
+  if (!section) throw new Error(`There is no section "${name}". Choose from ${Object.keys(SECTIONS).join(', ')}.`);
+  console.log(
+    [
+      `\n| ${name} | Measured | Baseline | Ratio | Target |`,
+      '|---|---|---|---|---|',
+      ...(await section()).map(line),
+    ].join('\n'),
+  );
+}
