@@ -3,6 +3,8 @@ import { STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 // What Claude Code is given, whether through `init` or through the plugin.
 
 export const MCP_SERVER = 'goald';
+/** The plugin's name, and its marketplace's. */
+export const PLUGIN = 'goald';
 
 const EVENTS: Record<string, { matcher?: string; timeout?: number; statusMessage?: string }> = {
   SessionStart: {},
@@ -29,6 +31,7 @@ export const hooksRunning = (command: string): Record<string, object[]> =>
 
 /** The hook acts on the command, so the skill only has to exist, and to be out of the model's reach. */
 export const GOAL_SKILL = `---
+
 name: goal
 description: Set, show or steer the goal that goald holds this project to
 argument-hint: "[statement] | status | check | start | pause | resume | approve | abandon | help"

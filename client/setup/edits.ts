@@ -90,8 +90,7 @@ function write(path: string, bytes: Buffer | null): void {
   }
   fs.mkdirSync(dirname(path), { recursive: true });
   const mode = fs.statSync(path, { throwIfNoEntry: false })?.mode;
-  // replaceFile hands its content to writeFileSync, and the user's bytes need not be UTF-8.
-  replaceFile(path, bytes as unknown as string, mode ?? 0o644);
+  replaceFile(path, bytes, mode ?? 0o644);
   if (mode !== undefined) fs.chmodSync(path, mode);
 }
 

@@ -10,9 +10,11 @@ import { stopDaemon } from '../commands/daemon.ts';
 import { requireUser } from './agent-guard.ts';
 import { type Edit, isChange, planEdit } from './edits.ts';
 import { trackedAmong } from './git.ts';
+import { hostNamed } from './host-name.ts';
 import type { Site } from './host-setup.ts';
-import { HOST_SETUPS, hostNamed } from './hosts/index.ts';
+import { HOST_SETUPS } from './hosts/index.ts';
 import { connectedHosts, install, planRemoval } from './install.ts';
+import { removeService } from './service.ts';
 import { diagnoseShell } from './shell.ts';
 import { findOnPath, siteOf } from './site.ts';
 
@@ -80,12 +82,14 @@ export const uninstall: Run = async (context) => {
   const { folder } = connection.paths;
   await requireUser(connection);
   const { edits, remove } = planRemoval(siteOf(connection));
+  const hadService = removeService(connection);
   const { stopped } = (await stopDaemon(context)).json as { stopped: boolean };
   remove();
   if (existsSync(folder) && readdirSync(folder).join() === '.gitignore') rmSync(folder, { recursive: true });
   const lines = [
     edits.some(isChange) ? "goald is out of this project's agent settings." : 'No agent here is connected to goald.',
     ...changeLines(edits),
+    ...(hadService ? ['The systemd service is removed.'] : []),
     `${stopped ? 'The daemon has stopped. ' : ''}Any goal and its history are kept.`,
   ];
   return { text: lines.join('\n'), json: { changes: changesOf(edits), stopped } };

@@ -4,13 +4,16 @@ import { AGENT_VERBS } from '../../../shared/goal/guard.ts';
 import { DEFAULT_LIMITS } from '../../../shared/goal/limits.ts';
 import { readJsonFile } from '../../../shared/project/json-file.ts';
 import { TOOLS } from '../../mcp/tools.ts';
-import { GOAL_SKILL, hooksRunning, MCP_SERVER } from '../claude-parts.ts';
+import { GOAL_SKILL, hooksRunning, MCP_SERVER, PLUGIN } from '../claude-parts.ts';
 import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
 
 const SETTINGS = '.claude/settings.local.json';
 
 /** Past goald's own limit, so that it fires first. Not lifted, since the cap also bounds other Stop hooks. */
 const STOP_CAP = String(DEFAULT_LIMITS.stops + 1);
+
+/** As installed from its marketplace, and as loaded with --plugin-dir. */
+const PLUGIN_IDS = [`${PLUGIN}@${PLUGIN}`, `${PLUGIN}@inline`];
 
 const listed = (at: string[], items: unknown[], isOurs = (item: unknown) => items.includes(item)): Addition => ({
   ...{ kind: 'json-items', file: SETTINGS },
@@ -35,6 +38,10 @@ function additions(site: Site): Addition[] {
     ),
     listed(['enabledMcpjsonServers'], [MCP_SERVER]),
     { kind: 'json-value', file: SETTINGS, at: ['env', 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'], value: STOP_CAP },
+    // With the plugin on as well, each Stop would count twice.
+    ...PLUGIN_IDS.map(
+      (id): Addition => ({ kind: 'json-value', file: SETTINGS, at: ['enabledPlugins', id], value: false }),
+    ),
     { kind: 'json-value', file: '.mcp.json', at: ['mcpServers', MCP_SERVER], value: server },
     { kind: 'file', file: '.claude/skills/goal/SKILL.md', content: GOAL_SKILL },
   ];
@@ -43,6 +50,7 @@ function additions(site: Site): Addition[] {
 interface Settings {
   disableAllHooks?: boolean;
   allowManagedHooksOnly?: boolean;
+  enabledPlugins?: Record<string, boolean>;
   disabledMcpjsonServers?: string[];
   sandbox?: { enabled?: boolean; excludedCommands?: string[]; network?: { allowAllUnixSockets?: boolean } };
 }
@@ -55,14 +63,19 @@ const settingsFiles = ({ paths, env }: Site) => [
   join(env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '/', '.claude'), 'settings.json'),
 ];
 
-function diagnose(site: Site): Diagnosis[] {
+function readLayers(site: Site) {
   const found: Diagnosis[] = [];
   const layers = settingsFiles(site).flatMap((file) => {
     try {
       return { file, settings: (readJsonFile(file) ?? {}) as Settings };
     } catch (error) {
       const state = file.endsWith(SETTINGS) ? 'fail' : 'warn';
-      found.push({ subject: 'settings', state, detail: messageOf(error) });
+      found.push({
+        subject: 'settings',
+        state,
+        detail: messageOf(error),
+        remedy: 'Correct it: Claude Code may skip the whole file.',
+      });
       return [];
     }
   });
@@ -71,6 +84,14 @@ function diagnose(site: Site): Diagnosis[] {
     const layer = layers.find(({ settings }) => read(settings) !== undefined);
     return layer && read(layer.settings) ? layer.file : undefined;
   };
+  return { found, turnedOnIn };
+}
+
+export const hasPlugin = (site: Site): boolean =>
+  PLUGIN_IDS.some((id) => readLayers(site).turnedOnIn(({ enabledPlugins }) => enabledPlugins?.[id]));
+
+function diagnose(site: Site): Diagnosis[] {
+  const { found, turnedOnIn } = readLayers(site);
   for (const key of ['disableAllHooks', 'allowManagedHooksOnly'] as const) {
     const file = turnedOnIn((settings) => settings[key]);
     const detail = `${key} in ${file} turns goald's hooks off, so no session is held.`;

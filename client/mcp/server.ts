@@ -1,0 +1,62 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { MINUTE } from '../../shared/goal/limits.ts';
+import type { Host } from '../../shared/goal/schema.ts';
+import type { Env } from '../../shared/project/paths.ts';
+import { BUILD } from '../../shared/rpc/protocol.ts';
+import type { Connection } from '../connection/client.ts';
+import { connectionOf } from '../connection/session.ts';
+import { type Ask, decideOnDraft } from './dialog.ts';
+import { callTool, TOOLS, type ToolAnswer } from './tools.ts';
+import { instructions } from './wording.ts';
+
+/** An unanswered dialog must not park a run for the night. The draft outlasts it. */
+const DIALOG_MS = 10 * MINUTE;
+
+/** The host that started this server. */
+export interface Client {
+  host?: Host;
+  pid: number;
+  cwd: string;
+  env: Env;
+}
+
+/** Claude Code's id goes stale at `/clear`, so the daemon is also told which process it is. */
+function connectionFor({ host, pid, cwd, env }: Client, threadId: unknown): Connection {
+  const own = host === 'claude' ? { id: env.CLAUDE_CODE_SESSION_ID, pid, startedIn: env.CLAUDE_PROJECT_DIR } : {};
+  const session = own.id || (typeof threadId === 'string' ? threadId : undefined);
+  const connection = connectionOf({ ...own, host: host ?? 'claude', id: '', cwd, env }, 'tool');
+  return { ...connection, caller: { ...connection.caller, host, session } };
+}
+
+export function createMcpServer(client: Client): Server {
+  const server = new Server(
+    { name: 'goald', version: BUILD.replace(/\+.*/, '') },
+    { capabilities: { tools: {} }, instructions: instructions(TOOLS.map(({ name }) => name)) },
+  );
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: TOOLS.map(({ readOnly, ...tool }) => ({
+      ...tool,
+      ...(readOnly && { annotations: { readOnlyHint: true } }),
+    })),
+  }));
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
+    // It rejects where the host has no dialogs, or the time is up.
+    const ask: Ask = (form) =>
+      server.elicitInput(form, { signal, timeout: DIALOG_MS, relatedRequestId: requestId }).catch(() => undefined);
+    const perform = async (): Promise<ToolAnswer> => {
+      const connection = connectionFor(client, params._meta?.threadId);
+      const answer = await callTool(connection, params.name, params.arguments, signal);
+      return { ...answer, text: (answer.draft && (await decideOnDraft(connection, answer.draft, ask))) ?? answer.text };
+    };
+    const { text, status } = await perform().catch((error) => ({
+      text: messageOf(error),
+      status: isGoalError(error) && error.kind === 'refused' ? 'refused' : 'error',
+    }));
+    return { content: [{ type: 'text', text }], isError: status === 'error' };
+  });
+  return server;
+}

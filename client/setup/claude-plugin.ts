@@ -1,0 +1,28 @@
+import { GOAL_SKILL, hooksRunning, MCP_SERVER, PLUGIN } from './claude-parts.ts';
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills it in.
+const BUNDLES = '${CLAUDE_PLUGIN_ROOT}/dist';
+
+/** With each list of words on one line, as the formatter has it. */
+const json = (value: object) =>
+  `${JSON.stringify(value, null, 2)}\n`.replace(/\[\s+"[^\]]+\]/g, (list) => `[${list.match(/".*"/g)?.join(', ')}]`);
+
+/** The plugin's files, by path. The package's root is the plugin, so that Claude Code's copy of it has the bundles. */
+export function pluginFiles(manifest: { version: string; description: string; license: string }) {
+  const { version, description, license } = manifest;
+  const owner = { name: PLUGIN };
+  return {
+    '.claude-plugin/plugin.json': json({
+      ...{ name: PLUGIN, version, description, license, author: owner },
+      hooks: './plugin/hooks.json',
+      skills: './plugin/skills',
+      mcpServers: { [MCP_SERVER]: { command: 'node', args: [`${BUNDLES}/goalctl.cjs`, 'mcp', '--host', 'claude'] } },
+    }),
+    '.claude-plugin/marketplace.json': json({
+      ...{ name: PLUGIN, owner, description },
+      plugins: [{ name: PLUGIN, source: './', description }],
+    }),
+    'plugin/hooks.json': json({ hooks: hooksRunning(`exec node "${BUNDLES}/goald-hook.cjs" claude`) }),
+    'plugin/skills/goal/SKILL.md': GOAL_SKILL,
+  };
+}
