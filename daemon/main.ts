@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
+import { mayComeBack } from '../shared/goal/branches.ts';
 import { goalById, isLive } from '../shared/goal/queries.ts';
 import { readUserConfig } from '../shared/project/config.ts';
 import type { Env, Paths } from '../shared/project/paths.ts';
@@ -46,7 +47,8 @@ function logCommit({ log }: Basics, { entries }: Commit): void {
 
 /** A baseline can be large, and serves only a live goal. */
 function dropSpentBaselines({ paths, log }: Basics, { before, state }: Commit): void {
-  for (const { id } of before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)))) {
+  const ended = before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)));
+  for (const { id } of ended.filter((goal) => !mayComeBack(state, goal))) {
     rm(baselineFolder(paths, id), { recursive: true, force: true }).catch((err) => log.warn({ err }, 'baseline kept'));
   }
 }

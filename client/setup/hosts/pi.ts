@@ -1,9 +1,60 @@
-import type { HostSetup } from '../host-setup.ts';
+import { join, relative } from 'node:path';
+import { messageOf } from '../../../shared/goal/errors.ts';
+import { isObject, readJsonFile } from '../../../shared/project/json-file.ts';
+import type { Diagnosis, HostSetup, Site } from '../host-setup.ts';
+
+const stub = ({
+  program,
+  node,
+}: Site) => `// Loads goald into Pi. \`goalctl init\` writes this file, and \`goalctl uninstall\` removes it.
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import * as tui from '@earendil-works/pi-tui';
+
+const plugin = ${JSON.stringify(program('pi-plugin'))};
+const node = ${JSON.stringify(node)};
+
+export default function goald(pi) {
+  try {
+    createRequire(plugin)(plugin).activate(pi, { tui, node: existsSync(node) ? node : undefined });
+  } catch (error) {
+    const why = String(error.message).split('\\n')[0];
+    const text = \`goald did not load, so no goal holds this session (\${why}). Run \\\`goalctl init\\\`, or delete .pi/extensions/goald.js.\`;
+    pi.on('session_start', (_event, ctx) => (ctx.hasUI ? ctx.ui.notify(text, 'warning') : console.error(text)));
+  }
+}
+`;
+
+const TRUST = 'Start `pi` here and choose Trust, or type /trust. With -p, add --approve.';
+
+/** The saved decision for the nearest folder, or else the user's default. */
+function isTrusted({ paths, env }: Site): boolean {
+  const folder = (env.PI_CODING_AGENT_DIR || '~/.pi/agent').replace(/^~(?=\/|$)/, () => env.HOME ?? '~');
+  const read = (name: string) => {
+    const settings = readJsonFile(join(folder, name));
+    return isObject(settings) ? settings : {};
+  };
+  const [nearest] = Object.entries(read('trust.json'))
+    .filter(([path, decision]) => typeof decision === 'boolean' && !/^\.\.(\/|$)/.test(relative(path, paths.root)))
+    .sort(([a], [b]) => b.length - a.length);
+  return nearest ? nearest[1] === true : read('settings.json').defaultProjectTrust === 'always';
+}
+
+function diagnoseTrust(site: Site): Diagnosis {
+  const subject = 'trust';
+  try {
+    if (isTrusted(site)) return { subject, state: 'ok', detail: 'Pi trusts this project.' };
+    const detail = 'Pi does not trust this project, and skips goald without a word until it does.';
+    return { subject, state: 'warn', detail, remedy: TRUST };
+  } catch (error) {
+    return { subject, state: 'warn', detail: messageOf(error), remedy: "Mend Pi's settings." };
+  }
+}
 
 export const pi: HostSetup = {
   title: 'Pi',
   program: 'pi',
-  additions: () => [],
-  notes: () => [],
-  diagnose: () => [],
+  additions: (site) => [{ kind: 'file', file: '.pi/extensions/goald.js', content: stub(site) }],
+  notes: () => [`Pi loads goald only in a project that it trusts. ${TRUST}`],
+  diagnose: (site) => [diagnoseTrust(site)],
 };

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { isGoalError } from '../../shared/goal/errors.ts';
+import { isWorker } from '../../shared/goal/queries.ts';
+import { standingText, termsText } from '../../shared/goal/wording.ts';
+import type { Result } from '../../shared/rpc/methods.ts';
+import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
+
+export type Standing = Omit<Result<'goal.describe'>, 'text'>;
+
+/** What a host puts before its model. With no goal it starts no daemon, and with no daemon it reads the files. */
+export async function readStanding(connection: Connection): Promise<Standing> {
+  if (!existsSync(connection.paths.live)) return { terms: null, standing: null };
+  try {
+    return await call(connection, 'goal.describe', {}, { repeatable: true, silenceMs: BRIEF_SILENCE_MS });
+  } catch (error) {
+    if (!isGoalError(error) || error.kind !== 'no_daemon') throw error;
+    const { goal } = (await import('./from-files.ts')).statusFromFiles(connection, undefined, []);
+    if (goal?.status !== 'active') return { terms: null, standing: null };
+    const { session = '' } = connection.caller;
+    const binds = isWorker(goal, session);
+    return { terms: termsText(goal, binds), standing: binds ? standingText(goal, session) : null };
+  }
+}
