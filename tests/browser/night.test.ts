@@ -21,7 +21,7 @@ test('a night of work reads at a glance, live, in light and dark and on a phone,
   await see(card(page, 'Timeline'), 'A shared rounding helper broke discounts and tax');
   await photograph(page, 'working');
 
-  const readme = await openDashboard(project, { viewport: { width: 1200, height: 888 } });
+  const readme = await openDashboard(project, { viewport: { width: 1200, height: 852 } });
   await card(readme, 'Criteria').getByText('The test suite passes').click();
   await readme.mouse.move(0, 0);
   await photograph(readme, 'dashboard', false);

@@ -1,8 +1,9 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { runCli } from '../../client/commands/run.ts';
 import { APPROVAL_WARNING } from '../../shared/goal/describe.ts';
 import { openProject } from '../support/project.ts';
-import { SAMPLE, scratchProject } from '../support/scratch.ts';
+import { SAMPLE, scratchProject, writeFiles } from '../support/scratch.ts';
 import { button, card, openDashboard, openTab, photograph, see } from './chromium.ts';
 
 const HTML = '<img src=x onerror=alert(1)></h1><script>alert(2)</script><b id="bold">&amp;</b>';
@@ -63,6 +64,16 @@ test('without the token a browser gets only the way to a link', async () => {
   );
 });
 
+test('the private file that goalctl gives a browser leads to the page', async () => {
+  const project = await openProject({ env: { DISPLAY: ':0' } });
+  await project.set();
+  writeFiles(project.home, { 'bin/xdg-open': '#!/bin/sh\n', 'bin/open': '#!/bin/sh\n' });
+  const silent = { out() {}, err() {}, readStdin: () => new Uint8Array() };
+  await runCli(['dashboard'], { ...silent, cwd: project.root, env: project.env, isTerminal: true, hasColour: false });
+  const page = await openTab(`file://${project.paths.runtime}/dashboard.html`);
+  expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe('Fix the app');
+});
+
 test('the keyboard alone pauses, resumes and abandons, and Escape abandons nothing', async () => {
   const project = await openProject();
   await project.set();
@@ -72,7 +83,7 @@ test('the keyboard alone pauses, resumes and abandons, and Escape abandons nothi
   await page.keyboard.press('Enter');
   await expect.poll(() => focused(page)).toBe('Resume');
   expect((await project.goal()).status).toBe('paused');
-  await page.locator(':focus[aria-disabled=false]').waitFor();
+  await page.locator(':focus:not([aria-disabled=true])').waitFor();
   await page.keyboard.press('Space');
   await expect.poll(() => focused(page)).toBe('Pause');
 

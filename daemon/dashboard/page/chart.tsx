@@ -5,7 +5,8 @@ import type { Line } from '../api.ts';
 import { formatClock, formatDay, formatMoment } from './format.ts';
 
 const HEIGHT = 124;
-const DAY_MS = 86_400_000;
+/** Any shorter, and several ticks would name the same second. */
+const LEAST_SPAN_MS = 20_000;
 const PALETTE = ['busy', 'violet', 'warn', 'good', 'bad', 'quiet'];
 const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 const darkness = matchMedia('(prefers-color-scheme: dark)');
@@ -27,7 +28,12 @@ const colourOf = ({ colour }: Props, index: number) =>
   [colour, ...PALETTE.filter((name) => name !== colour)][index % PALETTE.length];
 
 /** A little past the span, so that a value which has only just changed has a width. */
-const endOf = ({ from, until }: Props) => until + Math.max(1_000, (until - from) * 0.03);
+const endOf = ({ from, until }: Props) => Math.max(from + LEAST_SPAN_MS, until + (until - from) * 0.03);
+
+function formatTick(at: number, step: number): string {
+  if (at === new Date(at).setHours(0, 0, 0, 0)) return formatDay(at);
+  return step < 60_000 ? new Date(at).toLocaleTimeString() : formatClock(at);
+}
 
 /** One column of times, and for each line its value at every one of them. */
 function align(lines: Line[], until: number): [number[], ...(number | null)[][]] {
@@ -52,8 +58,6 @@ function optionsFor(props: () => Props, element: HTMLElement, onPoint: (index?: 
       style.getPropertyValue(`--${name}`) + alpha;
   const axis = { stroke: ink('dim'), font: `11px ${style.fontFamily}`, ticks: { show: false }, gap: 4 };
   const { lines, isWhole, format } = props();
-  const formatTime = (at: number, step: number) =>
-    step >= DAY_MS ? formatDay(at) : step < 60_000 ? new Date(at).toLocaleTimeString() : formatClock(at);
   return {
     width: element.clientWidth,
     height: HEIGHT,
@@ -70,9 +74,9 @@ function optionsFor(props: () => Props, element: HTMLElement, onPoint: (index?: 
       {
         ...axis,
         size: 22,
-        space: 64,
+        space: 70,
         grid: { show: false },
-        values: (_plot, times, _axis, _space, step) => times.map((at) => formatTime(at, step)),
+        values: (_plot, times, _axis, _space, step) => times.map((at) => formatTick(at, step)),
       },
       {
         ...axis,

@@ -29,8 +29,10 @@ interface Labelled {
 export function Press({ button, look, isHeld, children }: Labelled & { button: Button }) {
   const { send, onPressed, isOff } = usePress();
   const isInert = isOff || isHeld;
+  // By a double click's second half, another button may have taken this one's place.
+  const onClick = ({ detail }: MouseEvent) => isInert || detail > 1 || send(button).then(onPressed);
   return (
-    <button type="button" class={look} aria-disabled={isInert} onClick={() => isInert || send(button).then(onPressed)}>
+    <button type="button" class={look} aria-disabled={isInert} onClick={onClick}>
       {children}
     </button>
   );

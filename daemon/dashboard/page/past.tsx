@@ -20,7 +20,7 @@ export function PastGoals({ version }: { version: string }) {
       aside={ended.length > 0 && `${verified.length} of ${ended.length} that ended were proven or signed off`}
     >
       {goals.length === 0 && <p class="dim">No goal has been set yet.</p>}
-      <ul class="rows">
+      <ul class="rows goals">
         {goals
           .slice(-count)
           .reverse()

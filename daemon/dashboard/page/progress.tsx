@@ -27,10 +27,12 @@ export function Progress({ goal, view, trail }: Shown & { trail: Trail }) {
   const tokens = trail.lines.tokens.map(
     (line): Line => ({ ...line, points: [...line.points, [until, goal.usage.tokens]] }),
   );
-  const lines = { ...trail.lines, tokens: goal.usage.tokens > 0 ? tokens : [] };
-  // The count of met criteria stands in where the checks give no figures.
-  const hasFigures = [lines.failing, lines.coverage, lines.lint, lines.value].some(({ length }) => length > 0);
-  const charts = CHARTS.filter(({ measure }) => lines[measure].length > 0 && !(measure === 'met' && hasFigures));
+  // The count of met criteria stands in where the checks give no figures, once it has moved.
+  const { failing, coverage, lint, value } = trail.lines;
+  const hasFigures = [failing, coverage, lint, value].some(({ length }) => length > 0);
+  const met = trail.lines.met.filter(({ points }) => !hasFigures && points.length > 1);
+  const lines = { ...trail.lines, met, tokens: goal.usage.tokens > 0 ? tokens : [] };
+  const charts = CHARTS.filter(({ measure }) => lines[measure].length > 0);
   return (
     <div class="charts">
       {charts.map(({ measure, ...chart }) => {

@@ -35,7 +35,7 @@ function Moves({ goal }: { goal: Goal }) {
 }
 
 const METERS: [keyof Usage, string, (amount: number) => string][] = [
-  ['time_ms', 'Time worked', formatDuration],
+  ['time_ms', 'Time active', formatDuration],
   ['stops', 'Stops held', String],
   ['tokens', 'Tokens', formatCount],
 ];

@@ -68,7 +68,7 @@ export function OtherGoals({ view: { others } }: { view: View }) {
   if (others.length === 0) return null;
   return (
     <Card title="Other goals">
-      <ul class="rows">
+      <ul class="rows goals">
         {others.map((goal) => (
           <li key={goal.id}>
             <span>
