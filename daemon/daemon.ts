@@ -10,11 +10,13 @@ import type { AlarmEffects } from './alarm/effects.ts';
 import type { RunAhead } from './checks/ahead.ts';
 import type { Checker } from './checks/checker.ts';
 import type { Clock } from './clock.ts';
+import type { GraphFeed } from './graph/feed.ts';
 import type { Changes } from './server/changes.ts';
 import type { Activities } from './sessions/activity.ts';
 import type { Meter } from './sessions/metering.ts';
 import type { Store } from './store/store.ts';
 import type { Health } from './telemetry/health.ts';
+import type { Tally } from './telemetry/tally.ts';
 import type { Tracer } from './telemetry/tracer.ts';
 
 export interface Commit {
@@ -57,6 +59,8 @@ export interface Daemon extends Basics {
   store: Store;
   tracer: Tracer;
   health: Health;
+  tally: Tally;
+  graph: GraphFeed;
   changes: Changes;
   activities: Activities;
   meter: Meter;

@@ -1,4 +1,3 @@
-import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { mayComeBack } from '../shared/goal/branches.ts';
 import { goalById, isLive } from '../shared/goal/queries.ts';
@@ -12,8 +11,9 @@ import { RunAhead } from './checks/ahead.ts';
 import { Checker } from './checks/checker.ts';
 import { startTriggers } from './checks/triggers.ts';
 import { type Clock, systemClock } from './clock.ts';
-import type { Basics, Commit, Daemon, Events } from './daemon.ts';
+import type { Basics, Commit, Daemon } from './daemon.ts';
 import { baselineFolder } from './goals/baseline.ts';
+import { GraphFeed } from './graph/feed.ts';
 import { startTicking } from './lifetime.ts';
 import { Changes } from './server/changes.ts';
 import type { Office } from './server/election.ts';
@@ -23,9 +23,12 @@ import { announce } from './sessions/announcements.ts';
 import { Meter } from './sessions/metering.ts';
 import { startWatchdog } from './sessions/watchdog.ts';
 import { Store } from './store/store.ts';
+import { startAlerts } from './telemetry/alerts.ts';
+import { accountName, logCommit } from './telemetry/audit.ts';
 import { Health } from './telemetry/health.ts';
 import { openLog } from './telemetry/log.ts';
-import { NO_TRACER } from './telemetry/tracer.ts';
+import { Tally } from './telemetry/tally.ts';
+import { NO_TRACER, openTracer, outsideTraces } from './telemetry/tracer.ts';
 
 export interface Options {
   paths: Paths;
@@ -39,12 +42,6 @@ export interface Options {
   speaker?: Speaker;
 }
 
-function logCommit({ log }: Basics, { entries }: Commit): void {
-  for (const { seq, goal_id, action, note, actor } of entries) {
-    log[action === 'warning' ? 'warn' : 'info']({ seq, goal: goal_id, ...actor, why: note }, action);
-  }
-}
-
 /** A baseline can be large, and serves only a live goal. */
 function dropSpentBaselines({ paths, log }: Basics, { before, state }: Commit): void {
   const ended = before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)));
@@ -55,9 +52,11 @@ function dropSpentBaselines({ paths, log }: Basics, { before, state }: Commit): 
 
 /** Builds a daemon's parts, joins them and opens the socket. */
 export async function startDaemon(options: Options): Promise<Daemon & { closed: Promise<void> }> {
-  const { paths, env, office, activated = false, clock = systemClock } = options;
-  const tracer = NO_TRACER;
-  const { log, close: closeLog } = await openLog(paths, env, () => ({}));
+  const { paths, env, office, activated = false } = options;
+  let tracer = NO_TRACER;
+  const { log, close: closeLog } = openLog(paths, env, (line) => tracer.logFields(line));
+  tracer = await openTracer(env, log);
+  const { clock, bus } = outsideTraces(tracer, options.clock ?? systemClock);
   const cleanUps: (() => unknown)[] = [office.resign, closeLog];
   let isClosing = false;
   let markClosed = () => {};
@@ -65,13 +64,8 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
 
   // The parts use each other through this object, so it exists before they do.
   const daemon = {
-    ...{ paths, env, clock, log, tracer, bus: new EventEmitter<Events>().setMaxListeners(0) },
-    self: {
-      role: 'goald',
-      via: 'daemon',
-      identified: 'itself',
-      user: env.USER ?? env.LOGNAME ?? `uid ${process.getuid?.()}`,
-    },
+    ...{ paths, env, clock, log, tracer, bus },
+    self: { role: 'goald', via: 'daemon', identified: 'itself', user: accountName(env) },
     closed: new Promise<void>((resolve) => {
       markClosed = resolve;
     }),
@@ -103,6 +97,7 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
   } as Daemon & { closed: Promise<void> };
 
   daemon.health = new Health(daemon);
+  daemon.tally = new Tally(daemon);
   daemon.store = new Store(daemon, office.isHeld);
   daemon.changes = new Changes(daemon);
   daemon.activities = new Activities(clock);
@@ -113,6 +108,8 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
     daemon,
     options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` }),
   );
+  daemon.graph = new GraphFeed(daemon);
+  startAlerts(daemon);
   daemon.bus.on('commit', (commit) => {
     logCommit(daemon, commit);
     announce(daemon, commit);
@@ -122,6 +119,7 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
 
   const app = createApp(daemon, { isClosing: () => isClosing, yieldsTo: options.yieldsTo ?? (() => false) });
   await app.ready();
+  daemon.onClose(() => Promise.all([daemon.graph.close(), tracer.close()]));
   daemon.onClose(() => daemon.alarm.close());
   daemon.onClose(serve(app, office.server, activated));
   daemon.onClose(() => daemon.store.close());

@@ -1,4 +1,4 @@
-import { BUILD, BUILD_HEADER } from '../../shared/rpc/protocol.ts';
+import { BUILD, BUILD_HEADER, CLIENT_HEADER } from '../../shared/rpc/protocol.ts';
 
 export interface Request {
   body: string;
@@ -27,6 +27,13 @@ function finalResponse(received: Buffer): { status: number; body: string; missin
     return { status, body: received.toString('utf8', start), missing: start + length - received.length };
   }
   return undefined;
+}
+
+/** Always sent, since a host may keep the OTEL_ variables from its hooks. A host's own process has no span of ours. */
+function clientHeader(): string {
+  const file = process.argv[1] ?? '';
+  const program = ['goald-hook', 'goalctl'].find((name) => file.endsWith(name) || file.endsWith(`${name}.cjs`));
+  return program ? `${CLIENT_HEADER}: ${program} ${process.pid} ${Math.round(process.uptime() * 1000)}\r\n` : '';
 }
 
 /** One POST over the socket. By hand, because loading node:http costs a hook more than all its other work. */
@@ -61,7 +68,7 @@ export function post(path: string, { body, silenceMs, traceparent, signal }: Req
       return true;
     };
     const trace = traceparent && /^[\da-f-]{55}$/.test(traceparent) ? `traceparent: ${traceparent}\r\n` : '';
-    const headers = `host: goald\r\ncontent-type: application/json\r\n${BUILD_HEADER}: ${BUILD}\r\n${trace}`;
+    const headers = `host: goald\r\ncontent-type: application/json\r\n${BUILD_HEADER}: ${BUILD}\r\n${trace}${clientHeader()}`;
     // Loaded here, so that a hook in a project with no goal never pays for it.
     const socket = process
       .getBuiltinModule('node:net')

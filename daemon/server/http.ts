@@ -1,6 +1,13 @@
 import { createServer, type Server, type Socket } from 'node:net';
 import fastify, { type FastifyError, type FastifyInstance } from 'fastify';
-import { BUILD, BUILD_HEADER, HEARTBEAT_MS, LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
+import {
+  BUILD,
+  BUILD_HEADER,
+  CLIENT_HEADER,
+  HEARTBEAT_MS,
+  LEAVING,
+  MAX_REQUEST_BYTES,
+} from '../../shared/rpc/protocol.ts';
 import type { Daemon } from '../daemon.ts';
 import { streamEvents } from './event-stream.ts';
 import { createRpc, invalidRequest } from './json-rpc.ts';
@@ -34,7 +41,11 @@ export function createApp(daemon: Daemon, door: Door): FastifyInstance {
     const heartbeat = build ? setInterval(() => reply.raw.writeProcessing(), HEARTBEAT_MS) : undefined;
     const release = daemon.keepAlive();
     try {
-      const answer = await rpc(body, { signal: gone.signal, traceparent: headers.traceparent?.toString() });
+      const answer = await daemon.tracer.forClient(
+        headers[CLIENT_HEADER]?.toString(),
+        headers.traceparent?.toString(),
+        (traceparent) => rpc(body, { signal: gone.signal, traceparent }),
+      );
       return answer ? reply.type('application/json').send(JSON.stringify(answer)) : reply.code(204).send();
     } finally {
       release();
@@ -43,6 +54,10 @@ export function createApp(daemon: Daemon, door: Door): FastifyInstance {
     }
   });
   app.get('/healthz', async () => ({ ok: true, pid: process.pid, build: BUILD, root: daemon.paths.root }));
+  app.get('/metrics', async (_request, reply) => {
+    const { type, text } = await (await import('../telemetry/metrics.ts')).scrape(daemon);
+    return reply.type(type).send(text);
+  });
   app.get('/events', (_request, reply) => streamEvents(daemon, reply));
   return app;
 }

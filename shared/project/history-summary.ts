@@ -13,7 +13,8 @@ export interface GoalSummary {
   reason: string | null;
   set_at: string;
   ended_at: string | null;
-  /** Like the holds and tokens, as of its last entry. */
+  /** The time of its last entry, up to which the next three are counted. */
+  as_of: string;
   active_ms: number;
   holds: number;
   tokens: number;
@@ -23,33 +24,33 @@ export interface GoalSummary {
 export const isAboutGoal = (entry: HistoryEntry): entry is HistoryEntry & { goal_id: string } =>
   !!entry.goal_id && entry.action !== 'drafted' && entry.action !== 'draft discarded';
 
-/** What an entry that holds the goal says of it. */
-export function summaryOf({ at, action, note, usage }: HistoryEntry, goal: Goal): GoalSummary {
-  const { id, statement, session, status, ending } = goal;
+type Known = Partial<GoalSummary> & Pick<GoalSummary, 'id'>;
+
+function standingOf({ at, action, note }: HistoryEntry, goal: Goal) {
+  const { statement, session, status, ending } = goal;
   const removal = action === 'replaced' || action === 'cleared' ? action : null;
   const how = ending?.how ?? removal;
-  const { time_ms, stops, tokens } = usage ?? goal.usage;
   return {
-    ...{ id, statement, session, status, how },
+    ...{ statement, session, status, how },
     reason: ending?.reason ?? (removal && note),
     set_at: goal.set_at ?? at,
     ended_at: how && (goal.achieved_at ?? goal.abandoned_at ?? at),
-    ...{ active_ms: time_ms, holds: stops, tokens },
   };
+}
+
+/** Adds what an entry says of its goal to what is known. Only an entry that holds the goal says all. */
+export function learn(goals: Map<string, Known>, entry: HistoryEntry): void {
+  if (!isAboutGoal(entry)) return;
+  const { goal_id: id, goal, usage, at } = entry;
+  const used = usage && { as_of: at, active_ms: usage.time_ms, holds: usage.stops, tokens: usage.tokens };
+  goals.set(id, Object.assign(goals.get(id) ?? { id }, goal && standingOf(entry, goal), used));
 }
 
 /** Every goal of a history, oldest first. */
 export async function summarizeGoals(
   entries: AsyncIterable<HistoryEntry> | Iterable<HistoryEntry>,
 ): Promise<GoalSummary[]> {
-  const goals = new Map<string, GoalSummary>();
-  for await (const entry of entries) {
-    if (!isAboutGoal(entry)) continue;
-    const { goal_id, goal, usage } = entry;
-    const known = goals.get(goal_id);
-    if (goal) goals.set(goal_id, summaryOf(entry, goal));
-    else if (known && usage)
-      Object.assign(known, { active_ms: usage.time_ms, holds: usage.stops, tokens: usage.tokens });
-  }
-  return [...goals.values()];
+  const goals = new Map<string, Known>();
+  for await (const entry of entries) learn(goals, entry);
+  return [...goals.values()].filter((goal): goal is GoalSummary => goal.statement !== undefined);
 }

@@ -1,4 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
+import { shortHash } from '../goal/text.ts';
 import type { HistoryEntry } from './approved.ts';
 
 export { type GoalSummary, summarizeGoals } from './history-summary.ts';
@@ -15,8 +16,8 @@ export interface Lines {
   end: number;
 }
 
-/** A file's lines, a chunk's worth at a time. A last line with no newline comes too, but does not move `end`. */
-export async function* readLines(file: string, from = 0): AsyncIterable<Lines> {
+/** A file's lines, a chunk's worth at a time. `unfinished`: also a last line with no newline, which does not move `end`. */
+export async function* readLines(file: string, from = 0, { unfinished = false } = {}): AsyncIterable<Lines> {
   if (!existsSync(file)) return;
   let rest = Buffer.alloc(0);
   let end = from;
@@ -33,20 +34,30 @@ export async function* readLines(file: string, from = 0): AsyncIterable<Lines> {
     end += start;
     yield { lines, end };
   }
-  if (rest.length > 0) yield { lines: [rest], end };
+  if (unfinished && rest.length > 0) yield { lines: [rest], end };
+}
+
+/** By hand, since a schema would cost several times the parsing. */
+function isSound({ seq, at, goal_id, action, note, actor, goal, usage }: HistoryEntry): boolean {
+  const texts = [at, goal_id ?? '', action, note, actor.role, ...(goal ? [goal.statement, goal.status] : [])];
+  const numbers = goal || usage ? [seq, usage?.time_ms, usage?.stops, usage?.tokens] : [seq];
+  return texts.every((text) => typeof text === 'string') && numbers.every(Number.isFinite);
+}
+
+function parseFrom(line: Buffer, start: number): HistoryEntry | undefined {
+  try {
+    const entry: HistoryEntry = JSON.parse(line.toString('utf8', start));
+    return isSound(entry) ? entry : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The entry on a line. It may follow what is left of a torn one. */
-export function parseEntry(line: Buffer, start = line.indexOf(ENTRY_START)): HistoryEntry | undefined {
-  if (start < 0) return undefined;
-  try {
-    const entry: HistoryEntry = JSON.parse(line.toString('utf8', start));
-    const { at, action, note, actor, goal } = entry;
-    const texts = [at, action, note, actor.role, ...(goal ? [goal.statement, goal.status] : [])];
-    return texts.every((text) => typeof text === 'string') ? entry : undefined;
-  } catch {
-    return parseEntry(line, line.indexOf(ENTRY_START, start + 1));
-  }
+export function parseEntry(line: Buffer): HistoryEntry | undefined {
+  const whole = parseFrom(line, 0);
+  const start = whole ? 0 : line.lastIndexOf(ENTRY_START);
+  return start > 0 ? parseFrom(line, start) : whole;
 }
 
 export interface ReadOptions {
@@ -58,7 +69,7 @@ export interface ReadOptions {
 
 /** Streams history.jsonl. A missing file is an empty history, and a damaged line loses only itself. */
 export async function* readHistory(file: string, { from, select }: ReadOptions = {}): AsyncIterable<HistoryEntry> {
-  for await (const { lines } of readLines(file, from)) {
+  for await (const { lines } of readLines(file, from, { unfinished: true })) {
     for (const line of select?.(lines) ?? lines) {
       const entry = parseEntry(line);
       if (entry) yield entry;
@@ -85,7 +96,16 @@ export function milestones(lines: Buffer[]): Buffer[] {
 }
 
 /** A `select` that keeps the lines which may be about one goal. */
-export function mentioning(goalId: string): ReadOptions['select'] {
+export function mentioning(goalId: string): (lines: Buffer[]) => Buffer[] {
   const mark = Buffer.from(`"goal_id":${JSON.stringify(goalId)}`);
   return (lines) => lines.filter((line) => line.includes(mark));
+}
+
+/**
+ * Names a history among those of all machines. By its first line, since paths repeat on other machines,
+ * host names change, and a history that was deleted starts again with the same numbers.
+ */
+export async function historyKey({ id, history }: { id: string; history: string }): Promise<string | undefined> {
+  for await (const { lines } of readLines(history)) if (lines[0]) return `${id}-${shortHash(lines[0].toString())}`;
+  return undefined;
 }

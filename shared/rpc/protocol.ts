@@ -9,6 +9,9 @@ export const BUILD = typeof __BUILD__ === 'string' ? __BUILD__ : '0.0.0+0';
 export const BUILD_HEADER = 'x-goald-build';
 export const HEARTBEAT_MS = 400;
 
+/** "PROGRAM PID AGE_MS", from which a daemon that traces records the client's span. */
+export const CLIENT_HEADER = 'x-goald-client';
+
 /** The HTTP status of a daemon that is leaving. It has not acted on the request, so the client starts another. */
 export const LEAVING = 503;
 

@@ -1,0 +1,102 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { messageOf } from '../../shared/goal/errors.ts';
+import { type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
+import { historyKey, mentioning, milestones, readHistory } from '../../shared/project/history.ts';
+import { type GoalSummary, isAboutGoal, summarizeGoals } from '../../shared/project/history-summary.ts';
+import { stateHome } from '../../shared/project/paths.ts';
+import type { Connection } from '../connection/client.ts';
+
+/** An entry of a timeline, which the files and the database can both give. */
+export type Step = Pick<HistoryEntry, 'seq' | 'at' | 'action' | 'note' | 'actor'>;
+
+export interface Project {
+  key: string | undefined;
+  root: string;
+  machine: string;
+  goals: GoalSummary[];
+  timeline(goalId: string): AsyncIterable<Step>;
+}
+
+export interface Found {
+  projects: Project[];
+  source: 'project' | 'machine' | 'neo4j';
+  /** What the answer covers, where that is not plain. */
+  remark?: string;
+}
+
+interface Place {
+  id: string;
+  root: string;
+  history: string;
+}
+
+async function readProject(place: Place, goalId: string | undefined): Promise<Project> {
+  const { root, history } = place;
+  const narrow = goalId ? mentioning(goalId) : (lines: Buffer[]) => lines;
+  const goals = await summarizeGoals(readHistory(history, { select: (lines) => milestones(narrow(lines)) }));
+  return {
+    ...{ key: await historyKey(place), root, machine: hostname() },
+    goals: goals.filter(({ id }) => !goalId || id === goalId),
+    async *timeline(id) {
+      for await (const entry of readHistory(history, { select: mentioning(id) })) {
+        const { seq, at, action, note, actor } = entry;
+        if (isAboutGoal(entry) && entry.goal_id === id) yield { seq, at, action, note, actor };
+      }
+    },
+  };
+}
+
+function rootOf(folder: string): string | undefined {
+  try {
+    return readApproved({ approved: `${folder}/approved.json` })?.root;
+  } catch {
+    return undefined;
+  }
+}
+
+function placesUnder(home: string): Place[] {
+  return (existsSync(home) ? readdirSync(home) : [])
+    .map((id) => ({ id, root: rootOf(`${home}/${id}`) ?? id, history: `${home}/${id}/history.jsonl` }))
+    .filter(({ history }) => existsSync(history));
+}
+
+/** Hands `use` the goals of this project or of all, or only those with one id. A database is open until it returns. */
+export async function withProjects<Value>(
+  { paths, env }: Connection,
+  { all, goalId }: { all: boolean; goalId?: string },
+  use: (found: Found) => Value | Promise<Value>,
+): Promise<Value> {
+  const local: Project[] = [];
+  for (const place of all ? placesUnder(stateHome(env)) : [paths]) local.push(await readProject(place, goalId));
+  const found = (source: Found['source'], projects: Project[], remark?: string): Found => ({
+    ...{ source, remark },
+    projects: projects
+      .filter(({ goals }) => goals.length > 0)
+      .sort((a, b) => a.machine.localeCompare(b.machine) || a.root.localeCompare(b.root)),
+  });
+  if (!all) return use(found('project', local));
+  let answer = found('machine', local);
+  let graph: import('./graph-reader.ts').GraphReader | undefined;
+  try {
+    const config =
+      existsSync(paths.userConfig) &&
+      (await import('../../shared/project/config.ts')).readUserConfig(paths.userConfig).neo4j;
+    if (config) {
+      graph = new (await import('./graph-reader.ts')).GraphReader(config);
+      // The files are never behind, and have the projects that were not fed yet.
+      const others = await graph.projects(
+        local.flatMap(({ key }) => key ?? []),
+        goalId,
+      );
+      answer = found('neo4j', [...local, ...others], `From this machine, and all others in Neo4j at ${graph.address}.`);
+    }
+  } catch (error) {
+    answer.remark = `From this machine only. ${messageOf(error)}`;
+  }
+  try {
+    return await use(answer);
+  } finally {
+    graph?.close();
+  }
+}
