@@ -5,7 +5,8 @@ import type { Caller } from '../../shared/rpc/methods.ts';
 
 /** How each host marks its agent's shell. Claude Code comes last, since other hosts are often run from inside it. */
 const MARKERS: { host: Host; marker: string; session?: string; pid?: string }[] = [
-  { host: 'codex', marker: 'CODEX_THREAD_ID', session: 'CODEX_THREAD_ID' },
+  // A Codex subagent has a thread of its own, in its parent's session.
+  { host: 'codex', marker: 'CODEX_THREAD_ID', session: 'CODEX_SESSION_ID' },
   { host: 'pi', marker: 'PI_SESSION_ID', session: 'PI_SESSION_ID' },
   { host: 'opencode', marker: 'OPENCODE', session: 'OPENCODE_SESSION_ID', pid: 'OPENCODE_PID' },
   { host: 'gemini', marker: 'GEMINI_CLI' },

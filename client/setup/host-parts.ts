@@ -1,0 +1,24 @@
+import type { Host } from '../../shared/goal/schema.ts';
+import { namesBundle } from './additions.ts';
+import type { Addition, Site } from './host-setup.ts';
+
+// What the hosts whose hooks are programs have in common.
+
+export { MCP_SERVER } from './claude-parts.ts';
+
+export const mcpServer = (site: Site, host: Host) => ({
+  command: '/bin/sh',
+  args: ['-c', site.launcher('goalctl', 'mcp', '--host', host)],
+});
+
+/** A group that also holds a hook of the user's is theirs. */
+function isOurs(group: unknown): boolean {
+  const hooks = (group as { hooks?: unknown } | null)?.hooks;
+  return Array.isArray(hooks) && hooks.length > 0 && hooks.every((hook) => namesBundle(String(hook?.command)));
+}
+
+/** One command hook for an event, in a JSON settings file. */
+export const hookItems = (file: string, event: string, matcher: string | undefined, hook: object): Addition => ({
+  ...{ kind: 'json-items', file, at: ['hooks', event], isOurs },
+  items: [{ matcher, hooks: [{ type: 'command', ...hook }] }],
+});
