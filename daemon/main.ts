@@ -117,7 +117,12 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
   });
   daemon.store.refresh();
 
-  const app = createApp(daemon, { isClosing: () => isClosing, yieldsTo: options.yieldsTo ?? (() => false) });
+  const isLeaving = () => {
+    // Without waiting for a tick, so that a new clone at this path is never served the old goal.
+    if (!daemon.store.isSameCheckout) void daemon.close('the project folder is gone');
+    return isClosing;
+  };
+  const app = createApp(daemon, { isClosing: isLeaving, yieldsTo: options.yieldsTo ?? (() => false) });
   await app.ready();
   daemon.onClose(() => Promise.all([daemon.graph.close(), tracer.close()]));
   daemon.onClose(() => daemon.alarm.close());

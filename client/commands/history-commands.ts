@@ -27,7 +27,10 @@ export const historyCommands: Command[] = [
   {
     name: 'logs',
     summary: "Show the daemon's latest log lines",
-    flags: { lines: { value: 'N', help: 'how many (50)' }, follow: { help: 'keep printing new ones' } },
+    flags: {
+      lines: { short: 'n', value: 'N', help: 'how many (50)' },
+      follow: { short: 'f', help: 'keep printing new ones' },
+    },
     terminalOnly: true,
     load: from(() => import('../history/logs.ts'), 'logs'),
   },

@@ -34,7 +34,8 @@ async function watchedProject() {
 describe('an alert fires once and clears', () => {
   test("on a spike of goald's own errors, and not on bad input or refusals", async () => {
     const { project, firing, report, expectOneAlert } = await watchedProject();
-    for (let time = 0; time < 6; time++) await Promise.all([project.rpc('goal.note'), project.rpc('goal.resume')]);
+    for (let time = 0; time < 6; time++)
+      await Promise.all([project.rpc('goal.note'), project.rpc('goal.pause', { caller: { via: 'tool' } })]);
     report(4, { error: 'internal' });
     await project.clock.advance(6 * MINUTE);
     report(4, { error: 'not_saved' });

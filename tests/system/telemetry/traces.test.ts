@@ -89,7 +89,7 @@ describe('traces', () => {
       await http(project, '/rpc', statusCall, { 'x-goald-client': 'goalctl 7 40' });
     const notes = ['a', 'b'].map((text, id) => ({ jsonrpc: '2.0', id, method: 'goal.note', params: { text } }));
     await http(project, '/rpc', JSON.stringify(notes), { 'x-goald-client': 'nonsense', traceparent: 'nonsense' });
-    await project.rpc('goal.resume');
+    await project.rpc('goal.block');
     await project.daemon.close('test');
 
     expect(spans().filter((span) => pathOf(span) === 'goalctl > goal.status')).toHaveLength(101);
@@ -99,7 +99,7 @@ describe('traces', () => {
       new Set(spans().flatMap(({ name, traceId }) => (name === 'goal.note' ? traceId : []))),
     );
     expect(new Set(logged).size).toBe(2);
-    expect(spans().find(({ name }) => name === 'goal.resume').status.code).toBe(2);
+    expect(spans().find(({ name }) => name === 'goal.block').status.code).toBe(2);
   });
 
   test('the sampler decides what is sent', async () => {
