@@ -1,7 +1,11 @@
 import { type HostSession, report } from '../../client/connection/session.ts';
+import type { Env } from '../../shared/project/paths.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
+import { isNewer } from '../../shared/rpc/protocol.ts';
 import { type Adapter, type HookOutput, runTyped } from '../adapter.ts';
 import { type ClaudePayload, eventOf } from './events.ts';
+
+const QUIET_HOLDS_SINCE = '2.1.358';
 
 function outputOf(hookEventName: string, { hold, deny, context, notice, bell }: SessionReply): HookOutput {
   if (deny && hookEventName === 'ConfigChange') return { stderr: deny, exit: 2 };
@@ -18,14 +22,24 @@ function outputOf(hookEventName: string, { hold, deny, context, notice, bell }: 
   };
 }
 
+/**
+ * Context at Stop also holds the agent. Unlike a block, it reaches the model once and is not shown as a fault.
+ * An earlier version than the one tested might ignore it, and so gets the block.
+ */
+function asQuietHold(reply: SessionReply, env: Env): SessionReply {
+  const version = /^claude-code_([\d-]+)_harness$/.exec(env.AI_AGENT ?? '')?.[1];
+  const isKnown = version && !isNewer(QUIET_HOLDS_SINCE, version);
+  return reply.hold && isKnown ? { ...reply, hold: undefined, context: reply.hold } : reply;
+}
+
 /** Only a typed command gets here, since the skill forbids the model to invoke it. */
 async function answerCommand(session: HostSession, line: string): Promise<HookOutput> {
   const hookEventName = 'UserPromptExpansion';
   const { text, prompt } = await runTyped(session, line);
   if (prompt) return outputOf(hookEventName, { context: prompt, notice: text });
-  return {
-    stdout: { decision: 'block', reason: text, hookSpecificOutput: { hookEventName, suppressOriginalPrompt: true } },
-  };
+  const hookSpecificOutput = { hookEventName, suppressOriginalPrompt: true };
+  // `continue: false` has a friendlier heading, but leaves the command in the model's conversation.
+  return { stdout: { decision: 'block', reason: text, hookSpecificOutput } };
 }
 
 export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
@@ -38,7 +52,7 @@ export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
       : {};
   }
   const event = eventOf(payload, env);
-  return event
-    ? outputOf(name, await report(session, { event, subagent: !!agent_id, transcript: transcript_path ?? undefined }))
-    : {};
+  if (!event) return {};
+  const reply = await report(session, { event, subagent: !!agent_id, transcript: transcript_path ?? undefined });
+  return outputOf(name, asQuietHold(reply, env));
 };

@@ -78,6 +78,18 @@ describe('Stop', () => {
     expect(hold).toContain('Goal not achieved');
   });
 
+  test.each([
+    ['claude-code_2-1-358_harness', 'context'],
+    ['claude-code_2-10-0_harness', 'context'],
+    ['claude-code_2-1-99_harness', 'hold'],
+    ['claude-code_2-1-358_agent', 'hold'],
+    [undefined, 'hold'],
+  ])('under %s is held by its %s alone', async (AI_AGENT, form) => {
+    const { agent } = await atWork({ env: { AI_AGENT } });
+    const { hold, context } = await agent.stop();
+    expect({ hold, context }).toEqual({ [form]: expect.stringContaining('Goal not achieved') });
+  });
+
   test('rings the terminal when no player works', async () => {
     const { agent } = await atWork({ hasAudio: false });
     await agent.edit({ 'app.txt': 'fixed' });
