@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { writeFiles } from '../../support/scratch.ts';
 import type { Driver } from '../support/driver.ts';
-import { API_KEY, hostProgram, type StartOptions, type World } from '../support/world.ts';
+import { API_KEY, hostProgram, openWorld, type StartOptions, type World, type WorldOptions } from '../support/world.ts';
 import { anthropicWire } from './wire.ts';
 
 export const CLAUDE = hostProgram('claude');
@@ -11,9 +11,9 @@ const MAY_WORK = ['--allowedTools', 'Bash,Read,Write,Edit'];
 export const print = (world: World, message: string, args: string[] = [], more?: StartOptions) =>
   world.exec([CLAUDE, '-p', message, ...MAY_WORK, ...args], more);
 
-/** Opens the TUI, at its prompt. */
+/** Opens the TUI, at its prompt. Its usual auto mode needs a safety check that only a real server makes. */
 export async function openTui(world: World, args: string[] = MAY_WORK) {
-  const terminal = await world.terminal([CLAUDE, ...args]);
+  const terminal = await world.terminal([CLAUDE, '--permission-mode', 'default', ...args]);
   await terminal.waitFor('❯');
   return terminal;
 }
@@ -56,5 +56,13 @@ export const claude: Driver = {
     };
   },
 
-  compaction: [{ shell: 'ls' }, { shell: 'cat total.js', usage: { input: 985_000 } }],
+  // Claude Code overwrites no file that it has not read since the compaction.
+  compaction: [{ shell: 'ls' }, { shell: 'pwd', usage: { input: 985_000 } }, { shell: 'cat total.js' }],
 };
+
+/** A world for Claude Code, with the usual goal set. */
+export async function withGoal(options: WorldOptions = {}, ...flags: string[]) {
+  const world = await openWorld(claude, options);
+  await world.setGoal(...flags);
+  return world;
+}

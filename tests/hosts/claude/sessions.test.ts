@@ -1,0 +1,73 @@
+import { describe, expect, test } from 'vitest';
+import { eventually } from '../../support/scratch.ts';
+import { hang } from '../support/model.ts';
+import { CLAIM, CONSTRAINT, FAILURE, FIX, openWorld, STATEMENT } from '../support/world.ts';
+import { claude, print, withGoal } from './driver.ts';
+
+describe('what a session is told', () => {
+  test('with no goal, the agent hears so and no daemon starts', async () => {
+    const world = await openWorld(claude);
+    world.model.play({ shell: 'ls' }, { say: 'Three files.' });
+    await print(world, 'What is here?');
+
+    expect(world.model.requests).toHaveLength(2);
+    expect(world.model.requests[0].text).toContain('No active goal');
+    expect((await world.status()).daemon.running).toBe(false);
+  });
+
+  test('the goal is in the first request after the host and the daemon restart', async () => {
+    const world = await withGoal();
+    world.model.play({ shell: 'ls' });
+    await print(world, 'Get to work', ['--max-turns', '1']);
+    await world.goalctl('daemon', 'stop');
+
+    const before = world.model.requests.length;
+    world.model.play(CLAIM, FIX, CLAIM);
+    await print(world, 'Carry on');
+    const [first, held] = world.model.requests.slice(before);
+    expect(first.text).toContain(STATEMENT);
+    expect(first.text).toContain(CONSTRAINT);
+    expect(held.text).toContain(FAILURE);
+    expect((await world.status()).goal.status).toBe('achieved');
+  });
+
+  test('a session started in a subfolder is held too', async () => {
+    const world = await withGoal({ files: { 'docs/notes.md': 'Notes\n' } });
+    world.model.play(CLAIM, FIX, CLAIM);
+    await print(world, 'Get to work', ['--add-dir', world.root], { cwd: `${world.root}/docs` });
+
+    expect(world.model.requests[1].text).toContain(FAILURE);
+    expect((await world.status()).goal.status).toBe('achieved');
+  });
+
+  test('a second session that asks a question is not held', async () => {
+    const world = await withGoal();
+    const thinking = hang();
+    world.model.play(thinking.step, { say: 'It adds two numbers.' }, CLAIM);
+    const worker = print(world, 'Get to work');
+    await thinking.reached;
+
+    const { out } = await print(world, 'What does total do?');
+    expect(out).toContain('It adds two numbers.');
+    expect(world.model.requests).toHaveLength(2);
+    expect(world.model.requests[1].text).toContain('Another session works on this goal');
+    expect((await world.status()).goal).toMatchObject({ status: 'active', usage: { stops: 0 } });
+
+    thinking.release(FIX);
+    await worker;
+    expect((await world.status()).goal.status).toBe('achieved');
+  });
+});
+
+describe('the user is called', () => {
+  test('when the turn ends on an API error, which is no strike', async () => {
+    const world = await withGoal();
+    world.model.forever({ error: { status: 400, message: 'Your credit is used up' } });
+    await print(world, 'Get to work');
+
+    const { goal, alarm } = await world.status();
+    expect(goal).toMatchObject({ status: 'active', usage: { stops: 0 } });
+    expect(alarm).toMatchObject({ kind: 'stalled', reason: expect.stringContaining('Your credit is used up') });
+    await eventually(world.hasSounded);
+  });
+});
