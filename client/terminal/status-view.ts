@@ -1,5 +1,5 @@
 import { describeDraft, showCommand } from '../../shared/goal/describe.ts';
-import { isLive, isManual, isSnoozed } from '../../shared/goal/queries.ts';
+import { isLive, isManual, isSnoozed, isWorker } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { clip, formatDuration, oneLine, plain } from '../../shared/goal/text.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
@@ -105,8 +105,12 @@ export function nextStep({ goal, sessions }: Status, program: string): string | 
     return `See \`${program} review\`, then \`${program} accept\` or \`${program} reject ID REASON\`.`;
   if (goal.status === 'blocked')
     return `Continue it with \`${program} unblock\`, or give up with \`${program} abandon\`.`;
-  if (goal.session || sessions.some(({ role, ended }) => role === 'worker' && !ended)) return undefined;
-  return 'No session works on it. Start your agent here, or type `/goal start` in one that is open.';
+  const workers = sessions.filter(({ id, ended }) => !ended && isWorker(goal, id));
+  if (workers.length === 0 && !goal.session) {
+    return 'No session works on it. Start your agent here, or type `/goal start` in one that is open.';
+  }
+  const isIdle = !goal.snooze && !workers.some(({ mid_turn }) => mid_turn);
+  return isIdle ? 'Its session is idle. Send it a message, or type `/goal start` there.' : undefined;
 }
 
 function taskLines({ tasks }: Goal, paint: Paint): string[] {

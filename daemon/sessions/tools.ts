@@ -48,7 +48,7 @@ export async function endTools(daemon: Daemon, visit: Visit, tools: Tool[]): Pro
     activities.noteEdit(relative(paths.root, resolve(visit.cwd, path)), visit.id);
   }
   await switched;
-  if (!calls.some(({ changes }) => changes)) return;
-  ahead.giveWay();
+  if (calls.some(({ changes }) => changes)) ahead.giveWay();
+  // Any tool may have written a file or finished a task. If nothing has changed, this costs one sweep.
   ahead.poke();
 }

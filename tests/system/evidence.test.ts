@@ -242,6 +242,15 @@ describe('US-002 FR-003: evaluation with nobody asking', () => {
     await gate.started();
   });
 
+  test('a tool that goald does not know brings a run, if it changed the tree', async () => {
+    const { project, agent } = await working();
+    for (const text of ['broken\n', 'b']) {
+      await agent.useTool('mcp__editor__save', {}, () => project.write({ 'app.txt': text }));
+      await project.pass(1_000);
+    }
+    expect(project.runs()).toBe(2);
+  });
+
   test('a finished task brings a run', async () => {
     const { project, agent } = await working();
     await agent.ctl('task', 'add', 'Mend');
