@@ -12,6 +12,7 @@ test('a night of work reads at a glance, live, in light and dark and on a phone,
 
   await workThroughTheNight();
   await see(page, 'The agent is working and does not need you');
+  await see(card(page, 'Goal'), '2h 49m of 8h');
   await see(chart('Failing tests'), '2 from 14');
   await see(chart('Coverage'), /^9\d(\.\d)?% from \d\d/);
   await see(chart('Tokens'), /^\d+K/);
@@ -21,7 +22,7 @@ test('a night of work reads at a glance, live, in light and dark and on a phone,
   await see(card(page, 'Timeline'), 'A shared rounding helper broke discounts and tax');
   await photograph(page, 'working');
 
-  const readme = await openDashboard(project, { viewport: { width: 1200, height: 852 } });
+  const readme = await openDashboard(project, { viewport: { width: 1200, height: 846 } });
   await card(readme, 'Criteria').getByText('The test suite passes').click();
   await readme.mouse.move(0, 0);
   await photograph(readme, 'dashboard', false);

@@ -131,7 +131,10 @@ export async function openShop() {
 
   /** One turn, which ends with an attempt to stop. */
   async function turn(minutes: number, files: Record<string, string>, ...commands: string[][]) {
-    project.clock.jump(minutes * 60_000);
+    for (let left = minutes; left > 0; left -= 5) {
+      await project.pass(Math.min(left, 5) * 60_000);
+      await agent.shell('ls');
+    }
     const message = {
       id: `reply-${++replies}`,
       usage: { input_tokens: minutes * 3_100, output_tokens: 9_000 * (replies % 4) },

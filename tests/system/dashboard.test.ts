@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { dashboard } from '../../client/commands/dashboard.ts';
+import { runCli } from '../../client/commands/run.ts';
 import { changesMark, claimMark } from '../../daemon/dashboard/api.ts';
 import { APPROVAL_WARNING } from '../../shared/goal/describe.ts';
 import { openProject, type Project } from '../support/project.ts';
@@ -114,13 +114,17 @@ describe('who reaches the dashboard', () => {
     const project = await openProject({ env: { DISPLAY: ':0' } });
     const opener = '#!/bin/sh\necho "$@" > "$HOME/arguments" && mv "$HOME/arguments" "$HOME/opened"\n';
     writeFiles(project.home, { 'bin/xdg-open': opener, 'bin/open': opener });
-    const connection = { paths: project.paths, env: project.env, caller: { via: 'terminal' } };
-    const { json } = (await dashboard({
-      connection,
-      flags: {},
-      isLive: true,
-      paint: (_: string, text: string) => text,
-    } as any)) as any;
+    let printed = '';
+    const terminal = { out: (text: string) => (printed += text), err() {}, readStdin: () => new Uint8Array() };
+    await runCli(['dashboard'], {
+      ...terminal,
+      cwd: project.root,
+      env: project.env,
+      isTerminal: true,
+      hasColour: false,
+    });
+    const { json } = await project.ctl('dashboard', '--json');
+    expect(printed).toContain(`${json.url}\n`);
     await eventually(() => fs.existsSync(`${project.home}/opened`));
     const file = fs.readFileSync(`${project.home}/opened`, 'utf8').trim();
     expect(file).toBe(`${project.paths.runtime}/dashboard.html`);
