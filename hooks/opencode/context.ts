@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
-import { BRIEF_SILENCE_MS, call } from '../../client/connection/client.ts';
 import { connectionOf, type HostSession } from '../../client/connection/session.ts';
+import { readStanding } from '../../client/connection/standing.ts';
 import type { Message } from './api.ts';
 import { append, forModel } from './parts.ts';
 
@@ -10,8 +9,6 @@ import { append, forModel } from './parts.ts';
  */
 export class Context {
   readonly #session: HostSession;
-  #terms: string | null = null;
-  #standing: string | null = null;
   #standingTold: string | null = null;
   #greeting?: string;
   #news: string[] = [];
@@ -22,23 +19,15 @@ export class Context {
     this.#session = session;
   }
 
-  async #refresh(): Promise<void> {
-    const connection = connectionOf(this.#session, 'hook');
-    const described = existsSync(connection.paths.live)
-      ? await call(connection, 'goal.describe', {}, { start: false, silenceMs: BRIEF_SILENCE_MS }).catch(() => null)
-      : { terms: null, standing: null };
-    // While no daemon answers, the last answer stands. The session's reports tell the user of it.
-    if (!described) return;
-    this.#terms = described.terms;
-    this.#standing = described.standing;
+  #read() {
+    return readStanding(connectionOf(this.#session, 'hook'));
   }
 
   async terms(): Promise<string | null> {
-    await this.#refresh();
-    return this.#terms;
+    return (await this.#read()).terms;
   }
 
-  /** Told only where the system prompt has no terms: with no active goal, or no daemon. */
+  /** Told only where the system prompt has no terms, since it repeats them. */
   greet(greeting?: string): void {
     this.#greeting = greeting;
   }
@@ -53,11 +42,10 @@ export class Context {
 
   /** All that the model has not been told yet. */
   async take(): Promise<string> {
-    await this.#refresh();
-    const standing = this.#standing !== this.#standingTold && this.#standing;
-    const texts = [!this.#terms && this.#greeting, this.takeNews(), standing];
+    const { terms, standing } = await this.#read();
+    const texts = [!terms && this.#greeting, this.takeNews(), standing !== this.#standingTold && standing];
     this.#greeting = undefined;
-    this.#standingTold = this.#standing;
+    this.#standingTold = standing;
     return texts.filter(Boolean).join('\n');
   }
 

@@ -8,6 +8,9 @@ import { forUser } from './parts.ts';
 import { toast } from './screen.ts';
 import { Turn } from './turn.ts';
 
+/** The TUI opens a session's view after its first message, and draws it over any toast that is up already. */
+const VIEW_OPENS_MS = 1_000;
+
 /** A session of the user's. Its subagents act in its name. */
 export class Session {
   readonly host: Host;
@@ -59,7 +62,8 @@ export class Session {
     else this.context.add(context);
     if (bell) this.host.write('\u0007');
     if (!notice || notice === NO_GOAL) return reply;
-    void toast(this.host, notice);
+    if (type === 'start' && !this.host.isOneShot) setTimeout(toast, VIEW_OPENS_MS, this.host, notice).unref();
+    else void toast(this.host, notice);
     // A toast fades. How a run ended, and a draft that can be approved, must stay to be read.
     if ((type === 'stop' && !hold) || notice.includes('/goal approve')) this.keep(notice);
     return reply;

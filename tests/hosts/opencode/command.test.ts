@@ -9,7 +9,7 @@ test('/goal sets, shows and pauses a goal with no request to the model, and runs
   const world = await openWorld(opencode);
   const session = await (await serve(world)).session();
   await session.goal('Mind !`touch ran` and $1 --check "npm test"', { agent: 'plan' });
-  await session.goal('');
+  await session.goal('', { agent: 'plan' });
 
   expect((await world.status()).goal.statement).toBe('Mind !`touch ran` and $1');
   expect(existsSync(`${world.root}/ran`)).toBe(false);
@@ -40,7 +40,9 @@ test('the agent drafts a goal with its tool, and /goal approve starts the work',
 
   await session.goal('approve');
   await eventually(async () => (await session.shown()).includes('Goal achieved'));
-  const { parameters } = world.model.requests[0].body.tools.find((tool) => tool.function.name === 'propose_goal').function;
+  const { parameters } = world.model.requests[0].body.tools.find(
+    (tool) => tool.function.name === 'propose_goal',
+  ).function;
   expect(parameters.required).toEqual(['statement', 'criteria']);
 });
 

@@ -77,7 +77,9 @@ test('each request begins with the one before, under the same model, and titles 
   expect(model.requests[2].text).toContain('goald refused this');
   expect(model.sideRequests).toHaveLength(2);
   for (const { body } of model.sideRequests) expect(body.messages[0].content).not.toContain(STATEMENT);
-  expect(model.sideRequests.flatMap(({ body }) => body.messages).filter(({ role }) => role === 'system')).toHaveLength(2);
+  expect(model.sideRequests.flatMap(({ body }) => body.messages).filter(({ role }) => role === 'system')).toHaveLength(
+    2,
+  );
 });
 
 test("a slow check's continuation outlasts /goal status, and is dropped once the user speaks, aborts or pauses", async () => {
@@ -148,7 +150,7 @@ test('a fork takes the goal over, its old tokens are not counted again, and disp
   await session.interrupt();
   const fork = server.sessionAt((await session.post('fork')).id);
   await fork.ask('Carry on here');
-  await eventually(async () => (await fork.shown()).includes('the goal stays active'));
+  await until(({ goal, sessions }) => goal.snooze && !sessions[0].mid_turn);
   expect(await world.status()).toMatchObject({
     goal: { usage: { stops: 2, tokens: 4 * 120 } },
     sessions: [{ id: fork.id, role: 'worker' }],

@@ -9,6 +9,14 @@ export const OPENCODE = hostProgram('opencode');
 const TURNED_OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
 const limit = { context: 100_000, output: 4_000 };
 
+/** Otherwise OpenCode tries to install its plugin package into each config folder, under a lock that a quick exit leaves. */
+const dependencies = { '@opencode-ai/plugin': '*' };
+const LOOKS_INSTALLED = {
+  'package.json': JSON.stringify({ dependencies }),
+  'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: { '': { dependencies } } }),
+  'node_modules/.keep': '',
+};
+
 /** `opencode serve`, until the test ends. */
 export async function serve(world: World) {
   const server = world.start([OPENCODE, 'serve', '--hostname', '127.0.0.1', '--port', '0']);
@@ -59,7 +67,7 @@ export const opencode: Driver = {
   }),
 
   configure({ env, home, root, model }) {
-    // OpenCode installs its plugin package into each config folder first. Offline, that fails at once, and it goes on.
+    for (const folder of [`${home}/.config/opencode`, `${root}/.opencode`]) writeFiles(folder, LOOKS_INSTALLED);
     Object.assign(env, { npm_config_offline: 'true', PWD: root });
     for (const name of TURNED_OFF) env[`OPENCODE_DISABLE_${name}`] = '1';
     const scripted = {

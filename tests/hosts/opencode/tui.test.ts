@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { eventually } from '../../support/scratch.ts';
 import { hang } from '../support/model.ts';
 import { CLAIM, FIX, openWorld, STATEMENT } from '../support/world.ts';
 import { opencode, openTui } from './driver.ts';
@@ -10,15 +11,12 @@ test('in the TUI, a goal is set, held, interrupted, taken over by a new session 
   const terminal = await openTui(world);
 
   await terminal.enter(`/goal ${STATEMENT} --check "npm test"`);
-  console.log(await terminal.waitFor('/goal start'));
-  await terminal.enter('/goal start now');
-  await new Promise(r=>setTimeout(r,1500));
-  console.log(await terminal.screen());
+  await terminal.waitFor(`Goal active: ${STATEMENT}`);
+  expect(world.model.requests).toHaveLength(0);
   await terminal.enter('Get to work');
+  await terminal.waitFor('This session works on it');
   await thinking.reached;
-  const held = await terminal.waitFor('Goal not achieved');
-  console.log(held);
-  expect(held).not.toContain('<data>');
+  expect(await terminal.waitFor('goald: Goal not achieved')).not.toContain('<data>');
 
   await terminal.press('Escape');
   await terminal.waitFor('again to interrupt');
@@ -27,11 +25,9 @@ test('in the TUI, a goal is set, held, interrupted, taken over by a new session 
   await terminal.press('C-x', 'n');
   await terminal.waitFor('Ask anything');
   await terminal.enter('Finish the work');
-  console.log(await terminal.waitFor('Goal achieved'));
-  await new Promise(r=>setTimeout(r,1500));
-  console.log(await terminal.screen());
+  await terminal.waitFor('1 check passed');
   expect(world.model.requests).toHaveLength(4);
+
   await terminal.press('C-x', 'q');
-  console.log(await terminal.waitFor('Pane is dead'));
-  console.log((await world.status()).sessions);
+  await eventually(async () => (await world.status()).sessions.every(({ ended }) => ended === 'exit'));
 });
