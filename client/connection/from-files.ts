@@ -30,7 +30,8 @@ export function replyFromFiles(
   input: SessionEventInput,
   trouble?: string,
 ): SessionReply {
-  const event = sessionEvent.parse(input);
+  // Nothing is run here, and zod does not take process.env for a record.
+  const event = sessionEvent.parse({ ...input, env: undefined });
   const { session = '', host, cwd = paths.root } = caller;
   const now = Date.now();
   const stored = readStoredState(paths);

@@ -79,6 +79,7 @@ async function awaitAnswer(daemon: Daemon, visit: Visit, stop: Stop): Promise<An
   const isHeld = !!first && isHeldTo(first, visit, stop, clock.now());
   if (isHeld) await Promise.all([checker.look(first), meter.read(visit.id)]);
   let evaluation: Promise<void> | undefined;
+  let failure: unknown;
   for (let pass = 0; !visit.signal.aborted; pass++) {
     const version = changes.version;
     const answer = await decide(daemon, visit, stop, since, clock.steady() < deadline);
@@ -86,8 +87,13 @@ async function awaitAnswer(daemon: Daemon, visit: Visit, stop: Stop): Promise<An
     if (answer.decision.kind !== 'wait') return answer;
     const goal = goalFor(store.state, visit.id);
     if (!goal || answer.decision === AGAIN) continue;
+    // A round that could not be recorded would only fail again.
+    if (failure) throw failure;
     evaluation ??= checker
       .evaluate(goal.id, { purpose: 'awaited', since, fresh: answer.decision.fresh })
+      .catch((error) => {
+        failure = error;
+      })
       .finally(() => {
         evaluation = undefined;
       });

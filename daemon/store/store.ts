@@ -90,7 +90,8 @@ export class Store {
     const { approved, live } = this.#daemon.paths;
     this.#unsaved ||= needsDaemon(this.#state) && !(existsSync(approved) && existsSync(live));
     const isBehind = this.#unsaved || this.#mirrorIsStale || this.#disk.isBehind || this.#loaded;
-    if (isBehind || this.problems.has('mirror') || this.#withMirror(() => this.#mirror.hasChanged())) this.#flush();
+    const mayBeMended = this.problems.has('mirror') || this.problems.has('save');
+    if (isBehind || mayBeMended || this.#withMirror(() => this.#mirror.hasChanged())) this.#flush();
   }
 
   close(): void {
@@ -107,7 +108,7 @@ export class Store {
     }
     const batch = this.#apply([...this.#outsideEdits(), ...jobs]);
     const hasChanged = batch.state !== this.#state || batch.entries.length > 0;
-    const mustSave = hasChanged || this.#unsaved;
+    const mustSave = hasChanged || this.#unsaved || this.problems.has('save');
     let failure: unknown;
     try {
       if (mustSave) this.#disk.commit(batch.state, batch.entries, this.#mirror.terms);

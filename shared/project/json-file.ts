@@ -4,6 +4,8 @@ import { decodeText } from './text.ts';
 
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 const MAX_NESTING = 200;
+/** How much V8 quotes ahead of a fault. */
+const QUOTED_CHARS = 10;
 
 /** A user's file as text, or undefined if it is missing. With `followLink: false`, a symlink is refused. */
 export function readTextFile(path: string, { followLink = true } = {}): string | undefined {
@@ -34,12 +36,23 @@ export function isTooDeep(value: unknown, depth = 0): boolean {
   return depth >= MAX_NESTING || Object.values(value).some((child) => isTooDeep(child, depth + 1));
 }
 
+/** V8's message may quote the text round the fault, which could be a password. Only its place is passed on. */
+function faultIn(text: string, error: unknown): string {
+  const message = messageOf(error);
+  const [, what, position] = /^([^"]*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
+  if (position) return `${what} on line ${text.slice(0, Number(position)).split('\n').length}`;
+  if (!message.includes('"')) return message;
+  const near = text.indexOf(/\.\.\."(.*)"(?:\.\.\.)? is not valid/s.exec(message)?.[1] ?? '');
+  const line = text.slice(0, near + QUOTED_CHARS).split('\n').length;
+  return `Unexpected text near line ${line}: look for a missing quote, a stray comma or a comment`;
+}
+
 export function parseJson(text: string, source: string): unknown {
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw badInput(`${source} is not valid JSON (${messageOf(error)}). Correct it and try again.`);
+    throw badInput(`${source} is not valid JSON (${faultIn(text, error)}). Correct it and try again.`);
   }
   if (isTooDeep(value)) throw badInput(`${source} is nested over ${MAX_NESTING} levels deep. Flatten it.`);
   return value;

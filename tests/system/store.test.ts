@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { lockSync } from 'proper-lockfile';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { parseJson } from '../../shared/project/json-file.ts';
 import { openProject, type Project } from '../support/project.ts';
 import { eventually, SAMPLE } from '../support/scratch.ts';
 
@@ -181,6 +182,18 @@ describe('ERR-005: a corrupt context file', () => {
     expect(setAside(project)).toHaveLength(1);
     expect(project.context()).toMatchObject({ theirs: 1, state: { goal: { statement: 'Fix the app' } } });
     expect((await project.status()).problems).toEqual([]);
+  });
+});
+
+describe('a file that is not JSON', () => {
+  test.for([
+    ['{\n"neo4j": {\n"uri": "bolt://db",\n"password": hunter2}}', 'near line 4'],
+    ['{\n"password": "hunter2"\n"uri": 1}', 'on line 3'],
+    ['hunter2', 'near line 1'],
+    ['{"password": "hunter2", "a":', 'Unexpected end'],
+  ])('is reported by its line, and never quoted: %j', ([text, place]) => {
+    expect(() => parseJson(text, 'config.json')).toThrow(place);
+    expect(() => parseJson(text, 'config.json')).not.toThrow(/hunter|'h'/);
   });
 });
 
