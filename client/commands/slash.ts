@@ -19,6 +19,12 @@ export interface SlashAnswer {
 
 const MAX_LINE = 20_000;
 
+/** Errors name the next step as a terminal command. Most of those can be typed here too. */
+const inHostWords = (message: string) =>
+  message
+    .replace(/`goalctl \w+` or (?=`\/goal)/, '')
+    .replace(/`goalctl (?!logs|daemon|edit|doctor|\w+` in)/g, '`/goal ');
+
 async function answer(session: HostSession, line: string, ask?: Context['confirm']): Promise<SlashAnswer> {
   const connection = connectionOf(session, 'slash');
   const view = { paint: NO_PAINT, program: '/goal' };
@@ -59,7 +65,7 @@ export async function runSlash(session: HostSession, line: string, ask?: Context
     return { text: plain(text), prompt };
   } catch (error) {
     return {
-      text: plain(messageOf(error)).replace(/`goalctl (?!logs|daemon|edit|doctor|\w+` in)/g, '`/goal '),
+      text: inHostWords(plain(messageOf(error))),
       failed: true,
     };
   }

@@ -1,6 +1,7 @@
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { checksOf, goalById, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { shortId } from '../../shared/goal/text.ts';
 import type { Daemon } from '../daemon.ts';
 import { noticeBranchSwitch } from '../sessions/branch.ts';
 
@@ -107,7 +108,7 @@ export class RunAhead {
     const bystander = outdatedBy.map((path) => activities.editorOf(path)).find((id) => id && !isWorker(goal, id));
     this.#outdatedByBystander = bystander ? this.#outdatedByBystander + 1 : 0;
     if (!bystander || this.#outdatedByBystander !== BYSTANDER_OUTDATINGS) return;
-    const note = `Session ${bystander.slice(0, 8)} keeps outdating the checks with its edits. Give it its own git worktree`;
+    const note = `Session ${shortId(bystander)} keeps outdating the checks with its edits. Give it its own git worktree`;
     void store.updateQuietly((change) => change.log(goalById(change.state, goal.id), 'warning', note));
   }
 }

@@ -14,7 +14,7 @@ import {
   spentMeter,
 } from '../../shared/goal/queries.ts';
 import type { Goal, Session } from '../../shared/goal/schema.ts';
-import { clip, formatDuration, oneLine } from '../../shared/goal/text.ts';
+import { clip, formatDuration, oneLine, shortId } from '../../shared/goal/text.ts';
 import { endSession } from '../../shared/goal/workers.ts';
 import type { Daemon } from '../daemon.ts';
 import { noticeBranchSwitch } from './branch.ts';
@@ -40,7 +40,7 @@ export function callUser(
   const { called } = activities.of(session.id);
   if (goal?.status !== 'active' || !isWorker(goal, session.id) || called.has(cause)) return;
   called.add(cause);
-  const note = `${clip(oneLine(reason), 400)} (${[session.host, session.id.slice(0, 8)].filter(Boolean).join(' ')})`;
+  const note = `${clip(oneLine(reason), 400)} (${[session.host, shortId(session.id)].filter(Boolean).join(' ')})`;
   raiseAlarm(change, goal, 'stalled', note);
   change.log(goal, 'stalled', note);
 }
@@ -49,7 +49,7 @@ export function callUser(
 export function signOfLife({ store }: Daemon, { id, activity, actor }: Visit): void {
   Object.assign(activity, { interrupted: false, escaped: false, permission: undefined, quietUntil: 0 });
   const isAboutIt = ({ alarm }: Change['state']) =>
-    alarm?.kind === 'stalled' && alarm.reason.endsWith(`${id.slice(0, 8)})`);
+    alarm?.kind === 'stalled' && alarm.reason.endsWith(`${shortId(id)})`);
   if (!isAboutIt(store.state) || activity.called.has('api_error')) return;
   const standDown = (change: Change) => {
     if (!isAboutIt(change.state)) return;

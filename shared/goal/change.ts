@@ -3,6 +3,7 @@ import type { Figures } from '../reports/report.ts';
 import { MAX } from './limits.ts';
 import { usageOf } from './queries.ts';
 import type { Goal, Host, Progress, State, Usage } from './schema.ts';
+import { shortId } from './text.ts';
 
 /** Who asked for a change, through what, and how goald knows. */
 export interface Actor {
@@ -135,5 +136,7 @@ export function applyTransition<Result>(before: State, actor: Actor, now: number
 /** How a record names the actor: "ana (terminal)", "agent (claude 01548984)". */
 export function signature({ role, user, via, host, session }: Actor): string {
   if (role === 'goald') return 'goald';
-  return role === 'user' ? `${user} (${via})` : `agent (${[host, session?.slice(0, 8)].filter(Boolean).join(' ')})`;
+  return role === 'user'
+    ? `${user} (${via})`
+    : `agent (${[host, session && shortId(session)].filter(Boolean).join(' ')})`;
 }

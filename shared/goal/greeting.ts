@@ -15,7 +15,7 @@ function forTheUser(goal: Goal | undefined, works: boolean, now: number): string
   if (goal?.status !== 'active') return undefined;
   const age = goal.set_at ? ` (set ${formatDuration(now - Date.parse(goal.set_at))} ago)` : '';
   const part = works
-    ? 'This session works on it. /goal leave frees it.'
+    ? `This session works on it. /goal ${goal.session ? 'pause' : 'leave'} frees it.`
     : 'This session stands by. /goal start puts it to work.';
   const boxes = goal.criteria.map((criterion) => clip(checkbox(criterion), 160));
   return [`Goal${age}: ${oneLine(goal.statement)}`, ...boxes, part].join('\n');

@@ -6,7 +6,7 @@ import { requireMove } from './moves.ts';
 import { nextTask, sessionById } from './queries.ts';
 import { type Goal, type Task, taskSchema } from './schema.ts';
 import type { TaskTerms } from './terms.ts';
-import { clip, oneLine } from './text.ts';
+import { clip, oneLine, shortId } from './text.ts';
 
 const MIS_SPECIFIED_AFTER = 100;
 const FAILURES_KEPT = 10;
@@ -54,7 +54,7 @@ export function startTask(change: Change, goal: Goal, id: string): Task {
   if (task.status === 'in_progress' && session && owner && !owner.ended && owner.id !== session) {
     const free = nextTask(goal, session);
     const instead = free ? `Take ${free.id} instead: ${free.description}` : 'Add another with `goalctl task add TEXT`.';
-    throw refused(`Another session (${owner.id.slice(0, 8)}) is working on ${task.id}. ${instead}`);
+    throw refused(`Another session (${shortId(owner.id)}) is working on ${task.id}. ${instead}`);
   }
   task.status = 'in_progress';
   task.owner = session;

@@ -13,6 +13,9 @@ export function clip(text: string, maxBytes: number): string {
   return `${kept.replace(/\ufffd+$/, '')}…`;
 }
 
+/** A session's id for people. Its end, since some hosts' ids begin with the time. */
+export const shortId = (id: string): string => id.slice(-8);
+
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The items of `more` that neither `old` nor an earlier one says already, spacing and letter case aside. */

@@ -5,6 +5,7 @@ import { MINUTE } from './limits.ts';
 import { requireMove } from './moves.ts';
 import { goalFor, goalOfScope, isLive, isWorker, liveWorkers, roleOf, sessionById } from './queries.ts';
 import type { Goal, Host, Session } from './schema.ts';
+import { shortId } from './text.ts';
 
 const ENDED_SESSIONS_KEPT = 50;
 
@@ -55,7 +56,7 @@ export function join(change: Change, goal: Goal, session: string): void {
   const live = new Set(liveWorkers(change.state, goal).map(({ id }) => id));
   goal.roles = goal.roles.filter((entry) => entry.role !== 'worker' || live.has(entry.session));
   setRole(goal, session, 'worker');
-  change.log(goal, 'worker joined', `Session ${session.slice(0, 8)} works on the goal`);
+  change.log(goal, 'worker joined', `Session ${shortId(session)} works on the goal`);
 }
 
 function releaseTasks(goal: Goal, session: string): void {
@@ -73,7 +74,7 @@ export function leave(change: Change, goal: Goal, session: string): void {
   setRole(goal, session, 'left');
   if (liveWorkers(change.state, goal).length === 0) goal.roles = goal.roles.filter(({ role }) => role !== 'worker');
   releaseTasks(goal, session);
-  change.log(goal, 'worker left', `Session ${session.slice(0, 8)} left the goal`);
+  change.log(goal, 'worker left', `Session ${shortId(session)} left the goal`);
 }
 
 export function endSession(change: Change, session: Session, how: NonNullable<Session['ended']>): void {
@@ -84,7 +85,7 @@ export function endSession(change: Change, session: Session, how: NonNullable<Se
   session.mid_turn = false;
   if (!goal || !wasLive || !isLive(goal) || !isWorker(goal, session.id)) return;
   releaseTasks(goal, session.id);
-  change.log(goal, 'worker left', `Session ${session.id.slice(0, 8)} ${how === 'died' ? 'died' : 'ended'}`);
+  change.log(goal, 'worker left', `Session ${shortId(session.id)} ${how === 'died' ? 'died' : 'ended'}`);
 }
 
 export function deleteSession(change: Change, session: Session): void {

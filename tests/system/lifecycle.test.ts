@@ -30,6 +30,7 @@ describe('US-007 FR-007: /goal', () => {
     await project.set();
     const agent = await project.worker();
     await agent.ctl('block', 'Which database?');
+    expect((await agent.slash('pause')).text).toMatch(/continue it with `\/goal unblock`\.$/);
     expect((await agent.slash('unblock')).prompt).toContain('Fix the app');
     await agent.slash('pause');
     expect((await agent.slash('resume --start')).prompt).toContain('Fix the app');

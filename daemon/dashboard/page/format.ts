@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../shared/goal/text.ts';
+import { formatDuration, shortId } from '../../../shared/goal/text.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const hourAndMinute = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
@@ -20,6 +20,6 @@ export function ago(time: Time, now: number): string {
 
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const sessionName = (id: string): string => (id.length > 14 ? `${id.slice(0, 8)}…` : id);
+export const sessionName = (id: string): string => (id.length > 14 ? `${shortId(id)}…` : id);
 
 export const goalLink = (id: string): string => `#goal/${id}`;
