@@ -8,7 +8,8 @@ const isColourWanted =
 runCli(process.argv.slice(2), {
   cwd: process.cwd(),
   env,
-  out: (text) => writeAll(1, text),
+  // As SIGPIPE would end it, which Node ignores.
+  out: (text) => writeAll(1, text) || process.exit(128 + 13),
   err: (text) => writeAll(2, text),
   readStdin: () => readAll(0),
   isTerminal: isTerminal(0) && isTerminal(1),

@@ -30,11 +30,15 @@ export function readAll(fd: number): Buffer {
   return Buffer.concat(chunks);
 }
 
-export function writeAll(fd: number, text: string): void {
+/** False if nobody reads any more. */
+export function writeAll(fd: number, text: string): boolean {
   const bytes = Buffer.from(text);
-  for (let sent = 0, length = 1; sent < bytes.length && length > 0; sent += length) {
-    length = whenReady(() => writeSync(fd, bytes, sent));
+  for (let sent = 0; sent < bytes.length; ) {
+    const length = whenReady(() => writeSync(fd, bytes, sent));
+    if (length === 0) return false;
+    sent += length;
   }
+  return true;
 }
 
 export const isTerminal = (fd: number): boolean =>

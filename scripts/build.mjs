@@ -44,6 +44,8 @@ function bundle(name, source) {
     platform: 'node',
     target: 'node20.19',
     format: 'cjs',
+    // fastify loads these only for route schemas and for inject(), and goald uses neither.
+    external: ['@fastify/ajv-compiler', '@fastify/fast-json-stringify-compiler', 'light-my-request'],
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
     // Libraries use import.meta.url only for createRequire, which also takes a path.

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { badInput } from '../../shared/goal/errors.ts';
 import { whyItRang } from '../../shared/goal/wording.ts';
-import { call } from '../connection/client.ts';
+import { call, isNotRunning } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { EXIT, type Run } from './command.ts';
 
@@ -57,9 +57,12 @@ export const startDaemon: Run = async (context) => {
 };
 
 export const stopDaemon: Run = async ({ connection }) => {
-  const { daemon, problems } = await readStatus(connection);
-  if (!daemon.running && problems.length === 0) return { text: 'The daemon is not running.', json: { stopped: false } };
-  await call(connection, 'daemon.stop', {}, { start: false, silenceMs: 2_000 });
+  try {
+    await call(connection, 'daemon.stop', {}, { start: false, silenceMs: 2_000 });
+  } catch (error) {
+    if (!isNotRunning(error)) throw error;
+    return { text: 'The daemon is not running.', json: { stopped: false } };
+  }
   // It removes this file last, when its checks and sounds have ended.
   for (const deadline = Date.now() + STOP_WAIT_MS; existsSync(connection.paths.pid) && Date.now() < deadline; )
     await delay(10);

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { badInput, type ErrorKind, GoalError } from '../../shared/goal/errors.ts';
+import { badInput, type ErrorKind, GoalError, messageOf } from '../../shared/goal/errors.ts';
 import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 import type { Caller, MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
 import { LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
@@ -31,6 +31,11 @@ const DOWN = /^(ENOENT|ECONNREFUSED|ECONNRESET|EAGAIN)$/;
 
 const noDaemon = (message: string) => new GoalError('no_daemon', message);
 
+const NOT_RUNNING = 'The daemon is not running';
+
+/** Simply down, as against frozen or out of reach. */
+export const isNotRunning = (error: unknown): boolean => messageOf(error).startsWith(NOT_RUNNING);
+
 function explain(response: Response, { paths, env }: Connection): GoalError {
   if (response.kind === 'frozen') {
     const pid = existsSync(paths.pid) ? ` (pid ${readFileSync(paths.pid, 'utf8').trim()})` : '';
@@ -44,7 +49,7 @@ function explain(response: Response, { paths, env }: Connection): GoalError {
     return noDaemon(`A sandbox keeps this shell from goald's socket. Call goald's MCP tools instead: ${tools}.`);
   }
   const why = env.GOALD_NO_DAEMON === '1' ? ', and GOALD_NO_DAEMON=1 keeps it from starting' : '';
-  return noDaemon(`The daemon is not running${why}. Start it with \`goalctl daemon start\`.`);
+  return noDaemon(`${NOT_RUNNING}${why}. Start it with \`goalctl daemon start\`.`);
 }
 
 function resultOf<Value>(body: string): Value {

@@ -1,6 +1,6 @@
 import { isGoalError } from '../../shared/goal/errors.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
-import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
+import { BRIEF_SILENCE_MS, type Connection, call, isNotRunning } from './client.ts';
 
 /** The status from the daemon or, when it is down, frozen or out of reach, from the files. Starts nothing. */
 export async function readStatus(connection: Connection, session?: string): Promise<Status> {
@@ -9,8 +9,7 @@ export async function readStatus(connection: Connection, session?: string): Prom
   } catch (error) {
     if (!isGoalError(error) || error.kind !== 'no_daemon') throw error;
     const { statusFromFiles } = await import('./from-files.ts');
-    const isSimplyDown = error.message.startsWith('The daemon is not running');
-    return statusFromFiles(connection, session, isSimplyDown ? [] : [error.message]);
+    return statusFromFiles(connection, session, isNotRunning(error) ? [] : [error.message]);
   }
 }
 

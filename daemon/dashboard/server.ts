@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { FastifyError, FastifyInstance, default as fastify } from 'fastify';
+import type { FastifyError, FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { isGoalError } from '../../shared/goal/errors.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
@@ -11,6 +11,7 @@ import { milestones, readHistory, summarizeGoals } from '../../shared/project/hi
 import type { Env } from '../../shared/project/paths.ts';
 import type { Daemon } from '../daemon.ts';
 import { streamEvents } from '../server/event-stream.ts';
+import type { createFastify } from '../server/fastify.ts';
 import { press, scopeOf } from './buttons.ts';
 import { objectionTo, SAFETY_HEADERS } from './gate.ts';
 import type { Ask } from './handlers.ts';
@@ -55,7 +56,7 @@ async function addRoutes(app: FastifyInstance, sources: Sources, approverEnv: ()
 }
 
 /** `ask` and `createApp` are handed in, since this bundle would otherwise load copies of the daemon and of fastify. */
-export async function serveDashboard(daemon: Daemon, ask: Ask, createApp: typeof fastify) {
+export async function serveDashboard(daemon: Daemon, ask: Ask, createApp: typeof createFastify) {
   const { log, clock, paths } = daemon;
   const token = randomBytes(24).toString('base64url');
   let approverEnv: Env | undefined;

@@ -11,7 +11,8 @@ export interface Transport {
   traceparent?: string;
 }
 
-const WAITING_METHODS = /^(goal\.(set|approve|changed|evaluate|check|complete|accept)|alarm\.(play|probe))$/;
+const WAITING_METHODS =
+  /^(goal\.(set|approve|edit|merge|changed|evaluate|check|complete|review|accept|reject)|criterion\.\w+|alarm\.(play|probe))$/;
 const QUIET_METHODS = /^(session\.event|goal\.(status|changed|describe))$/;
 
 const stringsIn = (value: unknown): string[] =>

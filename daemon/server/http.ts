@@ -1,5 +1,5 @@
 import { createServer, type Server, type Socket } from 'node:net';
-import fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { FastifyError, FastifyInstance } from 'fastify';
 import {
   BUILD,
   BUILD_HEADER,
@@ -10,6 +10,7 @@ import {
 } from '../../shared/rpc/protocol.ts';
 import type { Daemon } from '../daemon.ts';
 import { streamEvents } from './event-stream.ts';
+import { createFastify } from './fastify.ts';
 import { createRpc, invalidRequest } from './json-rpc.ts';
 
 export interface Door {
@@ -21,7 +22,7 @@ export interface Door {
 const SYSTEMD_SOCKET_FD = 3;
 
 export function createApp(daemon: Daemon, door: Door): FastifyInstance {
-  const app = fastify({ bodyLimit: MAX_REQUEST_BYTES });
+  const app = createFastify({ bodyLimit: MAX_REQUEST_BYTES });
   const rpc = createRpc(daemon);
   // Bad JSON gets a JSON-RPC answer, whatever content type it came under.
   app.removeAllContentTypeParsers();
