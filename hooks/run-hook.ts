@@ -3,8 +3,10 @@ import { UNDER_CHECK } from '../shared/project/environment.ts';
 import type { Env } from '../shared/project/paths.ts';
 import type { Adapter, HookOutput, Payload } from './adapter.ts';
 import { claude } from './claude/adapter.ts';
+import { codex } from './codex/adapter.ts';
+import { gemini } from './gemini/adapter.ts';
 
-const ADAPTERS = new Map<string, Adapter<never>>([['claude', claude]]);
+const ADAPTERS = new Map<string, Adapter<never>>(Object.entries({ claude, codex, gemini }));
 
 function parsePayload(input: string): Payload {
   const payload = JSON.parse(input.startsWith('\ufeff') ? input.slice(1) : input);

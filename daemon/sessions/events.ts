@@ -5,7 +5,7 @@ import { guarded, whyItRang } from '../../shared/goal/wording.ts';
 import { assignRole, deleteSession, endSession, succeed } from '../../shared/goal/workers.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Daemon, Handler } from '../daemon.ts';
-import { redact } from '../secrets/secrets.ts';
+import { endTurnOnError } from './api-error.ts';
 import { noticeBranchSwitch } from './branch.ts';
 import { handleStop, interrupt } from './stop.ts';
 import { endTools, startTool } from './tools.ts';
@@ -94,17 +94,9 @@ async function onEnd(daemon: Daemon, visit: Visit, { reason }: Event<'end'>): Pr
 }
 
 async function onAttention(daemon: Daemon, visit: Visit, { cause, detail }: Event<'attention'>): Promise<SessionReply> {
-  if (cause === 'permission') {
-    visit.activity.permission ??= { since: daemon.clock.steady(), detail };
-    return {};
-  }
-  daemon.activities.endAllTools(visit.id);
-  const said = await redact(detail, daemon.env);
-  await daemon.store.update(visit.actor, (change) => {
-    const session = sessionOf(change, visit);
-    session.mid_turn = false;
-    callUser(daemon, change, session, 'api_error', `The turn ended on an API error: ${said}`);
-  });
+  const { id, activity, caller, actor } = visit;
+  if (cause === 'permission') activity.permission ??= { since: daemon.clock.steady(), detail };
+  else await endTurnOnError(daemon, { id, host: caller.host, pid: caller.pid }, detail, actor);
   return {};
 }
 
@@ -159,7 +151,7 @@ async function respond(daemon: Daemon, visit: Visit, event: SessionEvent): Promi
 /** The events whose reply every host passes on to the model. */
 const CARRIES_CONTEXT: ReadonlySet<string> = new Set(['start', 'prompt', 'tool_end']);
 
-const joined = (...parts: (string | undefined)[]) => parts.filter(Boolean).join('\n') || undefined;
+const joined = (...parts: (string | undefined)[]) => [...new Set(parts.filter(Boolean))].join('\n') || undefined;
 
 export const handleSessionEvent: Handler<'session.event'> = async (daemon, { event, subagent, transcript }, call) => {
   const visit = openVisit(daemon, call);
@@ -170,6 +162,8 @@ export const handleSessionEvent: Handler<'session.event'> = async (daemon, { eve
   const isCommand = event.type === 'prompt' && isGoalCommand(event.text);
   // A hold says where the goal stands, so at Stop only the user's mail is worth delivering.
   if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;
+  if (event.type !== 'stop' && event.type !== 'start' && (await daemon.meter.isLosingGoal(visit.id)))
+    daemon.activities.post(visit.id, { context: greeting(daemon.store.state, visit.id, daemon.clock.now()).context });
   const mail = activity.mail.splice(0);
   activity.shownDraft = mail.findLast(({ draft }) => draft)?.draft ?? activity.shownDraft;
   return {

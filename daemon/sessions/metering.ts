@@ -2,7 +2,10 @@ import type { Change } from '../../shared/goal/change.ts';
 import { anyMidTurn, goalFor, isWorker, sessionById, spentMeter } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { Daemon } from '../daemon.ts';
-import { readTranscript, transcriptFiles, type Usage } from './transcript.ts';
+import type { Activity } from './activity.ts';
+import { endTurnOnError } from './api-error.ts';
+import { Compressions } from './compression.ts';
+import { type Reading, readTranscript, transcriptFiles, type Usage } from './transcript.ts';
 
 const IDS_KEPT = 5_000;
 
@@ -19,6 +22,8 @@ export class Meter {
   readonly #daemon: Daemon;
   readonly #counted = new Map<string, number>();
   readonly #readings = new Map<string, Promise<void>>();
+  /** How far each session's files have been read. It is saved only along with tokens, so that none counts twice. */
+  readonly #places = new WeakMap<Activity, { offsets: Record<string, number>; compressions: Compressions }>();
 
   constructor(daemon: Daemon) {
     this.#daemon = daemon;
@@ -52,24 +57,38 @@ export class Meter {
     return reading;
   }
 
-  async #read(sessionId: string): Promise<void> {
+  /** Whether the host is compressing the goal out of the model's context, unreported by any hook. True once. */
+  async isLosingGoal(sessionId: string): Promise<boolean> {
     const { store, activities } = this.#daemon;
+    if (sessionById(store.state, sessionId)?.host !== 'gemini') return false;
+    await this.read(sessionId);
+    return this.#places.get(activities.of(sessionId))?.compressions.take() ?? false;
+  }
+
+  async #read(sessionId: string): Promise<void> {
+    const { store, activities, self } = this.#daemon;
     const session = sessionById(store.state, sessionId);
     if (!session || session.ended) return;
     const activity = activities.of(sessionId);
     const { transcript, lastEventAt } = activity;
     if (!transcript) return;
-    const offsets = { ...session.transcript };
-    const usages: Usage[][] = [];
-    for (const file of transcriptFiles(session.host, transcript)) {
-      const reading = await readTranscript(file, offsets[file] ?? 0);
-      offsets[file] = reading.offset;
-      usages.push(reading.usages);
-      // Claude Code has no hook for Escape. Only its transcript tells of it.
-      if (file === transcript && activity.lastEventAt === lastEventAt)
-        activity.escaped = reading.interrupted ?? activity.escaped;
+    const place = this.#places.get(activity) ?? {
+      offsets: { ...session.transcript },
+      compressions: new Compressions(),
+    };
+    this.#places.set(activity, place);
+    const readings: Reading[] = [];
+    for (const file of transcriptFiles(session, transcript)) {
+      const reading = await readTranscript(file, place.offsets[file] ?? 0);
+      place.offsets[file] = reading.offset;
+      readings.push(reading);
     }
-    if (usages.some(({ length }) => length > 0) || activity.escaped)
-      await this.count(sessionId, usages.flat(), offsets);
+    const [{ interrupted, failure, window }] = readings as [Reading];
+    // Claude Code and Gemini CLI have no hook for Escape. Only their transcripts tell of it.
+    if (activity.lastEventAt === lastEventAt) activity.escaped = interrupted ?? activity.escaped;
+    for (const step of window) place.compressions.see(step);
+    const usages = readings.flatMap((reading) => reading.usages);
+    if (usages.length > 0 || activity.escaped) await this.count(sessionId, usages, { ...place.offsets });
+    if (failure && session.mid_turn) await endTurnOnError(this.#daemon, { id: sessionId }, failure, self);
   }
 }

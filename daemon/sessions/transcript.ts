@@ -1,6 +1,8 @@
 import { createReadStream, readdirSync } from 'node:fs';
-import type { Host } from '../../shared/goal/schema.ts';
+import { basename, dirname, join } from 'node:path';
+import type { Session } from '../../shared/goal/schema.ts';
 import { statOf } from '../file-signature.ts';
+import { FULL_TOKENS, type WindowStep } from './compression.ts';
 
 /** One model reply's tokens, less cached input. A reply may be written several times, so it has an id. */
 export interface Usage {
@@ -15,6 +17,9 @@ export interface Reading {
   offset: number;
   /** Whether the last thing said was the user's interrupt. Undefined if nothing was said. */
   interrupted?: boolean;
+  /** The API error that the last turn ended on. Codex's hooks do not tell it from one that is retried. */
+  failure?: string;
+  window: WindowStep[];
 }
 
 type Counts = Record<string, unknown>;
@@ -25,7 +30,11 @@ interface Line {
   timestamp?: string;
   message?: { id?: string; usage?: Counts };
   tokens?: Counts;
+  toolCalls?: unknown[];
+  payload?: { error?: { message?: string } | null };
 }
+
+const parse = (line: Buffer): Line => JSON.parse(line.toString());
 
 const sum = (counts: Counts, ...names: string[]) =>
   names.reduce((total, name) => total + (Number(counts[name]) || 0), 0);
@@ -43,17 +52,26 @@ function usageOf({ type, id, timestamp, message, tokens }: Line): Usage | undefi
   return { id, at, tokens: sum(tokens, 'input', 'output', 'thoughts') - sum(tokens, 'cached') };
 }
 
-const INTERRUPT = '"text":"[Request interrupted by user';
 const MAX_LINE_BYTES = 32 * 2 ** 20;
 
+function readReply(line: Line, reading: Reading): void {
+  const usage = usageOf(line);
+  if (!usage) return;
+  reading.usages.push(usage);
+  // Gemini CLI writes a reply again when its tool calls end, which they also do after an interrupt.
+  if (!line.toolCalls) reading.interrupted = false;
+  if (line.tokens) reading.window.push({ reply: usage.id, isFull: Number(line.tokens.input) >= FULL_TOKENS });
+}
+
 function readLine(line: Buffer, reading: Reading): void {
-  if (line.includes(INTERRUPT)) reading.interrupted = true;
-  if (!line.includes('"usage"') && !line.includes('"tokens"')) return;
+  const has = (...marks: string[]) => marks.some((mark) => line.includes(mark));
+  if (has('"type":"user","content":[{"text":')) reading.interrupted = false;
+  if (has('"text":"[Request interrupted by user', '"type":"info","content":"Request cancelled.'))
+    reading.interrupted = true;
+  if (has('{"$set":{"sessionId":')) reading.window.push('compressed');
   try {
-    const usage = usageOf(JSON.parse(line.toString()));
-    if (!usage) return;
-    reading.usages.push(usage);
-    reading.interrupted = false;
+    if (has('"type":"event_msg","payload":{"type":"task_')) reading.failure = parse(line).payload?.error?.message;
+    else if (has('"usage"', '"tokens"')) readReply(parse(line), reading);
   } catch {
     // The format is the host's own and may change. A line that makes no sense counts for nothing.
   }
@@ -63,7 +81,7 @@ function readLine(line: Buffer, reading: Reading): void {
 export async function readTranscript(path: string, offset: number): Promise<Reading> {
   const stats = statOf(path);
   const start = stats && stats.size < offset ? 0 : offset;
-  const reading: Reading = { usages: [], offset: start };
+  const reading: Reading = { usages: [], window: [], offset: start };
   if (!stats?.isFile() || stats.size === start) return reading;
   let partial: Buffer[] = [];
   let partialBytes = 0;
@@ -84,8 +102,8 @@ export async function readTranscript(path: string, offset: number): Promise<Read
 }
 
 /** A session's transcript, and after it those of its subagents. */
-export function transcriptFiles(host: Host | null, path: string): string[] {
-  const folder = `${path.replace(/\.jsonl$/, '')}/subagents`;
-  const subagents = host === 'claude' && statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
+export function transcriptFiles({ host, id }: Session, path: string): string[] {
+  const folder = host === 'gemini' ? join(dirname(path), basename(id)) : `${path.replace(/\.jsonl$/, '')}/subagents`;
+  const subagents = statOf(folder)?.isDirectory() ? readdirSync(folder) : [];
   return [path, ...subagents.filter((name) => name.endsWith('.jsonl')).map((name) => `${folder}/${name}`)];
 }

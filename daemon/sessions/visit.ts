@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { applyTransition, type Change } from '../../shared/goal/change.ts';
 import { badInput } from '../../shared/goal/errors.ts';
+import { sessionById } from '../../shared/goal/queries.ts';
 import type { Session } from '../../shared/goal/schema.ts';
-import { assignRole, seeSession } from '../../shared/goal/workers.ts';
+import { assignRole, seeSession, succeed } from '../../shared/goal/workers.ts';
 import type { Call, Daemon } from '../daemon.ts';
 import type { Activity } from './activity.ts';
 
@@ -21,8 +22,13 @@ export function openVisit({ activities, paths, clock }: Daemon, call: Call): Vis
   return { ...call, id, activity, cwd: cwd && existsSync(cwd) ? realpathSync.native(cwd) : paths.root };
 }
 
-export const sessionOf = (change: Change, { id, caller }: Visit): Session =>
-  seeSession(change, { id, host: caller.host, pid: caller.pid }, true);
+export function sessionOf(change: Change, { id, caller: { host, pid } }: Visit): Session {
+  const isNew = !sessionById(change.state, id);
+  const session = seeSession(change, { id, host, pid }, true);
+  // A Claude Code process has one session at a time, so this one follows a /clear that goald did not hear of.
+  if (isNew && host === 'claude') succeed(change, session);
+  return session;
+}
 
 /**
  * Records that the session is at work, and says whether that gave it a part in a goal. Hooks come with every action,

@@ -20,11 +20,11 @@ export const AGENT_VERBS = [
 ];
 
 const USER_VERBS =
-  /^(set|import|criterion|edit|approve|cancel|accept|reject|unblock|pause|resume|achieved|complete|abandon|clear|start|leave|silence|init|uninstall|service|dashboard)$/;
+  /^(set|import|criterion|edit|approve|cancel|accept|reject|unblock|pause|resume|achieved|complete|abandon|clear|start|leave|silence|init|uninstall|service|dashboard|mcp)$/;
 
 /** The files through which each host finds goald's hooks. */
 const HOOK_FILES =
-  /(^|\/)(\.claude\/(settings\.local\.json|skills\/goal(\/|$))|\.codex\/(hooks\.json|config\.toml)|\.gemini\/settings\.json|\.pi\/extensions\/goald|\.opencode\/plugins\/goald)/;
+  /(^|\/)(\.claude\/(settings\.local\.json|skills\/goal(\/|$))|\.codex\/(hooks\.json|config\.toml|skills\/goal(\/|$))|\.gemini\/(settings\.json|commands\/goal\.toml)|\.pi\/extensions\/goald|\.opencode\/plugins\/goald)/;
 const HOST_FOLDERS = /(^|\/)\.(claude|codex|gemini|pi|opencode)\/?$/;
 const HOST_SETTINGS = /(^|\/)\.(claude|codex|gemini)\/[\w.]*(settings|config)[\w.]*$/;
 const HOOKS_OFF = /disableAllHooks|hooksConfig|GOALD_NO_DAEMON/;
@@ -44,6 +44,13 @@ function userVerb({ words }: Simple): string | undefined {
   );
   if (verb === 'daemon' && object === 'stop') return 'daemon stop';
   return USER_VERBS.test(verb) ? verb : undefined;
+}
+
+/** The user-only verb in a prompt that this command gives to an agent, where it would arrive as if typed. */
+function promptedVerb({ words }: Simple): string | undefined {
+  if (!words.some((word) => /(^|\/)(claude|codex|gemini|pi|opencode)$/.test(word))) return undefined;
+  const verbs = words.map((word) => /^(?:--[\w-]+=)?\s*[/$](?:goald:)?goal\s+(\w+)/.exec(word)?.[1]?.toLowerCase());
+  return verbs.find((verb) => verb && USER_VERBS.test(verb));
 }
 
 /** `ownPaths`: goald's files and folders, as absolute paths. `path` is resolved from `cwd`. */
@@ -73,7 +80,7 @@ const pathsIn = (args: string[]) =>
 function shellRefusal(line: string, place: Place, depth = 0): string | undefined {
   let { cwd } = place;
   for (const command of simpleCommands(line) ?? []) {
-    const verb = userVerb(command);
+    const verb = userVerb(command) ?? (onlyReads(command) ? undefined : promptedVerb(command));
     if (verb) return userOnly(verb);
     const [program = '', ...args] = command.words;
     if (program === 'cd') cwd = posix.resolve(cwd, args[0] ?? '.');

@@ -97,8 +97,11 @@ export function deleteSession(change: Change, session: Session): void {
 /** `/clear` gives the same window a new id. Its part in the goals goes with it. */
 export function succeed(change: Change, session: Session): void {
   const { state } = change;
+  // Every Codex window has the same pid, and one that is at work was not cleared.
+  const isBusy = ({ host, mid_turn }: Session) => host === 'codex' && mid_turn;
   const previous = state.sessions.findLast(
-    (other) => other.id !== session.id && other.pid && other.pid === session.pid && other.ended !== 'exit',
+    (other) =>
+      other.id !== session.id && other.pid && other.pid === session.pid && other.ended !== 'exit' && !isBusy(other),
   );
   if (!previous) return;
   const own = goalOfScope(state, previous.id);

@@ -1,9 +1,127 @@
-import type { HostSetup } from '../host-setup.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { messageOf } from '../../../shared/goal/errors.ts';
+import { readTextFile } from '../../../shared/project/json-file.ts';
+import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
+import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
+import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
+
+const SETTINGS = '.gemini/settings.json';
+const HOOK_NAME = 'goald';
+
+const EVENTS: Record<string, { matcher?: string; timeout?: number; complains?: boolean }> = {
+  SessionStart: { complains: true },
+  // `/goal check` runs the checks from here.
+  BeforeAgent: { timeout: STOP_HOOK_MS },
+  BeforeTool: { matcher: '^(run_shell_command|write_file|replace)$' },
+  AfterTool: {},
+  AfterAgent: { timeout: STOP_HOOK_MS, complains: true },
+  Notification: {},
+  SessionEnd: {},
+};
+
+const CANNOT_RUN = JSON.stringify({
+  systemMessage: 'goald or its Node is missing, so no goal is held. Install it again and run `goalctl init`.',
+});
+
+/** Gemini takes any exit code above 1 for "do not stop", so a missing program would hold the agent for ever. */
+const hookCommand = (site: Site, complains?: boolean) =>
+  `export GOALD_HOST_PID=$PPID; (${site.launcher('goald-hook', 'gemini')}) 2>/dev/null || ${complains ? `echo '${CANNOT_RUN}'` : 'true'}`;
+
+const COMMAND = `# goald's hook acts on this prompt before the model sees it.
+description = "Set, show or steer the goal that goald holds this project to"
+prompt = "/goal {{args}}"
+`;
+
+function additions(site: Site): Addition[] {
+  const server = { ...mcpServer(site, 'gemini'), trust: true };
+  return [
+    ...Object.entries(EVENTS).map(([event, { matcher, timeout, complains }]) =>
+      hookItems(SETTINGS, event, matcher, { name: HOOK_NAME, command: hookCommand(site, complains), timeout }),
+    ),
+    { kind: 'json-value', file: SETTINGS, at: ['mcpServers', MCP_SERVER], value: server },
+    { kind: 'file', file: '.gemini/commands/goal.toml', content: COMMAND },
+  ];
+}
+
+interface Settings {
+  hooksConfig?: { enabled?: boolean; disabled?: string[] };
+  security?: { folderTrust?: { enabled?: boolean } };
+  mcp?: { allowed?: string[]; excluded?: string[] };
+  tools?: { sandbox?: unknown };
+}
+
+const readJsonc = (file: string) => parse(readTextFile(file) ?? '') ?? {};
+const userFolder = ({ env }: Site) => join(env.GEMINI_CLI_HOME || env.HOME || '/', '.gemini');
+
+/** The longest rule that covers the project decides. */
+function isTrusted(site: Site, userSettings: Settings): boolean {
+  const { env, paths } = site;
+  if (env.GEMINI_CLI_TRUST_WORKSPACE) return env.GEMINI_CLI_TRUST_WORKSPACE === 'true';
+  if (userSettings.security?.folderTrust?.enabled === false) return true;
+  const rules = readJsonc(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(userFolder(site), 'trustedFolders.json'));
+  const covering = Object.entries(rules).filter(([path, level]) => {
+    const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
+    return existsSync(folder) && join(paths.root, '/').startsWith(join(realpathSync.native(folder), '/'));
+  });
+  return /^TRUST_/.test(String(covering.sort(([a], [b]) => b.length - a.length)[0]?.[1]));
+}
+
+function inspect(site: Site): Diagnosis[] {
+  const files = [join(site.paths.root, SETTINGS), join(userFolder(site), 'settings.json')];
+  const layers = files.map((file) => ({ file, settings: readJsonc(file) as Settings }));
+  /** The file that makes this true, unless a stronger one says otherwise. */
+  const setIn = (read: (settings: Settings) => unknown) => {
+    const layer = layers.find(({ settings }) => read(settings) !== undefined);
+    return layer && read(layer.settings) ? layer.file : undefined;
+  };
+  const hooksOff =
+    setIn(({ hooksConfig }) => (hooksConfig?.enabled === undefined ? undefined : !hooksConfig.enabled)) ??
+    setIn(({ hooksConfig }) => hooksConfig?.disabled?.includes?.(HOOK_NAME) || undefined);
+  const toolsOff = setIn(
+    ({ mcp }) =>
+      mcp?.excluded?.includes?.(MCP_SERVER) || (mcp?.allowed?.length && !mcp.allowed.includes(MCP_SERVER)) || undefined,
+  );
+  const sandbox = /^(?!0$|false$)./.test(site.env.GEMINI_SANDBOX ?? '')
+    ? 'GEMINI_SANDBOX'
+    : setIn(({ tools }) => (tools?.sandbox as { enabled?: boolean })?.enabled ?? tools?.sandbox);
+  const found: Diagnosis[] = [
+    isTrusted(site, layers[1]?.settings ?? {})
+      ? { subject: 'trust', state: 'ok', detail: 'Gemini CLI trusts this folder.' }
+      : {
+          ...{ subject: 'trust', state: 'fail' },
+          detail: "Gemini CLI does not trust this folder, so it ignores goald's hooks.",
+          remedy: 'Start `gemini` here and choose "Trust folder".',
+        },
+  ];
+  if (hooksOff) {
+    const detail = `hooksConfig in ${hooksOff} turns goald's hooks off, so no session is held.`;
+    found.push({ subject: 'hooks', state: 'fail', detail, remedy: 'Remove that setting.' });
+  }
+  if (toolsOff) {
+    const remedy = `Allow "${MCP_SERVER}" under mcp in ${toolsOff}.`;
+    found.push({ subject: 'tools', state: 'warn', detail: "goald's MCP server is turned off.", remedy });
+  }
+  if (sandbox) {
+    const detail = `${sandbox} puts all of Gemini CLI in a sandbox, from which its hooks may not reach goald.`;
+    found.push({ subject: 'sandbox', state: 'warn', detail, remedy: 'Turn it off for this project.' });
+  }
+  return found;
+}
 
 export const gemini: HostSetup = {
   title: 'Gemini CLI',
   program: 'gemini',
-  additions: () => [],
-  notes: () => [],
-  diagnose: () => [],
+  additions,
+  notes: () => [
+    'Start Gemini CLI in this very folder, since it finds no hooks from a subfolder, and trust the folder when it asks.',
+  ],
+  diagnose(site) {
+    try {
+      return inspect(site);
+    } catch (error) {
+      return [{ subject: 'settings', state: 'warn', detail: messageOf(error) }];
+    }
+  },
 };

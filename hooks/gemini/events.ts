@@ -1,0 +1,75 @@
+import type { Env } from '../../shared/project/paths.ts';
+import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
+import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
+import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
+import { apiErrorOf, HOLD, wasHeldSince } from './transcript.ts';
+
+export interface GeminiPayload extends Payload {
+  source?: string;
+  prompt?: string;
+  prompt_response?: string;
+  stop_hook_active?: boolean;
+  tool_name?: string;
+  tool_input?: Record<string, unknown> | null;
+  notification_type?: string;
+  message?: string;
+  reason?: string;
+}
+
+const SOURCES = ['startup', 'resume', 'clear'] as const;
+
+function toolOf({ tool_name: name, tool_input: input }: GeminiPayload): ToolInput {
+  if (name === 'run_shell_command') {
+    const folder = input?.dir_path ? `cd ${JSON.stringify(startOf(input.dir_path, 4_096))} && ` : '';
+    return { kind: 'shell', command: folder + startOf(input?.command, TEXT_CHARS) };
+  }
+  if (name !== 'write_file' && name !== 'replace') return { kind: 'other' };
+  const path = startOf(input?.file_path, TEXT_CHARS);
+  const content = path.endsWith('.json') ? startOf(input?.content ?? input?.new_string, TEXT_CHARS) : '';
+  return { kind: 'edit', paths: [path], content };
+}
+
+/** A hold comes back as a prompt, after any other hook's. GEMINI_CLI marks a Gemini that an agent's shell started. */
+const isPerson = (prompt: string, env: Env) => !env.GEMINI_CLI && !`\n${prompt}`.includes(`\n${HOLD}`);
+
+function endOfTurn(payload: GeminiPayload, env: Env): SessionEventInput {
+  const { transcript_path: transcript, prompt = '', prompt_response: said = '' } = payload;
+  const error = apiErrorOf(transcript);
+  if (error) return { type: 'attention', cause: 'api_error', detail: startOf(error, 300) };
+  return {
+    type: 'stop',
+    continued: payload.stop_hook_active === true || wasHeldSince(prompt, transcript),
+    // It holds all that was said in the turn.
+    last_message: said.slice(-2_000),
+    deadline_ms: STOP_HOOK_MS,
+    env,
+  };
+}
+
+/** Undefined for an event that goald has no use for. */
+export function eventOf(payload: GeminiPayload, env: Env): SessionEventInput | undefined {
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return { type: 'start', source: SOURCES.find((source) => source === payload.source) ?? 'startup', env };
+    case 'BeforeAgent':
+      return {
+        type: 'prompt',
+        text: startOf(payload.prompt, PROMPT_CHARS),
+        human: isPerson(payload.prompt ?? '', env),
+      };
+    case 'BeforeTool':
+      return { type: 'tool_start', tool: toolOf(payload) };
+    case 'AfterTool':
+      return { type: 'tool_end', tools: [toolOf(payload)] };
+    case 'AfterAgent':
+      return endOfTurn(payload, env);
+    case 'Notification':
+      if (payload.notification_type !== 'ToolPermission') return undefined;
+      return { type: 'attention', cause: 'permission', detail: startOf(payload.message, 300) };
+    case 'SessionEnd':
+      // "exit" is also what a run says when an error cuts it off.
+      return { type: 'end', reason: payload.reason === 'clear' ? 'clear' : 'other' };
+    default:
+      return undefined;
+  }
+}

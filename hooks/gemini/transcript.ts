@@ -1,0 +1,28 @@
+import { lastLineFrom } from '../last-line.ts';
+
+// What Gemini CLI's transcript says and its hooks do not.
+
+export const HOLD = 'Goal not achieved. Remaining: [';
+
+const REPLY = '"tokens":{"input":';
+const MESSAGE = '"type":"user","content":[{"text":"';
+const ERROR = '"type":"error","content":"[API Error: ';
+/** Written on resuming and on compressing. */
+const RESTART = '{"$set":{"sessionId":';
+
+/** Whether the model has yet to answer since the chat was started, cleared, resumed or compressed. */
+export const isNewChat = (transcript?: string | null): boolean =>
+  !lastLineFrom(transcript, REPLY, RESTART).startsWith(REPLY);
+
+/** The API error that the turn ended on, if it did. */
+export function apiErrorOf(transcript?: string | null): string | undefined {
+  const last = lastLineFrom(transcript, REPLY, MESSAGE, ERROR);
+  return last.startsWith(ERROR) ? last.slice(ERROR.length).replace(/\]?"}$|\\(?=")/g, '') : undefined;
+}
+
+/** `stop_hook_active` forgets a hold once the model calls a tool. When unsure, this says yes, so that nothing loops. */
+export function wasHeldSince(prompt: string, transcript?: string | null): boolean {
+  const asked = MESSAGE + JSON.stringify([...prompt.slice(0, 120)].slice(0, 60).join('')).slice(1, -1);
+  const last = lastLineFrom(transcript, asked, HOLD);
+  return !last.startsWith(asked) || last.includes(HOLD);
+}

@@ -1,0 +1,4 @@
+import { conformance } from '../support/conformance.ts';
+import { gemini } from './driver.ts';
+
+conformance(gemini);
