@@ -44,7 +44,7 @@ async function copyFor({ paths, clock }: Daemon, original: Goal): Promise<Goal> 
   while (existsSync(`${paths.goals}/${idOf()}`)) number += 1;
   await cp(baselineFolder(paths, original.id), baselineFolder(paths, idOf()), { recursive: true });
   const tasks = original.tasks.map((task) => ({ ...task, owner: null }));
-  return { ...original, id: idOf(), tasks, usage: usageOf(original, now) };
+  return { ...original, id: idOf(), tasks, snooze: null, usage: usageOf(original, now) };
 }
 
 async function restore(daemon: Daemon, session: string, bookmark: Bookmark, env: Env | undefined, call: Call) {

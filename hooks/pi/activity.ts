@@ -18,7 +18,7 @@ function toolOf({ toolCallId: id, toolName, input }: Events['tool_call'], { HOME
   return { kind: 'edit', id, paths: [file], content };
 }
 
-/** Tells goald of prompts, tool calls, tokens, questions to the user and interrupts. */
+/** Tells goald of prompts, tool calls, tokens and questions to the user. */
 export function reportActivity(link: Link): void {
   const { pi } = link;
   const running = new Map<string, ToolInput>();
@@ -58,9 +58,5 @@ export function reportActivity(link: Link): void {
   });
   pi.on('ui_prompt_end', async (_event, ctx) => {
     if (!ctx.isIdle() && !ctx.signal?.aborted) await link.report(ctx, { type: 'tool_end', tools: [] });
-  });
-
-  pi.on('agent_settled', async ({ aborted }, ctx) => {
-    if (aborted) await link.report(ctx, { type: 'interrupt' });
   });
 }

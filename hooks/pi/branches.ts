@@ -61,6 +61,6 @@ export function followBranches(link: Link): void {
     await link.exchange(ctx, { type: 'start', source: 'resume' });
     await markBranch(link, ctx);
     // Pi's own notice of the move comes next, and would take the place of this one.
-    setTimeout(() => link.tell(ctx, trouble ?? news));
+    setTimeout(() => link.closed.aborted || link.tell(ctx, trouble ?? news));
   });
 }

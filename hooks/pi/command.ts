@@ -20,10 +20,10 @@ function parse(line: string, session: string): Parsed | undefined {
   }
 }
 
-async function confirm({ ui }: Context, question: string): Promise<void> {
+async function confirm(link: Link, ctx: Context, question: string): Promise<void> {
   const lines = plain(question).split('\n');
   const title = lines.pop() ?? '';
-  if (!(await ui.confirm(title, lines.join('\n')))) throw refused(UNCHANGED);
+  if (!(await ctx.ui.confirm(title, link.present(ctx, lines.join('\n'))))) throw refused(UNCHANGED);
 }
 
 /** Typing a command confirms it, but not what goald has made of a document that nobody has seen yet. */
@@ -35,10 +35,10 @@ async function answer(link: Link, ctx: Context, line: string): Promise<SlashAnsw
   const { command, flags = {} } = parse(line, session.id) ?? {};
   if (command?.name !== 'edit' || flags.help) {
     const headless = command?.name === 'import' ? refuseUnseen : undefined;
-    return runSlash(session, line, ctx.hasUI ? (question) => confirm(ctx, question) : headless);
+    return runSlash(session, line, ctx.hasUI ? (question) => confirm(link, ctx, question) : headless);
   }
   const { editInPi } = await import('./dialogs.ts');
-  return editInPi(ctx, link.connection(ctx, 'dialog'), flags).catch((error) => ({
+  return editInPi(link, ctx, flags).catch((error) => ({
     text: messageOf(error).replace('`goalctl set', '`/goal set'),
     failed: true,
   }));

@@ -39,7 +39,10 @@ export function continueUntilProven(link: Link): void {
   async function ask(ctx: Context): Promise<Verdict | undefined> {
     const goal = await bindingGoal(ctx);
     const spoken = new AbortController();
-    const poll = setInterval(() => ctx.hasPendingMessages() && spoken.abort(), PENDING_POLL_MS).unref();
+    const poll = setInterval(
+      () => (link.closed.aborted || ctx.hasPendingMessages()) && spoken.abort(),
+      PENDING_POLL_MS,
+    );
     const signal = AbortSignal.any([spoken.signal, ...(ctx.signal ? [ctx.signal] : [])]);
     const stop = {
       last_message: startOf(last && textOf(last), 4_000),

@@ -1,4 +1,4 @@
-import { type Connection, call } from '../../client/connection/client.ts';
+import { call } from '../../client/connection/client.ts';
 import { readStatus } from '../../client/connection/status.ts';
 import { markdownOf, saveDraft, saveGoal } from '../../client/edit/save.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
@@ -8,6 +8,7 @@ import { isLive } from '../../shared/goal/queries.ts';
 import type { Draft, Goal } from '../../shared/goal/schema.ts';
 import { oneLine, plain } from '../../shared/goal/text.ts';
 import type { Context } from './api.ts';
+import type { Link } from './link.ts';
 
 type Consent = { allow: boolean; replace: boolean };
 
@@ -55,11 +56,12 @@ async function editUntilSaved<Saved>(
 export type Review = { status: 'started'; prompt: string } | { status: 'cancelled' | 'waiting' };
 
 /** Start, Edit or Cancel. Only the very draft that was shown is approved or dropped. */
-export async function reviewDraft(ctx: Context, connection: Connection, proposed: Draft): Promise<Review> {
+export async function reviewDraft(link: Link, ctx: Context, proposed: Draft): Promise<Review> {
+  const connection = link.connection(ctx, 'dialog');
   for (let draft = proposed; ; ) {
     const { draft_id } = draft;
-    const choices = ['Start', 'Edit', 'Cancel'];
-    const choice = await ctx.ui.select(describeDraft(draft, 'dialog'), choices, { signal: ctx.signal });
+    const question = `Start this goal?\n${link.present(ctx, describeDraft(draft, 'dialog'))}`;
+    const choice = await ctx.ui.select(question, ['Start', 'Edit', 'Cancel'], { signal: ctx.signal });
     if (choice === 'Start') {
       const approve = (consent: Consent) =>
         call(connection, 'goal.approve', { draft_id, env: connection.env, ...consent });
@@ -84,16 +86,17 @@ const OUTCOMES = {
 
 /** `/goal edit`: the live goal, or else the draft. */
 export async function editInPi(
+  link: Link,
   ctx: Context,
-  connection: Connection,
   flags: { draft?: unknown; allow?: unknown },
 ): Promise<{ text: string; prompt?: string }> {
   if (!ctx.hasUI) throw refused('Pi has no editor in this mode. Run `goalctl edit` in a terminal.');
+  const connection = link.connection(ctx, 'dialog');
   const { goal, draft } = await readStatus(connection);
   if (flags.draft && !draft) throw refused('There is no draft to edit. Leave out --draft to edit the goal.');
   if (draft && (flags.draft || !isLive(goal))) {
     const edited = await editUntilSaved(ctx, draft, (markdown) => saveDraft(connection, draft, markdown));
-    const review = await reviewDraft(ctx, connection, edited ?? draft);
+    const review = await reviewDraft(link, ctx, edited ?? draft);
     return { ...review, text: OUTCOMES[review.status] };
   }
   const live = requireMove(goal, 'change');

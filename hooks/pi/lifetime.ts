@@ -4,12 +4,15 @@ import type { Link } from './link.ts';
 
 const SOURCES = { startup: 'startup', new: 'startup', reload: 'resume', resume: 'resume', fork: 'fork' } as const;
 
-/** Pi gives one reason for Ctrl+D, a hang-up and a kill. A key pressed just before tells the first from the rest. */
-const KEY_TO_EXIT_MS = 3_000;
+/** Pi meets Ctrl+D, a hang-up and a kill alike: it aborts the turn and quits. Only a key this recent tells them apart. */
+const MOMENT_MS = 5_000;
+
+const isRecent = (at: number | undefined) => at !== undefined && performance.now() - at < MOMENT_MS;
 
 export function reportLifetime(link: Link): void {
   const { pi, around } = link;
-  let keyAt = Number.NEGATIVE_INFINITY;
+  let keyAt: number | undefined;
+  let abortedAt: number | undefined;
 
   pi.on('session_start', async ({ reason }, ctx) => {
     ctx.ui.onTerminalInput(() => {
@@ -21,9 +24,18 @@ export function reportLifetime(link: Link): void {
     link.tell(ctx, [trouble, notice?.replace(NO_GOAL, '').trim()].filter(Boolean).join('\n'));
   });
 
+  pi.on('agent_settled', async ({ aborted }, ctx) => {
+    if (!aborted) return;
+    abortedAt = performance.now();
+    await link.report(ctx, { type: 'interrupt' });
+  });
+
   pi.on('session_shutdown', async ({ reason }, ctx) => {
     if (reason === 'reload') return;
-    const isUsersDoing = reason !== 'quit' || performance.now() - keyAt < KEY_TO_EXIT_MS;
-    await link.exchange(ctx, { type: 'end', reason: isUsersDoing ? 'user' : 'other' });
+    // In RPC mode a client is there, and knows.
+    const isCutOff = reason === 'quit' && ctx.mode !== 'rpc' && isRecent(abortedAt) && !isRecent(keyAt);
+    // That abort was no interrupt after all, so the turn is opened again.
+    if (isCutOff) await link.exchange(ctx, { type: 'prompt', human: false });
+    await link.exchange(ctx, { type: 'end', reason: isCutOff ? 'other' : 'user' });
   });
 }

@@ -24,10 +24,15 @@ export class Link {
   readonly around: Surroundings;
   /** What goald has said for the model, until the conversation next takes a message. */
   readonly news: string[] = [];
+  /** Aborts with the session. A context throws after that, which in a timer would end Pi. */
+  readonly closed: AbortSignal;
 
   constructor(pi: Pi, around: Surroundings) {
     this.pi = pi;
     this.around = around;
+    const shutdown = new AbortController();
+    this.closed = shutdown.signal;
+    pi.on('session_shutdown', () => shutdown.abort());
   }
 
   session({ sessionManager, cwd }: Context): HostSession {
@@ -60,6 +65,13 @@ export class Link {
     if (!hasUI) this.around.err(`${text}\n`);
     // Pi dims a notice, which is too faint for a page of status.
     else ui.notify(mode === 'tui' && type === 'info' ? ui.theme.fg('text', text) : text, type);
+  }
+
+  /** What a dialog can hold of its subject. Pi's terminal cuts a tall one off, so there the text goes above it. */
+  present(ctx: Context, subject: string): string {
+    if (ctx.mode !== 'tui' || !subject) return plain(subject);
+    this.tell(ctx, subject);
+    return 'It is shown in full above.';
   }
 
   ring({ mode }: Context): void {

@@ -26,7 +26,7 @@ async function review(link: Link, ctx: Context, draft: Draft, waiting: string): 
   const { notice } = await link.exchange(ctx, { type: 'tool_end', tools: [] });
   link.tell(ctx, notice?.replace(describeDraft(draft, 'slash'), ''));
   try {
-    const outcome = await (await import('./dialogs.ts')).reviewDraft(ctx, link.connection(ctx, 'dialog'), draft);
+    const outcome = await (await import('./dialogs.ts')).reviewDraft(link, ctx, draft);
     if (outcome.status === 'waiting') return resultOf(waiting, outcome.status);
     const result = resultOf(AFTER_REVIEW[outcome.status], outcome.status);
     if (outcome.status !== 'started') return result;

@@ -3,7 +3,8 @@ import { connectionOf } from '../../client/connection/session.ts';
 import { watchStatus } from '../../client/connection/watch.ts';
 import { NO_PAINT, type Paint, type Style } from '../../client/terminal/paint.ts';
 import { headline, nextStep } from '../../client/terminal/status-view.ts';
-import { isLive, isWorker, nextTask } from '../../shared/goal/queries.ts';
+import { messageOf } from '../../shared/goal/errors.ts';
+import { isLive, isSnoozed, isWorker, nextTask } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine } from '../../shared/goal/text.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -36,6 +37,7 @@ function progress(goal: Goal, { checking }: Status, session: string, paint: Pain
     running
       ? paint('cyan', `checking: ${oneLine(running.description)}`)
       : failing && paint('red', `failing: ${oneLine(failing.description)}`),
+    goal.snooze && isSnoozed(goal, Date.now()) && paint('yellow', `snoozed: ${oneLine(goal.snooze.reason)}`),
     task && paint('dim', `next: ${oneLine(task.description)}`),
   ];
   return parts.filter(Boolean).join(paint('dim', ' · '));
@@ -45,7 +47,7 @@ function progress(goal: Goal, { checking }: Status, session: string, paint: Pain
 function widgetLines(status: Status | undefined, session: string, paint: Paint): string[] {
   if (!status) return [];
   const { goal, draft, alarm } = status;
-  const waiting = draft ? [paint('yellow', `Draft goal, for \`/goal approve\`: ${oneLine(draft.statement)}`)] : [];
+  const waiting = draft ? [paint('yellow', `A draft awaits \`/goal approve\`: ${oneLine(draft.statement)}`)] : [];
   if (!goal || !(isLive(goal) || alarm?.goal_id === goal.id)) return waiting;
   const isStandingBy = goal.status === 'active' && !isWorker(goal, session);
   const calling = alarm?.goal_id === goal.id ? alarm.reason : goal.blockers.join('; ');
@@ -59,13 +61,13 @@ function widgetLines(status: Status | undefined, session: string, paint: Paint):
   ];
 }
 
-async function follow(link: Link, ctx: Context, signal: AbortSignal): Promise<void> {
+async function follow(link: Link, ctx: Context): Promise<void> {
   const { ui, mode } = ctx;
   const session = link.session(ctx);
   const connect = () => connectionOf(session, 'hook');
   let shown = '';
   let alarmAt: string | undefined;
-  for await (const status of watchStatus(connect, signal)) {
+  for await (const status of watchStatus(connect, link.closed)) {
     const lines = widgetLines(status, session.id, NO_PAINT);
     const themed = (_tui: unknown, theme: Theme) => ({
       render: (width: number) =>
@@ -83,15 +85,14 @@ async function follow(link: Link, ctx: Context, signal: AbortSignal): Promise<vo
     if (mode !== 'tui' || !status?.alarm || status.alarm.at === alarmAt) continue;
     alarmAt = status.alarm.at;
     const isDue = await call(connect(), 'alarm.bell', {}, { start: false }).catch(() => false);
-    if (isDue && !signal.aborted) link.ring(ctx);
+    if (isDue && !link.closed.aborted) link.ring(ctx);
   }
 }
 
 export function showWidget(link: Link): void {
-  const shutdown = new AbortController();
   link.pi.on('session_start', (_event, ctx) => {
-    // Pi must outlive a fault here, and an unhandled rejection would end it.
-    if (ctx.hasUI) follow(link, ctx, shutdown.signal).catch(() => shutdown.abort());
+    const giveUp = (error: unknown) =>
+      link.closed.aborted || link.tell(ctx, `goald's widget has stopped (${messageOf(error)}). Try /reload.`, 'error');
+    if (ctx.hasUI) follow(link, ctx).catch(giveUp);
   });
-  link.pi.on('session_shutdown', () => shutdown.abort());
 }

@@ -21,9 +21,9 @@ export function bookmarkOf(goal: Goal | null | undefined): Bookmark | null {
   return { session: goal.session, goal: goal.id, terms: termsHash({ ...goal, status }) };
 }
 
-/** Whether a goal that has just been removed unfinished may still be some other branch's. */
+/** Whether a goal that has just been removed unfinished may still be some other branch's. Its host may not have spoken yet. */
 export const mayComeBack = (state: State, goal: Goal): boolean =>
-  !goalById(state, goal.id) && sessionById(state, goal.session)?.host === 'pi';
+  !!goal.session && !goalById(state, goal.id) && (sessionById(state, goal.session)?.host ?? 'pi') === 'pi';
 
 export function setAside(change: Change, session: string): void {
   const own = goalOfScope(change.state, session);

@@ -1,7 +1,8 @@
 import { expect } from 'vitest';
-import { writeFiles } from '../../support/scratch.ts';
+import { eventually, writeFiles } from '../../support/scratch.ts';
 import { chatWire } from '../support/chat-wire.ts';
 import type { Driver } from '../support/driver.ts';
+import type { ModelRequest, Turn } from '../support/model.ts';
 import { API_KEY, hostProgram, type World } from '../support/world.ts';
 
 export const PI = [hostProgram('node'), hostProgram('pi')];
@@ -9,21 +10,22 @@ export const PI = [hostProgram('node'), hostProgram('pi')];
 /** Runs `pi -p`. Each argument that is no flag is a prompt of its own. */
 export const print = (world: World, ...args: string[]) => world.exec([...PI, '-p', ...args]);
 
+/** The lines just above the editor's upper rule. A blank one parts them from the conversation. */
+function widgetOf(screen: string): string {
+  const above = screen.split(/^──.*$/m).at(-3) ?? '';
+  return above.split(/^ *\n/m).at(-1);
+}
+
 /** Opens the TUI, at its prompt. */
 export async function openTui(world: World, ...args: string[]) {
   const terminal = await world.terminal([...PI, ...args]);
   await terminal.waitFor('goald.js');
-  /** What is pinned under the conversation: from the last blank line down to the editor. */
-  const widgetOf = (screen: string) =>
-    screen
-      .split(/\n─{20}/)
-      .at(-3)
-      ?.split(/\n\s*\n/)
-      .at(-1) ?? '';
   return {
     ...terminal,
     widgetShows: (text: string) =>
       terminal.waitUntil((screen) => widgetOf(screen).includes(text), `${text} in the widget`),
+    widgetGoes: () => terminal.waitUntil((screen) => widgetOf(screen) === '', 'no widget'),
+    idle: () => terminal.waitUntil((screen) => !/^──.*(Working|Checking)/m.test(screen), 'Pi at rest'),
     /** Types a command, and waits for its answer. */
     async command(line: string, answer: string | RegExp) {
       await terminal.enter(line);
@@ -35,6 +37,36 @@ export async function openTui(world: World, ...args: string[]) {
     },
   };
 }
+
+/** Starts `pi --mode rpc`, and gathers what it writes. */
+export function openRpc(world: World, ...args: string[]) {
+  const { child, output, done } = world.start([...PI, '--mode', 'rpc', ...args]);
+  const lines = () =>
+    output.out
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+  const send = (command: object) => void child.stdin.write(`${JSON.stringify(command)}\n`);
+  const next = (wanted: (line: any) => unknown) => eventually(() => lines().find(wanted));
+  let requests = 0;
+  return {
+    ...{ child, done, lines, send, next },
+    async request(command: object) {
+      const id = `request-${++requests}`;
+      send({ id, ...command });
+      return next((line) => line.id === id);
+    },
+  };
+}
+
+export const propose = (statement: string, check = 'npm test'): Turn => ({
+  goald: {
+    name: 'propose_goal',
+    args: { statement, criteria: [{ description: 'Tests pass', verify_command: check }] },
+  },
+});
+
+export const systemPrompt = ({ body }: ModelRequest): string => body.messages[0].content;
 
 export const pi: Driver = {
   host: 'pi',

@@ -35,6 +35,7 @@ export async function openTerminal(command: string[], place: { base: string; cwd
     screen,
     /** The screen, and all that has scrolled off it. */
     scrollback: async () => (await tmux('capture-pane', '-p', '-J', '-S', '-')).trimEnd(),
+    hasRung: async () => (await tmux('display-message', '-p', '#{window_bell_flag}')).trim() === '1',
     waitUntil,
     waitFor: (wanted: string | RegExp) => waitUntil((seen) => shows(seen, wanted), String(wanted)),
     /** Takes tmux's names for keys: Enter, Escape, Down, C-c. */
