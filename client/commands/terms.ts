@@ -17,7 +17,7 @@ function readNamed({ cwd, io }: Context, path: string): string {
 
 function readGoalFile(context: Context, path: string): Partial<GoalTermsInput> {
   const source = path === '-' ? 'The goal on stdin' : path;
-  const parsed = parseJson(readNamed(context, path), source);
+  const parsed = parseJson(readNamed(context, path), source, { handwritten: true });
   if (!isObject(parsed)) throw badInput(`${source} must be a JSON object: {"statement": …, "criteria": […]}.`);
   const { $schema: _schema, ...terms } = parsed;
   // For its errors alone. The daemon gets the terms as they were written.

@@ -48,7 +48,9 @@ export class Mirror {
     const context = readContext(file);
     // A tool that holds the lock may be half way through its write.
     if (!context.goal && checkSync(file, { realpath: false })) return undefined;
-    this.#document = ContextDocument.read(file, context.document);
+    // Where nothing could be read, other tools' keys are restored as they were last seen.
+    const isWreck = !!context.damage && Object.keys(context.document).length === 0;
+    if (!isWreck) this.#document = ContextDocument.read(file, context.document);
     this.#isDamaged = !!context.damage;
     this.#signature = signature;
     if (approved && termsHash(context.goal) === termsHash(approved)) this.terms = termsHash(approved);

@@ -19,7 +19,9 @@ export const projectConfigSchema = z.object({
   watch: insideProject.default([]),
   outputs: insideProject.default([]),
   protect: insideProject.default([]),
-  guard: z.enum(['workers', 'all']).default('workers'),
+  guard: z
+    .preprocess((word) => (typeof word === 'string' ? word.trim().toLowerCase() : word), z.enum(['workers', 'all']))
+    .default('workers'),
   limits: z
     .strictObject({
       stops: wholeNumber.default(DEFAULT_LIMITS.stops),
@@ -45,7 +47,7 @@ const withoutUserKeys = (config: unknown) =>
 /** A clone's symlink must not have goald quote some other file of the user's in an error. */
 function readProjectConfig({ root, config }: Paths): unknown {
   if (!existsSync(config)) return {};
-  if (isInside(root, realpathSync.native(config))) return readJsonFile(config) ?? {};
+  if (isInside(root, realpathSync.native(config))) return readJsonFile(config, { handwritten: true }) ?? {};
   throw leadsOutside(config);
 }
 
@@ -117,4 +119,4 @@ export function contextFileOf(paths: Paths): string {
 }
 
 export const readUserConfig = (file: string): UserConfig =>
-  parseInput(userConfigSchema, readJsonFile(file) ?? {}, `${file}: `);
+  parseInput(userConfigSchema, readJsonFile(file, { handwritten: true }) ?? {}, `${file}: `);

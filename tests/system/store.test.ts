@@ -174,6 +174,14 @@ describe('ERR-005: a corrupt context file', () => {
     expect(setAside(project).map((name) => project.read(`.goald/${name}`))).toEqual([content]);
   });
 
+  test("is restored with other tools' keys as they were", async () => {
+    const project = await cloneWith({ theirs: 1 });
+    await project.set();
+    project.write({ [CONTEXT]: '{"the' });
+    await project.status();
+    expect(project.context().theirs).toBe(1);
+  });
+
   test('with no approved copy means no goal, and is logged and kept', async () => {
     const project = await cloneWith('{"theirs": 1, "state": {"goal": {"id": 5}}}');
     expect(await project.status()).toMatchObject({ goal: null, problems: [expect.stringContaining('cannot be read')] });
@@ -185,12 +193,24 @@ describe('ERR-005: a corrupt context file', () => {
   });
 });
 
+test('configs and goal files are read as people write them', async () => {
+  const project = await openProject();
+  project.write({
+    '.goald/config.json': '\ufeff// Ours\r\n{"guard": "All", "limits": {"stops": 7,},}\r\n',
+    '../home/.config/goald/config.json': '{"allow": ["touch",], /* "alarm": {} */}',
+    '../home/goal.json':
+      '{"statement": "Fix", // soon\n"criteria": [{"description": "A", "verify_command": "touch a"},]}',
+  });
+  await project.set('--file', `${project.home}/goal.json`);
+  expect(await project.goal()).toMatchObject({ guard: 'all', limits: { stops: 7 } });
+});
+
 describe('a file that is not JSON', () => {
   test.for([
-    ['{\n"neo4j": {\n"uri": "bolt://db",\n"password": hunter2}}', 'near line 4'],
-    ['{\n"password": "hunter2"\n"uri": 1}', 'on line 3'],
-    ['hunter2', 'near line 1'],
-    ['{"password": "hunter2", "a":', 'Unexpected end'],
+    ['{\n"neo4j": {\n"uri": "bolt://db",\n"password": hunter2}}', 'invalid symbol at line 4, column 13'],
+    ['{\n"password": "hunter2"\n"uri": 1}', 'comma expected at line 3'],
+    ['hunter2', 'line 1'],
+    ['{"password": "hunter2", "a":', 'value expected'],
   ])('is reported by its line, and never quoted: %j', ([text, place]) => {
     expect(() => parseJson(text, 'config.json')).toThrow(place);
     expect(() => parseJson(text, 'config.json')).not.toThrow(/hunter|'h'/);
