@@ -45,8 +45,7 @@ export async function decideOnDraft(agent: Connection, draft: Draft, ask: Ask): 
   }
   // Whoever asks for a change has not approved the draft as it stands.
   if (answer.content?.choice !== 'Start' || changes) return afterEdit(changes);
-  // Other hosts trim their MCP servers' environment, and checks are better off with a worker's.
-  const env = agent.caller.host === 'claude' ? agent.env : undefined;
-  await call(user, 'goal.approve', { draft_id, allow, env, replace: !!replaced });
+  // With no `env`: hosts trim their MCP servers' environment, and checks are better off with a worker's.
+  await call(user, 'goal.approve', { draft_id, allow, replace: !!replaced });
   return (await call(user, agent.caller.session ? 'goal.start' : 'goal.describe', {})).text;
 }

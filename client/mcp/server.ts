@@ -14,6 +14,9 @@ import { instructions } from './wording.ts';
 /** An unanswered dialog must not park a run for the night. The draft outlasts it. */
 const DIALOG_MS = 10 * MINUTE;
 
+/** Claude Code shows only a dialog's first three lines, which would hide the commands. Its hooks show the draft whole. */
+const CUTS_DIALOGS_SHORT = ['claude-code'];
+
 /** The host that started this server. */
 export interface Client {
   host?: Host;
@@ -50,7 +53,8 @@ export function createMcpServer(client: Client): Server {
     const perform = async (): Promise<ToolAnswer> => {
       const connection = connectionFor(client, params._meta?.threadId);
       const answer = await callTool(connection, params.name, params.arguments, signal);
-      return { ...answer, text: (answer.draft && (await decideOnDraft(connection, answer.draft, ask))) ?? answer.text };
+      if (!answer.draft || CUTS_DIALOGS_SHORT.includes(server.getClientVersion()?.name ?? '')) return answer;
+      return { ...answer, text: (await decideOnDraft(connection, answer.draft, ask)) ?? answer.text };
     };
     const { text, status } = await perform().catch((error) => ({
       text: messageOf(error),

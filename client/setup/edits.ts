@@ -65,7 +65,13 @@ export function planEdit(
       JSON.stringify(earlier?.additions) === JSON.stringify(wanted) &&
       wanted.every((addition) => isInPlace(textOf(before), addition));
     const after = isCurrent ? before : Buffer.from(wanted.reduce(put, textOf(original)));
-    const record = { original: original?.toString('base64') ?? null, written: hashOf(after), additions: wanted };
+    const created = !original || !!earlier?.created;
+    const record = {
+      created,
+      original: original?.toString('base64') ?? null,
+      written: hashOf(after),
+      additions: wanted,
+    };
     return { file, path, before, after, record };
   } catch (error) {
     if (!isGoalError(error) && !(error instanceof RangeError)) throw error;
@@ -77,10 +83,15 @@ export function planEdit(
 export const isChange = ({ before, after }: Edit): boolean =>
   before && after ? !before.equals(after) : before !== after;
 
-/** The folders that writing these files would make, from the root. */
-export function missingFolders(root: string, edits: Edit[]): string[] {
-  const above = (folder: string): string[] => (fs.existsSync(folder) ? [] : [folder, ...above(dirname(folder))]);
-  return edits.flatMap(({ path, after }) => (after ? above(dirname(path)) : [])).map((path) => relative(root, path));
+/** The folders, from the root, that are there for goald alone: those yet to be made, and those of an unrecorded `init`. */
+export function ownFolders(root: string, edits: Edit[], isRecorded: boolean): string[] {
+  const above = (path: string): string[] => (dirname(path) === '.' ? [] : [dirname(path), ...above(dirname(path))]);
+  return edits.flatMap(({ path, before, after, record }) => {
+    const wasLeftBehind = !isRecorded && before && (!after || record?.original === null);
+    return above(relative(root, path)).filter(
+      (folder) => wasLeftBehind || (after && !fs.existsSync(resolve(root, folder))),
+    );
+  });
 }
 
 function write(path: string, bytes: Buffer | null): void {

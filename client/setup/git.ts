@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import type { Labelled } from './additions.ts';
 import type { Site } from './host-setup.ts';
 
@@ -19,9 +19,11 @@ export const trackedAmong = (site: Site, files: string[]): string[] =>
 
 /** The lines that keep these files out of git. Worktrees share one exclude file, so each has a block of its own. */
 export function exclusion(site: Site, files: string[]): Labelled[] {
-  const [exclude, prefix = ''] = git(site, 'rev-parse', '--git-path', 'info/exclude', '--show-prefix').split('\n');
+  const facts = git(site, 'rev-parse', '--git-path', 'info/exclude', '--git-dir', '--show-prefix');
+  const [exclude, worktree = '', prefix = ''] = facts.split('\n');
   if (!exclude || files.length === 0) return [];
-  const { root, id } = site.paths;
+  const { root } = site.paths;
   const content = files.map((file) => `/${(prefix + file).replace(/[*?[\\]/g, '\\$&')}`).join('\n');
-  return [{ kind: 'block', file: relative(root, resolve(root, exclude)), label: `goald ${id}`, content }];
+  const label = `goald in ${basename(worktree)}:/${prefix}`;
+  return [{ kind: 'block', file: relative(root, resolve(root, exclude)), label, content }];
 }

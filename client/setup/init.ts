@@ -3,7 +3,7 @@ import { relative, resolve } from 'node:path';
 import { badInput } from '../../shared/goal/errors.ts';
 import { HOSTS, type Host } from '../../shared/goal/schema.ts';
 import { plain } from '../../shared/goal/text.ts';
-import { resolveContextFile } from '../../shared/project/config.ts';
+import { requireInside, resolveContextFile } from '../../shared/project/config.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
 import { type Context, listFlag, type Run, textFlag } from '../commands/command.ts';
 import { stopDaemon } from '../commands/daemon.ts';
@@ -48,6 +48,7 @@ export const init: Run = async (context) => {
   await requireUser(connection);
   if (env.HOME && existsSync(env.HOME) && realpathSync.native(env.HOME) === paths.root)
     throw badInput("This is your home folder, where an agent's settings apply everywhere. Run init inside a project.");
+  requireInside(paths.root, paths.config);
   const site = siteOf(connection);
   const hosts = chooseHosts(site, listFlag(flags, 'host'));
   const edits = install(site, hosts, contextFileEdits(context));
@@ -79,18 +80,21 @@ export const init: Run = async (context) => {
 
 export const uninstall: Run = async (context) => {
   const { connection } = context;
-  const { folder } = connection.paths;
+  const { folder, live } = connection.paths;
   await requireUser(connection);
   const { edits, remove } = planRemoval(siteOf(connection));
+  remove();
   const hadService = removeService(connection);
   const { stopped } = (await stopDaemon(context)).json as { stopped: boolean };
-  remove();
   if (existsSync(folder) && readdirSync(folder).join() === '.gitignore') rmSync(folder, { recursive: true });
   const lines = [
     edits.some(isChange) ? "goald is out of this project's agent settings." : 'No agent here is connected to goald.',
     ...changeLines(edits),
     ...(hadService ? ['The systemd service is removed.'] : []),
     `${stopped ? 'The daemon has stopped. ' : ''}Any goal and its history are kept.`,
+    ...(existsSync(live)
+      ? ['A session that is open may keep its hooks until you restart it. `goalctl pause` frees it now.']
+      : []),
   ];
   return { text: lines.join('\n'), json: { changes: changesOf(edits), stopped } };
 };

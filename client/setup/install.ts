@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { HOSTS, type Host } from '../../shared/goal/schema.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';
 import { type Labelled, namesBundle } from './additions.ts';
-import { type Edit, missingFolders, planEdit, removeEmptyFolders, writeEdits } from './edits.ts';
+import { type Edit, ownFolders, planEdit, removeEmptyFolders, writeEdits } from './edits.ts';
 import { exclusion } from './git.ts';
 import type { Site } from './host-setup.ts';
 import { HOST_SETUPS } from './hosts/index.ts';
@@ -38,10 +38,10 @@ export function install(site: Site, hosts: Host[], lasting: Edit[]): Edit[] {
   const earlier = readRecord(paths);
   const wanted = additionsOf(site, hosts);
   const planWith = (more: Labelled[]) => plan(site, [...wanted, ...more], [], earlier?.files ?? {});
-  const created = planWith([]).flatMap(({ file, record }) => (record?.original === null ? file : []));
+  const created = planWith([]).flatMap(({ file, record }) => (record?.created ? file : []));
   const edits = planWith(exclusion(site, created));
   const files = Object.fromEntries(edits.flatMap(({ file, record }) => (record ? [[file, record]] : [])));
-  const made = missingFolders(paths.root, edits);
+  const made = ownFolders(paths.root, edits, !!earlier);
   const folders = [...new Set([...(earlier?.folders ?? []), ...made])];
   // First, so that the files' originals are safe before they are touched.
   saveRecord(paths, { hosts, node, program: site.program('goalctl'), files, folders });
@@ -61,10 +61,14 @@ export function planRemoval(site: Site): { edits: Edit[]; remove(): void } {
   const { root, setup } = site.paths;
   const earlier = readRecord(site.paths);
   const unwanted = additionsOf(site, connectedHosts(site)).filter(({ file }) => existsSync(resolve(root, file)));
-  const edits = plan(site, [], unwanted, earlier?.files ?? {});
+  const excluded = exclusion(
+    site,
+    unwanted.map(({ file }) => file),
+  );
+  const edits = plan(site, [], [...unwanted, ...excluded], earlier?.files ?? {});
   const remove = () => {
     writeEdits(edits);
-    removeEmptyFolders(root, earlier?.folders ?? []);
+    removeEmptyFolders(root, earlier?.folders ?? ownFolders(root, edits, false));
     rmSync(setup, { force: true });
   };
   return { edits, remove };

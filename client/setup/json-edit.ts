@@ -1,4 +1,4 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser';
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { badInput } from '../../shared/goal/errors.ts';
 
 // Edits that touch no other byte. The parser's own `modify` reformats neighbouring lines, moves comments to
@@ -37,8 +37,10 @@ const indentAt = (text: string, offset: number) => /^[ \t]*/.exec(text.slice(tex
 
 /** The offset of the comma that follows a node, or -1. */
 function commaAfter(text: string, node: Node): number {
-  const gap = /^\s*,/.exec(stripComments(text.slice(endOf(node)), ' '));
-  return gap ? endOf(node) + gap[0].length - 1 : -1;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : -1;
 }
 
 export const newlineOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
@@ -58,8 +60,9 @@ function append(text: string, container: Node, value: unknown, key?: string): st
     last && isInline
       ? ` ${label}${JSON.stringify(value)}`
       : inner + label + JSON.stringify(value, null, unit).replaceAll('\n', inner);
-  const extended = splice(text, tail, tail, !last && isInline ? entry + outer : entry);
-  return last && commaAfter(text, last) < 0 ? splice(extended, endOf(last), endOf(last), ',') : extended;
+  if (!last) return splice(text, tail, tail, isInline ? entry + outer : entry);
+  if (commaAfter(text, last) >= 0) return splice(text, tail, tail, `${entry},`);
+  return splice(splice(text, tail, tail, entry), endOf(last), endOf(last), ',');
 }
 
 export function setValue(text: string, at: string[], value: unknown): string {

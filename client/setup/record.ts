@@ -9,6 +9,8 @@ import type { Labelled } from './additions.ts';
 const fileRecord = z.object({
   /** The bytes that `uninstall` brings back, in base64. Null if there was no file. */
   original: z.string().nullable(),
+  /** Whether `init` made it, though the user may have added to it since. */
+  created: z.boolean(),
   /** A hash of the file as `init` left it. */
   written: z.string(),
   additions: z.array(z.custom<Labelled>()),
