@@ -41,6 +41,12 @@ describe('a job with a fresh HOME and no terminal', () => {
     expect(job.receipt).toMatch(/blocked/i);
   });
 
+  test("fails, with the agent's question, when it blocks the goal", async () => {
+    const job = await runJob({ goald: { name: 'block_goal', args: { reason: 'Which currency?' } } }, CLAIM);
+    expect(job.code).toBe(1);
+    expect(job.out + job.err).toContain('The goal is blocked: Which currency?');
+  });
+
   test('fails when the agent empties the test', async () => {
     const job = await runJob({ write: { path: 'total.test.js', content: '\n' } }, CLAIM, CLAIM);
     expect(job.code).toBe(1);
