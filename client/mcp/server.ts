@@ -7,6 +7,7 @@ import type { Env } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import type { Connection } from '../connection/client.ts';
 import { connectionOf } from '../connection/session.ts';
+import { withPluginCommand } from '../setup/plugin-command.ts';
 import { type Ask, decideOnDraft } from './dialog.ts';
 import { callTool, TOOLS, type ToolAnswer } from './tools.ts';
 import { instructions } from './wording.ts';
@@ -60,7 +61,7 @@ export function createMcpServer(client: Client): Server {
       text: messageOf(error),
       status: isGoalError(error) && error.kind === 'refused' ? 'refused' : 'error',
     }));
-    return { content: [{ type: 'text', text }], isError: status === 'error' };
+    return { content: [{ type: 'text', text: withPluginCommand(text, client.env) }], isError: status === 'error' };
   });
   return server;
 }

@@ -92,6 +92,14 @@ describe('init', () => {
     expect(fs.statSync(`${root}/${SETTINGS}`).mode & 0o777).toBe(0o600);
   });
 
+  test.each([
+    [{ [SETTINGS]: USERS_OWN }, 'Claude Code ignores the whole file'],
+    [{ '.mcp.json': '{"mcpServers": {},}' }, 'Claude Code ignores the whole file'],
+    [{ '.claude/settings.json': '{"disableAllHooks": true}' }, "turns goald's hooks off"],
+  ])('warns when Claude Code will not act on what it wrote: %#', async (files, warning) => {
+    expect(await project({ files }).init()).toMatchObject({ code: 0, out: expect.stringContaining(warning) });
+  });
+
   test('with no --host, takes the hosts on PATH, and says so if there is none', async () => {
     const { ctl, env, home } = project();
     env.PATH = `${home}/bin`;

@@ -173,6 +173,21 @@ describe('the dialog after propose_goal', () => {
   });
 });
 
+test("after /clear, a call counts for the session that is there now, not for the server's stale one", async () => {
+  const project = await openProject();
+  await project.session('after-clear', process.pid).slash('mend the app --max-stops 7');
+  const { use } = await connect(project, { session: 'before-clear' });
+  await use('propose_goal', DRAFT);
+  expect((await project.status()).draft.limits.stops).toBe(7);
+});
+
+test("under the plugin, answers name the plugin's command", async () => {
+  const { root, env } = await openProject();
+  const { use } = await connect({ root, env: { ...env, CLAUDE_PLUGIN_ROOT: '/plugin' } });
+  const { text } = await use('propose_goal', { ...DRAFT, statement: 'Mend /goal/list and src/goal' });
+  expect(text).toMatch(/Mend \/goal\/list and src\/goal[\s\S]*\(\/goald:goal approve\)/);
+});
+
 test('`goalctl mcp` answers what it has read, prints nothing else, and ends with its input', async () => {
   const { run } = scratchProject();
   const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };

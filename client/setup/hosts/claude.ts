@@ -2,12 +2,14 @@ import { join } from 'node:path';
 import { messageOf } from '../../../shared/goal/errors.ts';
 import { AGENT_VERBS } from '../../../shared/goal/guard.ts';
 import { DEFAULT_LIMITS } from '../../../shared/goal/limits.ts';
+import { oneLine } from '../../../shared/goal/text.ts';
 import { readJsonFile } from '../../../shared/project/json-file.ts';
 import { TOOLS } from '../../mcp/tools.ts';
 import { GOAL_SKILL, hooksRunning, MCP_SERVER, PLUGIN } from '../claude-parts.ts';
 import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
 
 const SETTINGS = '.claude/settings.local.json';
+const SERVERS = '.mcp.json';
 
 /** Past goald's own limit, so that it fires first. Not lifted, since the cap also bounds other Stop hooks. */
 const STOP_CAP = String(DEFAULT_LIMITS.stops + 1);
@@ -42,7 +44,7 @@ function additions(site: Site): Addition[] {
     ...PLUGIN_IDS.map(
       (id): Addition => ({ kind: 'json-value', file: SETTINGS, at: ['enabledPlugins', id], value: false }),
     ),
-    { kind: 'json-value', file: '.mcp.json', at: ['mcpServers', MCP_SERVER], value: server },
+    { kind: 'json-value', file: SERVERS, at: ['mcpServers', MCP_SERVER], value: server },
     { kind: 'file', file: '.claude/skills/goal/SKILL.md', content: GOAL_SKILL },
   ];
 }
@@ -65,24 +67,26 @@ const settingsFiles = ({ paths, env }: Site) => [
 
 function readLayers(site: Site) {
   const found: Diagnosis[] = [];
-  const layers = settingsFiles(site).flatMap((file) => {
+  const read = (file: string) => {
     try {
       return { file, settings: (readJsonFile(file) ?? {}) as Settings };
     } catch (error) {
-      const state = file.endsWith(SETTINGS) ? 'fail' : 'warn';
+      const state = file.endsWith(SETTINGS) || file.endsWith(SERVERS) ? 'fail' : 'warn';
       found.push({
         subject: 'settings',
         state,
         detail: messageOf(error),
-        remedy: 'Correct it: Claude Code may skip the whole file.',
+        remedy: 'Claude Code ignores the whole file until then, even for a comment or a trailing comma.',
       });
       return [];
     }
-  });
+  };
+  read(join(site.paths.root, SERVERS));
+  const layers = settingsFiles(site).flatMap(read);
   /** The file that turns a switch on, unless a stronger one turns it off. */
-  const turnedOnIn = (read: (settings: Settings) => unknown) => {
-    const layer = layers.find(({ settings }) => read(settings) !== undefined);
-    return layer && read(layer.settings) ? layer.file : undefined;
+  const turnedOnIn = (switchOf: (settings: Settings) => unknown) => {
+    const layer = layers.find(({ settings }) => switchOf(settings) !== undefined);
+    return layer && switchOf(layer.settings) ? layer.file : undefined;
   };
   return { found, turnedOnIn };
 }
@@ -123,6 +127,11 @@ export const claude: HostSetup = {
   title: 'Claude Code',
   program: 'claude',
   additions,
-  notes: () => ["In Claude Code, /goal is now goald's and shadows the built-in /goal. Restart any open session."],
+  notes: (site) => [
+    "In Claude Code, /goal is now goald's and shadows the built-in /goal. Restart any open session.",
+    ...diagnose(site).flatMap(({ state, detail, remedy }) =>
+      state === 'fail' ? oneLine(`Warning: ${detail} ${remedy}`) : [],
+    ),
+  ],
   diagnose,
 };
