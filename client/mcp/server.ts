@@ -26,11 +26,11 @@ export interface Client {
   env: Env;
 }
 
-/** Claude Code's id goes stale at `/clear`, so the daemon is also told which process it is. */
-function connectionFor({ host, pid, cwd, env }: Client, threadId: unknown): Connection {
-  const own = host === 'claude' ? { id: env.CLAUDE_CODE_SESSION_ID, pid, startedIn: env.CLAUDE_PROJECT_DIR } : {};
-  const session = own.id || (typeof threadId === 'string' ? threadId : undefined);
-  const connection = connectionOf({ ...own, host: host ?? 'claude', id: '', cwd, env }, 'tool');
+/** Claude Code's id goes stale at `/clear` and Gemini CLI gives none, so the daemon is also told which process it is. */
+function connectionFor({ host, pid, cwd, env }: Client, sessionId: unknown): Connection {
+  const own = host === 'claude' ? { id: env.CLAUDE_CODE_SESSION_ID, startedIn: env.CLAUDE_PROJECT_DIR } : {};
+  const session = own.id || (typeof sessionId === 'string' ? sessionId : undefined);
+  const connection = connectionOf({ ...own, host: host ?? 'claude', id: '', pid, cwd, env }, 'tool');
   return { ...connection, caller: { ...connection.caller, host, session } };
 }
 
@@ -52,7 +52,7 @@ export function createMcpServer(client: Client): Server {
     const ask: Ask = (form) =>
       server.elicitInput(form, { signal, timeout: DIALOG_MS, relatedRequestId: requestId }).catch(() => undefined);
     const perform = async (): Promise<ToolAnswer> => {
-      const connection = connectionFor(client, params._meta?.threadId);
+      const connection = connectionFor(client, params._meta?.sessionId ?? params._meta?.threadId);
       const answer = await callTool(connection, params.name, params.arguments, signal);
       if (!answer.draft || CUTS_DIALOGS_SHORT.includes(server.getClientVersion()?.name ?? '')) return answer;
       return { ...answer, text: (await decideOnDraft(connection, answer.draft, ask)) ?? answer.text };

@@ -5,6 +5,7 @@ import { guarded, whyItRang } from '../../shared/goal/wording.ts';
 import { assignRole, deleteSession, endSession, succeed } from '../../shared/goal/workers.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Daemon, Handler } from '../daemon.ts';
+import type { Letter } from './activity.ts';
 import { endTurnOnError } from './api-error.ts';
 import { noticeBranchSwitch } from './branch.ts';
 import { handleStop, interrupt } from './stop.ts';
@@ -164,7 +165,9 @@ export const handleSessionEvent: Handler<'session.event'> = async (daemon, { eve
   if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;
   if (event.type !== 'stop' && event.type !== 'start' && (await daemon.meter.isLosingGoal(visit.id)))
     daemon.activities.post(visit.id, { context: greeting(daemon.store.state, visit.id, daemon.clock.now()).context });
-  const mail = activity.mail.splice(0);
+  // A draft that the user has settled in a dialog meanwhile is no longer news.
+  const isStale = ({ draft, context }: Letter) => draft && !context && draft !== daemon.store.state.draft?.draft_id;
+  const mail = activity.mail.splice(0).filter((letter) => !isStale(letter));
   activity.shownDraft = mail.findLast(({ draft }) => draft)?.draft ?? activity.shownDraft;
   return {
     ...reply,

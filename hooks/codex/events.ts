@@ -3,6 +3,7 @@ import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
 import { lastLineFrom } from '../last-line.ts';
+import { patchedPaths } from '../tool-text.ts';
 
 export interface CodexPayload extends Payload {
   agent_id?: string;
@@ -19,7 +20,6 @@ export interface CodexPayload extends Payload {
 }
 
 const SOURCES = ['startup', 'resume', 'clear', 'compact', 'fork'] as const;
-const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 /** Codex takes this shell command for a call of its patch tool. */
 const PATCH_IN_SHELL = /^apply_patch\s*<<\s*['"]?(\w+)['"]?\n(?:(?!\1\n).*\n)*\1\s*$/;
 const TURN_START = '"type":"task_started"';
@@ -29,7 +29,7 @@ function toolOf({ tool_name: name, tool_use_id: id, tool_input: input }: CodexPa
   if (name !== 'Bash' && name !== 'apply_patch') return { kind: 'other' };
   const command = startOf(input?.command, TEXT_CHARS);
   if (name === 'Bash' && !PATCH_IN_SHELL.test(command)) return { kind: 'shell', id, command };
-  const paths = [...String(input?.command).matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
+  const paths = patchedPaths(input?.command);
   return { kind: 'edit', id, paths, content: paths.some((path) => /\.(json|toml)$/.test(path)) ? command : '' };
 }
 

@@ -2,6 +2,7 @@ import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
+import { commandIn } from '../tool-text.ts';
 import { apiErrorOf, HOLD, wasHeldSince } from './transcript.ts';
 
 export interface GeminiPayload extends Payload {
@@ -19,10 +20,7 @@ export interface GeminiPayload extends Payload {
 const SOURCES = ['startup', 'resume', 'clear'] as const;
 
 function toolOf({ tool_name: name, tool_input: input }: GeminiPayload): ToolInput {
-  if (name === 'run_shell_command') {
-    const folder = input?.dir_path ? `cd ${JSON.stringify(startOf(input.dir_path, 4_096))} && ` : '';
-    return { kind: 'shell', command: folder + startOf(input?.command, TEXT_CHARS) };
-  }
+  if (name === 'run_shell_command') return { kind: 'shell', command: commandIn(input?.dir_path, input?.command) };
   if (name !== 'write_file' && name !== 'replace') return { kind: 'other' };
   const path = startOf(input?.file_path, TEXT_CHARS);
   const content = path.endsWith('.json') ? startOf(input?.content ?? input?.new_string, TEXT_CHARS) : '';

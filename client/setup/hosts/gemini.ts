@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { messageOf } from '../../../shared/goal/errors.ts';
 import { readTextFile } from '../../../shared/project/json-file.ts';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
 import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
@@ -68,7 +67,7 @@ function isTrusted(site: Site, userSettings: Settings): boolean {
   return /^TRUST_/.test(String(covering.sort(([a], [b]) => b.length - a.length)[0]?.[1]));
 }
 
-function inspect(site: Site): Diagnosis[] {
+function diagnose(site: Site): Diagnosis[] {
   const files = [join(site.paths.root, SETTINGS), join(userFolder(site), 'settings.json')];
   const layers = files.map((file) => ({ file, settings: readJsonc(file) as Settings }));
   /** The file that makes this true, unless a stronger one says otherwise. */
@@ -117,11 +116,5 @@ export const gemini: HostSetup = {
   notes: () => [
     'Start Gemini CLI in this very folder, since it finds no hooks from a subfolder, and trust the folder when it asks.',
   ],
-  diagnose(site) {
-    try {
-      return inspect(site);
-    } catch (error) {
-      return [{ subject: 'settings', state: 'warn', detail: messageOf(error) }];
-    }
-  },
+  diagnose,
 };
