@@ -1,3 +1,4 @@
+import type { SessionEvent } from '../../shared/rpc/events.ts';
 import type { Clock } from '../clock.ts';
 
 /** What waits to be said to a session at its next hook. */
@@ -12,6 +13,7 @@ export interface Letter {
 export interface Activity {
   /** On the steady clock, so that a sleeping laptop is not taken for a silent agent. */
   lastEventAt: number;
+  lastEvent?: SessionEvent['type'];
   /** Tool calls under way, by id. `changes`: it may change files or anything else that a check sees. */
   tools: Map<string, { isShell: boolean; changes: boolean; byWorker: boolean }>;
   prompts: number;

@@ -158,6 +158,7 @@ export const handleSessionEvent: Handler<'session.event'> = async (daemon, { eve
   const visit = openVisit(daemon, call);
   const { activity } = visit;
   activity.transcript = transcript ?? activity.transcript;
+  activity.lastEvent = event.type;
   const reply = await respond(daemon, visit, event);
   if (event.type === 'tool_end' || event.type === 'stop') setImmediate(() => daemon.meter.read(visit.id));
   const isCommand = event.type === 'prompt' && isGoalCommand(event.text);

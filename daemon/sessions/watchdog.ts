@@ -21,6 +21,7 @@ import { noticeBranchSwitch } from './branch.ts';
 import { askToWrapUp } from './metering.ts';
 import { interrupt } from './stop.ts';
 import type { Visit } from './visit.ts';
+import { hasWithdrawnPrompt } from './withdrawn-prompt.ts';
 
 const LAPSE_WITHOUT_PID_MS = 30 * MINUTE;
 /** A running command is not silence, until it has run this many times as long. */
@@ -139,6 +140,7 @@ async function watchWorker(daemon: Daemon, goal: Goal, session: Session): Promis
   const { store, activities, meter, clock } = daemon;
   const activity = activities.of(session.id);
   if (session.mid_turn && activity.stopsWaiting === 0) await meter.read(session.id);
+  activity.escaped ||= hasWithdrawnPrompt(session, activity);
   if (activity.escaped && !activity.interrupted) await interrupt(daemon, { id: session.id, activity });
   const { permission } = activity;
   if (permission && session.pid && concernAbout(daemon, goal, session)?.[0] === 'permission') {

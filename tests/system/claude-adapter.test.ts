@@ -111,6 +111,24 @@ describe('prompts that no person typed', () => {
   });
 });
 
+describe('ten minutes of silence after a prompt', () => {
+  test.each([
+    ['{ "status": "idle", "promptedAt": 1, "statusUpdatedAt": 2 }', undefined],
+    ['{ "status": "idle", "promptedAt": 2, "statusUpdatedAt": 1 }', 'stalled'],
+    ['{ "status": "busy", "promptedAt": 1, "statusUpdatedAt": 2 }', 'stalled'],
+    ['{ "status": "id', 'stalled'],
+  ])('with the host at %s rings: %s', async (status, kind) => {
+    const project = await openProject();
+    await project.set();
+    const agent = await project.worker('worker', process.pid);
+    project.write({ [`../home/.claude/sessions/${process.pid}.json`]: status });
+    const transcript_path = `${project.home}/.claude/projects/shop/worker.jsonl`;
+    await agent.hook('UserPromptSubmit', { prompt: 'Get to work', transcript_path });
+    await project.pass(11 * 60_000);
+    expect((await project.status()).alarm?.kind).toBe(kind);
+  });
+});
+
 describe('/goal', () => {
   test.each(['goal', 'goald:goal'])('as %s is answered in place of the model', async (command_name) => {
     const { agent } = await atWork();
