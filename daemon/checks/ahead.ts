@@ -1,5 +1,5 @@
 import { MINUTE } from '../../shared/goal/limits.ts';
-import { checksOf, goalById, isWorker } from '../../shared/goal/queries.ts';
+import { checksOf, goalById, isWorker, sessionById } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { shortId } from '../../shared/goal/text.ts';
 import type { Daemon } from '../daemon.ts';
@@ -53,7 +53,10 @@ export class RunAhead {
   }
 
   #activeGoals(): Goal[] {
-    return this.#daemon.store.state.goals.filter((goal) => goal.status === 'active' && checksOf(goal).length > 0);
+    const { state } = this.#daemon.store;
+    // The own goal of a session that has ended waits for it to be resumed.
+    const isWanted = (goal: Goal) => goal.status === 'active' && !sessionById(state, goal.session)?.ended;
+    return state.goals.filter((goal) => isWanted(goal) && checksOf(goal).length > 0);
   }
 
   #schedule(ms: number): void {

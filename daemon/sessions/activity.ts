@@ -5,6 +5,8 @@ import type { Clock } from '../clock.ts';
 export interface Letter {
   context?: string;
   notice?: string;
+  /** A step towards the goal, which is no news once the goal is achieved. */
+  isProgress?: boolean;
   /** The draft that the notice shows. */
   draft?: string;
 }

@@ -11,7 +11,7 @@ const FOR_BOTH: Partial<Record<Action, string>> = {
   'criterion met': 'Criterion met',
   'criterion regressed': 'Criterion regressed',
   'all checks met': 'Every check passes',
-  replaced: 'The goal was replaced, so stop working on it',
+  replaced: 'The earlier goal was replaced, and no longer applies',
   cleared: 'The goal was cleared, so stop working on it',
   paused: 'The goal was paused, so stop working on it',
   abandoned: 'The goal was abandoned, so stop working on it',
@@ -26,7 +26,8 @@ function letterFor({ action, note }: HistoryEntry): Letter | undefined {
   if (action === 'warning') return { notice: `goald: ${said}` };
   if (action === 'wrap up') return { context: wrapUp(note), notice: `goald: ${said}` };
   const headline = FOR_BOTH[action];
-  return headline ? { context: news(headline, note), notice: `goald: ${action}: ${said}` } : undefined;
+  const notice = said.toLowerCase().startsWith(action) ? `goald: ${said}` : `goald: ${action}: ${said}`;
+  return headline ? { context: news(headline, note), notice, isProgress: action.endsWith(' met') } : undefined;
 }
 
 /** Posts what a commit did to the goal's workers, who each get it once, with their next hook. */
@@ -37,6 +38,10 @@ export function announce({ activities }: Daemon, { before, state, entries }: Com
       activities.post(actor.session, { notice: describeDraft(state.draft, 'slash'), draft: state.draft.draft_id });
     }
     const goal = before.goals.find(({ id }) => id === goal_id);
+    for (const { id } of goal && action === 'achieved' ? liveWorkers(before, goal) : []) {
+      const activity = activities.of(id);
+      activity.mail = activity.mail.filter(({ isProgress }) => !isProgress);
+    }
     const letter = goal && isLive(goal) && letterFor(entry);
     if (!letter || (action === 'criterion met' && goal.start === 'unknown')) continue;
     const edited = action === 'edited' && actor.role === 'user' && state.goals.find(({ id }) => id === goal_id);

@@ -160,7 +160,7 @@ export const handleSessionEvent: Handler<'session.event'> = async (daemon, { eve
   activity.transcript = transcript ?? activity.transcript;
   activity.lastEvent = event.type;
   const reply = await respond(daemon, visit, event);
-  if (event.type === 'tool_end' || event.type === 'stop') setImmediate(() => daemon.meter.read(visit.id));
+  if (event.type === 'tool_end' || event.type === 'stop') daemon.meter.readSoon(visit.id);
   const isCommand = event.type === 'prompt' && isGoalCommand(event.text);
   // A hold says where the goal stands, so at Stop only the user's mail is worth delivering.
   if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;

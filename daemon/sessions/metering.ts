@@ -8,6 +8,7 @@ import { Compressions } from './compression.ts';
 import { type Reading, readTranscript, transcriptFiles, type Usage } from './transcript.ts';
 
 const IDS_KEPT = 5_000;
+const READ_AFTER_MS = 200;
 
 /** A budget crossed mid-turn is said once. The goal is blocked at the Stop that follows. */
 export function askToWrapUp(change: Change, goal: Goal): void {
@@ -21,12 +22,16 @@ export function askToWrapUp(change: Change, goal: Goal): void {
 export class Meter {
   readonly #daemon: Daemon;
   readonly #counted = new Map<string, number>();
+  readonly #due = new Map<string, () => void>();
   readonly #readings = new Map<string, Promise<void>>();
   /** How far each session's files have been read. It is saved only along with tokens, so that none counts twice. */
   readonly #places = new WeakMap<Activity, { offsets: Record<string, number>; compressions: Compressions }>();
 
   constructor(daemon: Daemon) {
     this.#daemon = daemon;
+    daemon.onClose(() => {
+      for (const cancel of this.#due.values()) cancel();
+    });
   }
 
   async count(sessionId: string, usages: Usage[], offsets?: Record<string, number>): Promise<void> {
@@ -40,9 +45,12 @@ export class Meter {
       const session = sessionById(change.state, sessionId);
       if (session && offsets) session.transcript = offsets;
       const goal = goalFor(change.state, sessionId);
-      if (!goal?.active_since || !isWorker(goal, sessionId)) return;
-      const since = Date.parse(goal.active_since);
-      for (const { at = since, tokens } of unseen) if (at >= since) goal.usage.tokens += tokens;
+      if (!goal || !isWorker(goal, sessionId)) return;
+      // A host may write its last reply only after the Stop that ended the goal.
+      const [from, until] = goal.achieved_at ? [goal.set_at, goal.achieved_at] : [goal.active_since];
+      const counts = (at?: number) =>
+        at === undefined ? !until : at >= Date.parse(from ?? '') && !(at > Date.parse(until ?? ''));
+      for (const { at, tokens } of from ? unseen : []) if (counts(at)) goal.usage.tokens += tokens;
       askToWrapUp(change, goal);
     });
   }
@@ -55,6 +63,16 @@ export class Meter {
       .finally(() => this.#readings.get(sessionId) === reading && this.#readings.delete(sessionId));
     this.#readings.set(sessionId, reading);
     return reading;
+  }
+
+  /** Once the hook is out of the way, and the host has written what it had. A burst of hooks shares the reading. */
+  readSoon(sessionId: string): void {
+    if (this.#due.has(sessionId)) return;
+    const read = () => {
+      this.#due.delete(sessionId);
+      void this.read(sessionId);
+    };
+    this.#due.set(sessionId, this.#daemon.clock.after(READ_AFTER_MS, read));
   }
 
   /** Whether the host is compressing the goal out of the model's context, unreported by any hook. True once. */

@@ -64,7 +64,7 @@ describe('US-007 FR-007: /goal', () => {
       /Goal blocked \(user\)[\s\S]*Which database\?[\s\S]*\[ \] \.\/check\.sh.*exit 1[\s\S]*\[x\] true[\s\S]*\[ \] Look[\s\S]*Recent progress[\s\S]*goalctl unblock/,
     );
     expect(out).not.toContain('\u001b');
-    expect((await project.ctl('status', '--line')).out).toBe('goal blocked 1/2 · Fix the [2Japp\n');
+    expect((await project.ctl('status', '--line')).out).toBe('goal blocked 1/2 · Fix the app\n');
   });
 
   test('status --watch prints each change', async () => {

@@ -146,11 +146,27 @@ describe('budgets', () => {
     await project.restart();
     appendFileSync(agent.transcript, `\n${reply('m2', now, { output_tokens: 900 })}`);
     await agent.shell('ls');
+    await project.pass(200);
     await project.until(({ goal }) => goal.usage.tokens === 1_035);
     expect((await agent.shell('ls')).context).toContain('The budget of 1000 tokens is spent. Start nothing new');
     expect((await agent.shell('ls')).context).toBeUndefined();
     expect((await agent.stop()).hold).toBeUndefined();
     expect((await project.goal()).blocked_kind).toBe('budget');
+  });
+
+  test('a last reply that is written after the Stop that achieved the goal still counts', async () => {
+    const project = await openProject();
+    await project.set();
+    const agent = await project.worker();
+    await agent.edit({ 'app.txt': 'fixed' });
+    expect((await agent.stop()).notice).toBe('Goal achieved: Fix the app\n1 check passed');
+    const now = project.clock.now();
+    appendFileSync(
+      agent.transcript,
+      reply('last', now, { output_tokens: 7 }) + reply('later', now + 1, { output_tokens: 100 }),
+    );
+    await project.pass(200);
+    expect((await project.until(({ goal }) => goal.usage.tokens)).goal.usage.tokens).toBe(7);
   });
 
   test('time runs only while the goal is active and the machine is awake', async () => {
