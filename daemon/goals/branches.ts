@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { cp, open } from 'node:fs/promises';
+import { cp } from 'node:fs/promises';
 import { type Bookmark, bookmarkOf, setAside, takeUp } from '../../shared/goal/branches.ts';
 import { badInput, refused } from '../../shared/goal/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
@@ -9,19 +9,17 @@ import { clip, oneLine } from '../../shared/goal/text.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { toolchainOf } from '../../shared/project/environment.ts';
+import { mentioning, readHistory } from '../../shared/project/history.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Call, Daemon, Handlers } from '../daemon.ts';
 import { baselineFolder, extendBaseline } from './baseline.ts';
 
 /** The goal as the bookmark saw it and as it was last, if it was approved in this very checkout. */
 async function recall({ paths, store }: Daemon, bookmark: Bookmark): Promise<{ then: Goal; last: Goal } | undefined> {
-  if (!existsSync(paths.history)) return undefined;
   const progress: Progress[] = [];
   let then: Goal | undefined;
   let newest: HistoryEntry | undefined;
-  for await (const line of (await open(paths.history)).readLines()) {
-    if (!line.includes(`"goal_id":${JSON.stringify(bookmark.goal)}`)) continue;
-    const entry: HistoryEntry = JSON.parse(line);
+  for await (const entry of readHistory(paths.history, { select: mentioning(bookmark.goal) })) {
     const { at, action, note, criteria_changed = {}, goal } = entry;
     if (action === 'drafted' || entry.goal_id !== bookmark.goal) continue;
     progress.push({ at, action, note, criteria_changed });

@@ -28,7 +28,6 @@ export function continueUntilProven(link: Link): void {
   let last: Message | undefined;
   let verdict: Verdict | undefined;
   let continued = false;
-  let gaveWay = false;
 
   async function bindingGoal(ctx: Context): Promise<string | undefined> {
     const goal = (await liveStatus(link.connection(ctx)))?.goal;
@@ -54,7 +53,6 @@ export function continueUntilProven(link: Link): void {
       const { hold, notice } = await link.exchange(ctx, { type: 'stop', continued, ...stop }, signal);
       // The hold itself is hidden, and the user should see why the agent goes on.
       link.tell(ctx, [notice, hold?.split('\n')[0]].filter(Boolean).join('\n'));
-      gaveWay = spoken.signal.aborted;
       return signal.aborted ? undefined : { goal, hold };
     } finally {
       clearInterval(poll);
@@ -66,11 +64,8 @@ export function continueUntilProven(link: Link): void {
     continued = false;
   });
 
-  link.pi.on('turn_start', async (_event, ctx) => {
+  link.pi.on('turn_start', () => {
     verdict = undefined;
-    // The daemon takes a Stop that goes away for an interrupt, and would stop watching the session.
-    if (gaveWay) await link.report(ctx, { type: 'prompt', human: false });
-    gaveWay = false;
   });
 
   link.pi.on('turn_end', async (turn, ctx) => {

@@ -11,7 +11,10 @@ const theme = { fg: (colour: string, text: string) => `{${colour}}${text}`, bold
 const tui: any = { Text, truncateToWidth: (text: string, width: number) => text.slice(0, width) };
 
 /** The extension in the test's process, behind a stand-in for Pi. tests/hosts/pi runs it in the real one. */
-export async function openPi(project: Project, { id = 'first', mode = 'tui', branch = [] as any[] } = {}) {
+export async function openPi(
+  project: Project,
+  { id = 'first', mode = 'tui', version = '1.11.0', branch = [] as any[] } = {},
+) {
   const handlers: [string, (event: object, ctx: object) => any][] = [];
   const tools = new Map<string, any>();
   let command: any;
@@ -105,7 +108,7 @@ export async function openPi(project: Project, { id = 'first', mode = 'tui', bra
     appendEntry: (customType: string, data: unknown) => pi.branch.push({ type: 'custom', customType, data }),
   };
   activate(api, {
-    ...{ tui, env: project.env, fail: () => (pi.failed = true) },
+    ...{ tui, version, env: project.env, fail: () => (pi.failed = true) },
     ...{ out: (text) => (seen.out += text), err: (text) => (seen.err += text) },
   });
   await pi.emit('session_start', { reason: 'startup' });

@@ -70,12 +70,12 @@ describe('continuation in Pi', () => {
     await pi.prompt();
     const ended = pi.endTurn();
     await eventually(() => project.daemon.activities.of('first').stopsWaiting);
+    await pi.emit('input', { text: 'One more thing', source: 'interactive' });
     pi.isPending = true;
     await ended;
     await eventually(() => project.daemon.activities.of('first').stopsWaiting === 0);
-    await pi.emit('turn_start');
-    await project.until(({ sessions }) => sessions[0].mid_turn);
-    expect((await project.goal()).usage.stops).toBe(0);
+    await project.settle();
+    expect(await project.status()).toMatchObject({ goal: { usage: { stops: 0 } }, sessions: [{ mid_turn: true }] });
   });
 
   test('with the daemon down, the model still has the goal, and is held once', async () => {
@@ -244,6 +244,12 @@ describe('/goal in Pi', () => {
     expect(pi.failed).toBe(true);
     expect((await pi.tool('propose_goal', draftOf())).details).toEqual({ status: 'review_ui_unavailable' });
   });
+});
+
+test('in a Pi that is too old to be held, the user is told so', async () => {
+  const pi = await openPi(await openProject(), { version: '0.74.2' });
+  expect(pi.seen.notices).toEqual([expect.stringContaining('needs Pi 1.2.0 or later')]);
+  expect(pi.tools.size).toBe(0);
 });
 
 test("doctor follows Pi's rule for trust: the nearest decision, or else the default", async () => {

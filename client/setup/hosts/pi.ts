@@ -9,6 +9,7 @@ const stub = ({
 }: Site) => `// Loads goald into Pi. \`goalctl init\` writes this file, and \`goalctl uninstall\` removes it.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { VERSION } from '@earendil-works/pi-coding-agent';
 import * as tui from '@earendil-works/pi-tui';
 
 const plugin = ${JSON.stringify(program('pi-plugin'))};
@@ -16,7 +17,7 @@ const node = ${JSON.stringify(node)};
 
 export default function goald(pi) {
   try {
-    createRequire(plugin)(plugin).activate(pi, { tui, node: existsSync(node) ? node : undefined });
+    createRequire(plugin)(plugin).activate(pi, { tui, version: VERSION, node: existsSync(node) ? node : undefined });
   } catch (error) {
     const why = String(error.message).split('\\n')[0];
     const text = \`goald did not load, so no goal holds this session (\${why}). Run \\\`goalctl init\\\`, or delete .pi/extensions/goald.js.\`;

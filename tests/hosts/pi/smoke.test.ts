@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { GATE, GATE_FILES, openGate } from '../../support/gate.ts';
-import { eventually } from '../../support/scratch.ts';
+import { eventually, isAlive } from '../../support/scratch.ts';
 import { hang, SUMMARY, type Turn } from '../support/model.ts';
-import { CLAIM, FIX, openWorld, STATEMENT } from '../support/world.ts';
+import { CLAIM, openWorld, STATEMENT } from '../support/world.ts';
 import { openTui, pi, propose, systemPrompt } from './driver.ts';
 
 /** Lets the agent stop while the goal stays active, so that a test can count the turns that it starts. */
@@ -68,6 +68,13 @@ describe("Pi's terminal", () => {
     await terminal.idle();
     expect(times(requests[5].text, 'Start on the goal now')).toBe(2);
     await terminal.command('/goal status', /\[ \] All Tests pass \(c1\)[\s\S]*Recent progress/);
+    await terminal.command('/goal edit', '- tokens:');
+    await terminal.press('BSpace');
+    await terminal.type(' 50000');
+    await terminal.waitFor('50000');
+    await terminal.press('Enter');
+    await terminal.waitFor('The goal is saved');
+    expect((await world.status()).goal.limits.tokens).toBe(50_000);
     await terminal.enter('/goal pause');
     await terminal.widgetShows('Goal paused');
     world.model.play(...rest('Third rest.'));
@@ -110,8 +117,9 @@ describe("Pi's terminal", () => {
     await terminal.idle();
     await terminal.command('/reload', 'Reloaded');
     await terminal.widgetShows('Invoices show a total');
+    const [{ pid }] = (await world.status()).sessions;
     await terminal.press('C-d');
-    await terminal.waitFor('Pane is dead');
+    await eventually(() => !isAlive(pid));
     const again = await openTui(world, '--continue');
     await again.widgetShows('0/2 met');
     await again.command('/goal status', STATUS);
@@ -212,12 +220,12 @@ describe("Pi's terminal", () => {
     expect(alarm.reason).toContain('ended before the goal was met');
   });
 
-  test('Escape and a typed message both get through while a slow check runs', async () => {
+  test('Escape, a typed message and /goal pause all get through while a slow check runs', async () => {
     const world = await openWorld(pi, { files: GATE_FILES });
     const gate = await openGate(world);
     await world.goalctl('set', STATEMENT, '--check', GATE);
     const terminal = await openTui(world);
-    world.model.play(CLAIM, CLAIM, { say: 'Noted.', ...FIX }, { goald: { name: 'block_goal', args: { reason: 'x' } } });
+    world.model.play(CLAIM, CLAIM, { say: 'Noted.' });
 
     await terminal.command('Get to work', 'Checking the goal');
     await terminal.press('Escape');
@@ -228,7 +236,11 @@ describe("Pi's terminal", () => {
     await terminal.command('Mind the sign', 'Noted.');
     expect(world.model.requests[2].text).toContain('Mind the sign');
     expect(world.model.requests[2].text).not.toContain('Goal not achieved');
-    expect(gate.runs).toBeGreaterThan(0);
-    expect((await world.status()).goal.usage.stops).toBe(0);
+
+    await terminal.waitFor('Checking the goal');
+    await terminal.enter('/goal pause');
+    await terminal.idle();
+    expect([gate.runs, world.model.requests.length]).toEqual([1, 3]);
+    expect((await world.status()).goal).toMatchObject({ status: 'paused', usage: { stops: 0 } });
   });
 });
