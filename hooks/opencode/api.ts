@@ -133,6 +133,7 @@ export interface Hooks {
   'shell.env': Hook<Partial<InSession>, { env: Record<string, string> }>;
   'command.execute.before': Hook<InSession & { command: string; arguments: string }, { parts: Part[] }>;
   'chat.message': Hook<InSession, { message: UserMessage; parts: Part[] }>;
+  'experimental.text.complete': Hook<InSession, { text: string }>;
   'experimental.chat.system.transform': Hook<Partial<InSession>, { system: string[] }>;
   'experimental.chat.messages.transform': Hook<object, { messages: Message[] }>;
 }

@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/goal/errors.ts';
 import { clip } from '../../shared/goal/text.ts';
+import { startOf } from '../adapter.ts';
 import { forModel, forUser } from './parts.ts';
 import { toast } from './screen.ts';
 import type { Session } from './session.ts';
@@ -23,6 +24,7 @@ async function askToStop(session: Session, agent: string, signal: AbortSignal): 
       exempt: agent === 'plan' ? 'plan mode' : undefined,
       continued: session.wasHeld,
       waits: [...session.subagents].map((id) => ({ id })),
+      last_message: startOf(session.lastText, 4_000),
       env: host.env,
     },
     { signal },

@@ -1,6 +1,6 @@
 import { call } from '../../client/connection/client.ts';
 import { connectionOf } from '../../client/connection/session.ts';
-import { readStatus } from '../../client/connection/status.ts';
+import { liveStatus } from '../../client/connection/watch.ts';
 import { MAX } from '../../shared/goal/limits.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { clip, oneLine } from '../../shared/goal/text.ts';
@@ -18,7 +18,7 @@ export async function adoptFirstMessage({ host, identity }: Session, text: strin
   const { data: earlier } = await host.client.session.messages({ path: { id }, query: { limit: MESSAGES_READ } });
   if (!earlier?.every(({ parts }) => parts.every(({ ignored }) => ignored))) return;
   // The session's own goal would take the place of the one that the user has set.
-  if (isLive((await readStatus(connection)).goal)) return;
+  if (isLive((await liveStatus(connection))?.goal)) return;
   const statement = clip(oneLine(text), MAX.statement);
   const brief = statement === text.trim() ? undefined : text;
   await call(connection, 'goal.set', { statement, brief, session: id, env: host.env });

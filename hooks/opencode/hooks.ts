@@ -90,6 +90,11 @@ export function createHooks(host: Host): Hooks {
       if (found && !found.subagent) await found.session.context.remind(messages);
     }),
 
+    'experimental.text.complete': harmless(async ({ sessionID }, { text }) => {
+      const { session, subagent } = await sessions.find(sessionID);
+      if (!subagent) session.lastText = text;
+    }),
+
     tool: Object.fromEntries(tools),
 
     // From `args` alone, OpenCode would tell the model that every argument is required.

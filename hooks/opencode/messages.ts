@@ -49,6 +49,7 @@ export async function onMessage(sessions: Sessions, message: UserMessage, parts:
   }
   await sessions.start(session);
   await session.report({ type: 'prompt', human, text: text.slice(0, PROMPT_CHARS) });
+  sessions.watchAlarms(session);
   const context = await session.context.take();
   // A command's prompt says all that the model needs.
   if (prompt || context) append(message, parts, forModel(prompt || context));

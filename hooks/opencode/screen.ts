@@ -2,6 +2,8 @@ import { clip } from '../../shared/goal/text.ts';
 import type { Variant } from './api.ts';
 import type { Host } from './host.ts';
 
+export const BELL = '\u0007';
+
 const TOAST_BYTES = 600;
 const TOAST_MS = 8_000;
 

@@ -5,7 +5,7 @@ import type { Prompt, TextInput, UserMessage } from './api.ts';
 import { Context } from './context.ts';
 import type { Host } from './host.ts';
 import { forUser } from './parts.ts';
-import { toast } from './screen.ts';
+import { BELL, toast } from './screen.ts';
 import { Turn } from './turn.ts';
 
 /** The TUI opens a session's view after its first message, and draws it over any toast that is up already. */
@@ -27,6 +27,8 @@ export class Session {
   isCommandDue = false;
   /** The user's last message. Whatever goald sends keeps its agent and model, which OpenCode would otherwise reset. */
   lastMessage?: UserMessage;
+  /** The model's last words, which may say why it changed a test. */
+  lastText = '';
   /** A hold came since the user last spoke. */
   wasHeld = false;
   /** The question to goald whether the agent may stop, while it is open. */
@@ -60,7 +62,7 @@ export class Session {
     const { context, notice, bell, hold } = reply;
     if (type === 'start') this.context.greet(context);
     else this.context.add(context);
-    if (bell) this.host.write('\u0007');
+    if (bell) this.host.write(BELL);
     if (!notice || notice === NO_GOAL) return reply;
     if (type === 'start' && !this.host.isOneShot) setTimeout(toast, VIEW_OPENS_MS, this.host, notice).unref();
     else void toast(this.host, notice);

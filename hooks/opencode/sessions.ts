@@ -1,6 +1,7 @@
 import { connectionOf } from '../../client/connection/session.ts';
-import { readStatus } from '../../client/connection/status.ts';
+import { liveStatus } from '../../client/connection/watch.ts';
 import { isLive } from '../../shared/goal/queries.ts';
+import { showAlarms } from './alarms.ts';
 import type { SessionInfo } from './api.ts';
 import type { Host } from './host.ts';
 import { Session } from './session.ts';
@@ -16,6 +17,7 @@ export class Sessions {
   readonly #host: Host;
   readonly #found = new Map<string, Promise<Found>>();
   readonly #all = new Set<Session>();
+  #watch?: AbortController;
 
   constructor(host: Host) {
     this.#host = host;
@@ -42,10 +44,19 @@ export class Sessions {
     if (session.isStarted) return;
     session.isStarted = true;
     const others = [...this.#all].filter((other) => other !== session && other.isHeard && other.isAtRest);
-    const ownGoals = others.length > 0 ? (await readStatus(connectionOf(session.identity, 'hook'))).session_goals : [];
-    const hasOwnGoal = ({ identity }: Session) => ownGoals.some((goal) => isLive(goal) && goal.session === identity.id);
+    const status = others.length > 0 ? await liveStatus(connectionOf(session.identity, 'hook')) : undefined;
+    const hasOwnGoal = ({ identity }: Session) =>
+      status?.session_goals.some((goal) => isLive(goal) && goal.session === identity.id);
     await Promise.all(others.filter((other) => other.isAtRest && !hasOwnGoal(other)).map((other) => other.end('user')));
     await session.report({ type: 'start', source: 'startup', env: this.#host.env });
+  }
+
+  /** Not before the session's first message has been reported, since that silences an alarm. */
+  watchAlarms({ identity }: Session): void {
+    if (this.#watch || this.#host.isOneShot) return;
+    this.#watch = new AbortController();
+    // The alarm itself does not depend on this, and OpenCode must outlive a fault here.
+    showAlarms(this.#host, identity, this.#watch.signal).catch(() => {});
   }
 
   async delete({ id, parentID }: SessionInfo): Promise<void> {
@@ -59,6 +70,7 @@ export class Sessions {
 
   async endAll(): Promise<void> {
     const { isOneShot } = this.#host;
+    this.#watch?.abort();
     const endings = [...this.#all].map(async (session) => {
       // With no user to quit it, the run gets its verdict, and is cut off if that was a hold.
       if (isOneShot) await session.check?.done;

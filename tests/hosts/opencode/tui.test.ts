@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { eventually } from '../../support/scratch.ts';
 import { hang } from '../support/model.ts';
@@ -30,4 +32,22 @@ test('in the TUI, a goal is set, held, interrupted, taken over by a new session 
 
   await terminal.press('C-x', 'q');
   await eventually(async () => (await world.status()).sessions.every(({ ended }) => ended === 'exit'));
+});
+
+test('with no audio player, an API error rings the terminal and a toast says why', async () => {
+  const world = await openWorld(opencode);
+  writeFileSync(`${world.home}/bin/ffplay`, '#!/bin/sh\nexit 1\n');
+  await world.setGoal();
+  const thinking = hang();
+  world.model.play(thinking.step);
+  const terminal = await openTui(world);
+  await terminal.enter('Get to work');
+  await terminal.waitFor('esc interrupt');
+  // The greeting's toast comes late, and would take the place of the next.
+  await delay(1_500);
+  expect(await terminal.hasRung()).toBe(false);
+  thinking.release({ error: { status: 401, message: 'The key has expired' } });
+
+  await terminal.waitFor('Goal stalled');
+  await eventually(terminal.hasRung);
 });
