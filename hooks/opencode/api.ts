@@ -62,6 +62,8 @@ export interface Message {
 export interface SessionInfo {
   id: string;
   parentID?: string;
+  /** Set by `/undo`, until the next message makes that final. */
+  revert?: object;
 }
 
 interface InSession {
@@ -70,6 +72,7 @@ interface InSession {
 
 export type HostEvent =
   | { type: 'session.deleted'; properties: { info: SessionInfo } }
+  | { type: 'session.updated'; properties: { info: SessionInfo } }
   | { type: 'session.status'; properties: InSession & { status: { type: string } } }
   | { type: 'session.error'; properties: { sessionID?: string; error?: Fault } }
   | { type: 'session.compacted'; properties: InSession }

@@ -8,6 +8,7 @@ type SessionEvent = Exclude<HostEvent, { type: 'session.deleted' }>;
 
 /** Undefined for the many events that goald has no use for. */
 function sessionIdOf(event: SessionEvent): string | undefined {
+  if (event.type === 'session.updated') return event.properties.info.revert && event.properties.info.id;
   if (event.type === 'message.updated') return event.properties.info.sessionID;
   if (event.type === 'message.part.updated') {
     const { part } = event.properties;
@@ -49,6 +50,8 @@ export async function onEvent(sessions: Sessions, event: HostEvent): Promise<unk
   switch (event.type) {
     case 'session.status':
       return onStatus(found, id, event.properties.status.type === 'idle');
+    case 'session.updated':
+      return session.dropCheck();
     case 'session.error':
       if (subagent || !event.properties.error) return;
       session.turn.failed(event.properties.error);

@@ -35,6 +35,8 @@ export class Session {
   check?: { controller: AbortController; done: Promise<void> };
   #reports: Promise<unknown> = Promise.resolve();
   readonly #unwritten: string[] = [];
+  readonly #viewOpensAt = performance.now() + VIEW_OPENS_MS;
+  readonly #early: string[] = [];
 
   constructor(host: Host, id: string) {
     const { pid, directory: cwd, env, node } = host;
@@ -64,11 +66,17 @@ export class Session {
     else this.context.add(context);
     if (bell) this.host.write(BELL);
     if (!notice || notice === NO_GOAL) return reply;
-    if (type === 'start' && !this.host.isOneShot) setTimeout(toast, VIEW_OPENS_MS, this.host, notice).unref();
-    else void toast(this.host, notice);
+    this.notify(notice);
     // A toast fades. How a run ended, and a draft that can be approved, must stay to be read.
     if ((type === 'stop' && !hold) || notice.includes('/goal approve')) this.keep(notice);
     return reply;
+  }
+
+  /** What comes before the session's view has opened is shown together afterwards. */
+  notify(text: string): void {
+    const waitMs = this.host.isOneShot ? 0 : this.#viewOpensAt - performance.now();
+    if (waitMs <= 0) void toast(this.host, text);
+    else if (this.#early.push(text) === 1) setTimeout(() => toast(this.host, this.#early.join('\n\n')), waitMs).unref();
   }
 
   /** For the transcript, at the next `write`. */

@@ -111,11 +111,16 @@ describe('during a slow check', () => {
   test.each([
     ['the user speaks', ({ session }) => session.say('Wait'), 0],
     ['the session is aborted', ({ session }) => session.status('idle'), 0],
+    [
+      'the user undoes the turn',
+      ({ session }) => session.emit('session.updated', { info: { id: session.id, revert: {} } }),
+      0,
+    ],
     ['the goal is paused', ({ session }) => session.command('goal', 'pause'), 0],
     ['the goal is replaced', ({ project }) => project.rpc('goal.set', replacement), 0],
     ['the user looks at the status', ({ session }) => session.command('goal', 'status'), 1],
     ['the user runs a ! command', ({ session }) => session.finish({ finish: undefined }), 1],
-  ])('the continuation is sent only if it is still wanted when %s', async (_name, act, continuations) => {
+  ])('only a continuation that is still wanted is sent: %s', async (_name, act, continuations) => {
     const scene = await checking();
     await act(scene);
     scene.run.finish(1);

@@ -116,7 +116,7 @@ describe('OpenCode sessions', () => {
     await first.finish({ mode: 'plan' });
     await session('ses_second').say('Something else');
     await first.emit('session.deleted', { info: { id: 'ses_child', parentID: first.id } });
-    expect(await roles(project)).toContain('ses_first worker');
+    expect(await roles(project)).toContain('ses_first own goal');
 
     await first.emit('session.deleted', { info: { id: first.id } });
     expect((await project.status()).session_goals).toEqual([]);

@@ -19,7 +19,9 @@ export const goald = async (host) => {
         if (told.has(sessionID)) return;
         told.add(sessionID);
         if (process.argv.includes('run') || process.argv.includes('serve')) console.error(message);
-        await host.client.tui.showToast({ body: { message, variant: 'error', duration: 15000 } }).catch(() => {});
+        // Once the session's view has opened, which would hide it.
+        const body = { message, variant: 'error', duration: 15000 };
+        setTimeout(() => host.client.tui.showToast({ body }).catch(() => {}), 1000).unref();
       },
     };
   }

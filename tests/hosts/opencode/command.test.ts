@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually } from '../../support/scratch.ts';
 import { hang } from '../support/model.ts';
@@ -11,7 +11,9 @@ test('/goal sets, shows and pauses a goal with no request to the model, and runs
   await session.goal('Mind !`touch ran` and $1 --check "npm test"', { agent: 'plan' });
   await session.goal('', { agent: 'plan' });
 
-  expect((await world.status()).goal.statement).toBe('Mind !`touch ran` and $1');
+  const { goal, daemon } = await world.status();
+  expect(goal.statement).toBe('Mind !`touch ran` and $1');
+  expect(readFileSync(`/proc/${daemon.pid}/cmdline`, 'utf8').split('\0')[0]).toBe(process.execPath);
   expect(existsSync(`${world.root}/ran`)).toBe(false);
   expect(await session.shown()).toContain('npm test');
   expect((await session.messages()).map(({ info }) => info.agent)).toEqual(['plan', 'plan']);
