@@ -1,10 +1,9 @@
+import { shellWord } from '../../client/setup/site.ts';
 import type { ToolInput } from '../../shared/rpc/events.ts';
 import { startOf, TEXT_CHARS } from '../adapter.ts';
 import type { ToolCall } from './api.ts';
 
-const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm;
-
-const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm;
 
 export function toolOf({ tool, callID: id }: ToolCall, args: Record<string, unknown> = {}): ToolInput {
   const edit = (paths: string[]): ToolInput => {
@@ -15,7 +14,7 @@ export function toolOf({ tool, callID: id }: ToolCall, args: Record<string, unkn
     case 'bash': {
       const folder = startOf(args.workdir, TEXT_CHARS);
       const command = startOf(args.command, TEXT_CHARS);
-      return { kind: 'shell', id, command: folder ? `cd ${quoted(folder)} && ${command}` : command };
+      return { kind: 'shell', id, command: folder ? `cd ${shellWord(folder)} && ${command}` : command };
     }
     case 'edit':
     case 'write':
