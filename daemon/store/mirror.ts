@@ -9,8 +9,17 @@ import { type Context, readContext } from '../../shared/project/context-file.ts'
 import { replaceFile } from '../../shared/project/durable.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
 import type { Paths } from '../../shared/project/paths.ts';
-import { signatureOf } from '../file-signature.ts';
+import { signatureOf, statOf } from '../file-signature.ts';
 import { ContextDocument } from './context-document.ts';
+
+/** A tool that takes no lock empties the file first, and fills it within this time. */
+const REFILL_MS = 500;
+
+function isBeingWritten(file: string): boolean {
+  const stats = statOf(file);
+  const isJustEmptied = stats?.size === 0 && Math.abs(Date.now() - stats.mtimeMs) < REFILL_MS;
+  return isJustEmptied || checkSync(file, { realpath: false });
+}
 
 /** The project's context file: a copy of the goal that people and other tools can read, and may write beside. */
 export class Mirror {
@@ -46,10 +55,9 @@ export class Mirror {
     const { file } = this;
     const signature = signatureOf(file);
     const context = readContext(file);
-    // A tool that holds the lock may be half way through its write.
-    if (!context.goal && checkSync(file, { realpath: false })) return undefined;
+    if (signatureOf(file) !== signature || (!context.goal && isBeingWritten(file))) return undefined;
     // Where nothing could be read, other tools' keys are restored as they were last seen.
-    const isWreck = !!context.damage && Object.keys(context.document).length === 0;
+    const isWreck = (!!context.damage || statOf(file)?.size === 0) && Object.keys(context.document).length === 0;
     if (!isWreck) this.#document = ContextDocument.read(file, context.document);
     this.#isDamaged = !!context.damage;
     this.#signature = signature;
@@ -71,7 +79,8 @@ export class Mirror {
     try {
       if (this.hasChanged()) return false;
       if (this.#isDamaged) this.#setAside(file);
-      replaceFile(file, this.#document.with(state));
+      // Asked again at the last moment, since an editor takes no lock and the sync is slow.
+      if (!replaceFile(file, this.#document.with(state), 0o600, () => !this.hasChanged())) return false;
       this.#signature = signatureOf(file);
       this.terms = termsHash(goalOfScope(state, null));
       return true;

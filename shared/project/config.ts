@@ -21,7 +21,8 @@ export const projectConfigSchema = z.object({
   protect: insideProject.default([]),
   guard: z
     .preprocess((word) => (typeof word === 'string' ? word.trim().toLowerCase() : word), z.enum(['workers', 'all']))
-    .default('workers'),
+    .default('workers')
+    .meta({ default: 'workers' }),
   limits: z
     .strictObject({
       stops: wholeNumber.default(DEFAULT_LIMITS.stops),

@@ -10,7 +10,7 @@ export function syncFolder(folder: string): void {
 }
 
 /** Replaces a file in one step, with content that is already on disk. A symlink at `path` is replaced, not followed. */
-export function replaceFile(path: string, content: string | Uint8Array, mode = 0o600): void {
+export function replaceFile(path: string, content: string | Uint8Array, mode = 0o600, isWanted = () => true): boolean {
   const temporary = `${path}.tmp`;
   try {
     fs.rmSync(temporary, { force: true });
@@ -22,7 +22,10 @@ export function replaceFile(path: string, content: string | Uint8Array, mode = 0
     } finally {
       fs.closeSync(fd);
     }
-    fs.renameSync(temporary, path);
+    const goesAhead = isWanted();
+    if (goesAhead) fs.renameSync(temporary, path);
+    else fs.rmSync(temporary);
+    return goesAhead;
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;

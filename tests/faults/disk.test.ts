@@ -42,7 +42,8 @@ describe('each file operation fails in turn', () => {
     for (let failAt = 1; ; failAt++) {
       const text = `change ${failAt}.`;
       // So that goald has another tool's key to read, and to keep.
-      project.write({ '.goald/context.json': JSON.stringify({ ...project.context(), theirs: failAt }) });
+      project.write({ '../theirs.json': JSON.stringify({ ...project.context(), theirs: failAt }) });
+      fs.renameSync(`${project.base}/theirs.json`, `${project.paths.folder}/context.json`);
       await order({ failAt });
       const { error } = await project.rpc(method, paramsOf(text));
       const failed = await order({});
@@ -167,4 +168,19 @@ test('in a read-only project a goal is enforced and achieved, and the user is to
   expect((await project.status()).problems).toEqual([expect.stringMatching(/context file is not up to date.*EROFS/)]);
   await project.edit({ 'app.txt': 'fixed' });
   expect((await project.stop()).notice).toContain('Goal achieved');
+});
+
+test("in a container's image, the first write does not make the project look like a new clone", async () => {
+  const project = builtProject();
+  await daemonAfterMounting(
+    project,
+    `cd ${project.base}; mkdir image layers merged; mount -t tmpfs tmpfs image; mount -t tmpfs tmpfs layers
+    cp -a project image; mkdir layers/upper layers/work
+    mount -t overlay -o lowerdir=image,upperdir=layers/upper,workdir=layers/work overlay merged
+    mount --bind merged/project project`,
+  );
+  await project.set();
+  await project.startWork();
+  expect((await project.stop()).hold).toContain('app.txt says broken');
+  expect(daemonsOf(project)).toHaveLength(1);
 });

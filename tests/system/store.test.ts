@@ -289,6 +289,35 @@ describe('ERR-020: concurrent updates', () => {
     expect(project.context().state.active_session).toBe(8);
   });
 
+  test('a tool that takes no lock is left to fill the file that it has just emptied', async () => {
+    const project = await openProject();
+    await project.set();
+    const theirs = JSON.stringify({ ...project.context(), theirs: 1 });
+    const fd = fs.openSync(`${project.root}/${CONTEXT}`, 'w');
+    const now = vi.spyOn(Date, 'now').mockReturnValue(fs.fstatSync(fd).mtimeMs);
+    await project.ctl('note', 'meanwhile');
+    fs.writeFileSync(fd, theirs);
+    fs.closeSync(fd);
+    now.mockRestore();
+    await project.status();
+    expect(project.context().theirs).toBe(1);
+    expect(notes(project.context().state.goal)).toEqual(['meanwhile']);
+  });
+
+  test("an edit saved while goald's own write is being synced is kept", async () => {
+    const project = await openProject();
+    await project.set();
+    const real = fs.fsyncSync;
+    const spy = vi.spyOn(fs, 'fsyncSync').mockImplementation((fd) => {
+      real(fd);
+      if (!fs.existsSync(`${project.root}/${CONTEXT}.tmp`)) return;
+      spy.mockRestore();
+      editContext(project, (context) => Object.assign(context.state.goal, { statement: 'Edited' }));
+    });
+    await project.ctl('note', 'meanwhile');
+    expect((await project.status()).draft.statement).toBe('Edited');
+  });
+
   test("another tool's lock is honoured, even half way through its write, and holds up no change", async () => {
     const project = await openProject();
     await project.set();
