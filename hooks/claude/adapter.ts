@@ -1,4 +1,5 @@
 import { type HostSession, report } from '../../client/connection/session.ts';
+import { withPluginCommand } from '../../client/setup/plugin-command.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import { isNewer } from '../../shared/rpc/protocol.ts';
@@ -32,10 +33,18 @@ function asQuietHold(reply: SessionReply, env: Env): SessionReply {
   return reply.hold && isKnown ? { ...reply, hold: undefined, context: reply.hold } : reply;
 }
 
+const namingCommand = <Texts extends object>(texts: Texts, env: Env): Texts =>
+  Object.fromEntries(
+    Object.entries(texts).map(([key, value]) => [
+      key,
+      typeof value === 'string' ? withPluginCommand(value, env) : value,
+    ]),
+  ) as Texts;
+
 /** Only a typed command gets here, since the skill forbids the model to invoke it. */
 async function answerCommand(session: HostSession, line: string): Promise<HookOutput> {
   const hookEventName = 'UserPromptExpansion';
-  const { text, prompt } = await runTyped(session, line);
+  const { text, prompt } = namingCommand(await runTyped(session, line), session.env);
   if (prompt) return outputOf(hookEventName, { context: prompt, notice: text });
   const hookSpecificOutput = { hookEventName, suppressOriginalPrompt: true };
   // `continue: false` has a friendlier heading, but leaves the command in the model's conversation.
@@ -54,5 +63,5 @@ export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
   const event = eventOf(payload, env);
   if (!event) return {};
   const reply = await report(session, { event, subagent: !!agent_id, transcript: transcript_path ?? undefined });
-  return outputOf(name, asQuietHold(reply, env));
+  return outputOf(name, asQuietHold(namingCommand(reply, env), env));
 };

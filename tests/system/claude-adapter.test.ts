@@ -140,6 +140,26 @@ describe('/goal', () => {
   });
 });
 
+describe('under the plugin', () => {
+  const env = { CLAUDE_PLUGIN_ROOT: '/plugins/goald' };
+
+  test('notices, refusals and answers name /goald:goal', async () => {
+    const { agent } = await atWork({ env });
+    expect((await agent.start()).notice).toContain('/goald:goal leave');
+    expect((await agent.shell('goalctl pause')).denied).toContain('`/goald:goal pause`');
+    expect((await agent.slash('pause')).text).toContain('`/goald:goal resume`');
+  });
+
+  test("a /goal in the user's own words or commands is left alone", async () => {
+    const project = await openProject({ env });
+    await project.set('Serve /goal again', '--check', './check.sh');
+    const agent = await project.worker();
+    expect((await agent.stop()).hold).toContain('<data>Serve /goal again</data>');
+    const propose = () => agent.ctl('propose', 'Probe it', '--check', './check.sh /goal');
+    expect((await agent.shell('goalctl propose', propose)).notice).toContain('runs: ./check.sh /goal\n');
+  });
+});
+
 describe("the host's settings", () => {
   const OURS = '{ "hooks": { "Stop": [{ "hooks": [{ "command": "goald-hook claude" }] }] } }';
 

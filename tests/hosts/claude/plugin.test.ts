@@ -27,6 +27,7 @@ describe('the plugin', () => {
   test('answers /goald:goal, offers the tools and holds a session, with no init', async () => {
     const world = await withPlugin();
     expect((await print(world, '/goald:goal status')).out).toContain(`Goal active: ${STATEMENT}`);
+    expect((await print(world, '/goald:goal help')).out).toContain('/goald:goal set');
     expect(world.model.requests).toEqual([]);
 
     const name = 'mcp__plugin_goald_goald__update_progress';
