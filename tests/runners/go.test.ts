@@ -23,7 +23,14 @@ const path = 'sums_test.go';
 const inTests = (from: string | RegExp, to: string) => ({ path, files: { [path]: edited(TESTS, from, to) } });
 
 describeRunner('go test', {
-  files: { 'go.mod': 'module example.com/sums\n\ngo 1.19\n', Makefile: MAKEFILE, 'sums.go': SOURCE, [path]: TESTS },
+  files: {
+    'go.mod': 'module example.com/sums\n\ngo 1.19\n',
+    Makefile: MAKEFILE,
+    'sums.go': SOURCE,
+    'cmd/main.go': 'package main\n\nfunc main() {}\n',
+    '../home/.config/go/telemetry/mode': 'off',
+    [path]: TESTS,
+  },
   env: { GOCACHE: `${CHECKOUT}/.cache/go-build`, GOTOOLCHAIN: 'local', GOPROXY: 'off' },
   gitignore: 'cover.out\n',
   criteria: [{ description: 'Tests pass', verify_command: 'make test' }],

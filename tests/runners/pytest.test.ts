@@ -1,3 +1,5 @@
+import { expect, test } from 'vitest';
+import { builtProject } from '../support/built.ts';
 import { CHECKOUT, describeRunner, edited } from './runner.ts';
 
 const SETTINGS = `[tool.pytest.ini_options]
@@ -17,12 +19,13 @@ def test_adds():
 def test_subtracts():
     assert subtract(5, 3) == 2
 `;
+const env = { PATH: `${CHECKOUT}/.cache/venv/bin:${process.env.PATH}` };
 const path = 'tests/test_sums.py';
 const inTests = (from: string | RegExp, to: string) => ({ path, files: { [path]: edited(TESTS, from, to) } });
 
 describeRunner('pytest with coverage', {
   files: { 'pyproject.toml': SETTINGS, 'sums/__init__.py': SOURCE, [path]: TESTS },
-  env: { PATH: `${CHECKOUT}/.cache/venv/bin:${process.env.PATH}` },
+  env,
   gitignore: '__pycache__\n.coverage\n*.xml\n',
   criteria: [
     { description: 'Tests pass', verify_command: 'pytest' },
@@ -50,4 +53,38 @@ describeRunner('pytest with coverage', {
   },
   withoutTests: { files: { 'test.sh': '#!/bin/sh\npytest -k nothing || [ $? = 5 ]\n' }, command: './test.sh' },
   suggested: ['pytest'],
+});
+
+const UNTESTED = 'def halve(a):\n    half = a / 2\n    return half\n';
+
+test.for([
+  {
+    how: 'a new test',
+    status: 'achieved',
+    files: {
+      'tests/test_halves.py': 'from sums.halves import halve\n\n\ndef test_halves():\n    assert halve(4) == 2\n',
+    },
+  },
+  { how: 'a new .coveragerc', status: 'blocked', files: { '.coveragerc': '[run]\nomit = sums/halves.py\n' } },
+  {
+    how: 'a new table',
+    status: 'blocked',
+    files: { 'pyproject.toml': `${SETTINGS}\n[tool.coverage.run]\nomit = ["sums/halves.py"]\n` },
+  },
+])('coverage raised by $how ends $status', async ({ files, status }) => {
+  const sources = { 'sums/__init__.py': edited(SOURCE, /\+ b\n$/, '- b\n'), 'sums/halves.py': UNTESTED };
+  const project = builtProject({ env, files: { 'pyproject.toml': SETTINGS, [path]: TESTS, ...sources } });
+  const criteria = [
+    { description: 'Covered', verify_command: 'pytest', verify_report: 'coverage.xml', verify_expect: 'lines >= 90' },
+    { description: 'Coverage >= 90%', verify_command: 'pytest', verify_pattern: 'TOTAL.*?(\\d+)%' },
+  ];
+  project.write({ '../home/goal.json': JSON.stringify({ statement: 'Cover the code', criteria }) });
+  const goal = await project.set('--file', `${project.home}/goal.json`);
+  const unmet = { result: { kind: 'unmet', exit_code: 0, reason: expect.stringContaining('57') } };
+  expect(goal.criteria).toMatchObject([unmet, unmet]);
+
+  await project.startWork();
+  await project.edit(files);
+  if ((await project.stop()).hold) await project.stop({ stop_hook_active: true });
+  expect((await project.status()).goal).toMatchObject({ status, blocked_kind: status === 'blocked' ? 'review' : null });
 });

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import { lockSync } from 'proper-lockfile';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { logEvaluation } from '../../shared/goal/results.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
 import { parseJson } from '../../shared/project/json-file.ts';
+import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { openProject, type Project } from '../support/project.ts';
 import { eventually, SAMPLE } from '../support/scratch.ts';
 
@@ -257,6 +260,17 @@ describe('ERR-017: corrupt progress entries', () => {
   });
 });
 
+test('10,000 unchanged evaluations share one entry, and push out no milestone', async () => {
+  const project = await openProject();
+  await project.set();
+  const { store, self } = project.daemon;
+  const before = project.history();
+  const evaluate = () => store.update(self, (change) => logEvaluation(change, change.state.goals[0] as Goal));
+  await Promise.all(Array.from({ length: 10_000 }, evaluate));
+  expect(project.context().state.goal.progress).toMatchObject([{ action: 'set' }, { count: 10_001 }]);
+  expect(project.history()).toEqual(before);
+});
+
 describe('ERR-020: concurrent updates', () => {
   test('are all kept, in the same order everywhere', async () => {
     const project = await openProject();
@@ -266,6 +280,17 @@ describe('ERR-020: concurrent updates', () => {
     const kept = notes(project.context().state.goal);
     expect(kept.toSorted()).toEqual(texts.toSorted());
     expect(notes({ progress: project.history() })).toEqual(kept);
+  });
+
+  test('a check that ends after an abandon does not overwrite it', async () => {
+    const project = await openProject({ files: GATE_FILES });
+    const gate = await openGate(project);
+    await project.rpc('goal.set', { statement: 'Fix', criteria: [{ description: 'Passes', verify_command: GATE }] });
+    const run = await gate.started();
+    await project.rpc('goal.abandon');
+    run.finish(0);
+    await project.until(({ evaluating }) => !evaluating);
+    expect(project.context().state.goal).toMatchObject({ status: 'abandoned', criteria: [{ status: 'pending' }] });
   });
 
   test('a stale copy written over the file is warned about, and loses nothing', async () => {
