@@ -287,7 +287,7 @@ describe('ERR-020: concurrent updates', () => {
     const gate = await openGate(project);
     await project.rpc('goal.set', { statement: 'Fix', criteria: [{ description: 'Passes', verify_command: GATE }] });
     const run = await gate.started();
-    await project.rpc('goal.abandon');
+    expect((await project.ctl('abandon', '--yes')).code).toBe(0);
     run.finish(0);
     await project.until(({ evaluating }) => !evaluating);
     expect(project.context().state.goal).toMatchObject({ status: 'abandoned', criteria: [{ status: 'pending' }] });
@@ -450,6 +450,7 @@ describe('a goal is never lost or revived silently', () => {
     await project.daemon.close('test');
     fs.renameSync(project.root, `${project.root}.old`);
     project.write({ ...SAMPLE, ...more });
+    project.git('init', '-q');
     const waiting = { goal: null, draft: { source: 'earlier_checkout', statement: 'Fix the app' } };
     expect((await project.ctl('status', '--json')).json).toMatchObject(waiting);
     await project.restart();
