@@ -70,7 +70,7 @@ describe('in a terminal', () => {
 
     const screen = await terminal.waitFor('I will leave it there.');
     expect(world.model.requests[2].text).toContain('The goal was paused');
-    expect(screen).toContain('goald: paused');
+    expect(screen).toContain('Paused by the user');
   });
 
   test('after /clear the new session is told the goal and held', async () => {
