@@ -127,17 +127,28 @@ export function install(change: Change, goal: Goal, { replace }: { replace: bool
   return goal;
 }
 
+/** An edited criterion keeps its result if it is judged as before, and its past if it still runs the same thing. */
+function carryOver(old: Criterion | undefined, edited: Criterion): Criterion {
+  if (!old) return edited;
+  const { description, parallel } = edited;
+  if (definitionOf(old) === definitionOf(edited)) return Object.assign(old, { description, parallel });
+  const runsTheSame = (['verify_command', 'verify_report', 'cwd'] as const).every((key) => old[key] === edited[key]);
+  if (!runsTheSame) return edited;
+  const has_failed = old.has_failed && old.result?.kind !== 'unknown';
+  return { ...edited, before: old.before, baseline_tests: old.baseline_tests, has_failed };
+}
+
 function replaceCriteria(goal: Goal, next: Criterion[]): void {
   if (next.length > MAX.criteria) throw badInput(`A goal holds at most ${MAX.criteria} criteria. Remove some first.`);
   const known = new Set(checksOf(goal).map(definitionOf));
   const implicit = goal.criteria.filter((old) => old.implicit && !next.some(({ id }) => id === old.id));
-  const kept = next.map((criterion) => {
-    const same = goal.criteria.find((old) => old.id === criterion.id && definitionOf(old) === definitionOf(criterion));
-    return same ? Object.assign(same, { description: criterion.description, parallel: criterion.parallel }) : criterion;
-  });
+  const former = new Map(goal.criteria.map((old) => [old.id, old]));
+  const kept = next.map((criterion) => carryOver(former.get(criterion.id), criterion));
   goal.criteria = [...kept, ...implicit];
   // A new check may fail where the old ones passed, and so show the work after all.
   if (goal.start === 'green' && checksOf(goal).some((check) => !known.has(definitionOf(check)))) goal.start = 'unknown';
+  // With the checks that failed gone, those that are left may have passed all along.
+  if (goal.start === 'red' && !checksOf(goal).some(({ has_failed }) => has_failed)) goal.start = 'unknown';
   settleImplicit(goal);
   const ids = new Set(goal.criteria.map(({ id }) => id));
   for (const task of goal.tasks) task.criteria = task.criteria.filter((id) => ids.has(id));

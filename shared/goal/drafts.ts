@@ -44,6 +44,7 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     result: null,
     before: null,
     baseline_tests: null,
+    has_failed: false,
     claim: null,
     sign_off: null,
   } as const;

@@ -62,7 +62,12 @@ export function recordVerdicts(change: Change, goal: Goal, verdicts: Verdict[], 
 
 /** Learns from the first results, outdated or not, whether the checks can show that the work was done. */
 export function recordStart(change: Change, goal: Goal, verdicts: Verdict[]): void {
-  if (goal.start !== 'unknown' || !isLive(goal)) return;
+  if (!isLive(goal)) return;
+  for (const verdict of verdicts) {
+    const check = subjectOf(goal, verdict);
+    if (check && verdict.result.kind !== 'met') check.has_failed = true;
+  }
+  if (goal.start !== 'unknown') return;
   const results = checksOf(goal).map(
     (check) => verdicts.find((verdict) => subjectOf(goal, verdict) === check)?.result ?? check.result,
   );

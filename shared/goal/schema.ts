@@ -43,6 +43,7 @@ export const criterionSchema = z.object({
   result: orNull(resultSchema),
   before: orNull(figuresSchema).describe('the figures on the tree that the baseline was taken from'),
   baseline_tests: orNull(z.number()).describe('how many tests ran there, or when the user last accepted'),
+  has_failed: z.boolean().default(false).describe('it has been unmet, so its passing shows that work was done'),
   claim: orNull(z.object({ evidence: z.string(), at: time, by: z.string() })),
   sign_off: orNull(z.object({ at: time, by: z.string() })),
 });
@@ -146,6 +147,7 @@ export const goalSchema = z.object({
     .object({
       findings: listOf(findingSchema),
       pointed_out: listOf(z.string()),
+      shown: listOf(z.string()).describe('the findings that were last put before the user'),
       reason: orNull(z.string()).describe("the agent's"),
       approved: listOf(findingSchema.extend({ by: z.string() })),
       added_tests: listOf(z.string()),

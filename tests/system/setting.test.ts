@@ -182,6 +182,39 @@ describe('changing a goal', () => {
     expect((await project.ctl('criterion', 'remove', 'c1')).code).toBe(3);
   });
 
+  test.each([
+    [
+      'put in its place',
+      [
+        ['remove', 'c1'],
+        ['add', 'It runs', '--check', 'true'],
+      ],
+      ['--check', 'grep -q x no-such-file'],
+    ],
+    ['left alone', [['remove', 'c2']], ['--check', 'true', '--check', './check.sh']],
+  ])(
+    'a check that never failed shows no work when it is %s, once the failing one is gone',
+    async (_how, edits, checks) => {
+      const project = await openProject();
+      await project.set('Migrate', ...checks);
+      for (const edit of edits) await project.ctl('criterion', ...edit);
+      const { goal } = await project.until(({ evaluating }) => !evaluating);
+      expect(goal).toMatchObject({ status: 'active', criteria: [{ status: 'met' }, { implicit: true }] });
+    },
+  );
+
+  test('a check that failed still shows the work after an edit of its timeout, and keeps its count of tests', async () => {
+    const count = "const { test } = require('node:test');\ntest('a', () => require('./app.js'));\n";
+    const project = await openProject({ files: { 'a.test.js': count } });
+    await project.set('Write the app', '--check', 'node a.test.js');
+    const agent = await project.worker();
+    await agent.edit({ 'app.js': '' });
+    const criteria = [{ id: 'c1', description: 'tests', verify_command: 'node a.test.js', timeout: '20m' }];
+    await project.rpc('goal.edit', { statement: 'Write the app', criteria });
+    await agent.stop();
+    expect(await project.goal()).toMatchObject({ status: 'achieved', criteria: [{ baseline_tests: 1 }] });
+  });
+
   const editWith = (project: any, script: string, ...args: string[]) =>
     goalctl(project, ['edit', ...args], { env: { EDITOR: `sed -i.bak '${script}'` } });
 
