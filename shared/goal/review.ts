@@ -85,6 +85,23 @@ export function underReview(goal: Goal, id: string | undefined): { criteria: Cri
   throw refused('Nothing awaits review. To sign off a manual criterion that has no claim, give its id.');
 }
 
+export function markShown({ weakening }: Goal): void {
+  const ids = weakening.findings.map(({ id }) => id);
+  if (ids.join() !== weakening.shown.join()) weakening.shown = ids;
+}
+
+/** Refuses to accept changes to tests that came after those which the user saw, or behind a claim. */
+export function requireSeen(before: Goal | undefined, goal: Goal, id: string | undefined): void {
+  const { criteria, tests } = underReview(goal, id);
+  const { shown, findings } = goal.weakening;
+  const seen = shown.length > 0 || criteria.length > 0 ? shown : (before?.weakening.findings ?? []).map(({ id }) => id);
+  if (!tests || findings.every((finding) => seen.includes(finding.id))) return;
+  if (seen.length > 0) {
+    throw refused('The tests have changed again since they were put up for review. See `goalctl review` first.');
+  }
+  if (criteria.length > 0) throw refused('Tests or checks were changed too. See `goalctl review` first.');
+}
+
 function reopenAfterReview(change: Change, goal: Goal): void {
   if (goal.blocked_kind === 'review') unblock(change, goal);
 }
@@ -104,6 +121,7 @@ export function accept(change: Change, goal: Goal, id: string | undefined): void
     goal.weakening.approved = [...approved, ...findings].map((finding) => ({ ...finding, by }));
     goal.weakening.findings = [];
     goal.weakening.pointed_out = [];
+    goal.weakening.shown = [];
     for (const check of checksOf(goal)) check.baseline_tests = check.result && testsRun(check.result);
     change.log(goal, 'accepted', `Changes to tests and checks: ${paths}`);
   }
@@ -116,7 +134,7 @@ export function reject(change: Change, goal: Goal, id: string, reason: string): 
   for (const criterion of criteria) {
     Object.assign(criterion, { status: 'pending', met_at: null, claim: null, sign_off: null });
   }
-  if (tests) Object.assign(goal.weakening, { pointed_out: [], reason: null });
+  if (tests) Object.assign(goal.weakening, { pointed_out: [], shown: [], reason: null });
   goal.rejection = `${tests ? 'the changes to tests and checks' : criteria[0]?.id}: ${reason}`;
   change.log(goal, 'rejected', goal.rejection);
   reopenAfterReview(change, goal);

@@ -1,6 +1,7 @@
 import type { Change } from './change.ts';
 import { achieve, block } from './lifecycle.ts';
 import { anyMidTurn, checksOf, isManual, isSnoozed, unclaimed } from './queries.ts';
+import { markShown } from './review.ts';
 import type { Goal } from './schema.ts';
 import {
   decideStop,
@@ -70,6 +71,7 @@ export function settleStop(
       break;
     case 'block':
       if (goal.weakening.pointed_out.length > 0) goal.weakening.reason ??= lastMessage ?? null;
+      if (decision.blockedKind === 'review') markShown(goal);
       block(change, goal, decision.blockedKind, decision.why);
       break;
     case 'hold':
@@ -98,6 +100,7 @@ export function settleUnasked(change: Change, goal: Goal, evidence: Evidence): v
   } else if (decision.kind === 'achieve') {
     achieveByProof(change, goal);
   } else if (unclaimed(goal).length === 0 && !goal.rejection) {
+    markShown(goal);
     block(change, goal, 'review', reviewReason(goal));
   }
 }

@@ -84,6 +84,33 @@ describe('weakened checks', () => {
     expect((await project.ctl('accept')).err).toContain('changed again');
   });
 
+  test("accept is refused for changes that only the agent's own review has seen", async () => {
+    const { project, agent } = await inReview();
+    await agent.edit({ 'add.test.js': HEAD + ZERO });
+    await agent.ctl('review');
+    expect((await project.ctl('accept')).err).toContain('changed again');
+    await project.ctl('review');
+    expect((await project.ctl('accept')).code).toBe(0);
+  });
+
+  test('signing off a claim accepts no change to tests that came after it', async () => {
+    const { project, agent } = await tested('--manual', 'Docs');
+    await agent.edit(FIX);
+    await agent.ctl('claim', 'c2', 'Written');
+    await agent.stop();
+    await agent.edit({ 'add.test.js': HEAD + ZERO });
+    expect((await project.ctl('accept')).err).toContain('goalctl review');
+    expect((await project.goal()).status).toBe('blocked');
+  });
+
+  test('a verdict continues the goal on the branch that the user is on', async () => {
+    const { project } = await inReview();
+    project.git('checkout', '-qb', 'review');
+    await project.ctl('reject', 'tests', 'No.');
+    await project.pass(2_000);
+    expect(await project.goal()).toMatchObject({ status: 'active', branch: 'review' });
+  });
+
   test('reject sends the agent back with the reason', async () => {
     const { project, agent } = await inReview();
     await project.ctl('reject', 'tests', 'Addition was meant.');
