@@ -1,4 +1,4 @@
-import { checksOf, goalById, isLive } from '../../shared/goal/queries.ts';
+import { anyMidTurn, checksOf, goalById, isLive, isSnoozed } from '../../shared/goal/queries.ts';
 import { recordStart } from '../../shared/goal/results.ts';
 import { recordInspection } from '../../shared/goal/review.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
@@ -6,6 +6,7 @@ import { allChecksMet } from '../../shared/goal/stop-decision.ts';
 import { settleUnasked } from '../../shared/goal/stop-transition.ts';
 import type { Commit, Daemon } from '../daemon.ts';
 import { inspect } from '../goals/baseline.ts';
+import { noticeBranchSwitch } from '../sessions/branch.ts';
 import { Environments } from './environments.ts';
 import { Interference } from './interference.ts';
 import { commandKey } from './job.ts';
@@ -129,7 +130,10 @@ export class Checker {
   #wanted(goal: Goal, { purpose, since, fresh }: Demand): Criterion[] {
     const evidence = this.ledger.evidence(goal, since);
     const have = fresh ? evidence.fresh : evidence.current;
-    const allowed = checksOf(goal).filter((check) => purpose !== 'ahead' || !this.rewriters.has(commandKey(check)));
+    const { store, clock } = this.#daemon;
+    // A person's edit looks like a rewrite too, and nothing but these runs can end a snooze.
+    const runsAll = purpose !== 'ahead' || (isSnoozed(goal, clock.now()) && !anyMidTurn(store.state, goal));
+    const allowed = checksOf(goal).filter((check) => runsAll || !this.rewriters.has(commandKey(check)));
     const missing = allowed.filter(({ result }) => !result || !have.has(result.run));
     // Any command may write an observed report.
     const observesAgain = missing.some(({ verify_command }) => verify_command);
@@ -167,6 +171,7 @@ export class Checker {
     const goal = goalById(store.state, goalId);
     if (!goal || !allChecksMet(goal, this.ledger.evidence(goal, since))) return;
     const inspected = this.tree.latest;
+    await noticeBranchSwitch(this.#daemon);
     const inspection = await this.#daemon.authoring(() => inspect(this.#daemon, goal));
     await store.update(self, (change) => {
       const current = goalById(change.state, goalId);

@@ -55,7 +55,13 @@ async function observe(daemon: Daemon, goal: Goal, criterion: Criterion, signal:
   const stamp = stampOf(files);
   const [first] = files;
   if (!first) return { ...withoutRun('unmet', `there is no report at ${criterion.verify_report}`), stamp };
-  const change = daemon.checker.ledger.lastSourceChange(goal, criterion);
+  const { ledger } = daemon.checker;
+  const forged = files.find(({ path, modifiedAt }) => ledger.isHandwritten(relative(root, path), modifiedAt));
+  if (forged && report?.kind !== 'error') {
+    const reason = `${relative(root, forged.path)} was written by hand; run the tool that makes it`;
+    return { ...withoutRun('unmet', reason), stamp };
+  }
+  const change = ledger.lastSourceChange(goal, criterion);
   const stale = files.find(({ modifiedAt }) => modifiedAt < change.at);
   const ranAt = report && report.kind !== 'error' ? report.ranAt : undefined;
   if (stale || (ranAt !== undefined && ranAt < change.at)) {

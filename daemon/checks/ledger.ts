@@ -27,12 +27,19 @@ export interface Proof {
 }
 
 const EVIDENCE_LIFE_MS = 5 * MINUTE;
+const EDITS_KEPT = 5_000;
+const ANY_PATH: Matcher = () => true;
 
 /** Knows which results still describe the tree. Nothing here is stored: when unsure, the checks run again. */
 export class Ledger {
   readonly #daemon: Daemon;
   readonly #tree: Tree;
   readonly #proofs = new Map<string, Map<string, Proof>>();
+  /** When a session's edit tool last wrote each path of the project, oldest first. */
+  readonly #edits = new Map<string, { moment: number; at: number }>();
+  /** The criteria's `inputs` that have been seen to match a file. */
+  readonly #matchingInputs = new Set<string>();
+  #editedOutputs = 0;
   #moments = 0;
   /** Untracked files that checks have been seen to write. */
   readonly outputs = new Set<string>();
@@ -55,24 +62,49 @@ export class Ledger {
     this.#proofs.delete(goalId);
   }
 
+  noteEdit(path: string): void {
+    if (path.startsWith('../')) return;
+    if (!this.#edits.delete(path) && this.#looksLikeOutput(path)) this.#editedOutputs += 1;
+    this.#edits.set(path, { moment: this.mark(), at: Date.now() });
+    if (this.#edits.size > EDITS_KEPT) this.#edits.delete(this.#edits.keys().next().value ?? '');
+  }
+
+  /** Whether the write at that time was a session's edit. */
+  isHandwritten(path: string, modifiedAt: number): boolean {
+    return Math.floor(modifiedAt) <= (this.#edits.get(path)?.at ?? 0);
+  }
+
+  /** Inputs that match no file are a slip, and narrow nothing: else no edit would ever outdate the result. */
+  inputs(criterion: Criterion, among: Matcher): Matcher {
+    const key = [criterion.cwd, ...criterion.inputs].join('\0');
+    if (criterion.inputs.length === 0 || this.#matchingInputs.has(key)) return inputsOf(criterion, among);
+    if (![...this.#tree.latest.keys()].some(inputsOf(criterion, ANY_PATH))) return among;
+    this.#matchingInputs.add(key);
+    return inputsOf(criterion, among);
+  }
+
   sources(goal: Goal): Matcher {
     const { paths, store } = this.#daemon;
     return sourcesOf(goal, relative(paths.root, store.contextFile ?? paths.folder));
   }
 
+  #looksLikeOutput(path: string): boolean {
+    return this.outputs.has(path) || (isUsualOutput(path) && this.#tree.isUntracked(path));
+  }
+
   /** Sources less what checks write: the files whose change is somebody's work. */
   #work(goal: Goal): Matcher {
     const isSource = this.sources(goal);
-    const isOutput = (path: string) => this.outputs.has(path) || (isUsualOutput(path) && this.#tree.isUntracked(path));
-    return (path) => isSource(path) && !isOutput(path);
+    return (path) => isSource(path) && (!this.#looksLikeOutput(path) || this.#edits.has(path));
   }
 
   contentId(goal: Goal, snapshot = this.#tree.latest): string {
-    return treeId(snapshot, this.#work(goal), JSON.stringify([goal.outputs, reportGlobs(goal), this.outputs.size]));
+    const key = JSON.stringify([goal.outputs, reportGlobs(goal), this.outputs.size, this.#editedOutputs]);
+    return treeId(snapshot, this.#work(goal), key);
   }
 
   lastSourceChange(goal: Goal, criterion: Criterion) {
-    return this.#tree.lastChange(inputsOf(criterion, this.#work(goal)));
+    return this.#tree.lastChange(this.inputs(criterion, this.#work(goal)));
   }
 
   /** Proofs that held on `from` hold on `to`, when the two differ only by a round's own outputs and `others`. */
@@ -80,7 +112,7 @@ export class Ledger {
     const isSource = this.sources(goal);
     for (const criterion of checksOf(goal)) {
       const proof = this.#proofs.get(goal.id)?.get(criterion.id);
-      const isInput = inputsOf(criterion, isSource);
+      const isInput = this.inputs(criterion, isSource);
       if (proof?.snapshot && ![...changedPaths(proof.snapshot, from), ...others].some(isInput)) proof.snapshot = to;
     }
   }
@@ -94,9 +126,17 @@ export class Ledger {
     }
   }
 
+  /** A worker's command, or an edit to a file outside the tree, such as an ignored `.env`. */
+  #mayHaveChangedUnseen(criterion: Criterion, { shellEpoch, startedAt }: Proof, isSource: Matcher): boolean {
+    if (shellEpoch !== this.#daemon.activities.shellEpoch) return true;
+    const isUnseen = this.inputs(criterion, (path) => !this.#tree.latest.has(path) || !isSource(path));
+    for (const [path, { moment }] of this.#edits) if (moment > startedAt && isUnseen(path)) return true;
+    return false;
+  }
+
   /** The evidence as of the latest sweep, for someone who began to ask at the moment `since`. */
   evidence(goal: Goal, since = this.mark()): Evidence {
-    const { clock, activities, env } = this.#daemon;
+    const { clock, env } = this.#daemon;
     const isSource = this.sources(goal);
     const isYoung = ({ wall, steady }: RoundEnd) =>
       env.GOALD_NO_REUSE !== '1' &&
@@ -107,8 +147,8 @@ export class Ledger {
       const proof = this.#proofs.get(goal.id)?.get(criterion.id);
       if (!proof || proof.run !== criterion.result?.run) continue;
       const { snapshot, round } = proof;
-      if (snapshot && changedPaths(snapshot, this.#tree.latest).some(inputsOf(criterion, isSource))) continue;
-      if (proof.startedAt < since && proof.shellEpoch !== activities.shellEpoch) continue;
+      if (snapshot && changedPaths(snapshot, this.#tree.latest).some(this.inputs(criterion, isSource))) continue;
+      if (proof.startedAt < since && this.#mayHaveChangedUnseen(criterion, proof, isSource)) continue;
       const isFresh = !round.end || round.end.moment > since;
       if (isFresh) fresh.add(proof.run);
       if (isFresh || (snapshot && round.end && isYoung(round.end))) current.add(proof.run);

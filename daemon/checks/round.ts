@@ -10,7 +10,6 @@ import { withoutRun } from './judge.ts';
 import type { Proof } from './ledger.ts';
 import { Reaper } from './reaper.ts';
 import { git } from './tree/git.ts';
-import { inputsOf } from './tree/scope.ts';
 
 /** `ahead`: nobody waits for it, so it gives way to the agent. */
 export type Purpose = 'ahead' | 'first' | 'awaited';
@@ -117,8 +116,9 @@ export class Round {
   }
 
   #noteOutdating(goal: Goal, others: string[], acted: boolean): void {
-    const isSource = this.#daemon.checker.ledger.sources(goal);
-    const inputs = checksOf(goal).map((criterion) => inputsOf(criterion, isSource));
+    const { ledger } = this.#daemon.checker;
+    const isSource = ledger.sources(goal);
+    const inputs = checksOf(goal).map((criterion) => ledger.inputs(criterion, isSource));
     const relevant = others.filter((path) => inputs.some((isInput) => isInput(path)));
     this.outdatedBy = [...new Set([...this.outdatedBy, ...relevant])];
     this.acted ||= acted && relevant.length > 0;
@@ -135,7 +135,7 @@ export class Round {
     const reason = `files kept changing while the checks ran: ${clip(this.outdatedBy.join(', '), 120)}. ${remedy}`;
     const isSource = checker.ledger.sources(goal);
     return checksOf(goal)
-      .filter((criterion) => this.outdatedBy.some(inputsOf(criterion, isSource)))
+      .filter((criterion) => this.outdatedBy.some(checker.ledger.inputs(criterion, isSource)))
       .map((criterion) => ({ criterion, log: null, duration_ms: 0, ...withoutRun('unknown', reason) }));
   }
 
@@ -152,7 +152,7 @@ export class Round {
     ledger.carryOver(goal, start.snapshot, snapshot, others);
     const isSource = ledger.sources(goal);
     if (!acted && others.some((path) => isSource(path) && !tree.isUntracked(path))) {
-      for (const { criterion } of finished) checker.rewriters.add(commandKey(criterion));
+      for (const { criterion } of finished) if (criterion.verify_command) checker.rewriters.add(commandKey(criterion));
     }
 
     const treeId = ledger.contentId(goal, start.snapshot);
@@ -173,7 +173,7 @@ export class Round {
     const all = finished.map((each) => toVerdict(each, true));
     this.#verdicts.push(...all);
     const verdicts = [
-      ...all.filter(({ criterion }) => !others.some(inputsOf(criterion, isSource))),
+      ...all.filter(({ criterion }) => !others.some(ledger.inputs(criterion, isSource))),
       ...(isLast ? this.#givingUp(goal).map((each) => toVerdict(each, false)) : []),
     ];
     this.#hasRecorded ||= verdicts.length > 0;

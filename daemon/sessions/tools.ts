@@ -34,7 +34,7 @@ export function startTool(daemon: Daemon, visit: Visit, tool: Tool): string | un
 }
 
 export async function endTools(daemon: Daemon, visit: Visit, tools: Tool[]): Promise<void> {
-  const { activities, ahead, paths } = daemon;
+  const { activities, ahead, checker, paths } = daemon;
   const calls = tools.flatMap((tool) =>
     tool.kind === 'shell' || tool.kind === 'edit' ? [describe(daemon, visit, tool)] : [],
   );
@@ -45,7 +45,9 @@ export async function endTools(daemon: Daemon, visit: Visit, tools: Tool[]): Pro
     activities.count(call);
   }
   for (const path of tools.flatMap((tool) => (tool.kind === 'edit' ? tool.paths : []))) {
-    activities.noteEdit(relative(paths.root, resolve(visit.cwd, path)), visit.id);
+    const fromRoot = relative(paths.root, resolve(visit.cwd, path));
+    activities.noteEdit(fromRoot, visit.id);
+    checker.ledger.noteEdit(fromRoot);
   }
   await switched;
   if (calls.some(({ changes }) => changes)) ahead.giveWay();

@@ -246,6 +246,16 @@ describe('REQ-023-097: reports', () => {
     expect((await project.goal()).tasks).toEqual([]);
   });
 
+  test("an observed report that a session's edit tool wrote counts only once something else writes it", async () => {
+    const project = await openProject();
+    await resultOf(project, { verify_report: 'junit.xml' });
+    const agent = await project.worker();
+    await agent.edit({ 'junit.xml': junit(PASS) });
+    expect((await agent.stop()).hold).toContain('junit.xml was written by hand');
+    project.write({ 'junit.xml': junit(PASS + PASS) });
+    expect((await project.rpc('goal.evaluate')).result.c1).toBe('met');
+  });
+
   test('a pattern can look at an observed file that is no report', async () => {
     const project = await openProject();
     project.write({ 'lint.txt': 'All checks passed\n' });

@@ -33,6 +33,15 @@ describe('evidence is reused while it is current', () => {
     ['a file changes with no hook', 1, ({ project }) => project.write({ 'app.txt': 'BROKEN\n' })],
     ['a file appears', 1, ({ project }) => project.write({ 'new/file.txt': '' })],
     ['the worker runs a command', 1, ({ agent }) => agent.shell('docker compose up -d')],
+    [
+      'the worker edits a file that git ignores',
+      1,
+      ({ project, agent }) => {
+        project.write({ '.git/info/exclude': '.env\n' });
+        return agent.edit({ '.env': 'MODE=test' });
+      },
+    ],
+    ['the worker edits a file outside the project', 0, ({ agent }) => agent.edit({ '../notes.md': '' })],
     ['five minutes pass', 1, ({ project }) => project.clock.advance(300_000)],
     ['the machine sleeps', 1, ({ project }) => project.clock.jump(3_600_000)],
     ['the clock goes back', 1, ({ project }) => project.clock.jump(-1_000)],
@@ -64,6 +73,16 @@ describe('evidence is reused while it is current', () => {
     expect(project.runs()).toBe(1);
     await agent.edit({ 'app.txt': 'fixed' });
     expect((await agent.stop()).hold).toBeUndefined();
+  });
+
+  test('inputs that match no file narrow nothing', async () => {
+    const project = await openProject();
+    await project.set();
+    const agent = await project.worker();
+    await project.ctl('criterion', 'add', 'Kept', '--check', 'grep -q broken app.txt', '--inputs', 'scr');
+    await project.until(({ evaluating }) => !evaluating);
+    await agent.edit({ 'app.txt': 'fixed' });
+    expect((await agent.stop()).hold).toContain('c2 failed');
   });
 
   test('three sessions that stop at once share one run and one strike', async () => {
@@ -249,6 +268,21 @@ describe('US-002 FR-003: evaluation with nobody asking', () => {
       await project.pass(1_000);
     }
     expect(project.runs()).toBe(2);
+  });
+
+  test("a person's edit during a run does not end the runs of a snooze", async () => {
+    const { project, gate, agent } = await gated();
+    const check = project.rpc('goal.evaluate');
+    const outdated = await gate.started();
+    project.write({ 'app.txt': 'b' });
+    outdated.finish(1);
+    (await gate.started()).finish(1);
+    await check;
+    await agent.ctl('snooze', '1h', 'CI is running');
+    await agent.stop();
+    void gate.started().then(({ finish }) => finish(0));
+    for (const ms of [2_000, 60_000, 2_000]) await project.pass(ms);
+    expect((await project.goal()).status).toBe('achieved');
   });
 
   test('a finished task brings a run', async () => {

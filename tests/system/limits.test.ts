@@ -66,6 +66,13 @@ describe('every loop ends', () => {
     expect((await project.goal()).status).toBe('achieved');
   });
 
+  test('edits are work, also in a folder where tools usually write', async () => {
+    const project = await openProject();
+    await project.set();
+    const agent = await project.worker();
+    expect(await holdsUntilFree(agent, (turn) => agent.edit({ 'reports/summary.md': `draft ${turn}` }))).toBe(10);
+  });
+
   test('one that will not claim is let go too', async () => {
     const project = await openProject();
     await project.set('Write the docs');
