@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { applyTransition, type Change } from '../../shared/goal/change.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
-import { goalById, isLive, isManual } from '../../shared/goal/queries.ts';
+import { goalById, isLive, isManual, needsDaemon } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { join, seeSession } from '../../shared/goal/workers.ts';
 import { toolchainOf } from '../../shared/project/environment.ts';
@@ -27,6 +27,15 @@ function runFirstRound({ checker, log }: Daemon, goalId: string): void {
     .catch((err) => log.error({ err }, 'round failed'));
 }
 
+/** With no goal, hooks report nothing, so a turn or a tool call that was under way then may have ended long ago. */
+function forgetUnreportedWork({ activities }: Daemon, { state }: Change): void {
+  if (needsDaemon(state)) return;
+  for (const session of state.sessions.filter(({ ended }) => !ended)) {
+    session.mid_turn = false;
+    activities.endAllTools(session.id);
+  }
+}
+
 /** Admits a new goal, takes its baseline, and only then lets `put` make it the goal. */
 export async function begin(daemon: Daemon, goal: Goal, approval: Approval, call: Call, put: (change: Change) => Goal) {
   const { store, checker, paths, log, clock } = daemon;
@@ -45,6 +54,7 @@ export async function begin(daemon: Daemon, goal: Goal, approval: Approval, call
     checker.environments.setApprover(goal.id, approval.env);
     goal.branch = currentBranch(paths.root);
     await store.update(call.actor, (change) => {
+      forgetUnreportedWork(daemon, change);
       grantEnvironment(daemon, change, put(change), approval.env);
       if (!session || !isLive(goal) || goal.session) return;
       // A typed command comes through the host's hooks. A shell may belong to a session that has none.

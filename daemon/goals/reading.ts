@@ -3,12 +3,14 @@ import { briefing, failureReport, standingText, termsText } from '../../shared/g
 import type { Status } from '../../shared/rpc/methods.ts';
 import { statusOf } from '../../shared/rpc/status.ts';
 import type { Call, Daemon, Handlers } from '../daemon.ts';
+import { noticeBranchSwitch } from '../sessions/branch.ts';
 import { goalInScope, type Scope } from './scope.ts';
 
 export async function status(daemon: Daemon, scope: Scope, call: Call): Promise<Status> {
   const { store, checker, changes, paths, clock } = daemon;
   const session = scope.session ?? call.actor.session;
   store.refresh();
+  await noticeBranchSwitch(daemon);
   const seen = goalFor(store.state, session);
   const isChecking = !!seen && !!checker.roundOf(seen.id);
   // So that the prediction for Stop is about the files as they stand. A round sweeps for itself.

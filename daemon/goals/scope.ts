@@ -14,7 +14,9 @@ export function goalInScope(state: State, { session }: Scope, { actor }: Call): 
   if (!session) return goalFor(state, actor.session);
   if (actor.role === 'agent' && session !== actor.session)
     throw refused("That is another session's goal. Leave out --session.");
-  return goalOfScope(state, session);
+  const own = goalOfScope(state, session);
+  if (own || !goalOfScope(state, null)) return own;
+  throw refused(`Session ${session} has no goal of its own. Leave out --session to mean the project's.`);
 }
 
 /** Changes the goal in scope, if its status allows the move. */

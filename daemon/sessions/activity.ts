@@ -23,6 +23,8 @@ export interface Activity {
   interrupted: boolean;
   /** Its transcript ends in the user's interrupt. */
   escaped?: boolean;
+  /** Its last Stop was allowed so that it could wait for something. */
+  excused?: boolean;
   permission?: { since: number; detail: string };
   /** No alarm for silence before this time, on the wall clock: a wake-up is scheduled. */
   quietUntil: number;

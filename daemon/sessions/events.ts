@@ -85,7 +85,8 @@ async function onEnd(daemon: Daemon, visit: Visit, { reason }: Event<'end'>): Pr
   await store.update(visit.actor, (change) => {
     const session = sessionById(change.state, visit.id);
     if (!session) return;
-    const wasCutOff = reason === 'other' && session.mid_turn && !visit.activity.interrupted && !visit.activity.escaped;
+    const { excused, interrupted, escaped } = visit.activity;
+    const wasCutOff = reason === 'other' && (session.mid_turn || excused) && !interrupted && !escaped;
     if (wasCutOff) callUser(daemon, change, session, 'ended', 'The session ended before the goal was met');
     if (reason === 'deleted') deleteSession(change, session);
     else endSession(change, session, reason === 'clear' ? 'clear' : 'exit');
@@ -109,6 +110,7 @@ async function respond(daemon: Daemon, visit: Visit, event: SessionEvent): Promi
     case 'prompt':
       return onPrompt(daemon, visit, event);
     case 'tool_start':
+      visit.activity.called.clear();
       await noticeBranchSwitch(daemon);
       await atWork(daemon, visit);
       return { deny: startTool(daemon, visit, event.tool) };

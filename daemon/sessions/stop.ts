@@ -16,6 +16,8 @@ import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import type { Daemon } from '../daemon.ts';
 import { inspect } from '../goals/baseline.ts';
 import { redact } from '../secrets/secrets.ts';
+import { noticeBranchSwitch } from './branch.ts';
+import { watchHook } from './hook-end.ts';
 import { sessionOf, type Visit } from './visit.ts';
 
 type Stop = Extract<SessionEvent, { type: 'stop' }>;
@@ -38,6 +40,7 @@ async function decide(daemon: Daemon, visit: Visit, stop: Stop, since: number, c
   const seen = goalFor(store.state, visit.id);
   const passes = !!seen && isHeldTo(seen, visit, stop, clock.now()) && allChecksMet(seen, ledger.evidence(seen, since));
   const inspected = checker.tree.latest;
+  if (passes) await noticeBranchSwitch(daemon);
   const inspection = passes ? await daemon.authoring(() => inspect(daemon, seen)) : undefined;
   const said = inspection?.findings.length || seen?.weakening.findings.length ? stop.last_message : undefined;
   const lastMessage = said && seen && (await redact(said, checker.environments.of(seen)));
@@ -115,18 +118,22 @@ export async function handleStop(daemon: Daemon, visit: Visit, stop: Stop): Prom
   const { activity, id } = visit;
   const alarmBefore = store.state.alarm;
   const { prompts } = activity;
+  const endWatch = watchHook(visit.signal);
+  let wasEscape = false;
   activity.stopsWaiting += 1;
   const answer = await awaitAnswer(daemon, visit, stop).finally(() => {
+    wasEscape = endWatch();
     activity.stopsWaiting -= 1;
     activity.lastEventAt = clock.steady();
   });
-  // The host ended the hook, which is what Escape does. A prompt since then has begun a new turn.
-  if (!answer && activity.prompts === prompts) await interrupt(daemon, visit);
+  // A prompt since the Escape has begun a new turn.
+  if (!answer && wasEscape && activity.prompts === prompts) await interrupt(daemon, visit);
   const goal = goalFor(store.state, id);
   if (!answer || !goal) return {};
   const { decision, evidence } = answer;
   const wakeUps = stop.waits.flatMap(({ until }) => until ?? []);
   activity.quietUntil = decision.kind !== 'hold' && wakeUps.length > 0 ? Math.min(...wakeUps) : 0;
+  activity.excused = decision.kind === 'excuse';
   activity.machinePrompts = stop.waits.flatMap(({ prompt }) => prompt?.slice(0, PROMPT_CHARS) ?? []);
   if (decision.kind === 'hold') {
     // One failure was enough to answer. The other checks may not have run on this tree.

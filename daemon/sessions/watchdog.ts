@@ -17,8 +17,10 @@ import type { Goal, Session } from '../../shared/goal/schema.ts';
 import { clip, formatDuration, oneLine, shortId } from '../../shared/goal/text.ts';
 import { endSession } from '../../shared/goal/workers.ts';
 import type { Daemon } from '../daemon.ts';
+import { redact } from '../secrets/secrets.ts';
 import { noticeBranchSwitch } from './branch.ts';
 import { askToWrapUp } from './metering.ts';
+import { callAfterLoneSnooze, isOverdue, notResumed } from './snooze.ts';
 import { interrupt } from './stop.ts';
 import type { Visit } from './visit.ts';
 import { hasWithdrawnPrompt } from './withdrawn-prompt.ts';
@@ -26,7 +28,6 @@ import { hasWithdrawnPrompt } from './withdrawn-prompt.ts';
 const LAPSE_WITHOUT_PID_MS = 30 * MINUTE;
 /** A running command is not silence, until it has run this many times as long. */
 const COMMAND_PATIENCE = 6;
-const SNOOZE_GRACE_MS = MINUTE;
 const SNOOZE_CHECK_MS = MINUTE;
 
 /** Calls the user about a worker, once for each cause. The goal stays active. */
@@ -48,7 +49,9 @@ export function callUser(
 
 /** The session works again, so the user need not come after all. */
 export function signOfLife({ store }: Daemon, { id, activity, actor }: Visit): void {
-  Object.assign(activity, { interrupted: false, escaped: false, permission: undefined, quietUntil: 0 });
+  Object.assign(activity, { interrupted: false, escaped: false, permission: undefined, quietUntil: 0, excused: false });
+  // A retry after an API error may only fail again. Any other stall is over, and the next one is news.
+  for (const cause of activity.called) if (cause !== 'api_error') activity.called.delete(cause);
   const isAboutIt = ({ alarm }: Change['state']) =>
     alarm?.kind === 'stalled' && alarm.reason.endsWith(`${shortId(id)})`);
   if (!isAboutIt(store.state) || activity.called.has('api_error')) return;
@@ -123,10 +126,8 @@ function concernAbout({ activities, clock }: Daemon, goal: Goal, { id }: Session
   );
   if (goal.snooze) {
     const overdueMs = clock.now() - Date.parse(goal.snooze.until);
-    const graceMs = Math.min(SNOOZE_GRACE_MS, Date.parse(goal.snooze.until) - Date.parse(goal.snooze.at));
-    if (overdueMs < graceMs) return undefined;
-    if (silentMs > overdueMs && tools.size === 0)
-      return ['silence', `The snooze is over, and nothing has resumed: ${goal.snooze.reason}`];
+    if (!isOverdue(goal.snooze, clock.now())) return undefined;
+    if (silentMs > overdueMs && tools.size === 0) return ['silence', notResumed(goal.snooze)];
   }
   const inCommand = [...tools.values()].some(({ isShell }) => isShell);
   if (silentMs < stall_ms * (inCommand ? COMMAND_PATIENCE : 1)) return undefined;
@@ -148,9 +149,12 @@ async function watchWorker(daemon: Daemon, goal: Goal, session: Session): Promis
   }
   const concern = concernAbout(daemon, goal, session);
   if (!concern) return;
+  const [cause, reason] = concern;
+  // A permission prompt may quote a command.
+  const said = await redact(reason, daemon.checker.environments.of(goal));
   await store.updateQuietly((change) => {
     const current = sessionById(change.state, session.id);
-    if (current) callUser(daemon, change, current, ...concern);
+    if (current) callUser(daemon, change, current, cause, said);
   });
 }
 
@@ -199,6 +203,7 @@ export function startWatchdog(daemon: Daemon): { patrol(): Promise<void> } {
     }
     for (const goal of active)
       for (const session of liveWorkers(store.state, goal)) await watchWorker(daemon, goal, session);
+    for (const goal of active) await callAfterLoneSnooze(daemon, goal);
     const snoozed = active.some((goal) => isSnoozed(goal, now) && !anyMidTurn(store.state, goal));
     if (!snoozed) snoozeCheckedAt = clock.steady();
     if (clock.steady() - snoozeCheckedAt < SNOOZE_CHECK_MS) return;

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { report } from '../../client/connection/session.ts';
 import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { openProject } from '../support/project.ts';
 import { eventually } from '../support/scratch.ts';
@@ -141,6 +142,37 @@ describe('FR-015: whose stop is held', () => {
     expect(await isHeld(agent)).toBe(true);
   });
 
+  test('passing checks on a branch that no worker switched to achieve nothing', async () => {
+    const project = await openProject();
+    await project.set();
+    project.git('checkout', '-qb', 'other');
+    project.write({ 'app.txt': 'fixed' });
+    await project.rpc('goal.evaluate');
+    expect((await project.goal()).status).toBe('paused');
+  });
+
+  test('what a session was doing when the last goal ended does not hold up the next', async () => {
+    const { project, agent } = await working();
+    await agent.shell('make', () => project.ctl('abandon', '--yes'));
+    await agent.stop();
+    await agent.slash('set Fix the app --check ./check.sh');
+    await project.until(({ evaluating }) => !evaluating);
+    project.write({ 'app.txt': 'fixed' });
+    project.daemon.ahead.poke();
+    await project.pass(2_000);
+    expect((await project.goal()).status).toBe('achieved');
+  });
+
+  test.each(['clear', 'abandon', 'check', 'note hello'])(
+    '%s for a session with no goal of its own says so, and leaves the project alone',
+    async (words) => {
+      const { project } = await working();
+      const { code, err } = await project.ctl(...words.split(' '), '--session', 'worker', '--yes');
+      expect([code, err]).toEqual([3, expect.stringContaining('no goal of its own')]);
+      expect((await project.goal()).status).toBe('active');
+    },
+  );
+
   test("when a bystander's edits keep outdating the checks, the user is told to give it a worktree", async () => {
     const project = await openProject({ files: GATE_FILES });
     const gate = await openGate(project);
@@ -215,6 +247,66 @@ describe('the watchdog calls the user, once for each cause', () => {
     expect(calls(project)).toEqual([]);
     await project.pass(2 * MINUTE);
     expect(calls(project)).toEqual([expect.stringMatching(/snooze is over.*CI is running/)]);
+  });
+
+  test('also when the worker has gone meanwhile', async () => {
+    const { project, agent } = await working();
+    await agent.ctl('snooze', '5m', 'CI is running');
+    await agent.stop();
+    await agent.end('other');
+    await project.pass(7 * MINUTE);
+    await project.pass(MINUTE);
+    expect(calls(project)).toEqual([expect.stringMatching(/snooze is over.*CI is running/)]);
+  });
+
+  test('a headless run that ends while it waits for background work', async () => {
+    const { project, agent } = await working();
+    await agent.stop({ background_tasks: [{ id: 'dev', status: 'running' }] });
+    await agent.end('other');
+    expect(calls(project)).toEqual([expect.stringContaining('session ended')]);
+  });
+
+  test('a second stall, before the agent that resumed has finished any tool', async () => {
+    const { project, agent } = await working({}, host().pid);
+    await project.pass(11 * MINUTE);
+    await agent.prompt('<task-notification>done</task-notification>');
+    await project.pass(11 * MINUTE);
+    expect(calls(project)).toHaveLength(2);
+    expect((await project.status()).alarm.kind).toBe('stalled');
+  });
+
+  test.each([
+    ['a frozen daemon', 1_400, 1],
+    ['Escape, for which nobody is called', 150, 0],
+  ])('a Stop hook that was ended by %s', async (_name, frozenMs, count) => {
+    const project = await openProject({ files: GATE_FILES });
+    const gate = await openGate(project);
+    await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'gate', verify_command: GATE }] });
+    const run = await gate.started();
+    await project.worker();
+    const activity = project.daemon.activities.of('worker');
+    const hook = new AbortController();
+    const isWaiting = once(project.daemon.bus, 'evidence');
+    const session = { host: 'claude', id: 'worker', cwd: project.root, env: project.env } as const;
+    const answer = report(session, { event: { type: 'stop' } }, hook.signal);
+    await isWaiting;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, frozenMs);
+    hook.abort();
+    await answer;
+    await eventually(() => activity.stopsWaiting === 0);
+    run.finish(1);
+    await project.until(({ evaluating }) => !evaluating);
+    await project.pass(11 * MINUTE);
+    expect(calls(project)).toHaveLength(count);
+  });
+
+  test("a secret in a permission prompt's text is masked", async () => {
+    const secret = ['hunter', 'two', '0123456789'].join('-');
+    const { project, agent } = await working({ env: { DB_PASSWORD: secret } });
+    await agent.hook('Notification', { notification_type: 'permission_prompt', message: `Run psql -W ${secret}?` });
+    await project.pass(3 * MINUTE);
+    expect(calls(project)).toEqual([expect.stringContaining('psql')]);
+    expect(calls(project).join()).not.toContain(secret);
   });
 
   test('a permission prompt left unanswered', async () => {

@@ -1,0 +1,36 @@
+import { raiseAlarm } from '../../shared/goal/lifecycle.ts';
+import { MINUTE } from '../../shared/goal/limits.ts';
+import { goalById, isWorker, liveWorkers } from '../../shared/goal/queries.ts';
+import type { Goal, State } from '../../shared/goal/schema.ts';
+import { clip, oneLine } from '../../shared/goal/text.ts';
+import type { Daemon } from '../daemon.ts';
+
+type Snooze = NonNullable<Goal['snooze']>;
+
+const GRACE_MS = MINUTE;
+
+export const isOverdue = ({ at, until }: Snooze, now: number): boolean =>
+  now - Date.parse(until) >= Math.min(GRACE_MS, Date.parse(until) - Date.parse(at));
+
+export const notResumed = ({ reason }: Snooze): string => `The snooze is over, and nothing has resumed: ${reason}`;
+
+function loneSnooze(state: State, goal: Goal, now: number): Snooze | undefined {
+  const { snooze } = goal;
+  if (!snooze || !isOverdue(snooze, now) || liveWorkers(state, goal).length > 0) return undefined;
+  const hasResumed = state.sessions.some(({ id, seen_at }) => isWorker(goal, id) && seen_at > snooze.until);
+  const wasTold = goal.progress.some(({ action, at }) => action === 'stalled' && at > snooze.until);
+  return hasResumed || wasTold ? undefined : snooze;
+}
+
+/** A snooze may outlast every worker, and then there is no session whose silence would call the user. */
+export async function callAfterLoneSnooze({ store, clock }: Daemon, goal: Goal): Promise<void> {
+  if (!loneSnooze(store.state, goal, clock.now())) return;
+  await store.updateQuietly((change) => {
+    const current = goalById(change.state, goal.id);
+    const snooze = current && loneSnooze(change.state, current, change.now);
+    if (!snooze) return;
+    const note = clip(oneLine(notResumed(snooze)), 400);
+    raiseAlarm(change, current, 'stalled', note);
+    change.log(current, 'stalled', note);
+  });
+}
