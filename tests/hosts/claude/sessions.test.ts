@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { eventually } from '../../support/scratch.ts';
 import { hang } from '../support/model.ts';
 import { CLAIM, CONSTRAINT, FAILURE, FIX, openWorld, STATEMENT } from '../support/world.ts';
-import { claude, print, withGoal } from './driver.ts';
+import { claude, openTui, print, withGoal } from './driver.ts';
 
 describe('what a session is told', () => {
   test('with no goal, the agent hears so and no daemon starts', async () => {
@@ -59,15 +59,29 @@ describe('what a session is told', () => {
   });
 });
 
-describe('the user is called', () => {
-  test('when the turn ends on an API error, which is no strike', async () => {
+describe('an API error is no strike, and calls the user', () => {
+  const error = { status: 400, message: 'Your credit is used up' };
+
+  test('with its text', async () => {
     const world = await withGoal();
-    world.model.forever({ error: { status: 400, message: 'Your credit is used up' } });
-    await print(world, 'Get to work');
+    world.model.forever({ error });
+    await (await openTui(world)).enter('Get to work');
+    await eventually(async () => (await world.status()).alarm);
 
     const { goal, alarm } = await world.status();
     expect(goal).toMatchObject({ status: 'active', usage: { stops: 0 } });
-    expect(alarm).toMatchObject({ kind: 'stalled', reason: expect.stringContaining('Your credit is used up') });
-    await eventually(world.hasSounded);
+    expect(alarm).toMatchObject({ kind: 'stalled', reason: expect.stringContaining(error.message) });
+  });
+
+  test('also under -p, which may exit before its StopFailure hook has run', async () => {
+    const world = await withGoal();
+    world.model.forever({ error });
+    await print(world, 'Get to work');
+    await eventually(async () => (await world.status()).alarm);
+
+    expect(await world.status()).toMatchObject({
+      goal: { status: 'active', usage: { stops: 0 } },
+      alarm: { kind: 'stalled' },
+    });
   });
 });
