@@ -1,17 +1,24 @@
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { badInput, GoalError } from '../goal/errors.ts';
 import { shortHash } from '../goal/text.ts';
 
 export type Env = Record<string, string | undefined>;
 
+const STICKY = 0o1000;
+
+/** An empty `.git` is no repository. A sandbox leaves one as a mount point. */
+export const isGitRoot = (folder: string): boolean =>
+  existsSync(`${folder}/.git`) && (existsSync(`${folder}/.git/HEAD`) || statSync(`${folder}/.git`).isFile());
+
 /** The nearest folder with `.goald/`, else the git root, never looking past a worktree's root. */
 export function findRoot(cwd: string): string {
   if (!existsSync(cwd)) throw badInput(`The folder ${cwd} does not exist. Run goald inside your project.`);
   const start = realpathSync.native(cwd);
   for (let folder = start; ; folder = dirname(folder)) {
-    if (existsSync(`${folder}/.goald`) || existsSync(`${folder}/.git`)) return folder;
-    if (folder === '/') return start;
+    if (existsSync(`${folder}/.goald`) || isGitRoot(folder)) return folder;
+    // Anyone can write to a sticky folder such as /tmp, so nothing there makes it the root of what is below.
+    if (folder === '/' || statSync(dirname(folder)).mode & STICKY) return start;
   }
 }
 

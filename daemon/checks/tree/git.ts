@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Env } from '../../../shared/project/paths.ts';
+import { type Env, isGitRoot } from '../../../shared/project/paths.ts';
 import { statOf } from '../../file-signature.ts';
 
 /** git's output, or undefined if it failed. It takes no lock, and no variable points it at another repository. */
@@ -26,7 +26,7 @@ function firstMatch(file: string, pattern: RegExp): string | undefined {
 
 /** The git folder of the worktree that holds `folder`, and the folder that all worktrees share. */
 export function gitFolders(folder: string): { own: string; common: string; top: string } | undefined {
-  const stats = statOf(`${folder}/.git`);
+  const stats = isGitRoot(folder) && statOf(`${folder}/.git`);
   if (!stats) return folder === '/' ? undefined : gitFolders(dirname(folder));
   const own = resolve(folder, (stats.isFile() && firstMatch(`${folder}/.git`, /^gitdir: (.+)/)) || '.git');
   return {

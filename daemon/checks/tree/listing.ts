@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Env } from '../../../shared/project/paths.ts';
+import { type Env, isGitRoot } from '../../../shared/project/paths.ts';
 import { VENDOR_FOLDERS } from '../../../shared/project/vendor.ts';
 import { signatureFrom, signatureOf, statOf } from '../../file-signature.ts';
 import { git, gitFolders } from './git.ts';
@@ -85,7 +85,7 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
         if (entry.name === '.gitignore') found.witnesses.push(base + path);
         if (!entry.isDirectory() || entry.name === '.git' || entry.name === '.goald') continue;
         const isNamed = listed.delete(path) || listed.delete(`${path}/`);
-        if (isNamed && statOf(`${base}${path}/.git`)) await listRepository(root, `${prefix}${path}/`, env, found);
+        if (isNamed && isGitRoot(base + path)) await listRepository(root, `${prefix}${path}/`, env, found);
         else if (isNamed || holdsFiles.has(path)) folders.push(`${path}/`);
         else bare.push(`./${path}/`);
       }
