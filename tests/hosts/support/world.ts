@@ -109,8 +109,8 @@ export async function openWorld(driver: Driver, { init = true, ...options }: Wor
     setGoal: (...flags: string[]) =>
       goalctl('set', STATEMENT, '--check', 'npm test', '--constraint', CONSTRAINT, ...flags),
     status: async () => (await exec(['goalctl', 'status', '--json'])).json,
-    /** Whether an audio player has been run. */
-    hasSounded: () => fs.existsSync(`${home}/sounds`),
+    /** Whether an audio player has been run again since goald found it, by playing silence. */
+    hasSounded: () => fs.existsSync(`${home}/sounds`) && project.read('../home/sounds').trim().includes('\n'),
   };
   await driver.configure(world);
   if (init) {
