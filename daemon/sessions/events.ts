@@ -154,6 +154,9 @@ async function respond(daemon: Daemon, visit: Visit, event: SessionEvent): Promi
 /** The events whose reply every host passes on to the model. */
 const CARRIES_CONTEXT: ReadonlySet<string> = new Set(['start', 'prompt', 'tool_end']);
 
+/** Of a longer notice, Claude Code shows only the start. */
+const NOTICE_CHARS = 10_000;
+
 const joined = (...parts: (string | undefined)[]) => [...new Set(parts.filter(Boolean))].join('\n') || undefined;
 
 export const handleSessionEvent: Handler<'session.event'> = async (daemon, { event, subagent, transcript }, call) => {
@@ -171,11 +174,14 @@ export const handleSessionEvent: Handler<'session.event'> = async (daemon, { eve
   // A draft that the user has settled in a dialog meanwhile is no longer news.
   const isStale = ({ draft, context }: Letter) => draft && !context && draft !== daemon.store.state.draft?.draft_id;
   const mail = activity.mail.splice(0).filter((letter) => !isStale(letter));
-  activity.shownDraft = mail.findLast(({ draft }) => draft)?.draft ?? activity.shownDraft;
+  const notice = joined(...mail.map((letter) => letter.notice), reply.notice);
+  const draft = mail.findLast((letter) => letter.draft)?.draft;
+  // A draft that is cut short has not been shown, so approving it first prints it whole.
+  if (draft) activity.shownDraft = (notice?.length ?? 0) > NOTICE_CHARS ? '' : draft;
   return {
     ...reply,
     context: event.type === 'stop' ? undefined : joined(...mail.map(({ context }) => context)),
-    notice: joined(...mail.map(({ notice }) => notice), reply.notice),
+    notice,
     bell: daemon.alarm.takeBell() || undefined,
   };
 };

@@ -130,6 +130,20 @@ describe('ten minutes of silence after a prompt', () => {
 });
 
 describe('/goal', () => {
+  test('approve first prints a draft that was too long for a notice', async () => {
+    const project = await openProject();
+    const agent = project.session();
+    await agent.start();
+    await agent.slash('tidy the app');
+    const checks = Array.from({ length: 40 }, (_, index) => ['--check', `./check.sh ${'x'.repeat(280)} n${index}`]);
+    await agent.shell('goalctl propose', () => agent.ctl('propose', 'Tidy the app', ...checks.flat()));
+
+    expect((await agent.slash('approve')).text).toMatch(/has not shown the draft yet[\s\S]*x n39/);
+    expect(await project.goal()).toBeNull();
+    await agent.slash('approve');
+    expect(await project.goal()).toMatchObject({ statement: 'Tidy the app' });
+  });
+
   test.each(['goal', 'goald:goal'])('as %s is answered in place of the model', async (command_name) => {
     const { agent } = await atWork();
     expect((await agent.hook('UserPromptExpansion', { command_name, command_args: 'status' })).output).toEqual({
