@@ -6,6 +6,7 @@ import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine } from '../../shared/goal/text.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { criteriaLines, headline } from '../terminal/status-view.ts';
+import { cannotAsk } from './cannot-ask.ts';
 import type { Context, Outcome } from './command.ts';
 import { handOver } from './hand-over.ts';
 import { awaitFirstRound } from './progress.ts';
@@ -17,7 +18,11 @@ export async function confirmReplacing(context: Context, { goal }: Status, scope
   const { flags, canAsk } = context;
   if (!goal || !isLive(goal) || goal.session !== scope || flags.replace) return flags.replace === true;
   const live = `A goal is already ${goal.status}: "${oneLine(goal.statement)}".`;
-  if (!canAsk && !flags.yes) throw refused(`${live} Add --replace to put the new one in its place.`);
+  const advice = `${live} Add --replace to put the new one in its place.`;
+  if (!canAsk && !flags.yes) {
+    if (!context.io) throw refused(advice);
+    await cannotAsk(context.connection, 'set', advice);
+  }
   await context.confirm(`${live} Replace it?`);
   return true;
 }

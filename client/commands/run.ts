@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isGoalError, messageOf, refused } from '../../shared/goal/errors.ts';
+import { isGoalError, messageOf } from '../../shared/goal/errors.ts';
 import { plain } from '../../shared/goal/text.ts';
 import { findRoot, projectPaths } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
@@ -22,10 +22,12 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
   const { env } = io;
   const cwd = resolve(io.cwd, textFlag(flags, 'directory') ?? '.');
   const paths = projectPaths(findRoot(cwd), env);
+  const connection = { paths, env, caller: shellCaller(env, cwd, paths.root) };
   const isLive = io.isTerminal && !flags.json;
   const confirm = async (question: string) => {
     if (flags.yes) return;
-    if (!isLive) throw refused(`${question}\nThere is no terminal to ask on. Add --yes to confirm.`);
+    const advice = `${question}\nThere is no terminal to ask on. Add --yes to confirm.`;
+    if (!isLive) await (await import('./cannot-ask.ts')).cannotAsk(connection, command.name, advice);
     await (await import('../terminal/prompts.ts')).confirm(question);
   };
   const run = await command.load();
@@ -41,7 +43,7 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
       program: 'goalctl',
       session: textFlag(flags, 'session'),
     },
-    connection: { paths, env, caller: shellCaller(env, cwd, paths.root) },
+    connection,
     paint: createPaint(io.hasColour),
   });
 }

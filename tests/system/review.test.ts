@@ -266,6 +266,15 @@ describe('the goal is guarded', () => {
     expect(await project.goal()).toEqual(before);
   });
 
+  test.each(['abandon', 'achieved', 'clear', 'set Less --check true'])(
+    "the agent's %s is told the way out, not which flag to add",
+    async (words) => {
+      const { agent } = await tested();
+      const { code, err } = await agent.ctl(...words.split(' '));
+      expect([code, err]).toEqual([3, expect.stringMatching(/\/goal \w+[\s\S]*goalctl block/)]);
+    },
+  );
+
   test('the agent cannot edit its files, or turn the hooks off', async () => {
     const project = await openProject();
     await project.set();
