@@ -87,11 +87,13 @@ export async function revise<Result>(
   await requireValidPatterns(after.criteria);
   requireAllowed(daemon, after, scope.allow ?? false, before);
   await extendBaseline(daemon, after);
+  // A host's environment has none of what the user prepared in their terminal for the other checks.
+  const env = /^(slash|dialog)$/.test(call.actor.via) ? undefined : scope.env;
   const result = await store.update(call.actor, (change) => {
-    if (isLive(after)) grantEnvironment(daemon, change, after, scope.env);
+    if (isLive(after)) grantEnvironment(daemon, change, after, env);
     return transition(change);
   });
-  checker.environments.setApprover(before.id, scope.env);
+  checker.environments.setApprover(before.id, env);
   if (after.status === 'active') runFirstRound(daemon, before.id);
   return result;
 }
