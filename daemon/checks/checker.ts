@@ -1,4 +1,4 @@
-import { anyMidTurn, checksOf, goalById, isLive, isSnoozed } from '../../shared/goal/queries.ts';
+import { anyMidTurn, checksOf, goalById, isLive } from '../../shared/goal/queries.ts';
 import { recordStart } from '../../shared/goal/results.ts';
 import { recordInspection } from '../../shared/goal/review.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
@@ -101,6 +101,7 @@ export class Checker {
   async #evaluate(goalId: string, demand: Demand): Promise<void> {
     const { store } = this.#daemon;
     const status = goalById(store.state, goalId)?.status;
+    if (status === 'paused' && demand.purpose !== 'awaited') return;
     for (let rounds = 0; rounds < MAX_ROUNDS; rounds++) {
       const goal = goalById(store.state, goalId);
       if (!goal || goal.status !== status || !isLive(goal) || this.#closed) return;
@@ -110,7 +111,9 @@ export class Checker {
       const { round, done } = joined ?? this.#enqueue(goalId, demand);
       await done;
       // Whatever a session did will bring its own run.
-      if (demand.purpose !== 'awaited' && (round.isCancelled || round.acted)) return;
+      if (demand.purpose !== 'awaited' && round.acted) return;
+      if (demand.purpose === 'ahead' && round.isCancelled) return;
+      if (round.isCancelled) await this.tree.sweep();
     }
     await this.#conclude(goalId, demand.since);
   }
@@ -130,9 +133,8 @@ export class Checker {
   #wanted(goal: Goal, { purpose, since, fresh }: Demand): Criterion[] {
     const evidence = this.ledger.evidence(goal, since);
     const have = fresh ? evidence.fresh : evidence.current;
-    const { store, clock } = this.#daemon;
-    // A person's edit looks like a rewrite too, and nothing but these runs can end a snooze.
-    const runsAll = purpose !== 'ahead' || (isSnoozed(goal, clock.now()) && !anyMidTurn(store.state, goal));
+    // A person's edit looks like a rewrite too. With nobody at work, a snooze or an artifact has no other way to count.
+    const runsAll = purpose !== 'ahead' || (fresh && !anyMidTurn(this.#daemon.store.state, goal));
     const allowed = checksOf(goal).filter((check) => runsAll || !this.rewriters.has(commandKey(check)));
     const missing = allowed.filter(({ result }) => !result || !have.has(result.run));
     // Any command may write an observed report.
@@ -183,10 +185,11 @@ export class Checker {
     });
   }
 
-  /** A goal that was paused, ended or removed runs nothing more. */
+  /** A goal that was paused, ended or removed runs nothing more. Nor does a check that was edited away. */
   #release({ before, state }: Commit): void {
     for (const { id, status } of before.goals) {
       const goal = goalById(state, id);
+      if (goal) this.roundOf(id)?.cancelIfEdited(goal);
       if (goal?.status === status || goal?.status === 'active' || goal?.status === 'blocked') continue;
       this.roundOf(id)?.cancel();
       this.ledger.forget(id);

@@ -33,6 +33,7 @@ export class Round {
   readonly #times: Proof['round'] = {};
   /** Every verdict so far, outdated or not. */
   readonly #verdicts: Verdict[] = [];
+  #criteria: Criterion[] = [];
   #start: Start | undefined;
   #commit: Promise<string | undefined> | undefined;
   #hasRecorded = false;
@@ -56,6 +57,15 @@ export class Round {
     this.#abort.abort();
   }
 
+  /** Gives up a round whose checks the goal no longer has as they were. The edit brings its own round. */
+  cancelIfEdited(goal: Goal): void {
+    const isKept = (check: Criterion) =>
+      goal.criteria.some(
+        (each) => each === check || (each.id === check.id && definitionOf(each) === definitionOf(check)),
+      );
+    if (!this.#criteria.every(isKept)) this.cancel();
+  }
+
   /** Gives up a round that nobody awaits, if the latest sweep or a worker's command has outdated it. */
   cancelIfOutdated(goal: Goal): void {
     const { checker, activities } = this.#daemon;
@@ -71,6 +81,7 @@ export class Round {
     const { checker, paths, clock, store } = this.#daemon;
     const reaper = new Reaper();
     const stages = stagesOf(planJobs(criteria));
+    this.#criteria = criteria;
     this.#start = checker.interference.start();
     this.#commit = git(paths.root, checker.environments.of(goal), ['rev-parse', 'HEAD']);
     let finished: Finished[] = [];

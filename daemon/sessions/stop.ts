@@ -89,7 +89,7 @@ async function awaitAnswer(daemon: Daemon, visit: Visit, stop: Stop): Promise<An
     if (pass === 0 && isHeld) bus.emit('evidence', { reused: answer.decision.kind !== 'wait' });
     if (answer.decision.kind !== 'wait') return answer;
     const goal = goalFor(store.state, visit.id);
-    if (!goal || answer.decision === AGAIN) continue;
+    if (goal?.status !== 'active' || answer.decision === AGAIN) continue;
     // A round that could not be recorded would only fail again.
     if (failure) throw failure;
     evaluation ??= checker

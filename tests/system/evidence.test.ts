@@ -285,6 +285,21 @@ describe('US-002 FR-003: evaluation with nobody asking', () => {
     expect((await project.goal()).status).toBe('achieved');
   });
 
+  test('nor does such an edit keep an artifact from moving the goal on', async () => {
+    const { project, gate, agent } = await gated();
+    await agent.end();
+    const check = project.rpc('goal.evaluate');
+    const outdated = await gate.started();
+    project.write({ 'app.txt': 'b' });
+    outdated.finish(1);
+    (await gate.started()).finish(1);
+    await check;
+    void gate.started().then(({ finish }) => finish(0));
+    project.daemon.ahead.poke({ force: true });
+    await project.pass(2_000);
+    expect((await project.goal()).status).toBe('achieved');
+  });
+
   test('a finished task brings a run', async () => {
     const { project, agent } = await working();
     await agent.ctl('task', 'add', 'Mend');

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { pause } from '../../shared/goal/lifecycle.ts';
 import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { goalctl, openProject } from '../support/project.ts';
 import { eventually } from '../support/scratch.ts';
@@ -136,6 +137,22 @@ describe('FR-017: abandoning', () => {
     run.finish(0);
     await run.ended;
     expect((await project.until(({ evaluating }) => !evaluating)).goal.status).toBe(status);
+  });
+
+  test('a pause that is saved together with the decision to wait starts no check', async () => {
+    const project = await openProject();
+    await project.set();
+    const agent = await project.worker();
+    await agent.shell('make');
+    const { store, self, bus } = project.daemon;
+    bus.once('evidence', () => {
+      void store.update(self, (change) => pause(change, change.state.goals[0]));
+      store.problems.set('save', 'makes the next refresh write at once');
+      store.refresh();
+    });
+    expect((await agent.stop()).hold).toBeUndefined();
+    await project.until(({ evaluating }) => !evaluating);
+    expect(project.runs()).toBe(1);
   });
 });
 

@@ -1,6 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { goalctl, openProject } from '../support/project.ts';
+import { SAMPLE } from '../support/scratch.ts';
 
 describe('US-001 FR-001: setting a goal', () => {
   test('stores it whole in context.json, and ends with the next step', async () => {
@@ -213,6 +215,25 @@ describe('changing a goal', () => {
     await project.rpc('goal.edit', { statement: 'Write the app', criteria });
     await agent.stop();
     expect(await project.goal()).toMatchObject({ status: 'achieved', criteria: [{ baseline_tests: 1 }] });
+  });
+
+  test('a check that is removed while it runs is ended, and the others run', async () => {
+    const project = await openProject({ files: { ...SAMPLE, ...GATE_FILES } });
+    const gate = await openGate(project);
+    const criteria = [GATE, './check.sh'].map((command) => ({ description: command, verify_command: command }));
+    await project.rpc('goal.set', { statement: 'x', criteria });
+    const hanging = await gate.started();
+    await project.ctl('criterion', 'remove', 'c1');
+    await hanging.ended;
+    const { goal } = await project.until(({ evaluating }) => !evaluating);
+    expect(goal.criteria).toMatchObject([{ id: 'c2', result: { kind: 'unmet' } }]);
+  });
+
+  test("a criterion added in a host leaves the checks the environment of the user's terminal", async () => {
+    const project = await openProject({ files: { 'env.sh': '#!/bin/sh\necho "Error: stage $STAGE"\nexit 1\n' } });
+    await goalctl(project, ['set', 'x', '--check', './env.sh'], { env: { STAGE: 'blue' } });
+    await (await project.worker()).slash('criterion add Docs');
+    expect((await project.ctl('check')).out).toContain('stage blue');
   });
 
   const editWith = (project: any, script: string, ...args: string[]) =>
