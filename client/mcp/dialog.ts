@@ -15,7 +15,8 @@ const FORM: ElicitRequestFormParams['requestedSchema'] = {
   type: 'object',
   properties: {
     choice: { type: 'string', title: 'This goal', enum: ['Start', 'Edit', 'Cancel'] },
-    changes: { type: 'string', title: 'To edit, say what to change' },
+    // Codex asks for the fields in the order of their names.
+    edit: { type: 'string', title: 'To edit, say what to change' },
   },
   required: ['choice'],
 };
@@ -38,7 +39,7 @@ export async function decideOnDraft(agent: Connection, draft: Draft, ask: Ask): 
 
   const user: Connection = { ...agent, caller: { ...agent.caller, via: 'dialog' } };
   const { draft_id } = draft;
-  const changes = String(answer.content?.changes ?? '').trim();
+  const changes = String(answer.content?.edit ?? '').trim();
   if (answer.content?.choice === 'Cancel') {
     if ((await readStatus(agent)).draft?.draft_id === draft_id) await call(user, 'goal.discard', {});
     return AFTER_CANCEL;

@@ -18,6 +18,10 @@ const DIALOG_MS = 10 * MINUTE;
 /** Claude Code shows only a dialog's first three lines, which would hide the commands. Its hooks show the draft whole. */
 const CUTS_DIALOGS_SHORT = ['claude-code'];
 
+/** Codex cuts a dialog off at the foot of the screen. A terminal of 80 by 24 has room for 16 rows. */
+const fitsCodex = (message: string) =>
+  message.split('\n').reduce((rows, line) => rows + Math.max(1, Math.ceil(line.length / 70)), 0) <= 16;
+
 /** The host that started this server. */
 export interface Client {
   host?: Host;
@@ -49,8 +53,12 @@ export function createMcpServer(client: Client): Server {
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
     // It rejects where the host has no dialogs, or the time is up.
-    const ask: Ask = (form) =>
-      server.elicitInput(form, { signal, timeout: DIALOG_MS, relatedRequestId: requestId }).catch(() => undefined);
+    const ask: Ask = async (form) => {
+      if (client.host === 'codex' && !fitsCodex(form.message)) return undefined;
+      return server
+        .elicitInput(form, { signal, timeout: DIALOG_MS, relatedRequestId: requestId })
+        .catch(() => undefined);
+    };
     const perform = async (): Promise<ToolAnswer> => {
       const connection = connectionFor(client, params._meta?.sessionId ?? params._meta?.threadId);
       const answer = await callTool(connection, params.name, params.arguments, signal);

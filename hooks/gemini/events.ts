@@ -3,7 +3,7 @@ import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
 import { commandIn } from '../tool-text.ts';
-import { apiErrorOf, HOLD, wasHeldSince } from './transcript.ts';
+import { apiErrorOf, HOLD, wasCancelled, wasHeldSince } from './transcript.ts';
 
 export interface GeminiPayload extends Payload {
   source?: string;
@@ -27,8 +27,13 @@ function toolOf({ tool_name: name, tool_input: input }: GeminiPayload): ToolInpu
   return { kind: 'edit', paths: [path], content };
 }
 
-/** A hold comes back as a prompt, after any other hook's. GEMINI_CLI marks a Gemini that an agent's shell started. */
-const isPerson = (prompt: string, env: Env) => !env.GEMINI_CLI && !`\n${prompt}`.includes(`\n${HOLD}`);
+function startOfTurn({ prompt = '', transcript_path }: GeminiPayload, env: Env): SessionEventInput {
+  // A hold comes back as a prompt, after any other hook's, even if the user pressed Escape while the checks ran.
+  const isHold = `\n${prompt}`.includes(`\n${HOLD}`);
+  if (isHold && wasCancelled(transcript_path)) return { type: 'interrupt' };
+  // The variable marks a Gemini that an agent's shell started.
+  return { type: 'prompt', text: startOf(prompt, PROMPT_CHARS), human: !isHold && !env.GEMINI_CLI };
+}
 
 function endOfTurn(payload: GeminiPayload, env: Env): SessionEventInput {
   const { transcript_path: transcript, prompt = '', prompt_response: said = '' } = payload;
@@ -50,11 +55,7 @@ export function eventOf(payload: GeminiPayload, env: Env): SessionEventInput | u
     case 'SessionStart':
       return { type: 'start', source: SOURCES.find((source) => source === payload.source) ?? 'startup', env };
     case 'BeforeAgent':
-      return {
-        type: 'prompt',
-        text: startOf(payload.prompt, PROMPT_CHARS),
-        human: isPerson(payload.prompt ?? '', env),
-      };
+      return startOfTurn(payload, env);
     case 'BeforeTool':
       return { type: 'tool_start', tool: toolOf(payload) };
     case 'AfterTool':

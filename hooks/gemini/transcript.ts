@@ -7,12 +7,18 @@ export const HOLD = 'Goal not achieved. Remaining: [';
 const REPLY = '"tokens":{"input":';
 const MESSAGE = '"type":"user","content":[{"text":"';
 const ERROR = '"type":"error","content":"[API Error: ';
+const CANCELLED = '"type":"info","content":"Request cancelled.';
+/** Escape and errors take back the whole turn, with whatever goald said in it. */
+const REWIND = '{"$rewindTo":';
 /** Written on resuming and on compressing. */
 const RESTART = '{"$set":{"sessionId":';
 
-/** Whether the model has yet to answer since the chat was started, cleared, resumed or compressed. */
+/** Whether the model has yet to answer since the chat was started, cleared, resumed, compressed or rewound. */
 export const isNewChat = (transcript?: string | null): boolean =>
-  !lastLineFrom(transcript, REPLY, RESTART).startsWith(REPLY);
+  !lastLineFrom(transcript, REPLY, RESTART, REWIND).startsWith(REPLY);
+
+export const wasCancelled = (transcript?: string | null): boolean =>
+  lastLineFrom(transcript, REPLY, CANCELLED).startsWith(CANCELLED);
 
 /** The API error that the turn ended on, if it did. */
 export function apiErrorOf(transcript?: string | null): string | undefined {

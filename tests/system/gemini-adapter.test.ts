@@ -90,6 +90,12 @@ describe('Gemini CLI is told the goal', () => {
     expect([await agent.act(), await agent.act()].map(timesTold)).toEqual([1, 0]);
   });
 
+  test('again once a turn has been taken back', async () => {
+    const { agent } = await atWork();
+    agent.record({ $rewindTo: 'the first prompt' });
+    expect([await agent.prompt(), await agent.act()].map(timesTold)).toEqual([1, 0]);
+  });
+
   test('once after /compress, and also with the daemon down', async () => {
     const { project, agent } = await atWork();
     agent.compress();
@@ -157,6 +163,14 @@ describe("Gemini CLI's turns", () => {
     await agent.prompt();
     await project.pass(6_000);
     expect((await project.status()).alarm).toMatchObject({ kind: 'stalled' });
+  });
+
+  test('Escape while the checks run calls nobody either', async () => {
+    const { project, agent } = await atWork({ config: { limits: { stall: '4s' } } });
+    agent.record({ type: 'info', content: 'Request cancelled.' });
+    await agent.prompt((await agent.stop()).reason);
+    await project.pass(6_000);
+    expect((await project.status()).alarm).toBeNull();
   });
 
   test('an unanswered permission prompt calls the user', async () => {

@@ -8,7 +8,7 @@ import { openProject } from '../support/project.ts';
 import { scratchProject } from '../support/scratch.ts';
 
 const DRAFT = { statement: 'Mend the app', criteria: [{ description: 'It works', verify_command: './check.sh' }] };
-const choose = (choice: string, changes?: string) => () => ({ action: 'accept', content: { choice, changes } });
+const choose = (choice: string, changes?: string) => () => ({ action: 'accept', content: { choice, edit: changes } });
 
 /** A host's MCP client. With `answer`, it has dialogs. */
 async function connect(

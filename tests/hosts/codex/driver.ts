@@ -2,10 +2,20 @@ import { createInterface } from 'node:readline';
 import { expect } from 'vitest';
 import { writeFiles } from '../../support/scratch.ts';
 import type { Driver } from '../support/driver.ts';
-import { API_KEY, hostProgram, type StartOptions, type World } from '../support/world.ts';
+import { API_KEY, hostProgram, openWorld, type StartOptions, type World, type WorldOptions } from '../support/world.ts';
 import { responsesWire } from './wire.ts';
 
 export const CODEX = hostProgram('codex');
+/** The footer under the TUI's prompt. */
+export const PROMPT = /gpt-5\.5 \w+ ·/i;
+
+export const openCodex = (options?: WorldOptions) => openWorld(codex, options);
+
+export async function withGoal(options?: WorldOptions, ...flags: string[]) {
+  const world = await openCodex(options);
+  await world.setGoal(...flags);
+  return world;
+}
 
 /** Runs `codex exec`. */
 export const exec = (world: World, message: string, args: string[] = [], more?: StartOptions) =>
@@ -14,7 +24,7 @@ export const exec = (world: World, message: string, args: string[] = [], more?: 
 /** Opens the TUI, at its prompt. */
 export async function openTui(world: World, args: string[] = [], more?: StartOptions) {
   const terminal = await world.terminal([CODEX, ...args], more);
-  await terminal.waitFor(/gpt-5\.5 \w+ ·/i);
+  await terminal.waitFor(PROMPT);
   return terminal;
 }
 

@@ -18,7 +18,8 @@ const asksForSummary = (body: any) => /CONTEXT CHECKPOINT COMPACTION/.test(JSON.
 
 /** OpenAI's Responses API. */
 export const responsesWire: Wire = {
-  isTurn: ({ path, body }) => path.endsWith('/responses') && body.tools?.length > 0 && !asksForSummary(body),
+  // A request for a title has no shell.
+  isTurn: ({ body }) => body.tools?.some(({ name }: any) => name === 'exec_command') && !asksForSummary(body),
 
   reply(turn, { id, path }) {
     if (!path.endsWith('/responses')) return { status: 404, json: {} };

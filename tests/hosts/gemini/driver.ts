@@ -1,14 +1,23 @@
 import { expect } from 'vitest';
 import { writeFiles } from '../../support/scratch.ts';
 import type { Driver } from '../support/driver.ts';
-import { API_KEY, CLAIM, hostProgram, type StartOptions, type World } from '../support/world.ts';
+import type { ModelRequest } from '../support/model.ts';
+import {
+  API_KEY,
+  CLAIM,
+  hostProgram,
+  openWorld,
+  type StartOptions,
+  type World,
+  type WorldOptions,
+} from '../support/world.ts';
 import { geminiWire } from './wire.ts';
 
-export const GEMINI = [hostProgram('gemini'), '--model', 'gemini-2.5-pro'];
+export const GEMINI = [process.execPath, hostProgram('gemini'), '--model', 'gemini-2.5-pro'];
 
 /** Runs `gemini -p`. */
-export const print = (world: World, message: string, args = ['--yolo'], more?: StartOptions) =>
-  world.exec([...GEMINI, ...args, '-p', message], more);
+export const print = (world: World, message: string, more?: StartOptions) =>
+  world.exec([...GEMINI, '--yolo', '-p', message], more);
 
 /** Opens the TUI, at its prompt. */
 export async function openTui(world: World, args = ['--yolo']) {
@@ -16,6 +25,14 @@ export async function openTui(world: World, args = ['--yolo']) {
   await terminal.waitFor('Type your message');
   return terminal;
 }
+
+export async function withGoal(options?: WorldOptions) {
+  const world = await openWorld(gemini, options);
+  await world.setGoal();
+  return world;
+}
+
+export const timesTold = ({ text }: ModelRequest) => text.split('## Active Goal').length - 1;
 
 export const gemini: Driver = {
   host: 'gemini',
