@@ -106,7 +106,9 @@ describe('what Codex is told', () => {
   test("leaves a /goal in the user's own words alone", async () => {
     const project = await openProject();
     await project.set('GET /goal returns src/goal', '--check', './check.sh', '--constraint', 'Keep /goal status');
+    await project.ctl('propose', 'Document it', '--check', 'grep "see /goal status" notes.md');
     const { hookSpecificOutput, systemMessage } = await sessionIn(project).start();
+    expect(systemMessage).toContain('runs: grep "see /goal status" notes.md');
     expect(systemMessage).toContain('GET /goal returns src/goal');
     expect(hookSpecificOutput.additionalContext).toContain('Keep /goal status');
   });
