@@ -3,9 +3,9 @@ import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../shared/goal/errors.ts';
 import { withoutHost } from '../shared/project/environment.ts';
+import { signatureOf } from '../shared/project/file-signature.ts';
 import { findRoot, projectPaths } from '../shared/project/paths.ts';
 import { BUILD, isNewer } from '../shared/rpc/protocol.ts';
-import { signatureOf } from './file-signature.ts';
 import { elect } from './server/election.ts';
 
 const USAGE = `Usage: goald [-C DIR]

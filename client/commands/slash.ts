@@ -32,7 +32,7 @@ async function answer(session: HostSession, line: string, ask?: Context['confirm
     throw badInput(`That is over ${MAX_LINE} characters. Put it in a file, and use \`/goal import\`.`);
   if (/^\s*(help|--help)\s*$/i.test(line)) return { text: SLASH_USAGE };
   if (!line.trim()) {
-    const status = await readStatus(connection);
+    const status = await readStatus(connection, undefined, { sweep: true });
     return { text: status.goal || status.draft ? statusText(status, view) : `No goal is set.\n${SLASH_USAGE}` };
   }
   const { command, args, flags } = parseCommand('/goal', slashArguments(line, session.id));

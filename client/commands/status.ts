@@ -12,7 +12,7 @@ async function watch(context: Context, io: Io): Promise<void> {
   const live = isLive ? (await import('../terminal/live.ts')).liveText : undefined;
   let printed: number | undefined;
   while (!io.signal?.aborted) {
-    const status = await readStatus(connection, session);
+    const status = await readStatus(connection, session, { sweep: !flags.line });
     const text = flags.json
       ? JSON.stringify(status)
       : flags.line
@@ -21,7 +21,7 @@ async function watch(context: Context, io: Io): Promise<void> {
     if (live) live.draw(text);
     else if (status.version !== printed) io.out(`${text}\n`);
     printed = status.version;
-    const next = { after: status.version, wait_ms: REDRAW_MS, session };
+    const next = { after: status.version, wait_ms: REDRAW_MS, session, sweep: false };
     await call(connection, 'goal.changed', next, { start: false, signal: io.signal }).catch((error) => {
       if (isGoalError(error) && error.kind === 'no_daemon') return delay(REDRAW_MS);
       if (!io.signal?.aborted) throw error;
@@ -34,7 +34,7 @@ export const status: Run = async (context) => {
     await watch(context, context.io);
     return { text: '', json: undefined };
   }
-  const current = await readStatus(context.connection, context.session);
+  const current = await readStatus(context.connection, context.session, { sweep: !context.flags.line });
   return {
     json: current,
     text: context.flags.line ? statusLine(current, context.paint) : statusText(current, context),

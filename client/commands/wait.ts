@@ -6,7 +6,7 @@ import type { Status } from '../../shared/rpc/methods.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { EXIT, type Run, textFlag } from './command.ts';
-import { followChecks } from './progress.ts';
+import { followChecks, patienceOf } from './progress.ts';
 
 const isProven = (goal: Goal | null) => goal?.status === 'achieved' && goal.ending?.how !== 'overridden';
 
@@ -36,9 +36,13 @@ export const wait: Run = async (context) => {
   const id = status.goal?.id;
   if (!verdict(status, id)) status = await followChecks(context, signal, (each) => !!verdict(each, id));
   // The worker may have finished the job and left without a Stop.
-  if (status.goal?.status === 'active' && isDeserted(status) && /^(wait|achieve)$/.test(status.stop.answer)) {
-    await call(connection, 'goal.evaluate', { session, wait_ms: 0 });
-    status = await followChecks(context, signal, (each) => !each.evaluating);
+  if (status.goal?.status === 'active' && isDeserted(status)) {
+    const { stop } = await readStatus(connection, session, { sweep: true });
+    if (stop.answer === 'wait' || stop.answer === 'achieve') {
+      const evaluation = call(connection, 'goal.evaluate', { session, wait_ms: patienceOf(context) }, { signal });
+      await evaluation.catch((error) => signal?.aborted || Promise.reject(error));
+    }
+    status = await readStatus(connection, session);
   }
   const reason = oneLine(verdict(status, id) ?? `The goal is still ${status.goal?.status} after ${timeout}.`);
   const proven = isProven(status.goal) && status.goal?.id === id;

@@ -8,21 +8,9 @@ import { assignRole, seeSession } from '../../shared/goal/workers.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import { readStoredState } from '../../shared/project/stored-state.ts';
 import { type SessionEventInput, type SessionReply, sessionEvent } from '../../shared/rpc/events.ts';
-import type { Status } from '../../shared/rpc/methods.ts';
-import { statusOf } from '../../shared/rpc/status.ts';
 import type { Connection } from './client.ts';
 
 // What a client can answer with no daemon. It writes nothing and runs nothing.
-
-export function statusFromFiles(
-  { paths, caller }: Connection,
-  session: string | undefined,
-  problems: string[],
-): Status {
-  const stored = readStoredState(paths);
-  const standpoint = { paths, session: session ?? caller.session, now: Date.now() };
-  return statusOf(stored.state, { ...standpoint, problems: [...problems, ...stored.problems] });
-}
 
 /** Injects the goal, holds once, and never achieves. `trouble` is why no daemon answers, if one should. */
 export function replyFromFiles(

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { needsDaemon } from '../../shared/goal/queries.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { NO_GOAL, OFFER_GOAL } from '../../shared/goal/wording.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
+import { readStateInStep } from '../../shared/project/in-step.ts';
 import { type Env, findRoot, type Paths, projectPaths } from '../../shared/project/paths.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import type { Caller, ParamsInput } from '../../shared/rpc/methods.ts';
@@ -39,8 +41,8 @@ async function deliver(connection: Connection, report: Report, signal?: AbortSig
   const { event } = report;
   if (!existsSync(paths.live)) {
     if (event.type !== 'start') return {};
-    const mayHoldGoal = existsSync(`${paths.folder}/context.json`) || existsSync(paths.config);
-    if (!mayHoldGoal) return { context: `${NO_GOAL}\n${OFFER_GOAL}`, notice: NO_GOAL };
+    const state = readStateInStep(paths);
+    if (state && !state.draft && !needsDaemon(state)) return { context: `${NO_GOAL}\n${OFFER_GOAL}`, notice: NO_GOAL };
     return (await import('./from-files.ts')).replyFromFiles(connection, event);
   }
   try {

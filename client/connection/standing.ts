@@ -4,6 +4,7 @@ import { isWorker } from '../../shared/goal/queries.ts';
 import { standingText, termsText } from '../../shared/goal/wording.ts';
 import type { Result } from '../../shared/rpc/methods.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
+import { statusFromFiles } from './status.ts';
 
 export type Standing = Omit<Result<'goal.describe'>, 'text'>;
 
@@ -14,7 +15,7 @@ export async function readStanding(connection: Connection): Promise<Standing> {
     return await call(connection, 'goal.describe', {}, { repeatable: true, silenceMs: BRIEF_SILENCE_MS });
   } catch (error) {
     if (!isGoalError(error) || error.kind !== 'no_daemon') throw error;
-    const { goal } = (await import('./from-files.ts')).statusFromFiles(connection, undefined, []);
+    const { goal } = await statusFromFiles(connection);
     if (goal?.status !== 'active') return { terms: null, standing: null };
     const { session = '' } = connection.caller;
     const binds = isWorker(goal, session);

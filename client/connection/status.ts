@@ -1,14 +1,35 @@
 import { isGoalError } from '../../shared/goal/errors.ts';
+import { readStateInStep } from '../../shared/project/in-step.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
+import { statusOf } from '../../shared/rpc/status.ts';
 import { BRIEF_SILENCE_MS, type Connection, call, isNotRunning } from './client.ts';
 
-/** The status from the daemon or, when it is down, frozen or out of reach, from the files. Starts nothing. */
-export async function readStatus(connection: Connection, session?: string): Promise<Status> {
+export async function statusFromFiles(
+  { paths, caller }: Connection,
+  session?: string,
+  troubles: string[] = [],
+): Promise<Status> {
+  const inStep = readStateInStep(paths);
+  const { state, problems } = inStep
+    ? { state: inStep, problems: [] }
+    : (await import('../../shared/project/stored-state.ts')).readStoredState(paths);
+  return statusOf(state, {
+    paths,
+    session: session ?? caller.session,
+    now: Date.now(),
+    problems: [...troubles, ...problems],
+  });
+}
+
+/**
+ * The status from the daemon or, when it is down, frozen or out of reach, from the files. Starts nothing.
+ * `sweep` is for a caller that needs `stop` to be about the files as they stand, and will wait for that in a large tree.
+ */
+export async function readStatus(connection: Connection, session?: string, { sweep = false } = {}): Promise<Status> {
   try {
-    return await call(connection, 'goal.status', { session }, { start: false, silenceMs: BRIEF_SILENCE_MS });
+    return await call(connection, 'goal.status', { session, sweep }, { start: false, silenceMs: BRIEF_SILENCE_MS });
   } catch (error) {
     if (!isGoalError(error) || error.kind !== 'no_daemon') throw error;
-    const { statusFromFiles } = await import('./from-files.ts');
     return statusFromFiles(connection, session, isNotRunning(error) ? [] : [error.message]);
   }
 }
@@ -20,7 +41,12 @@ export async function* followStatus(
   signal?: AbortSignal,
 ): AsyncGenerator<Status> {
   for (let after = -1; ; ) {
-    const status = await call(connection, 'goal.changed', { after, session }, { signal, repeatable: true });
+    const status = await call(
+      connection,
+      'goal.changed',
+      { after, session, sweep: false },
+      { signal, repeatable: true },
+    );
     after = status.version;
     yield status;
   }

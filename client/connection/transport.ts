@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import { BUILD, BUILD_HEADER, CLIENT_HEADER } from '../../shared/rpc/protocol.ts';
 
 export interface Request {
@@ -36,8 +37,18 @@ function clientHeader(): string {
   return program ? `${CLIENT_HEADER}: ${program} ${process.pid} ${Math.round(process.uptime() * 1000)}\r\n` : '';
 }
 
+/** Saves loading node:net to find that out. A socket that may not be looked at is not missing. */
+function isMissing(path: string): boolean {
+  try {
+    return !lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
+}
+
 /** One POST over the socket. By hand, because loading node:http costs a hook more than all its other work. */
 export function post(path: string, { body, silenceMs, traceparent, signal }: Request): Promise<Response> {
+  if (!signal?.aborted && isMissing(path)) return Promise.resolve({ kind: 'unreachable', code: 'ENOENT' });
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let missing = 0;

@@ -16,7 +16,7 @@ export async function* watchStatus(connect: () => Connection, signal: AbortSigna
   async function next(last?: Status): Promise<Status | undefined> {
     const connection = connect();
     if (!last?.daemon.running || !existsSync(connection.paths.live)) return liveStatus(connection);
-    const changed = call(connection, 'goal.changed', { after: last.version }, { start: false, signal });
+    const changed = call(connection, 'goal.changed', { after: last.version, sweep: false }, { start: false, signal });
     return changed.catch(() => (signal.aborted ? undefined : liveStatus(connection)));
   }
   for (let status: Status | undefined; !signal.aborted; ) {

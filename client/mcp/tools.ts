@@ -9,7 +9,7 @@ import { clip, oneLine } from '../../shared/goal/text.ts';
 import { afterBlock, briefing } from '../../shared/goal/wording.ts';
 import { type MethodName, methods } from '../../shared/rpc/methods.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from '../connection/client.ts';
-import { readStatus } from '../connection/status.ts';
+import { readStatus, statusFromFiles } from '../connection/status.ts';
 
 export interface Tool {
   name: string;
@@ -76,7 +76,7 @@ async function describeGoal(connection: Connection, signal?: AbortSignal): Promi
     return (await call(connection, 'goal.describe', {}, options)).text;
   } catch (error) {
     if (!isGoalError(error) || error.kind !== 'no_daemon') throw error;
-    const { goal, problems } = (await import('../connection/from-files.ts')).statusFromFiles(connection, undefined, []);
+    const { goal, problems } = await statusFromFiles(connection);
     const { session = null } = connection.caller;
     return [briefing(goal, session, !!goal && (session === null || isWorker(goal, session))), ...problems].join('\n');
   }

@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import picomatch from 'picomatch';
+import { statOf } from '../../shared/project/file-signature.ts';
 import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
 import type { Daemon } from '../daemon.ts';
-import { statOf } from '../file-signature.ts';
 import { matcherOf } from './tree/scope.ts';
 
 /** Where test, coverage and lint tools leave their reports unless told otherwise. */

@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Criterion } from '../../shared/goal/schema.ts';
+import { signatureFrom, statOf } from '../../shared/project/file-signature.ts';
 import type { Report, UnreadableReport } from '../../shared/reports/report.ts';
-import { signatureFrom, statOf } from '../file-signature.ts';
 import { expandGlob } from './glob.ts';
 
 export interface ReportFile {

@@ -6,15 +6,19 @@ import type { Call, Daemon, Handlers } from '../daemon.ts';
 import { noticeBranchSwitch } from '../sessions/branch.ts';
 import { goalInScope, type Scope } from './scope.ts';
 
-export async function status(daemon: Daemon, scope: Scope, call: Call): Promise<Status> {
+export async function status(
+  daemon: Daemon,
+  { sweep, ...scope }: Scope & { sweep: boolean },
+  call: Call,
+): Promise<Status> {
   const { store, checker, changes, paths, clock } = daemon;
   const session = scope.session ?? call.actor.session;
   store.refresh();
   await noticeBranchSwitch(daemon);
   const seen = goalFor(store.state, session);
   const isChecking = !!seen && !!checker.roundOf(seen.id);
-  // So that the prediction for Stop is about the files as they stand. A round sweeps for itself.
-  if (seen?.status === 'active' && !isChecking) await checker.look(seen);
+  // A round sweeps for itself.
+  if (sweep && seen?.status === 'active' && !isChecking) await checker.look(seen);
   const goal = goalFor(store.state, session);
   const round = goal && checker.roundOf(goal.id);
   return statusOf(store.state, {

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { messageOf } from '../../shared/goal/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
+import { signatureFrom } from '../../shared/project/file-signature.ts';
 import type { Daemon } from '../daemon.ts';
-import { signatureFrom } from '../file-signature.ts';
 import { briefly } from '../telemetry/briefly.ts';
 import type { GraphWriter } from './writer.ts';
 

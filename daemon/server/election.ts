@@ -2,8 +2,8 @@ import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } f
 import { connect, createServer, type Server } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, GoalError } from '../../shared/goal/errors.ts';
+import { statOf } from '../../shared/project/file-signature.ts';
 import { type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
-import { statOf } from '../file-signature.ts';
 
 // Each daemon in turn links its socket as g1, g2, … and holds office while it listens there. The kernel ends that
 // when the process dies, however it dies, and link() lets only one successor have the next number.

@@ -6,8 +6,8 @@ import { needsDaemon } from '../../shared/goal/queries.ts';
 import { type State, stateSchema } from '../../shared/goal/schema.ts';
 import { type Approved, checkoutOf, type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
 import { replaceFile, syncFolder } from '../../shared/project/durable.ts';
+import { statOf } from '../../shared/project/file-signature.ts';
 import type { Paths } from '../../shared/project/paths.ts';
-import { statOf } from '../file-signature.ts';
 import { HistoryLog } from './history-log.ts';
 
 /** goald's own files for a project: the approved copy, the history and the marker that hooks look for. */

@@ -7,9 +7,9 @@ import type { Goal, State } from '../../shared/goal/schema.ts';
 import { contextFileOf, requireInside } from '../../shared/project/config.ts';
 import { type Context, readContext } from '../../shared/project/context-file.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
+import { signatureOf, statOf } from '../../shared/project/file-signature.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
 import type { Paths } from '../../shared/project/paths.ts';
-import { signatureOf, statOf } from '../file-signature.ts';
 import { ContextDocument } from './context-document.ts';
 
 /** A tool that takes no lock empties the file first, and fills it within this time. */

@@ -6,6 +6,7 @@ import { goalOfScope, needsDaemon } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
 import { type Approved, emptyState } from '../../shared/project/approved.ts';
 import { isNewCheckout, retireEarlierCheckout } from '../../shared/project/context-file.ts';
+import { markInStep } from '../../shared/project/in-step.ts';
 import type { Basics } from '../daemon.ts';
 import type { Tracer } from '../telemetry/tracer.ts';
 import { Disk } from './disk.ts';
@@ -97,6 +98,9 @@ export class Store {
   close(): void {
     if (this.#queue.length > 0 || this.#unsaved || this.#mirrorIsStale) this.#flush();
     clearTimeout(this.#retry);
+    const isInStep = !this.#unsaved && !this.#mirrorIsStale && this.problems.size === 0 && this.isSameCheckout;
+    if (isInStep)
+      this.#withMirror(() => this.#mirror.hasChanged() || markInStep(this.#daemon.paths, this.#mirror.file));
     this.#disk.close();
   }
 

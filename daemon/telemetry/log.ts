@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { destination, type Logger, levels, pino, stdTimeFunctions } from 'pino';
+import { statOf } from '../../shared/project/file-signature.ts';
 import { logFile, logNumbers } from '../../shared/project/log-files.ts';
 import type { Env, Paths } from '../../shared/project/paths.ts';
-import { statOf } from '../file-signature.ts';
 
 const FILE_BYTES = 5 * 2 ** 20;
 const FILES = 5;

@@ -50,11 +50,12 @@ export const allChecksMet = (goal: Goal, { current }: Evidence): boolean =>
 
 const failing = (goal: Goal) => checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
 
-/** Which checks fail, and by how much. With `output`, those that give no figures are told apart by what they print. */
-function fingerprint(goal: Goal, { output }: { output: boolean }): string {
+/** Which checks fail, and by how much. What they print may be noise, and so counts only when `printed` says so. */
+function fingerprint(goal: Goal, { printed }: { printed: boolean }): string {
   const describe = ({ id, result }: Criterion) => {
-    const hasFigures = Object.keys(result?.figures ?? {}).length > 0;
-    return [id, result?.kind, hasFigures ? result?.figures : output && result?.signature];
+    const { value, ...counts } = result?.figures ?? {};
+    const signature = Object.keys(counts).length > 0 ? undefined : result?.signature;
+    return [id, result?.kind, counts, printed && (value ?? signature)];
   };
   return shortHash(JSON.stringify(failing(goal).map(describe)));
 }
@@ -62,8 +63,8 @@ function fingerprint(goal: Goal, { output }: { output: boolean }): string {
 /** The strikes that stand against the goal before this Stop's own is added. */
 export function standingStrikes(goal: Goal, { content, current }: Evidence) {
   const { allowance } = goal;
-  const score = fingerprint(goal, { output: false });
-  const failure = fingerprint(goal, { output: true });
+  const score = fingerprint(goal, { printed: false });
+  const failure = fingerprint(goal, { printed: true });
   const cannotCheck = failing(goal).some(({ result }) => result?.kind === 'unknown' && current.has(result.run));
   return {
     content,

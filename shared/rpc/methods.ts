@@ -54,6 +54,7 @@ const approval = {
   env: z.record(z.string(), z.string().optional()).optional().describe('the environment that checks get'),
 };
 const replace = z.boolean().default(false);
+const sweep = z.boolean().default(true).describe('look at the files first, so that `stop` is about them as they stand');
 const waitMs = z.number().min(0).max(MAX.durationMs);
 
 export const statusSchema = z.object({
@@ -145,13 +146,13 @@ export const methods = {
   'goal.status': method({
     summary: 'The goal, the draft, the alarm, the sessions and what a Stop would get. Runs nothing.',
     access: 'anyone',
-    params: scope,
+    params: { sweep, ...scope },
     result: statusSchema,
   }),
   'goal.changed': method({
     summary: 'As goal.status, once version is no longer `after`, or wait_ms has passed.',
     access: 'anyone',
-    params: { after: z.number(), wait_ms: waitMs.default(30_000), ...scope },
+    params: { after: z.number(), wait_ms: waitMs.default(30_000), sweep, ...scope },
     result: statusSchema,
   }),
   'goal.describe': method({

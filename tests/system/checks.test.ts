@@ -256,6 +256,16 @@ describe('REQ-023-097: reports', () => {
     expect((await project.rpc('goal.evaluate')).result.c1).toBe('met');
   });
 
+  test('a source deleted while the daemon was down makes an observed report stale', async () => {
+    const project = await openProject({ files: { 'src/a.txt': '' } });
+    project.write({ 'junit.xml': junit(PASS) });
+    expect((await resultOf(project, { verify_report: 'junit.xml' })).kind).toBe('met');
+    await project.daemon.close('test');
+    project.remove('src/a.txt');
+    await project.restart();
+    expect((await project.rpc('goal.evaluate')).result.c1).toBe('failed');
+  });
+
   test('a pattern can look at an observed file that is no report', async () => {
     const project = await openProject();
     project.write({ 'lint.txt': 'All checks passed\n' });

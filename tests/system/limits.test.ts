@@ -34,7 +34,8 @@ describe('every loop ends', () => {
 
   test('also when the check prints something else every time', async () => {
     const project = await openProject({ files: { 'check.sh': '#!/bin/sh\necho "FAIL with seed $$"\nexit 1\n' } });
-    await project.set();
+    const criterion = { description: 'x', verify_command: './check.sh', verify_pattern: 'seed (\\d+)' };
+    await project.rpc('goal.set', { statement: 'x', criteria: [criterion] });
     expect(await holdsUntilFree(await project.worker())).toBe(3);
   });
 

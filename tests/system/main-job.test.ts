@@ -145,6 +145,18 @@ describe('REQ-023-107: with the daemon down', () => {
     });
   });
 
+  test('an edit of the context file made since then is seen', async () => {
+    const project = await openProject();
+    await project.set();
+    await project.daemon.close('test');
+    expect((await project.ctl('status', '--json')).json.draft).toBeNull();
+    project.write({ '.goald/context.json': project.read('.goald/context.json').replace('"active"', '"achieved"') });
+    expect((await project.ctl('status', '--json')).json).toMatchObject({
+      goal: { status: 'active' },
+      draft: { status: 'achieved' },
+    });
+  });
+
   test('a bystander is still not held', async () => {
     const project = await openProject();
     await project.set();

@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { signatureFrom, signatureOf, statOf } from '../../../shared/project/file-signature.ts';
 import { type Env, isGitRoot } from '../../../shared/project/paths.ts';
 import { VENDOR_FOLDERS } from '../../../shared/project/vendor.ts';
-import { signatureFrom, signatureOf, statOf } from '../../file-signature.ts';
 import { git, gitFolders } from './git.ts';
 import { createPacer } from './pacer.ts';
 

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { signatureFrom, statOf } from '../../../shared/project/file-signature.ts';
 import type { Env } from '../../../shared/project/paths.ts';
-import { signatureFrom, statOf } from '../../file-signature.ts';
 import { isRecent, isStillTrue, type Listing, listFiles } from './listing.ts';
 import { createPacer } from './pacer.ts';
 
@@ -155,6 +155,8 @@ export class Tree {
     const hasChanged = id !== file.id;
     if (hasChanged || (stats && !looksTheSame(file, stats))) file.touchedIn = sweep;
     if (hasChanged && stats) file.changedAt = stats.ctimeMs;
+    // git lists it, so it was deleted before the daemon started.
+    if (!stats && sweep === 1) this.#noteDeletion(file.path);
     file.id = id;
     file.settled = !!stats && !stats.isSymbolicLink() && !isRecent(stats, started);
     if (stats)
@@ -169,7 +171,14 @@ export class Tree {
     this.latest = snapshot;
     for (const path of before.size > 0 ? changedPaths(before, snapshot) : []) {
       if (snapshot.has(path)) this.#deletedAt.delete(path);
-      else this.#deletedAt.set(path, statOf(dirname(`${this.#root}/${path}`))?.mtimeMs ?? Date.now());
+      else this.#noteDeletion(path);
     }
+  }
+
+  /** It was no later than the last change to the nearest folder that is left. */
+  #noteDeletion(path: string): void {
+    let folder = dirname(`${this.#root}/${path}`);
+    while (!statOf(folder)) folder = dirname(folder);
+    this.#deletedAt.set(path, statOf(folder)?.mtimeMs ?? Date.now());
   }
 }
