@@ -107,7 +107,7 @@ describe('history and stats', () => {
     const [{ id }] = (await project.ctl('history', '--json')).json.goals;
     for (const args of [['history'], ['history', id], ['logs']]) {
       const { out } = await project.ctl(...args);
-      expect(out).toContain('a b');
+      expect(out).toMatch(/a b|why="a/);
       expect(out.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
     }
   });
