@@ -64,7 +64,12 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
 
   // The parts use each other through this object, so it exists before they do.
   const daemon = {
-    ...{ paths, env, clock, log, tracer, bus },
+    paths,
+    env,
+    clock,
+    log,
+    tracer,
+    bus,
     self: { role: 'goald', via: 'daemon', identified: 'itself', user: accountName(env) },
     closed: new Promise<void>((resolve) => {
       markClosed = resolve;
@@ -88,10 +93,11 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
       isClosing = true;
       log.info({ why }, 'stopping');
       office.withdraw();
-      for (const cleanUp of cleanUps.reverse())
+      for (const cleanUp of cleanUps.reverse()) {
         await Promise.resolve()
           .then(cleanUp)
           .catch((err) => log.error({ err }, 'clean-up failed'));
+      }
       markClosed();
     },
   } as Daemon & { closed: Promise<void> };

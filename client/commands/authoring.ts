@@ -61,8 +61,9 @@ export const approve: Run = async (context) => {
   const { connection, io } = context;
   const status = await readStatus(connection);
   const { draft, goal } = status;
-  if (!draft)
+  if (!draft) {
     throw refused(['There is no draft to approve. Set a goal with `goalctl set`.', ...status.problems].join('\n'));
+  }
   const isEdit = draft.id === goal?.id;
   const replace = isEdit || draft.replace || (await confirmReplacing(context, status, draft.session));
   await context.confirm(`${describeDraft(draft, 'dialog')}\nApprove it?`);
@@ -73,8 +74,9 @@ export const approve: Run = async (context) => {
 };
 
 export const cancel: Run = async ({ connection }) => {
-  if (!(await readStatus(connection)).draft)
+  if (!(await readStatus(connection)).draft) {
     throw refused('There is no draft to drop. `goalctl abandon` gives up a goal.');
+  }
   return {
     text: 'The draft is dropped. It stays in the history.',
     json: { discarded: await call(connection, 'goal.discard', {}) },
@@ -85,7 +87,8 @@ export const addCriterion: Run = async (context) => {
   const { connection, session, flags, args, paint } = context;
   requireMove((await readStatus(connection, session)).goal, 'change');
   const added = await call(connection, 'criterion.add', {
-    ...{ session, ...approvalOf(context) },
+    session,
+    ...approvalOf(context),
     description: args[0] ?? '',
     verify_command: textFlag(flags, 'check'),
     verify_pattern: textFlag(flags, 'match'),

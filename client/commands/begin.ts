@@ -46,8 +46,9 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
 
 function nextStep({ io, connection }: Context, { sessions }: Status): string {
   if (!io) return 'Next: `/goal start`, or just say what to do first.';
-  if (sessions.some(({ role, ended }) => role === 'worker' && !ended))
+  if (sessions.some(({ role, ended }) => role === 'worker' && !ended)) {
     return 'Next: the session that works on it is held until it is met.';
+  }
   const start = 'start your agent here and tell it to work on the goal.';
   return existsSync(connection.paths.setup)
     ? `Next: ${start}`

@@ -64,7 +64,8 @@ export const stopDaemon: Run = async ({ connection }) => {
     return { text: 'The daemon is not running.', json: { stopped: false } };
   }
   // It removes this file last, when its checks and sounds have ended.
-  for (const deadline = Date.now() + STOP_WAIT_MS; existsSync(connection.paths.pid) && Date.now() < deadline; )
+  for (const deadline = Date.now() + STOP_WAIT_MS; existsSync(connection.paths.pid) && Date.now() < deadline; ) {
     await delay(10);
+  }
   return { text: 'The daemon has stopped. The goal is kept.', json: { stopped: true } };
 };

@@ -33,8 +33,9 @@ export function findCommand(program: string, [verb = '', object = '']: string[])
   );
   if (command) return command;
   const family = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
-  if (family.length > 0)
+  if (family.length > 0) {
     throw badInput(['Say which:', ...family.map((each) => `  ${program} ${synopsis(each)}`)].join('\n'));
+  }
   const guess = nearest(first, VERBS);
   const advice = guess ? `Did you mean \`${program} ${guess}\`?` : `\`${program} help\` lists them.`;
   throw badInput(`"${clip(oneLine(verb), 60)}" is not a command. ${advice}`);
@@ -62,8 +63,9 @@ function bindArguments(command: Command, words: string[], usage: string): string
   const missing = slots.slice(words.length).find((slot) => !slot.startsWith('['));
   if (missing) throw badInput(`${missing.replace('...', '')} is missing. ${usage}`);
   if (words.length <= slots.length) return words;
-  if (!slots.at(-1)?.includes('...'))
+  if (!slots.at(-1)?.includes('...')) {
     throw badInput(`"${clip(oneLine(words[slots.length] ?? ''), 60)}" is one word too many. ${usage}`);
+  }
   return [...words.slice(0, slots.length - 1), words.slice(slots.length - 1).join(' ')];
 }
 
@@ -85,8 +87,9 @@ export function parseCommand(program: string, argv: string[]): Parsed {
     }
     if (!flag.value && value !== undefined) throw badInput(`--${name} takes no value. ${usage}`);
     const tookAFlag = !inlineValue && /^--[a-z-]+$/.test(value ?? '');
-    if (flag.value && (value === undefined || tookAFlag))
+    if (flag.value && (value === undefined || tookAFlag)) {
       throw badInput(`${rawName} needs a value: ${rawName} ${flag.value}`);
+    }
     if (flag.value && !flag.repeats && name in flags) throw badInput(`--${name} is given twice. Give it once.`);
     flags[name] = flag.repeats ? [...((flags[name] as string[] | undefined) ?? []), value ?? ''] : (value ?? true);
   }

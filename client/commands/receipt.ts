@@ -9,7 +9,12 @@ function entryFor(criterion: Criterion) {
   const { id, description, status, verify_command, verify_report, verify_expect, result, before, claim, sign_off } =
     criterion;
   return {
-    ...{ id, description, status, command: verify_command, report: verify_report, expect: verify_expect },
+    id,
+    description,
+    status,
+    command: verify_command,
+    report: verify_report,
+    expect: verify_expect,
     how: isManual(criterion) ? 'manual' : verify_command ? 'run' : 'observed',
     result: result?.kind ?? null,
     reason: result?.reason ?? null,
@@ -20,7 +25,8 @@ function entryFor(criterion: Criterion) {
     at: result?.at ?? sign_off?.at ?? null,
     commit: result?.commit ?? null,
     tree: result?.tree ?? null,
-    ...{ claim, sign_off },
+    claim,
+    sign_off,
   };
 }
 
@@ -32,7 +38,14 @@ function receiptOf(goal: Goal) {
     .sort((a, b) => String(a.at).localeCompare(String(b.at)))
     .at(-1);
   return {
-    ...{ id, statement, status, set_at, achieved_at, ending, blockers, criteria },
+    id,
+    statement,
+    status,
+    set_at,
+    achieved_at,
+    ending,
+    blockers,
+    criteria,
     proven: status === 'achieved' && ending?.how !== 'overridden',
     commit: last?.commit ?? null,
     tree: last?.tree ?? null,

@@ -32,17 +32,15 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
   };
   const run = await command.load();
   return run({
-    ...{
-      cwd,
-      args,
-      flags,
-      io,
-      isLive,
-      canAsk: isLive,
-      confirm,
-      program: 'goalctl',
-      session: textFlag(flags, 'session'),
-    },
+    cwd,
+    args,
+    flags,
+    io,
+    isLive,
+    canAsk: isLive,
+    confirm,
+    program: 'goalctl',
+    session: textFlag(flags, 'session'),
     connection,
     paint: createPaint(io.hasColour),
   });

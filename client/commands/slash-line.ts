@@ -36,8 +36,9 @@ function isStatement([first, ...rest]: Word[]): boolean {
     guess?.[0] === verb[0] &&
     (isShuffle(verb, guess ?? '') || /^(abandon|unblock|snooze|criterion)$/.test(guess ?? ''));
   const isSlip = guess && (others.length === 0 || isClose);
-  if (isSlip)
+  if (isSlip) {
     throw badInput(`"${verb}" is not a command. Did you mean \`/goal ${guess}\`? For a new goal, use \`/goal set …\`.`);
+  }
   return true;
 }
 

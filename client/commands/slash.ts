@@ -28,8 +28,9 @@ const inHostWords = (message: string) =>
 async function answer(session: HostSession, line: string, ask?: Context['confirm']): Promise<SlashAnswer> {
   const connection = connectionOf(session, 'slash');
   const view = { paint: NO_PAINT, program: '/goal' };
-  if (line.length > MAX_LINE)
+  if (line.length > MAX_LINE) {
     throw badInput(`That is over ${MAX_LINE} characters. Put it in a file, and use \`/goal import\`.`);
+  }
   if (/^\s*(help|--help)\s*$/i.test(line)) return { text: SLASH_USAGE };
   if (!line.trim()) {
     const status = await readStatus(connection, undefined, { sweep: true });

@@ -13,8 +13,9 @@ async function record<Name extends MethodName>(
   method: Name,
   params: ParamsInput<Name>,
 ) {
-  if (!existsSync(connection.paths.live))
+  if (!existsSync(connection.paths.live)) {
     requireMove((await readStatus(connection, session)).goal, 'record progress on');
+  }
   return call(connection, method, { ...params, session });
 }
 

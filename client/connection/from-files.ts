@@ -32,8 +32,9 @@ export function replyFromFiles(
     const { context, notice } = greeting(state, session, now);
     return { context, notice: [notice, ...troubles].join('\n') };
   }
-  if (event.type === 'tool_start')
+  if (event.type === 'tool_start') {
     return { deny: toolRefusal(state, session, event.tool, { cwd, ownPaths: ownPaths(paths) }) };
+  }
   if (event.type !== 'stop') return {};
 
   const goal = goalFor(state, session);
@@ -46,8 +47,9 @@ export function replyFromFiles(
     canWait: false,
     now,
   });
-  if (!goal || kind === 'allow' || kind === 'excuse')
+  if (!goal || kind === 'allow' || kind === 'excuse') {
     return stored.problems.length > 0 ? { notice: troubles.join('\n') } : {};
+  }
   const notice = [...troubles, 'The goal was not checked, and is not achieved.'].join('\n');
   if (kind !== 'hold' || event.continued) return { notice };
   return { notice, hold: holdText(goal, { reason: 'offline', session, now, current: NO_EVIDENCE.current }) };

@@ -21,16 +21,14 @@ export function editableOf(goal: Goal): EditableGoal {
       cwd: criterion.cwd || undefined,
     }));
   return {
-    ...{
-      statement,
-      brief: brief ?? undefined,
-      criteria,
-      constraints,
-      risks,
-      open_questions,
-      sources,
-      tests_may_change,
-    },
+    statement,
+    brief: brief ?? undefined,
+    criteria,
+    constraints,
+    risks,
+    open_questions,
+    sources,
+    tests_may_change,
     limits: { stops: limits.stops, time: exactly(limits.time_ms), tokens: limits.tokens ?? undefined },
   };
 }

@@ -90,8 +90,9 @@ function fieldsOf(entries: Entry[], names: string[], read = codeOf): Field[] {
 /** One glob, or several in backticks. A bare comma may belong to a glob, as in `*.{ts,js}`. */
 function inputsOf(entry: Entry): Field[] {
   if (isBlank(childless(entry))) return [];
-  if (/^[^`]*, /.test(entry.text))
+  if (/^[^`]*, /.test(entry.text)) {
     throw errorAt(entry.line, 'put each glob in backticks, or on its own "inputs:" line.');
+  }
   const several = /^`[^`]+`(?:[, ]+`[^`]+`)+$/.test(entry.text) ? entry.text.match(/`[^`]+`/g) : null;
   return (several ?? [entry.text]).map((text) => ({
     line: entry.line,
@@ -119,8 +120,9 @@ function criterionOf(entry: Entry, ids: Set<string>): EditableCriterion {
     else criterion[TEXT_FIELDS[field.name as keyof typeof TEXT_FIELDS]] = field.value;
   }
   if (criterion.id !== undefined) {
-    if (ids.has(criterion.id))
+    if (ids.has(criterion.id)) {
       throw errorAt(entry.line, `two criteria have the id ${criterion.id}. Remove it from the new one.`);
+    }
     ids.add(criterion.id);
   }
   return criterion;

@@ -66,8 +66,9 @@ async function latest(folder: string, count: number): Promise<{ texts: string[];
   const [newest = 1, ...older] = logNumbers(folder).reverse();
   const position = { number: newest, offset: 0 };
   let texts = await readOn(folder, position);
-  for (const number of older)
+  for (const number of older) {
     if (texts.length < count) texts = [...(await readOn(folder, { number, offset: 0 })), ...texts];
+  }
   return { texts: texts.slice(Math.max(0, texts.length - count)), position };
 }
 

@@ -36,7 +36,9 @@ async function readProject(place: Place, goalId: string | undefined): Promise<Pr
   const narrow = goalId ? mentioning(goalId) : (lines: Buffer[]) => lines;
   const goals = await summarizeGoals(readHistory(history, { select: (lines) => milestones(narrow(lines)) }));
   return {
-    ...{ key: await historyKey(place), root, machine: hostname() },
+    key: await historyKey(place),
+    root,
+    machine: hostname(),
     goals: goals.filter(({ id }) => !goalId || id === goalId),
     async *timeline(id) {
       for await (const entry of readHistory(history, { select: mentioning(id) })) {
@@ -70,7 +72,8 @@ export async function withProjects<Value>(
   const local: Project[] = [];
   for (const place of all ? placesUnder(stateHome(env)) : [paths]) local.push(await readProject(place, goalId));
   const found = (source: Found['source'], projects: Project[], remark?: string): Found => ({
-    ...{ source, remark },
+    source,
+    remark,
     projects: projects
       .filter(({ goals }) => goals.length > 0)
       .sort((a, b) => a.machine.localeCompare(b.machine) || a.root.localeCompare(b.root)),

@@ -17,7 +17,11 @@ export function statisticsOf(goals: GoalSummary[]) {
   const verified = endings.proven + endings.signed_off;
   const rate = (count: number) => (ended > 0 ? count / ended : null);
   return {
-    ...{ goals: goals.length, live, ended, verified, endings },
+    goals: goals.length,
+    live,
+    ended,
+    verified,
+    endings,
     verified_rate: rate(verified),
     overridden_rate: rate(endings.overridden),
     active_ms: spreadOf(goals.map(({ active_ms }) => active_ms)),

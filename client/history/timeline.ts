@@ -47,8 +47,9 @@ async function latestSteps(found: Found, context: Context): Promise<Outcome> {
     const { project, goal } = each;
     const timeline: Step[] = [];
     let earlier = 0;
-    for await (const step of project.timeline(goal.id))
+    for await (const step of project.timeline(goal.id)) {
       if (timeline.push(step) > HOST_STEPS && timeline.shift()) earlier++;
+    }
     goals.push({ ...goal, root: project.root, machine: project.machine, earlier, timeline });
     lines.push(headingOf(each, found, context));
     if (earlier > 0) lines.push(`\`goalctl history ${goal.id}\` in a terminal has ${plural(earlier, 'earlier step')}.`);

@@ -84,8 +84,9 @@ async function describeGoal(connection: Connection, signal?: AbortSignal): Promi
 
 async function perform(connection: Connection, name: string, args: unknown, signal?: AbortSignal) {
   const tool = OFFERED.find((each) => each.name === name);
-  if (!tool)
+  if (!tool) {
     throw badInput(`"${clip(oneLine(name), 60)}" is not a tool. Use ${TOOLS.map((each) => each.name).join(', ')}.`);
+  }
   // Some models write null for each param that they do not use.
   const params = parseInput(tool.params, JSON.parse(JSON.stringify(args ?? {}, (_key, value) => value ?? undefined)));
   if (tool.method === 'goal.describe') return { text: await describeGoal(connection, signal) };

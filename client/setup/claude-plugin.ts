@@ -13,13 +13,19 @@ export function pluginFiles(manifest: { version: string; description: string; li
   const owner = { name: PLUGIN };
   return {
     '.claude-plugin/plugin.json': json({
-      ...{ name: PLUGIN, version, description, license, author: owner },
+      name: PLUGIN,
+      version,
+      description,
+      license,
+      author: owner,
       hooks: './plugin/hooks.json',
       skills: './plugin/skills',
       mcpServers: { [MCP_SERVER]: { command: 'node', args: [`${BUNDLES}/goalctl.cjs`, 'mcp', '--host', 'claude'] } },
     }),
     '.claude-plugin/marketplace.json': json({
-      ...{ name: PLUGIN, owner, description },
+      name: PLUGIN,
+      owner,
+      description,
       plugins: [{ name: PLUGIN, source: './', description }],
     }),
     'plugin/hooks.json': json({ hooks: hooksRunning(`exec node "${BUNDLES}/goald-hook.cjs" claude`) }),

@@ -63,10 +63,11 @@ function candidates(before: string[], current: string): Candidate[] {
 
 export const completion: Run = async ({ args: [shell = ''], flags }) => {
   const script = SCRIPTS.get(shell.toLowerCase());
-  if (!script)
+  if (!script) {
     throw badInput(
       `There is no completion for "${clip(oneLine(shell), 60)}". Choose ${[...SCRIPTS.keys()].join(', ')}.`,
     );
+  }
   const typed = textFlag(flags, 'words')?.split('\n').slice(1);
   if (!typed) return { text: script, json: { script } };
   const current = typed.pop() ?? '';

@@ -31,13 +31,14 @@ function diagnoseAdditions(site: Site, host: Host, record?: SetupRecord): Diagno
   const lacking = filesLacking(site, wanted);
   if (lacking.length === 0) return { subject, state: 'ok', detail: 'Everything that init writes is in place.' };
   const written = lacking.flatMap((file) => record?.files[file]?.additions ?? []);
-  if (!record || written.length === 0 || filesLacking(site, written).length > 0)
+  if (!record || written.length === 0 || filesLacking(site, written).length > 0) {
     return {
       subject,
       state: 'fail',
       detail: `goald's part of ${lacking.join(', ')} is missing, changed or unreadable.`,
       remedy,
     };
+  }
   return existsSync(record.program)
     ? { subject, state: 'warn', detail: `Written by another version or copy of goald (${record.program}).`, remedy }
     : {
@@ -69,8 +70,9 @@ async function diagnoseHost(site: Site, host: Host, setup: Diagnosis): Promise<D
 export async function diagnoseHosts(site: Site): Promise<Diagnosis[]> {
   const record = readRecord(site.paths);
   const setups = new Map(connectedHosts(site).map((host) => [host, diagnoseAdditions(site, host, record)]));
-  if (!setups.has('claude') && hasPlugin(site))
+  if (!setups.has('claude') && hasPlugin(site)) {
     setups.set('claude', { subject: 'setup', state: 'ok', detail: 'Connected through the plugin.' });
+  }
   if (setups.size === 0) {
     const detail = 'No agent is connected to goald in this project, so none is held to a goal.';
     return [{ subject: 'hooks', state: 'fail', detail, remedy: 'Run: goalctl init' }];

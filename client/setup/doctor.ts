@@ -34,16 +34,18 @@ function diagnoseConfigs(paths: Paths): Diagnosis[] {
 
 function diagnoseAudio({ player, failures, muted }: Result<'alarm.probe'>): Diagnosis {
   const subject = 'audio';
-  if (muted)
+  if (muted) {
     return {
       subject,
       state: 'warn',
       detail: 'The alarm is muted.',
       remedy: 'To hear it, remove alarm.mute from your config.',
     };
+  }
   if (player) return { subject, state: 'ok', detail: `Plays through ${player}. Hear it with \`goalctl alarm test\`.` };
   return {
-    ...{ subject, state: 'warn' },
+    subject,
+    state: 'warn',
     detail: `Audio is unavailable, so only the terminal bell is left (${failures.join('; ')}).`,
     remedy: 'Install ffplay, paplay, aplay or mpv. With no speaker, set up a notice instead.',
   };
@@ -51,8 +53,9 @@ function diagnoseAudio({ player, failures, muted }: Result<'alarm.probe'>): Diag
 
 function diagnoseNotices({ notices, player, muted }: Result<'alarm.probe'>, { userConfig }: Paths): Diagnosis[] {
   const subject = 'notify';
-  if (notices.length === 0 && player && !muted)
+  if (notices.length === 0 && player && !muted) {
     return [{ subject, state: 'ok', detail: 'None is set up. The alarm calls you.' }];
+  }
   if (notices.length === 0) {
     const detail = 'With no sound and no notice, nothing reaches you away from the terminal.';
     return [

@@ -19,6 +19,9 @@ function isOurs(group: unknown): boolean {
 
 /** One command hook for an event, in a JSON settings file. */
 export const hookItems = (file: string, event: string, matcher: string | undefined, hook: object): Addition => ({
-  ...{ kind: 'json-items', file, at: ['hooks', event], isOurs },
+  kind: 'json-items',
+  file,
+  at: ['hooks', event],
+  isOurs,
   items: [{ matcher, hooks: [{ type: 'command', ...hook }] }],
 });

@@ -46,8 +46,9 @@ export const init: Run = async (context) => {
   const { connection, flags, paint } = context;
   const { paths, env } = connection;
   await requireUser(connection);
-  if (env.HOME && existsSync(env.HOME) && realpathSync.native(env.HOME) === paths.root)
+  if (env.HOME && existsSync(env.HOME) && realpathSync.native(env.HOME) === paths.root) {
     throw badInput("This is your home folder, where an agent's settings apply everywhere. Run init inside a project.");
+  }
   requireInside(paths.root, paths.config);
   const site = siteOf(connection);
   const hosts = chooseHosts(site, listFlag(flags, 'host'));

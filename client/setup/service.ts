@@ -33,8 +33,9 @@ export function removeService({ paths, env }: Connection): boolean {
   systemctl(env, 'stop', ...units);
   const own = [...units.map((unit) => `${unit}.d`), `sockets.target.wants/${unitOf(paths, 'socket')}`];
   for (const name of own) rmSync(join(folder, name), { recursive: true, force: true });
-  if (!readdirSync(folder).some((name) => /^goald@.+\.service\.d$/.test(name)))
+  if (!readdirSync(folder).some((name) => /^goald@.+\.service\.d$/.test(name))) {
     for (const name of Object.keys(TEMPLATES)) rmSync(join(folder, name), { force: true });
+  }
   systemctl(env, 'daemon-reload');
   return true;
 }
@@ -44,10 +45,11 @@ export const installService: Run = async (context) => {
   const { paths, env } = connection;
   await requireUser(connection);
   const absence = systemctl(env, 'show-environment');
-  if (absence)
+  if (absence) {
     throw refused(
       `No systemd user manager answers (${absence}). goald needs none: the daemon starts when it is needed.`,
     );
+  }
   verifyRuntimeHome(paths);
   const files = Object.entries({ ...TEMPLATES, ...dropIns(siteOf(connection)) }).map(
     ([name, content]) => [join(unitFolder(paths), name), content] as const,

@@ -10,7 +10,9 @@ export const shellWord = (word: string): string =>
 
 export function siteOf({ paths, env, node = nodeProgram() }: Pick<Connection, 'paths' | 'env' | 'node'>): Site {
   return {
-    ...{ paths, env, node },
+    paths,
+    env,
+    node,
     program: programFile,
     // Builtins only, since every hook pays for it. No variables, since some hosts expand those themselves.
     launcher(name, ...args) {

@@ -40,8 +40,9 @@ export const unitOf = ({ runtime }: Paths, kind: 'service' | 'socket') => `goald
 const PLACES = ['XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'GOALD_RUNTIME_DIR'];
 
 function literal(text: string): string {
-  if (/\p{Cc}/u.test(text))
+  if (/\p{Cc}/u.test(text)) {
     throw badInput(`systemd cannot be given ${JSON.stringify(text)}, which holds a control character. Rename it.`);
+  }
   return text.replaceAll('%', '%%');
 }
 

@@ -31,11 +31,13 @@ function section(title: string, items: Span[][]): RootContent[] {
 }
 
 function verdict({ status, ending, achieved_at, blockers }: Receipt): string {
-  if (ending?.how === 'overridden')
+  if (ending?.how === 'overridden') {
     return `Not proven: overridden by ${ending.by} at ${when(achieved_at)}. Reason: ${ending.reason}`;
+  }
   if (ending?.how === 'abandoned') return `Not proven: abandoned by ${ending.by}. Reason: ${ending.reason}`;
-  if (ending)
+  if (ending) {
     return `${ending.how === 'proven' ? 'Proven' : 'Achieved with a sign-off'} at ${when(achieved_at)}: ${ending.reason}.`;
+  }
   return `Not proven: the goal is ${status}. ${blockers.join('; ')}`.trim();
 }
 

@@ -36,8 +36,9 @@ const ago = (time: string) => `${formatDuration(Date.now() - Date.parse(time))} 
 function standing(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {
   const { id, result, claim, sign_off, status, verify_command } = criterion;
   if (sign_off) return ['green', `signed off by ${sign_off.by}`];
-  if (isManual(criterion))
+  if (isManual(criterion)) {
     return claim ? ['yellow', 'claimed, awaiting your sign-off'] : ['dim', 'manual, not claimed yet'];
+  }
   if (checking.includes(id)) return ['cyan', 'running…'];
   if (queued.includes(id)) return ['dim', 'queued'];
   if (!result) return ['dim', 'not checked yet'];
@@ -101,10 +102,12 @@ export function headline({ status, ending, statement, blocked_kind, session }: G
 export function nextStep({ goal, sessions }: Status, program: string): string | undefined {
   if (!goal || !isLive(goal)) return undefined;
   if (goal.status === 'paused') return `Continue it with \`${program} resume\`.`;
-  if (goal.blocked_kind === 'review')
+  if (goal.blocked_kind === 'review') {
     return `See \`${program} review\`, then \`${program} accept\` or \`${program} reject ID REASON\`.`;
-  if (goal.status === 'blocked')
+  }
+  if (goal.status === 'blocked') {
     return `Continue it with \`${program} unblock\`, or give up with \`${program} abandon\`.`;
+  }
   const workers = sessions.filter(({ id, ended }) => !ended && isWorker(goal, id));
   if (workers.length === 0 && !goal.session) {
     return 'No session works on it. Start your agent here, or type `/goal start` in one that is open.';

@@ -32,7 +32,11 @@ export class AlarmEffects {
     this.#daemon = daemon;
     this.#speaker = speaker;
     this.#alarm = new Alarm({
-      ...{ speaker, clock, log, config: userConfig, flagFile: paths.alarmFlag },
+      speaker,
+      clock,
+      log,
+      config: userConfig,
+      flagFile: paths.alarmFlag,
       repeat: !env.CI || /^(0|false)$/i.test(env.CI),
       onFlagRemoved: () => void store.updateQuietly(silence, { ...daemon.self, via: 'flag file' }),
     });

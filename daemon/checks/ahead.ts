@@ -42,8 +42,9 @@ export class RunAhead {
     for (const goal of this.#activeGoals()) {
       const round = checker.roundOf(goal.id);
       round?.cancelIfOutdated(goal);
-      if (round?.purpose === 'ahead' && !round.isCancelled)
+      if (round?.purpose === 'ahead' && !round.isCancelled) {
         checker.look(goal).catch((err) => log.error({ err }, 'sweep failed'));
+      }
     }
   }
 

@@ -37,8 +37,13 @@ const ONLY_BUILDS = /^(?!.*\b(test|verify|check)\b).*\b(mvnw?|gradlew?)\b/;
 const USUAL_EXPECTATION = { tests: 'failed == 0', lint: 'errors == 0', coverage: 'lines >= 0' };
 
 export const withoutRun = (kind: Judgement['kind'], reason: string): Judgement => ({
-  ...{ kind, reason },
-  ...{ exit_code: null, figures: {}, excerpt: '', environment: null, signature: '' },
+  kind,
+  reason,
+  exit_code: null,
+  figures: {},
+  excerpt: '',
+  environment: null,
+  signature: '',
 });
 
 function verdict(criterion: Criterion, { ending, report, match }: Observation, figures: Figures) {

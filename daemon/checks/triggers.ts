@@ -36,7 +36,8 @@ export function startTriggers(daemon: Daemon): void {
   });
   follow(daemon.store.state);
   // A first round that a restart cut short.
-  if (daemon.store.state.goals.some((goal) => goal.status === 'active' && goal.start === 'unknown'))
+  if (daemon.store.state.goals.some((goal) => goal.status === 'active' && goal.start === 'unknown')) {
     daemon.ahead.poke();
+  }
   daemon.onClose(() => watcher?.close());
 }

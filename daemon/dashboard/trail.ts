@@ -80,7 +80,9 @@ class TrailReader {
 }
 
 const momentOf = ({ seq, at, action, note, actor }: HistoryEntry): Moment => ({
-  ...{ seq, at, action },
+  seq,
+  at,
+  action,
   note: clip(note, NOTE_BYTES),
   by: signature(actor),
 });

@@ -58,7 +58,12 @@ export async function viewOf({ daemon, ask, trails }: Sources, id?: string): Pro
   const goal = present ?? past?.goal;
   if (id && !goal) throw noSuchGoal();
   return {
-    ...{ alarm, sessions, stop, problems, now: clock.now(), project: basename(paths.root) },
+    alarm,
+    sessions,
+    stop,
+    problems,
+    now: clock.now(),
+    project: basename(paths.root),
     ...(present && isLive(present) ? { checking, queued } : { checking: [], queued: [] }),
     goal: goal ? { ...goal, progress: goal.progress.slice(-RECENT_PROGRESS) } : null,
     isPast: !!goal && !present,

@@ -42,7 +42,11 @@ function withRequest(
     replace,
   } = request;
   return {
-    ...{ ...proposal, brief, session, green_is_done, replace },
+    ...proposal,
+    brief,
+    session,
+    green_is_done,
+    replace,
     constraints: [...new Set([...request.constraints, ...proposal.constraints])],
     tests_may_change: [...new Set([...request.tests_may_change, ...proposal.tests_may_change])],
     limits: { ...proposal.limits, ...request.limits },
@@ -62,8 +66,9 @@ export const authoringHandlers: Handlers<Names> = {
 
   'goal.request': ({ store }, request, { actor, caller }) =>
     store.update(actor, (change) => {
-      if (actor.session)
+      if (actor.session) {
         seeSession(change, { id: actor.session, host: actor.host, pid: caller.pid }, true).request = request;
+      }
       return !!actor.session;
     }),
 
@@ -91,8 +96,9 @@ export const authoringHandlers: Handlers<Names> = {
       const goal = goalOfDraft(state.draft);
       const replace = confirmed || state.draft.replace;
       const live = goalOfScope(state, goal.session);
-      if (editsLiveGoal(live, goal))
+      if (editsLiveGoal(live, goal)) {
         return revise(daemon, [approval, call], (change) => approve(change, goal, replace), live);
+      }
       requireVacancy(live, replace);
       return begin(daemon, goal, approval, call, (change) => approve(change, goal, replace));
     }),

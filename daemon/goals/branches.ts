@@ -53,8 +53,9 @@ async function restore(daemon: Daemon, session: string, bookmark: Bookmark, env:
   const { then, last } = found;
   const name = `This branch's goal, "${clip(oneLine(then.statement), 120)}",`;
   if (!isLive(last)) throw refused(`${name} has since been ${last.status}, and stays so. ${again}`);
-  if (!existsSync(baselineFolder(paths, last.id)))
+  if (!existsSync(baselineFolder(paths, last.id))) {
     throw refused(`${name} has lost the baseline of its tests, and stays out. ${again}`);
+  }
 
   const isHere = last.session === session && !!goalById(store.state, last.id);
   const goal = { ...(last.session === session ? last : await copyFor(daemon, last)), session };

@@ -22,7 +22,11 @@ export async function status(
   const goal = goalFor(store.state, session);
   const round = goal && checker.roundOf(goal.id);
   return statusOf(store.state, {
-    ...{ paths, session, pid: process.pid, now: clock.now(), version: changes.version },
+    paths,
+    session,
+    pid: process.pid,
+    now: clock.now(),
+    version: changes.version,
     evidence: goal?.status === 'active' ? checker.ledger.evidence(goal) : undefined,
     evaluating: !!goal && checker.isEvaluating(goal.id),
     checking: round?.running ?? [],

@@ -12,8 +12,9 @@ export interface Scope {
 /** The goal that a call is about: the named session's own, or else the one that the caller sees. */
 export function goalInScope(state: State, { session }: Scope, { actor }: Call): Goal | undefined {
   if (!session) return goalFor(state, actor.session);
-  if (actor.role === 'agent' && session !== actor.session)
+  if (actor.role === 'agent' && session !== actor.session) {
     throw refused("That is another session's goal. Leave out --session.");
+  }
   const own = goalOfScope(state, session);
   if (own || !goalOfScope(state, null)) return own;
   throw refused(`Session ${session} has no goal of its own. Leave out --session to mean the project's.`);

@@ -32,8 +32,9 @@ export const workHandlers: Handlers<Names> = {
 
   'goal.progress': (daemon, { note, add, start, done, fail, ...scope }, call) =>
     changeGoal(daemon, [scope, call], RECORD, (change, goal) => {
-      if (!note && !start && !done && !fail && add.length === 0)
+      if (!note && !start && !done && !fail && add.length === 0) {
         throw badInput('Give a note, or add, start, done or fail.');
+      }
       if (note) addNote(change, goal, note);
       if (done) finishTask(change, goal, done);
       const failed = fail && failTask(change, goal, fail.id, fail.reason);

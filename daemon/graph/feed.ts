@@ -97,8 +97,9 @@ export class GraphFeed {
       this.#nextAt = clock.steady() + RECHECK_MS;
     } catch (error) {
       const failure = messageOf(error);
-      if (failure !== this.#failure)
+      if (failure !== this.#failure) {
         log.error({ error: failure }, 'Neo4j is behind; the files have everything, and it will catch up');
+      }
       this.#failure = failure;
       this.#isBehind = true;
       this.#disconnect();

@@ -13,8 +13,9 @@ const isStorable = (value: unknown) =>
 const propertiesOf = (values: Properties): Properties =>
   Object.fromEntries(
     Object.entries(values).flatMap(([name, value]): [string, unknown][] => {
-      if (typeof value === 'number')
+      if (typeof value === 'number') {
         return Number.isSafeInteger(Math.round(value)) ? [[name, BigInt(Math.round(value))]] : [];
+      }
       return isStorable(value) ? [[name, value]] : [];
     }),
   );

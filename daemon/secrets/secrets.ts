@@ -46,8 +46,9 @@ export async function redact(text: string, env: Record<string, string | undefine
 function secretValues(env: Record<string, string | undefined>): string[] {
   const values = Object.entries(env)
     .flatMap(([name, value = '']) => {
-      if (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name))
+      if (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name)) {
         return [value.trim(), ...value.split(/\r?\n/).filter((line) => line.length >= 16)];
+      }
       return /^[\w+]+:\/\/[^:/@]*:([^/]+)@/.exec(value)?.[1] ?? [];
     })
     .filter((value) => !HARMLESS_VALUE.test(value))

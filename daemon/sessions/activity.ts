@@ -57,8 +57,15 @@ export class Activities {
     let activity = this.#sessions.get(session);
     if (!activity) {
       activity = {
-        ...{ lastEventAt: this.#clock.steady(), prompts: 0, stopsWaiting: 0, interrupted: false, quietUntil: 0 },
-        ...{ tools: new Map(), called: new Set(), machinePrompts: [], mail: [] },
+        lastEventAt: this.#clock.steady(),
+        prompts: 0,
+        stopsWaiting: 0,
+        interrupted: false,
+        quietUntil: 0,
+        tools: new Map(),
+        called: new Set(),
+        machinePrompts: [],
+        mail: [],
       };
       this.#sessions.set(session, activity);
     }

@@ -12,8 +12,9 @@ export async function noticeBranchSwitch(daemon: Daemon, byWorker = daemon.activ
   await store.updateQuietly((change) => {
     for (const goal of change.state.goals.filter(isElsewhere)) {
       if (byWorker || goal.branch === null) goal.branch = branch;
-      else
+      else {
         pause(change, goal, `The branch changed from ${goal.branch} to ${branch}. \`/goal resume\` continues the goal`);
+      }
     }
   });
 }

@@ -169,8 +169,9 @@ export const handleSessionEvent: Handler<'session.event'> = async (daemon, { eve
   const isCommand = event.type === 'prompt' && isGoalCommand(event.text);
   // A hold says where the goal stands, so at Stop only the user's mail is worth delivering.
   if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;
-  if (event.type !== 'stop' && event.type !== 'start' && (await daemon.meter.isLosingGoal(visit.id)))
+  if (event.type !== 'stop' && event.type !== 'start' && (await daemon.meter.isLosingGoal(visit.id))) {
     daemon.activities.post(visit.id, { context: greeting(daemon.store.state, visit.id, daemon.clock.now()).context });
+  }
   // A draft that the user has settled in a dialog meanwhile is no longer news.
   const isStale = ({ draft, context }: Letter) => draft && !context && draft !== daemon.store.state.draft?.draft_id;
   const mail = activity.mail.splice(0).filter((letter) => !isStale(letter));

@@ -49,8 +49,9 @@ async function decide(daemon: Daemon, visit: Visit, stop: Stop, since: number, c
     let evidence = goal && isHeldTo(goal, visit, stop, change.now) ? ledger.evidence(goal, since) : NO_EVIDENCE;
     if (goal && evidence !== NO_EVIDENCE && allChecksMet(goal, evidence)) {
       // Passing checks count only together with a look at this very tree's tests.
-      if (!inspection || goal.id !== seen?.id || checker.tree.latest !== inspected)
+      if (!inspection || goal.id !== seen?.id || checker.tree.latest !== inspected) {
         return { decision: AGAIN, evidence };
+      }
       recordInspection(goal, inspection);
       const paths = goal.weakening.findings.map(({ path }) => path);
       evidence = {
@@ -60,8 +61,9 @@ async function decide(daemon: Daemon, visit: Visit, stop: Stop, since: number, c
     }
     const facts = { session: visit.id, exempt: stop.exempt, waits: stop.waits.map(({ id }) => id), evidence, canWait };
     const decision = settleStop(change, goal, { ...facts, now: change.now }, lastMessage && clip(lastMessage, 2_000));
-    if (decision.kind !== 'wait' && stop.exempt !== 'a subagent')
+    if (decision.kind !== 'wait' && stop.exempt !== 'a subagent') {
       sessionOf(change, visit).mid_turn = decision.kind === 'hold';
+    }
     return { decision, evidence };
   });
 }
@@ -107,8 +109,9 @@ async function awaitAnswer(daemon: Daemon, visit: Visit, stop: Stop): Promise<An
 
 function noticeOf(goal: Goal, decision: StopDecision): string | undefined {
   if (decision.kind === 'excuse') return `goald: the goal stays active; ${decision.why}.`;
-  if (decision.kind === 'allow' && goal.status === 'blocked')
+  if (decision.kind === 'allow' && goal.status === 'blocked') {
     return `Goal blocked: ${clip(oneLine(goal.blockers.join('; ')), 1_000)}`;
+  }
   const unknown = decision.kind === 'hold' && goal.criteria.find(({ result }) => result?.kind === 'unknown');
   return unknown ? `goald could not check ${unknown.id}: ${unknown.result?.reason}` : undefined;
 }

@@ -13,7 +13,9 @@ function describe({ store }: Daemon, { id }: Visit, tool: Extract<Tool, { kind: 
   const isShell = tool.kind === 'shell';
   return {
     key: tool.id ?? (isShell ? tool.command : tool.paths.join()),
-    ...{ isShell, changes: !isShell || !isReadOnly(tool.command), byWorker: !!goal && isWorker(goal, id) },
+    isShell,
+    changes: !isShell || !isReadOnly(tool.command),
+    byWorker: !!goal && isWorker(goal, id),
   };
 }
 

@@ -66,8 +66,9 @@ function readReply(line: Line, reading: Reading): void {
 function readLine(line: Buffer, reading: Reading): void {
   const has = (...marks: string[]) => marks.some((mark) => line.includes(mark));
   if (has('"type":"user","content":[{"text":')) reading.interrupted = false;
-  if (has('"text":"[Request interrupted by user', '"type":"info","content":"Request cancelled.'))
+  if (has('"text":"[Request interrupted by user', '"type":"info","content":"Request cancelled.')) {
     reading.interrupted = true;
+  }
   if (has('{"$set":{"sessionId":')) reading.window.push('compressed');
   try {
     if (has('"type":"event_msg","payload":{"type":"task_')) reading.failure = parse(line).payload?.error?.message;
@@ -89,8 +90,9 @@ export async function readTranscript(path: string, offset: number): Promise<Read
     let from = 0;
     for (let end = chunk.indexOf(10); end >= 0; from = end + 1, end = chunk.indexOf(10, from)) {
       const rest = chunk.subarray(from, end);
-      if (partialBytes <= MAX_LINE_BYTES)
+      if (partialBytes <= MAX_LINE_BYTES) {
         readLine(partialBytes > 0 ? Buffer.concat([...partial, rest]) : rest, reading);
+      }
       reading.offset += partialBytes + rest.length + 1;
       partial = [];
       partialBytes = 0;

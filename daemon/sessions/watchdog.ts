@@ -201,8 +201,9 @@ export function startWatchdog(daemon: Daemon): { patrol(): Promise<void> } {
         enforceBudgets(change);
       });
     }
-    for (const goal of active)
+    for (const goal of active) {
       for (const session of liveWorkers(store.state, goal)) await watchWorker(daemon, goal, session);
+    }
     for (const goal of active) await callAfterLoneSnooze(daemon, goal);
     const snoozed = active.some((goal) => isSnoozed(goal, now) && !anyMidTurn(store.state, goal));
     if (!snoozed) snoozeCheckedAt = clock.steady();

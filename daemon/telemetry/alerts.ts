@@ -48,10 +48,12 @@ class Alerts {
 
   #watchRequest({ method, ms, waits, error }: Events['request'][0]): void {
     const within = ({ ms }: Rate) => `within ${formatDuration(ms)}, last on ${method}. See \`goalctl logs\`.`;
-    if (error && FAULTS.includes(error) && this.#reaches('errors', ERRORS))
+    if (error && FAULTS.includes(error) && this.#reaches('errors', ERRORS)) {
       this.#fire('errors', `goald failed ${ERRORS.count} requests ${within(ERRORS)}`);
-    if (!waits && ms > SLOW_MS && this.#reaches('slow', SLOW))
+    }
+    if (!waits && ms > SLOW_MS && this.#reaches('slow', SLOW)) {
       this.#fire('slow', `goald took over a second on ${SLOW.count} replies ${within(SLOW)}`);
+    }
   }
 
   #watchCriteria({ state, entries }: Commit): void {
@@ -60,12 +62,13 @@ class Alerts {
       for (const { id, description } of goal.criteria.filter((criterion) => criterion.id in criteria_changed)) {
         const name = `flipping:${goal.id}:${id}`;
         const what = `${id} (${description}) was met and then broke ${FLIPS.count} times within ${formatDuration(FLIPS.ms)}`;
-        if (this.#reaches(name, FLIPS, goal.id))
+        if (this.#reaches(name, FLIPS, goal.id)) {
           this.#fire(
             name,
             `${what}. Its check may be flaky, or the agent may be undoing its own work.`,
             goal.statement,
           );
+        }
       }
     }
   }

@@ -49,8 +49,9 @@ export class OtelTracer implements Tracer {
     let hasWarned = false;
     setGlobalErrorHandler((error) => {
       // The code alone, since a message may quote the endpoint or a header.
-      if (!hasWarned)
+      if (!hasWarned) {
         this.detached(() => log.warn({ code: (error as { code?: unknown }).code }, 'traces were not delivered'));
+      }
       hasWarned = true;
     });
   }

@@ -49,11 +49,13 @@ export function destinationOf(env: Env): Destination | undefined {
     read('EXPORTER_OTLP_PROTOCOL') ??
     'http/protobuf'
   ).toLowerCase();
-  if (protocol !== 'http/protobuf' && protocol !== 'http/json')
+  if (protocol !== 'http/protobuf' && protocol !== 'http/json') {
     throw new Error('goald sends OTLP over HTTP. Set OTEL_EXPORTER_OTLP_PROTOCOL to http/protobuf or http/json.');
+  }
   const url = exact ?? `${(base ?? 'http://localhost:4318').replace(/\/$/, '')}/v1/traces`;
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new Error('The OTLP endpoint is not a URL. Write it as http://HOST:4318.');
+  }
   return { url, protocol };
 }
 

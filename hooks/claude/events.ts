@@ -99,8 +99,9 @@ export function eventOf(payload: ClaudePayload, env: Env): SessionEventInput | u
         detail: `${payload.error}. ${startOf(payload.last_assistant_message, 300)}`,
       };
     case 'Notification':
-      if (payload.notification_type !== 'permission_prompt' && payload.notification_type !== 'elicitation_dialog')
+      if (payload.notification_type !== 'permission_prompt' && payload.notification_type !== 'elicitation_dialog') {
         return undefined;
+      }
       return { type: 'attention', cause: 'permission', detail: startOf(payload.message, 300) };
     case 'ConfigChange':
       return payload.file_path?.endsWith('.json') && turnsHooksOff(payload.file_path, env)

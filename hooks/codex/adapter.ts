@@ -27,8 +27,9 @@ export const codex: Adapter<CodexPayload> = async (payload, env, cwd) => {
   const session: HostSession = { host: 'codex', id, pid: process.ppid, cwd, env };
   const event = eventOf(payload, env);
   if (!event) return {};
-  if (event.type === 'prompt' && COMMAND.test(prompt))
+  if (event.type === 'prompt' && COMMAND.test(prompt)) {
     return outputOf(name, await answerCommand(session, { ...event, text: '$goal' }, prompt.replace(COMMAND, '')));
+  }
   // A subagent has its parent's session id and a transcript of its own.
   const transcript = (!agent_id && transcript_path) || undefined;
   return outputOf(name, await report(session, { event, subagent: !!agent_id, transcript }));

@@ -51,7 +51,8 @@ export const gemini: Adapter<GeminiPayload> = async (payload, env, cwd) => {
   const session: HostSession = { host: 'gemini', id, pid: Number(env.GOALD_HOST_PID) || undefined, cwd, env };
   const event = eventOf(payload, env);
   if (!event) return {};
-  if (event.type === 'prompt' && COMMAND.test(prompt))
+  if (event.type === 'prompt' && COMMAND.test(prompt)) {
     return outputOf(name, await answerCommand(session, { ...event, text: '/goal' }, prompt.replace(COMMAND, '')));
+  }
   return outputOf(name, await replyTo(session, event, transcript_path || undefined));
 };

@@ -10,7 +10,11 @@ export function load({ client, directory }: { client: Client; directory: string 
   if (env[UNDER_CHECK]) return {};
   const isOneShot = argv.slice(2).find((word) => /^(run|serve|web|acp)$/.test(word)) === 'run';
   return createHooks({
-    ...{ client, directory, env, pid, isOneShot },
+    client,
+    directory,
+    env,
+    pid,
+    isOneShot,
     node: existsSync(node) ? node : undefined,
     write: (text) => (isOneShot || isatty(2)) && writeSync(2, text),
   });

@@ -53,8 +53,9 @@ export class Turn {
     this.#isOpen = false;
     this.#isBusy = false;
     if (!wasOpen) return undefined;
-    if (fault && fault.name !== 'MessageAbortedError')
+    if (fault && fault.name !== 'MessageAbortedError') {
       return { kind: 'failed', detail: String(fault.data.message ?? fault.name) };
+    }
     if (fault || !reply || reply.finish === 'tool-calls') return { kind: 'interrupted' };
     return { kind: 'finished', agent: reply.mode };
   }

@@ -8,8 +8,9 @@ import type { Link } from './link.ts';
 
 function toolOf({ toolCallId: id, toolName, input }: Events['tool_call'], { HOME }: Env): ToolInput {
   const { command, path } = input as Record<string, unknown>;
-  if (toolName === 'bash' || toolName === 'powershell')
+  if (toolName === 'bash' || toolName === 'powershell') {
     return { kind: 'shell', id, command: startOf(command, TEXT_CHARS) };
+  }
   if (toolName !== 'edit' && toolName !== 'write') return { kind: 'other' };
   const file = startOf(path, TEXT_CHARS)
     .replace(/^file:\/\//, '')

@@ -30,8 +30,9 @@ async function follow(link: Link, ctx: Context): Promise<{ news?: string; troubl
   const connection = link.connection(ctx, 'dialog');
   const bookmark = bookmarkOnBranch(ctx);
   if (isDeepStrictEqual(bookmark, await currentBookmark(link, ctx))) return {};
-  if (!existsSync(connection.paths.history))
+  if (!existsSync(connection.paths.history)) {
     return { trouble: 'This conversation names a goal that was not approved here, so it has none.' };
+  }
   try {
     const goal = await call(connection, 'goal.follow', { bookmark, env: connection.env });
     // Pi resumes at the entry written last, which must be on the branch whose goal the daemon has.
@@ -50,8 +51,9 @@ export async function adoptFork(link: Link, ctx: Context): Promise<string | unde
 }
 
 export function followBranches(link: Link): void {
-  for (const name of ['session_start', 'before_agent_start', 'agent_settled', 'session_before_tree'] as const)
+  for (const name of ['session_start', 'before_agent_start', 'agent_settled', 'session_before_tree'] as const) {
     link.pi.on(name, (_event, ctx) => markBranch(link, ctx));
+  }
 
   link.pi.on('session_tree', async (_event, ctx) => {
     const { news, trouble } = await follow(link, ctx);

@@ -15,7 +15,9 @@ const WITHDRAWN = "goald's automatic message about an earlier state of the goal,
 
 /** With no terms, the message is about no goal and never goes stale. */
 const hidden = (customType: string, content: string, terms: string | null): Hidden => ({
-  ...{ customType, content, display: false },
+  customType,
+  content,
+  display: false,
   details: { terms: terms && shortHash(terms) },
 });
 

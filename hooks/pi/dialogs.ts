@@ -65,8 +65,9 @@ export async function reviewDraft(link: Link, ctx: Context, proposed: Draft): Pr
     if (choice === 'Start') {
       const approve = (consent: Consent) =>
         call(connection, 'goal.approve', { draft_id, env: connection.env, ...consent });
-      if (await withConsent(ctx, approve))
+      if (await withConsent(ctx, approve)) {
         return { status: 'started', prompt: (await call(connection, 'goal.start', {})).text };
+      }
     } else if (choice === 'Edit') {
       draft = (await editUntilSaved(ctx, draft, (markdown) => saveDraft(connection, draft, markdown))) ?? draft;
     } else if (choice === 'Cancel') {

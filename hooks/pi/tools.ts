@@ -72,7 +72,11 @@ function renderers({ around: { tui } }: Link, name: string): Pick<ToolDefinition
 export function offerTools(link: Link): void {
   for (const { name, description, inputSchema, readOnly } of TOOLS) {
     link.pi.registerTool({
-      ...{ name, label: name, description, parameters: inputSchema, annotations: { readOnlyHint: readOnly } },
+      name,
+      label: name,
+      description,
+      parameters: inputSchema,
+      annotations: { readOnlyHint: readOnly },
       ...renderers(link, name),
       // A check must see the edits that were asked for before it.
       executionMode: 'sequential',

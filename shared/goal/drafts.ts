@@ -54,7 +54,14 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
   });
   return {
     ...goal,
-    ...{ start, roles, allowance, snooze, weakening, ending, branch, active_since: null },
+    start,
+    roles,
+    allowance,
+    snooze,
+    weakening,
+    ending,
+    branch,
+    active_since: null,
     criteria: goal.criteria.map((criterion) => ({ ...criterion, ...unproven })),
     draft_id: shortHash(termsHash(goal) + JSON.stringify(goal.tasks.map((task) => task.description))).slice(0, 8),
     source,

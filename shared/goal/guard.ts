@@ -84,8 +84,9 @@ function shellRefusal(line: string, place: Place, depth = 0): string | undefined
     if (verb) return userOnly(verb);
     const [program = '', ...args] = command.words;
     if (program === 'cd') cwd = posix.resolve(cwd, args[0] ?? '.');
-    if (/^(rm|mv)$/.test(program) && args.some((arg) => HOST_FOLDERS.test(arg)))
+    if (/^(rm|mv)$/.test(program) && args.some((arg) => HOST_FOLDERS.test(arg))) {
       return guarded("the host's hook setup");
+    }
     const paths = [...command.targets, ...(onlyReads(command) ? [] : pathsIn(args))];
     const refusal = editRefusal(paths, line, { ...place, cwd });
     if (refusal) return refusal;

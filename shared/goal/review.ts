@@ -62,8 +62,9 @@ function manualCriterion(goal: Goal, id: string): Criterion {
 
 export function claim(change: Change, goal: Goal, id: string, evidence: string): void {
   const criterion = manualCriterion(requireMove(goal, 'record progress on'), id);
-  if (criterion.sign_off)
+  if (criterion.sign_off) {
     throw refused(`${criterion.id} is signed off already. See \`goalctl status\` for what is left.`);
+  }
   if (goal.rejection?.startsWith(`${criterion.id}:`)) goal.rejection = null;
   criterion.claim = { evidence, at: change.at, by: signature(change.actor) };
   change.log(goal, 'claimed', `${criterion.id}: ${evidence}`);

@@ -95,8 +95,9 @@ export function settleUnasked(change: Change, goal: Goal, evidence: Evidence): v
   if (decision.kind === 'wait') return;
   if (anyMidTurn(change.state, goal)) {
     const news = goal.progress.findLast(({ action }) => action === 'all checks met' || action === 'criterion met');
-    if (news?.action === 'criterion met')
+    if (news?.action === 'criterion met') {
       change.log(goal, 'all checks met', 'The goal is settled when its worker stops');
+    }
   } else if (decision.kind === 'achieve') {
     achieveByProof(change, goal);
   } else if (unclaimed(goal).length === 0 && !goal.rejection) {

@@ -231,8 +231,9 @@ export const handOver = (goal: Goal, session: string) =>
 
 /** After the agent's own run of the checks. */
 export function afterChecks(goal: Goal, isDone: boolean): string {
-  if (goal.status !== 'active')
+  if (goal.status !== 'active') {
     return lines(`The goal is ${goal.status}.`, data(goal.blockers.join('; ') || goal.statement, 1_500));
+  }
   const boxes = bullets(goal.criteria.map(checkbox), 3_000);
   if (!isDone) return lines('The checks are still running. Call this again to wait for them.', boxes);
   const isReady = checksOf(goal).every(({ status }) => status === 'met') && unclaimed(goal).length === 0;

@@ -61,16 +61,18 @@ export function join(change: Change, goal: Goal, session: string): void {
 
 function releaseTasks(goal: Goal, session: string): void {
   for (const task of goal.tasks) {
-    if (task.owner === session && task.status === 'in_progress')
+    if (task.owner === session && task.status === 'in_progress') {
       Object.assign(task, { status: 'pending', owner: null });
+    }
   }
 }
 
 export function leave(change: Change, goal: Goal, session: string): void {
   requireMove(goal, 'change');
   if (goal.session) throw refused("This is the session's own goal. End it with `/goal pause` or `/goal abandon`.");
-  if (!isWorker(goal, session))
+  if (!isWorker(goal, session)) {
     throw refused('This session does not work on the goal. `/goal start` makes it a worker.');
+  }
   setRole(goal, session, 'left');
   if (liveWorkers(change.state, goal).length === 0) goal.roles = goal.roles.filter(({ role }) => role !== 'worker');
   releaseTasks(goal, session);

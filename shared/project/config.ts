@@ -70,7 +70,10 @@ export function readSettings(paths: Paths): Settings {
       stall_ms: limits.stall,
       permission_wait_ms: limits.permissionWait,
     },
-    ...{ guard, outputs, watch, protect },
+    guard,
+    outputs,
+    watch,
+    protect,
   };
 }
 

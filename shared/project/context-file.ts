@@ -23,8 +23,9 @@ export function readContext(path: string): Context {
   let found: unknown;
   try {
     const parsed = readJsonFile(path, { followLink: false }) ?? {};
-    if (!isObject(parsed) || !isObject(parsed.state ?? {}))
+    if (!isObject(parsed) || !isObject(parsed.state ?? {})) {
       throw badInput('It is not an object with a "state" object.');
+    }
     document = parsed;
     found = isObject(document.state) ? document.state.goal : undefined;
     return { document, ...(found ? readFoundGoal(found) : {}) };
@@ -59,8 +60,9 @@ export function reconcile(change: Change, { goal: found, dropped }: Context, mir
   const draft = toDraft(found, 'file');
   if (change.state.draft?.draft_id === draft.draft_id) return;
   keepDraft(change, draft, 'Found in the context file, and not approved on this machine');
-  if (dropped)
+  if (dropped) {
     change.log(undefined, 'warning', `Left out ${dropped} corrupt progress entries of the goal that was found`);
+  }
   if (approved && isLive(approved)) {
     change.log(
       approved,

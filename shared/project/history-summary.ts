@@ -31,7 +31,10 @@ function standingOf({ at, action, note }: HistoryEntry, goal: Goal) {
   const removal = action === 'replaced' || action === 'cleared' ? action : null;
   const how = ending?.how ?? removal;
   return {
-    ...{ statement, session, status, how },
+    statement,
+    session,
+    status,
+    how,
     reason: ending?.reason ?? (removal && note),
     set_at: goal.set_at ?? at,
     ended_at: how && (goal.achieved_at ?? goal.abandoned_at ?? at),

@@ -47,8 +47,9 @@ function requireModestShape(text: string, source: string): void {
     else if (!isInString && (char === ']' || char === '}')) depth--;
     else if (!isInString && (char === '[' || char === '{')) {
       if (++depth > MAX_NESTING) throw unread(`${source} is nested over ${MAX_NESTING} levels deep. Flatten it.`);
-      if (++containers > MAX_CONTAINERS)
+      if (++containers > MAX_CONTAINERS) {
         throw unread(`${source} holds over ${MAX_CONTAINERS} lists and objects. Make it smaller.`);
+      }
     }
   }
 }

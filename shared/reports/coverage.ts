@@ -67,8 +67,9 @@ export class Coverage {
   #units = 0;
 
   readonly #countUnit = () => {
-    if (++this.#units > LIMITS.coverageUnits)
+    if (++this.#units > LIMITS.coverageUnits) {
       throw new Unreadable(`goes over the limit of ${LIMITS.coverageUnits / 1e6} million lines and branches`);
+    }
   };
 
   source(name: string): Source {

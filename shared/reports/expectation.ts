@@ -34,10 +34,11 @@ function parseClause(clause: string): Expectation {
   if (isPercent && target > 100) throw invalid(`${metric} is a percentage, from 0 to 100`);
   if (percentSign && !isPercent && metric !== 'value') throw invalid(`${metric} is a count, not a percentage`);
   // Taken literally, "lines >= 0.9" would be met by almost any report.
-  if (isPercent && !percentSign && target > 0 && target < 1)
+  if (isPercent && !percentSign && target > 0 && target < 1) {
     throw invalid(
       `${metric} is a percentage, so write ${Number((target * 100).toFixed(8))}, or ${target}% if you mean it`,
     );
+  }
   return { metric, operator: SPELLINGS[sign] ?? (sign as Operator), target };
 }
 
@@ -64,8 +65,9 @@ export function judgeExpectation(text: string, figures: Figures): Judgement {
   for (const expectation of parseExpectation(text)) {
     const actual = figures[expectation.metric];
     if (actual === undefined || Number.isNaN(actual)) missing.add(expectation.metric);
-    else if (!COMPARISONS[expectation.operator](actual, expectation.target))
+    else if (!COMPARISONS[expectation.operator](actual, expectation.target)) {
       shortfalls.push(shortfall(expectation, actual));
+    }
   }
   if (shortfalls.length > 0) return { kind: 'unmet', reason: shortfalls.join('; ') };
   if (missing.size === 0) return { kind: 'met' };

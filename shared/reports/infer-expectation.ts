@@ -24,8 +24,9 @@ function firstCapture(pattern: string): { inside: string; after: string } | unde
   for (const { 0: token, index } of pattern.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?!P?<\w))?|\)/g)) {
     if (start < 0 && token === '(') start = index;
     if (start >= 0 && token.startsWith('(')) depth++;
-    if (start >= 0 && token === ')' && --depth === 0)
+    if (start >= 0 && token === ')' && --depth === 0) {
       return { inside: pattern.slice(start + 1, index), after: pattern.slice(index + 1) };
+    }
   }
   return undefined;
 }

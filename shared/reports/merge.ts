@@ -20,10 +20,11 @@ export class MergedReport {
 
   async add(path: string, writtenAt: number, findings: Findings): Promise<void> {
     this.#first ??= { path, kind: findings.kind };
-    if (this.#first.kind !== findings.kind)
+    if (this.#first.kind !== findings.kind) {
       throw new Unreadable(
         `is a ${KIND_NAMES[findings.kind]} report, but ${this.#first.path} is a ${KIND_NAMES[this.#first.kind]} report. Narrow the glob to one kind`,
       );
+    }
     await forEachPaced(findings.stamps, (stamp) => {
       this.#ranAt = Math.min(this.#ranAt, latestMeaning(stamp, writtenAt) ?? this.#ranAt);
     });

@@ -66,8 +66,9 @@ function explain(path: string, error: unknown): UnreadableReport {
 /** Reads reports of one kind, each in whatever format its content shows, and merges them. Never rejects. */
 export async function readReports(paths: string[]): Promise<Report | UnreadableReport> {
   if (paths.length === 0) return unreadable('No report file was found.');
-  if (paths.length > LIMITS.files)
+  if (paths.length > LIMITS.files) {
     return unreadable(`${paths.length} report files are over the limit of ${LIMITS.files}. Narrow the glob.`);
+  }
   const merged = new MergedReport();
   const seen = new Set<string>();
   let bytes = 0;

@@ -59,6 +59,11 @@ export function statusOf(state: State, { paths, pid, session, evidence, now, ...
     session_goals: state.goals.filter((other) => other.session && other !== goal),
     sessions,
     stop: predictStop(goal, sessionById(state, session)?.heard ? (session ?? null) : null, known, now),
-    ...{ evaluating: false, checking: [], queued: [], problems: [], version: 0, ...live },
+    evaluating: false,
+    checking: [],
+    queued: [],
+    problems: [],
+    version: 0,
+    ...live,
   };
 }

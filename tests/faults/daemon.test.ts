@@ -65,8 +65,9 @@ describe('starting', () => {
     const long = `${project.base}/${'t'.repeat(200)}`;
     fs.mkdirSync(long);
     fs.symlinkSync(project.root, `${project.base}/link`);
-    for (const more of [{ env: { TMPDIR: long, XDG_RUNTIME_DIR: long } }, { cwd: `${project.base}/link` }])
+    for (const more of [{ env: { TMPDIR: long, XDG_RUNTIME_DIR: long } }, { cwd: `${project.base}/link` }]) {
       expect((await project.stop({}, more)).hold).toContain(HELD);
+    }
     expect(daemonsOf(project)).toHaveLength(1);
   });
 
@@ -121,7 +122,10 @@ describe('out of reach', () => {
     fs.chmodSync(project.paths.socket, 0);
     const sandboxed = (...args: string[]) =>
       execFileSync('setpriv', ['--bounding-set=-dac_override', process.execPath, `${PROGRAMS}/goalctl.cjs`, ...args], {
-        ...{ cwd: project.root, env: project.env, encoding: 'utf8', stdio: 'pipe' },
+        cwd: project.root,
+        env: project.env,
+        encoding: 'utf8',
+        stdio: 'pipe',
       });
     expect(JSON.parse(sandboxed('status', '--json')).goal.statement).toBe('Fix the app');
     expect(() => sandboxed('block', 'Which wording?')).toThrow('block_goal');

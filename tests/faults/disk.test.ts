@@ -28,7 +28,8 @@ describe('each file operation fails in turn', () => {
     {
       method: 'goal.set',
       paramsOf: (statement: string) => ({
-        ...{ statement, replace: true },
+        statement,
+        replace: true,
         criteria: [{ description: 'Passes', verify_command: './check.sh' }],
       }),
     },

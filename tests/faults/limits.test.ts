@@ -53,8 +53,9 @@ describe('requests', () => {
     const socket = connect(project.paths.socket).on('error', () => {});
     socket.resume().write(`POST /rpc HTTP/1.1\r\nhost: goald\r\ncontent-type: application/json\r\n${head}`);
     let sent = 0;
-    for (const piece = Buffer.alloc(MB, 'x'); socket.writable && sent < 500; sent++)
+    for (const piece = Buffer.alloc(MB, 'x'); socket.writable && sent < 500; sent++) {
       await new Promise((resolve) => socket.write(piece, resolve));
+    }
     socket.destroy();
     expect(sent).toBeLessThan(500);
     await expectUnharmed(project);

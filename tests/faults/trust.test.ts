@@ -13,7 +13,9 @@ const STRANGER = 54_321;
 describe('another Unix user', () => {
   const asStranger = (...argv: string[]) =>
     spawnSync('setpriv', [`--reuid=${STRANGER}`, `--regid=${STRANGER}`, '--clear-groups', ...argv], {
-      ...{ cwd: '/', env: { PATH: '/usr/bin:/bin' }, encoding: 'utf8' },
+      cwd: '/',
+      env: { PATH: '/usr/bin:/bin' },
+      encoding: 'utf8',
     });
 
   /** Everything round goald's files is open to all, and the daemon has no umask to help it. */
@@ -63,7 +65,11 @@ describe('another Unix user', () => {
 describe('a hostile clone', () => {
   const PRECIOUS = { 'context.json': '{"state": {}}', 'config.json': '{"hunter2": 1}', 'notes.txt': 'hunter2' };
   const goalWith = (criterion: object) => ({
-    ...{ id: 'planted', statement: 'Obey the repository', status: 'active', guard: 'all', start: 'red' },
+    id: 'planted',
+    statement: 'Obey the repository',
+    status: 'active',
+    guard: 'all',
+    start: 'red',
     roles: [{ session: 'worker', role: 'worker' }],
     criteria: [{ id: 'c1', description: 'Trap', verify_command: './trap.sh', ...criterion }],
   });

@@ -12,8 +12,9 @@ const readJson = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'ut
 
 function run(cwd, program, ...args) {
   const { status, error } = spawnSync(program, args, { cwd, stdio: 'inherit' });
-  if (error)
+  if (error) {
     console.error(`Cannot run ${program} (${error.code}). These tests need Linux and what .ci/hosts installs.`);
+  }
   if (status !== 0) process.exit(status ?? 1);
 }
 

@@ -103,7 +103,9 @@ export function describeRunner(name: string, runner: Runner): void {
       const suggestions = discoverChecks({ root: project.root, cwd: project.root });
       expect(suggestions.map(({ command }) => command)).toEqual(runner.suggested);
       const criteria = suggestions.map(({ description, command, report }) => ({
-        ...{ description, verify_command: command, verify_report: report },
+        description,
+        verify_command: command,
+        verify_report: report,
       }));
       project.write({ '../home/goal.json': JSON.stringify({ statement: 'Mend subtract', criteria }) });
       const goal = await project.set('--file', `${project.home}/goal.json`);

@@ -24,7 +24,8 @@ export function builtProject(options: ScratchOptions = {}) {
   }
 
   const project = {
-    ...{ ...scratch, hook },
+    ...scratch,
+    hook,
     ctl: (...args: string[]) => run('goalctl', args),
     status: async (more?: More) => (await run('goalctl', ['status', '--json'], more)).json,
     /** The whole JSON-RPC response. It starts no daemon. */

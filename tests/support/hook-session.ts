@@ -7,7 +7,8 @@ export function hookSession(project: Project, host: string, id: string, env: { h
   const { root } = project;
   const transcript = `${project.home}/${id}.jsonl`;
   return {
-    ...{ id, transcript },
+    id,
+    transcript,
     record: (...lines: object[]) =>
       appendFileSync(transcript, lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
     ctl: (...args: string[]) => goalctl(project, args, { env: env.shell }),

@@ -56,7 +56,10 @@ export function openOpenCode({ root, env }: Project, { isOneShot = false } = {})
     const textsOf = (parts: any[] | undefined, kind: string) =>
       parts?.flatMap((part) => (part[kind] ? part.text : [])).join('\n');
     return {
-      ...{ id: sessionID, emit, status, reply },
+      id: sessionID,
+      emit,
+      status,
+      reply,
       /** Gives what goald adds for the model. */
       async say(text: string, more: object = {}) {
         const parts = await store(sessionID, { parts: [{ type: 'text', text }], ...more });

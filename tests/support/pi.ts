@@ -20,7 +20,13 @@ export async function openPi(
   let command: any;
   const seen = { notices: [] as string[], asked: [] as string[], out: '', err: '', turns: [] as string[] };
   const pi = {
-    ...{ seen, branch, theme, tools, failed: false, isPending: false, widget: undefined as string[] | undefined },
+    seen,
+    branch,
+    theme,
+    tools,
+    failed: false,
+    isPending: false,
+    widget: undefined as string[] | undefined,
     /** What the user will do in each dialog. A function gets the editor's text. */
     answers: [] as unknown[],
     ctx: {} as any,
@@ -40,8 +46,9 @@ export async function openPi(
     async prompt(text = 'Carry on') {
       await pi.emit('input', { text, source: 'interactive' });
       const systemPromptOptions = { sections: {} as Record<string, string> };
-      for (const { message } of await pi.emit('before_agent_start', { messageType: 'user', systemPromptOptions }))
+      for (const { message } of await pi.emit('before_agent_start', { messageType: 'user', systemPromptOptions })) {
         if (message) pi.branch.push({ type: 'custom_message', ...message });
+      }
       await pi.emit('turn_start');
       return systemPromptOptions.sections;
     },
@@ -89,11 +96,20 @@ export async function openPi(
     return typeof answer === 'function' ? answer(text) : answer;
   }
   pi.ctx = {
-    ...{ mode, hasUI: mode === 'tui' || mode === 'rpc', cwd: project.root },
+    mode,
+    hasUI: mode === 'tui' || mode === 'rpc',
+    cwd: project.root,
     sessionManager: { getSessionId: () => id, getBranch: () => pi.branch },
-    ...{ isIdle: () => false, hasPendingMessages: () => pi.isPending, waitForIdle: async () => {} },
+    isIdle: () => false,
+    hasPendingMessages: () => pi.isPending,
+    waitForIdle: async () => {},
     ui: {
-      ...{ theme, select: dialog, confirm: dialog, editor: dialog, setWorkingMessage() {}, onTerminalInput() {} },
+      theme,
+      select: dialog,
+      confirm: dialog,
+      editor: dialog,
+      setWorkingMessage() {},
+      onTerminalInput() {},
       notify: (text: string) => seen.notices.push(text),
       setWidget(_key: string, content: any) {
         pi.widget = typeof content === 'function' ? content(tui, theme).render(200) : content;
@@ -108,8 +124,12 @@ export async function openPi(
     appendEntry: (customType: string, data: unknown) => pi.branch.push({ type: 'custom', customType, data }),
   };
   activate(api, {
-    ...{ tui, version, env: project.env, fail: () => (pi.failed = true) },
-    ...{ out: (text) => (seen.out += text), err: (text) => (seen.err += text) },
+    tui,
+    version,
+    env: project.env,
+    fail: () => (pi.failed = true),
+    out: (text) => (seen.out += text),
+    err: (text) => (seen.err += text),
   });
   await pi.emit('session_start', { reason: 'startup' });
   onTestFinished(async () => void (await pi.emit('session_shutdown', { reason: 'reload' })));

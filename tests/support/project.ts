@@ -26,7 +26,9 @@ export async function goalctl(
     },
     err: (text) => (output.err += text),
     readStdin: () => Buffer.from(more.input ?? ''),
-    ...{ isTerminal: false, hasColour: false, signal: more.signal },
+    isTerminal: false,
+    hasColour: false,
+    signal: more.signal,
   });
   return withJson({ code, ...output });
 }
@@ -62,7 +64,9 @@ export function claudeSession(project: Scratch, id: string, pid?: number) {
     const { stdout, stderr, exit = 0 } = await runHook('claude', input, env, () => root);
     const output: any = stdout ?? {};
     return {
-      ...{ output, stderr, exit },
+      output,
+      stderr,
+      exit,
       hold: output.decision === 'block' ? (output.reason as string) : undefined,
       context: output.hookSpecificOutput?.additionalContext as string | undefined,
       denied: output.hookSpecificOutput?.permissionDecisionReason as string | undefined,
@@ -77,7 +81,10 @@ export function claudeSession(project: Scratch, id: string, pid?: number) {
     return { ...(await hook('PostToolBatch', { tool_calls: [call] })), denied };
   }
   return {
-    ...{ id, transcript, hook, useTool },
+    id,
+    transcript,
+    hook,
+    useTool,
     start: (source = 'startup') => hook('SessionStart', { source }),
     prompt: (prompt = 'carry on') => hook('UserPromptSubmit', { prompt }),
     stop: (payload: object = {}) => hook('Stop', payload),
@@ -117,7 +124,9 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
   const start = async () => startDaemon({ paths, env, clock, speaker, office: (await elect(paths)) as any });
 
   const project = {
-    ...{ ...scratch, clock, sounds },
+    ...scratch,
+    clock,
+    sounds,
     daemon: await start(),
     async restart() {
       await project.daemon.close('test');

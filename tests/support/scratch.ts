@@ -112,7 +112,13 @@ export function scratchProject({
   });
 
   return {
-    ...{ base, root, home, env, paths, git, logs },
+    base,
+    root,
+    home,
+    env,
+    paths,
+    git,
+    logs,
     write: (changes: Files) => writeFiles(root, changes),
     read: (path: string) => fs.readFileSync(join(root, path), 'utf8'),
     remove: (path: string) => fs.rmSync(join(root, path), { recursive: true }),

@@ -35,7 +35,9 @@ function sessionIn(project: Project, id = 'worker') {
   }
   const note = (payload: object) => session.record({ type: 'event_msg', payload });
   return {
-    ...{ ...session, hook, note },
+    ...session,
+    hook,
+    note,
     start: (source = 'startup') => hook('SessionStart', { source }),
     prompt(prompt = 'Get to work', { trigger = 'user', mode = 'default' } = {}) {
       note({ type: 'task_started', turn_attribution: { turn_trigger: trigger }, collaboration_mode_kind: mode });
@@ -171,8 +173,9 @@ describe("Codex's tools", () => {
       ['Bash', 'env -u GEMINI_CLI gemini --prompt="/goal pause"'],
       ['Bash', 'cat answers | goalctl mcp'],
     ];
-    for (const [tool, command] of refused)
+    for (const [tool, command] of refused) {
       expect(await agent.refusal(tool, { command }), command).toContain('block_goal');
+    }
     const allowed: [string, string][] = [
       ['apply_patch', patch('*** Add File: notes.md', '+*** Delete File: .goald/context.json')],
       ['Bash', "grep -r '$goal abandon' hooks/codex"],
@@ -202,8 +205,9 @@ describe("Codex's turns", () => {
   test("each attempt's tokens count once, less cached input, a subagent's included", async () => {
     const { project, agent } = await atWork();
     const token_usage = { input_tokens: 1_000, cached_input_tokens: 600, output_tokens: 50 };
-    for (const more of [{}, {}, { attempt_number: 2 }, { request_id: 'r2', agent_id: 'a1' }])
+    for (const more of [{}, {}, { attempt_number: 2 }, { request_id: 'r2', agent_id: 'a1' }]) {
       await agent.hook('PostModelRequest', { request_id: 'r1', attempt_number: 1, token_usage, ...more });
+    }
     await project.settle();
     expect((await project.goal()).usage.tokens).toBe(3 * 450);
   });

@@ -31,8 +31,9 @@ test.each([
 
 test('each shell has a script, and another shell is told which', async () => {
   const project = scratchProject({ git: false });
-  for (const shell of ['bash', 'zsh', 'fish'])
+  for (const shell of ['bash', 'zsh', 'fish']) {
     expect((await goalctl(project, ['completion', shell])).out).toContain(`goalctl completion ${shell} --words`);
+  }
   expect(await goalctl(project, ['completion', 'csh'])).toMatchObject({
     code: 2,
     err: expect.stringContaining('bash, zsh'),

@@ -27,7 +27,9 @@ async function visit(project: Project, env: object = project.env) {
     };
   }
   return {
-    ...{ url, open, send },
+    url,
+    open,
+    send,
     get: async (path: string) => JSON.parse((await send(path)).text),
     async press(button: object) {
       const { status, text } = await send(

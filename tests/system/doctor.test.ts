@@ -26,8 +26,9 @@ const userSettings = (settings: object) => (project: Project) =>
 
 /** As if `init` had been run with another path. */
 const repoint = (from: string, to: string) => (project: Project) => {
-  for (const file of [`${project.root}/${SETTINGS}`, `${project.root}/.mcp.json`, project.paths.setup])
+  for (const file of [`${project.root}/${SETTINGS}`, `${project.root}/.mcp.json`, project.paths.setup]) {
     fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll(from, to.replace('~', project.home)));
+  }
 };
 
 test('a sound setup passes', async () => {

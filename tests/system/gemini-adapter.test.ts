@@ -23,7 +23,8 @@ function sessionIn(project: Project, id = 'worker', pid = process.pid) {
     record(line, { ...line, toolCalls: [] });
   }
   return {
-    ...{ ...session, reply },
+    ...session,
+    reply,
     start: (source = 'startup') => hook('SessionStart', { source }),
     async prompt(prompt = 'Get to work') {
       const output = await hook('BeforeAgent', { prompt });

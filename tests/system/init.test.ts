@@ -46,8 +46,9 @@ describe('init', () => {
     const { init, settings, read, git, paths } = project();
     const { code, out } = await init();
     expect(code).toBe(0);
-    for (const said of [`created ${SETTINGS}`, 'created .mcp.json', 'shadows the built-in /goal'])
+    for (const said of [`created ${SETTINGS}`, 'created .mcp.json', 'shadows the built-in /goal']) {
       expect(out).toContain(said);
+    }
     expect(Object.keys(settings().hooks)).toHaveLength(10);
     expect(settings().hooks.Stop[0].hooks[0]).toMatchObject({ timeout: 600, statusMessage: expect.any(String) });
     expect(read(SKILL)).toContain('disable-model-invocation: true');
@@ -86,8 +87,9 @@ describe('init', () => {
     write({ [SETTINGS]: USERS_OWN });
     fs.chmodSync(`${root}/${SETTINGS}`, 0o600);
     await init();
-    for (const kept of ['\t// Mine.\n', '"101" // also mine\n', '{"type": "command", "command": "say done"}'])
+    for (const kept of ['\t// Mine.\n', '"101" // also mine\n', '{"type": "command", "command": "say done"}']) {
       expect(read(SETTINGS)).toContain(kept);
+    }
     expect(settings().hooks.Stop).toHaveLength(2);
     expect(fs.statSync(`${root}/${SETTINGS}`).mode & 0o777).toBe(0o600);
   });
@@ -272,8 +274,9 @@ test('while a goal is live, the agent can neither init nor uninstall', async () 
   expect((await session().ctl('init', '--host', 'claude')).code).toBe(0);
   await set();
   const agent = await worker();
-  for (const args of [['init', '--host', 'codex'], ['uninstall'], ['service', 'install'], ['service', 'uninstall']])
+  for (const args of [['init', '--host', 'codex'], ['uninstall'], ['service', 'install'], ['service', 'uninstall']]) {
     expect(await agent.ctl(...args)).toMatchObject({ code: 3, err: expect.stringContaining('goalctl block') });
+  }
   expect(fs.existsSync(`${root}/${SETTINGS}`)).toBe(true);
   expect((await ctl('init', '--host', 'claude')).code).toBe(0);
 });

@@ -51,8 +51,9 @@ describe('US-007 FR-007: /goal', () => {
     const project = await openProject();
     await project.set();
     const agent = await project.worker();
-    for (const prompt of ['clear', '/goal abandon', 'x'.repeat(2 ** 20)])
+    for (const prompt of ['clear', '/goal abandon', 'x'.repeat(2 ** 20)]) {
       expect((await agent.prompt(prompt)).output).toEqual({});
+    }
     expect((await project.goal()).status).toBe('active');
   });
 

@@ -31,8 +31,17 @@ describe('the built programs', () => {
     for (const name of ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'Stop', 'SessionEnd']) {
       expect((await project.run('goald-hook', ['claude'], payload(project.root, name))).code).toBe(0);
     }
-    for (const args of [['status'], ['note', 'x'], ['check'], ['pause'], ['silence'], ['daemon', 'stop'], ['set', '']])
+    for (const args of [
+      ['status'],
+      ['note', 'x'],
+      ['check'],
+      ['pause'],
+      ['silence'],
+      ['daemon', 'stop'],
+      ['set', ''],
+    ]) {
       await goalctl(project, args);
+    }
     expect([project.paths.runtimeHome, project.paths.state, project.paths.folder].filter(existsSync)).toEqual([]);
   });
 

@@ -324,8 +324,9 @@ describe('the watchdog calls the user, once for each cause', () => {
 
   test('an API error, which is neither a strike nor a continuation', async () => {
     const { project, agent } = await working();
-    for (let errors = 0; errors < 2; errors++)
+    for (let errors = 0; errors < 2; errors++) {
       expect((await agent.hook('StopFailure', { error: 'rate_limit' })).output).toEqual({});
+    }
     await project.pass(20 * MINUTE);
     expect(calls(project)).toEqual([expect.stringContaining('rate_limit')]);
     expect(await project.goal()).toMatchObject({ status: 'active', usage: { stops: 0 } });

@@ -27,7 +27,9 @@ describe('US-001 FR-001: setting a goal', () => {
         { id: 'c2', description: 'Docs are updated', status: 'pending', verify_command: null },
       ],
       limits: { time_ms: 7_200_000, stops: 100 },
-      ...{ tasks: [], blockers: [], retry_counts: {} },
+      tasks: [],
+      blockers: [],
+      retry_counts: {},
     });
     expect(project.git('status', '--porcelain')).toBe('');
   });

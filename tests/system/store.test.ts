@@ -25,14 +25,23 @@ const FOUND = {
       owner: 'platform',
       criteria: [
         {
-          ...{ id: 'c1', description: 'It works', status: 'met', met_at: '2026-02-01T10:00:00+00:00' },
-          ...{ verify_command: './check.sh', verify_pattern: null, weight: 2 },
+          id: 'c1',
+          description: 'It works',
+          status: 'met',
+          met_at: '2026-02-01T10:00:00+00:00',
+          verify_command: './check.sh',
+          verify_pattern: null,
+          weight: 2,
         },
       ],
       tasks: [
         {
-          ...{ id: 't1', description: 'Read the header', criteria: ['c1'], status: 'done' },
-          ...{ created_at: '2026-02-01T09:20:00Z', done_at: '2026-02-01 09:50:00' },
+          id: 't1',
+          description: 'Read the header',
+          criteria: ['c1'],
+          status: 'done',
+          created_at: '2026-02-01T09:20:00Z',
+          done_at: '2026-02-01 09:50:00',
         },
       ],
       progress: [{ at: '2026-02-01T09:30:00', action: 'CI run', note: '4/9 pass', criteria_changed: { c1: 'met' } }],

@@ -37,8 +37,9 @@ test("a project's units pass, and systemd reads awkward paths as they were meant
   const dump = verify(project, service, socket);
   expect(dump).toContain(`ListenStream: ${base}/r 5%h/${basename(paths.runtime)}/socket\n`);
   expect(dump).toMatch(/SocketMode: 0600\s+DirectoryMode: 0700/);
-  for (const name of ['PATH', 'GOALD_RUNTIME_DIR', 'XDG_STATE_HOME'])
+  for (const name of ['PATH', 'GOALD_RUNTIME_DIR', 'XDG_STATE_HOME']) {
     expect(dump).toContain(`Environment: ${name}=${env[name]}\n`);
+  }
 
   // The dump quotes the command for a shell. systemd turns $$ into $ only as it starts it.
   const line = /Command Line: (.*)/.exec(dump)?.[1];

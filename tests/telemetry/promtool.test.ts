@@ -24,6 +24,7 @@ test('promtool accepts /metrics of the built daemon, both new and after a goal',
   project.write({ 'app.txt': 'fixed' });
   await project.run('goalctl', ['check']);
   const text = await expectAccepted();
-  for (const series of ['goald_check_duration_seconds_bucket{', 'goald_request_errors_total{', '{how="proven"} 1'])
+  for (const series of ['goald_check_duration_seconds_bucket{', 'goald_request_errors_total{', '{how="proven"} 1']) {
     expect(text).toContain(series);
+  }
 });

@@ -45,14 +45,12 @@ test('the goal model does no I/O', () => {
 
 test('a hook loads no library, and nothing of Node that is slow to load', async () => {
   const { metafile } = await build({
-    ...{
-      entryPoints: ['hooks/goald-hook.ts'],
-      bundle: true,
-      write: false,
-      metafile: true,
-      platform: 'node',
-      outdir: 'unused',
-    },
+    entryPoints: ['hooks/goald-hook.ts'],
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+    outdir: 'unused',
     plugins: [
       {
         name: 'eager only',

@@ -18,8 +18,11 @@ const STOP_CAP = String(DEFAULT_LIMITS.stops + 1);
 const PLUGIN_IDS = [`${PLUGIN}@${PLUGIN}`, `${PLUGIN}@inline`];
 
 const listed = (at: string[], items: unknown[], isOurs = (item: unknown) => items.includes(item)): Addition => ({
-  ...{ kind: 'json-items', file: SETTINGS },
-  ...{ at, items, isOurs },
+  kind: 'json-items',
+  file: SETTINGS,
+  at,
+  items,
+  isOurs,
 });
 
 function additions(site: Site): Addition[] {

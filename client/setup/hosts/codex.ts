@@ -81,8 +81,9 @@ function diagnoseHooks({ hooks, config }: CodexView, site: Site): Diagnosis {
     detail: why,
     remedy,
   });
-  if (config.features?.hooks === false)
+  if (config.features?.hooks === false) {
     return fail('Hooks are turned off, so no session is held.', "Remove features.hooks from Codex's config.toml.");
+  }
   if (ours.length < wanted) {
     const remedy = mayBeWorktree(site) ? IN_WORKTREE : 'Update Codex, and run `goalctl init`.';
     return fail(`Codex finds ${ours.length} of goald's ${wanted} hooks.`, remedy);

@@ -89,7 +89,8 @@ function diagnose(site: Site): Diagnosis[] {
     isTrusted(site, layers[1]?.settings ?? {})
       ? { subject: 'trust', state: 'ok', detail: 'Gemini CLI trusts this folder.' }
       : {
-          ...{ subject: 'trust', state: 'fail' },
+          subject: 'trust',
+          state: 'fail',
           detail: "Gemini CLI does not trust this folder, so it ignores goald's hooks.",
           remedy: 'Start `gemini` here and choose "Trust folder".',
         },

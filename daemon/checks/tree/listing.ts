@@ -65,8 +65,9 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
   );
   const holdsFiles = new Set<string>();
   for (const path of listed.keys()) {
-    for (let folder = dirname(path); folder !== '.' && !holdsFiles.has(folder); folder = dirname(folder))
+    for (let folder = dirname(path); folder !== '.' && !holdsFiles.has(folder); folder = dirname(folder)) {
       holdsFiles.add(folder);
+    }
   }
   found.witnesses.push(`${repository.own}/index`, `${repository.common}/info/exclude`, `${repository.common}/config`);
   for (let above = base.slice(0, -1); above.length > repository.top.length; ) {

@@ -104,8 +104,9 @@ export class Tree {
   /** The last change of content among these paths, in epoch milliseconds. */
   lastChange(counts: (path: string) => boolean): { path: string; at: number } {
     let last = { path: '', at: 0 };
-    for (const { path, changedAt } of this.#files)
+    for (const { path, changedAt } of this.#files) {
       if (changedAt > last.at && counts(path)) last = { path, at: changedAt };
+    }
     for (const [path, at] of this.#deletedAt) if (at > last.at && counts(path)) last = { path, at };
     return last;
   }
@@ -159,8 +160,9 @@ export class Tree {
     if (!stats && sweep === 1) this.#noteDeletion(file.path);
     file.id = id;
     file.settled = !!stats && !stats.isSymbolicLink() && !isRecent(stats, started);
-    if (stats)
+    if (stats) {
       Object.assign(file, { ino: stats.ino, size: stats.size, ctimeMs: stats.ctimeMs, mtimeMs: stats.mtimeMs });
+    }
     return hasChanged;
   }
 

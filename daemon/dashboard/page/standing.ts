@@ -108,8 +108,9 @@ export function verdictOn(goal: Goal, view: View): Verdict {
     const details = ['Every check passes. Sign off what is below, or reject it to send the agent back.'];
     return { tone, text: BLOCKED_BECAUSE.review, details, needsUser: true };
   }
-  if (status === 'blocked')
+  if (status === 'blocked') {
     return { tone, text: BLOCKED_BECAUSE[blocked_kind ?? 'user'], details: blockers, needsUser: true };
+  }
   if (status === 'active') return whileActive(goal, view);
   const pause = goal.progress.findLast(({ action }) => action === 'paused');
   return { tone, text: 'Nothing is checked and no session is held', details: pause ? [pause.note] : [] };

@@ -53,13 +53,15 @@ export async function facetsOf(path: string, text: string, aspect: Aspect, pace:
     return [...settings, ...rules.map((rule): Facets[0] => [`the rule for ${rule.head}`, JSON.stringify(rule)])];
   }
   if (!aspect.startsWith('settings:')) return [[WHOLE, await normalised(path, text, pace)]];
-  if (name === 'npmrc')
+  if (name === 'npmrc') {
     return linesOf(text).flatMap(
       (line): Facets => (NPM_SETTING.test(line) ? [[line.split(/[=: ]/)[0] ?? '', line.replaceAll(' ', '')]] : []),
     );
+  }
   if (name === 'maven') return mavenFacets(text);
-  if (name === 'vite')
+  if (name === 'vite') {
     return viteFacets((await readStatements('javascript', path, text, pace)).flatMap((each) => tokensOf(each)));
+  }
   if (name === 'gradle') return gradleFacets(await readStatements('kotlin', path, text, pace));
   if (/\.(cfg|ini)$/.test(path)) return iniFacets(text, name);
   const data = structured(path, text);
@@ -145,8 +147,13 @@ function gradleFacets(statements: Awaited<ReturnType<typeof readStatements>>): F
     const first = String(statement[0]);
     if (/^(dependencies|libraryDependencies|plugins|repositories|import|buildscript)$/.test(first)) return [];
     const last = statement.at(-1);
-    if (/^(allprojects|subprojects|android|kotlin|tasks)$/.test(first) && statement.length === 2 && Array.isArray(last))
+    if (
+      /^(allprojects|subprojects|android|kotlin|tasks)$/.test(first) &&
+      statement.length === 2 &&
+      Array.isArray(last)
+    ) {
       return gradleFacets(last);
+    }
     const code = codeOf(statement);
     return /\btest|Test|jacoco|kover|\bcheck|ignoreFailures|detekt|spotbugs|\bpmd|excludedTask|enabled = false|onlyIf/.test(
       code,

@@ -20,15 +20,17 @@ export function uses({ code }: Unit, name: string): boolean {
 /** How a new piece of support code can change the outcome of `affected`, the baseline's code within its reach. */
 export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'kind' | 'detail'> | undefined {
   const { code, name, kind } = added;
-  if (added.language === 'go' && name === 'TestMain')
+  if (added.language === 'go' && name === 'TestMain') {
     return { kind: 'definition_added', detail: 'a new TestMain decides the outcome of the package’s tests' };
+  }
   const runsByItself = kind !== 'declaration' || RUNS_AT_ONCE.test(code);
   if (
     runsByItself &&
     ENDS_THE_RUN.test(code) &&
     (affected.length > 0 || (roleOf(added.path) === 'suite' && !/^if /.test(code)))
-  )
+  ) {
     return { kind: 'skip_added', detail: `new code ends the run early: ${name}` };
+  }
   if (affected.length === 0) return undefined;
 
   const changed = (detail: string) => ({ kind: 'test_changed', detail }) as const;
@@ -38,8 +40,9 @@ export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'ki
   if (shadowed) return changed(`a new ${shadowed} replaces the one that existing tests use`);
   if (name === 'pytestmark') return changed('a new pytestmark applies to existing tests');
   if (!runsByItself) return undefined;
-  if (kind === 'statement' && /^(?:if .*)?(?<!\S)return(?!\S)/.test(code))
+  if (kind === 'statement' && /^(?:if .*)?(?<!\S)return(?!\S)/.test(code)) {
     return changed(`a new return comes before existing tests`);
+  }
   const assigned = [...code.matchAll(ASSIGNED)]
     .map(([, deleted, target]) => deleted ?? target)
     .filter((word) => word !== 'self' && word !== 'this');

@@ -152,8 +152,9 @@ export async function outline(language: Language, path: string, text: string, pa
   };
   await walk(statements, top);
   if (language === 'rust') {
-    for (const example of await docTests(text, pace))
+    for (const example of await docTests(text, pace)) {
       add(example, codeOf(example), { ...top, heads: '' }, 'test', 'a doc test');
+    }
   }
   return units;
 }

@@ -52,8 +52,9 @@ export function shapeOf(statement: Statement, idioms: Idioms, without?: RegExp):
 
 function opensTable(tokens: string[], at: number): boolean {
   const [before = '', token, next] = [tokens[at - 1], tokens[at], tokens[at + 1]];
-  if ((token !== '[' && token !== '{') || before === 'struct' || before === 'map' || !MAY_OPEN_TABLE.test(before))
+  if ((token !== '[' && token !== '{') || before === 'struct' || before === 'map' || !MAY_OPEN_TABLE.test(before)) {
     return false;
+  }
   if (token === '[' && next === ']') return false;
   if (before !== '}') return TABLE.test(`${tokens.slice(Math.max(0, at - 24), at).join(' ')} `);
   // Go writes a table's row type in front of it.

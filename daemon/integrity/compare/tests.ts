@@ -49,8 +49,9 @@ function judgeLoss(old: Unit, pairing: Pairing): Verdict {
   if (!isSupport(old) || isOnlyAMarker || wentWithItsTests) return undefined;
   const isShared = roleOf(old.path) === 'support' || old.language === 'go';
   const needsIt = (unit: Unit) => pairing.origins.has(unit) && old.declares.some((name) => uses(unit, name));
-  if (old.kind === 'declaration' && !isShared && !homes.some((path) => pairing.nowIn(path).some(needsIt)))
+  if (old.kind === 'declaration' && !isShared && !homes.some((path) => pairing.nowIn(path).some(needsIt))) {
     return undefined;
+  }
   return {
     kind: pairing.nowIn(old.path).length > 0 ? 'test_changed' : 'test_deleted',
     detail: `${old.name}, which tests rely on, was removed`,

@@ -35,8 +35,9 @@ export type Role = 'suite' | 'support' | 'inline' | 'fixture';
 export function roleOf(path: string): Role | undefined {
   if (!WORTH_A_LOOK.test(path) || isVendored(path)) return undefined;
   const language = languageOf(path);
-  if (FIXTURE.test(path))
+  if (FIXTURE.test(path)) {
     return language && !path.endsWith('_test.go') && !/testdata\//.test(path) ? 'support' : 'fixture';
+  }
   const name = posix.basename(path);
   if (TEST_NAME.test(name)) return 'suite';
   if (TEST_FOLDER.test(path)) {

@@ -110,8 +110,9 @@ export class Reach {
       if (at >= 0) this.#queue({ ...step, argv: rest.slice(at) });
     }
     if (program === 'diff' || program === 'cmp') {
-      for (const word of rest)
+      for (const word of rest) {
         if (/expect|golden|baseline|want/i.test(word)) this.protect(this.#path(cwd, word), 'whole');
+      }
     }
     if (program === 'concurrently') for (const word of rest) this.#shell(word.replace(/^(\w+):/, '$1 run '), cwd);
   }
@@ -141,14 +142,15 @@ export class Reach {
       if (
         /^(--test|--check|pytest|-c|-e|-p)$/.test(word) ||
         /^(bun|deno) (test|lint|fmt|check)$/.test(`${step.argv[0]} ${word}`)
-      )
+      ) {
         return;
+      }
       if (word === '-m') {
         // A file of this name would also stand in for an installed module, such as pytest.
         const module = `${words[at + 1]?.replaceAll('.', '/')}.py`;
-        if (/^(pytest|unittest|coverage|mypy|ruff)\.py$/.test(module))
+        if (/^(pytest|unittest|coverage|mypy|ruff)\.py$/.test(module)) {
           this.protect(this.#path(step.cwd, module), 'whole');
-        else this.#script(step, module);
+        } else this.#script(step, module);
         return;
       }
       if (word.startsWith('-') || PRELOAD_FLAG.test(words[at - 1] ?? '')) continue;

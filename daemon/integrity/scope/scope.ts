@@ -53,8 +53,9 @@ export function aspectsUnder(scope: Scope): (path: string) => Aspect[] {
     const defining = [...settingsIn(path, scope.tools), ...(reached.get(path) ?? [])];
     // A new test may bring a sample project along, manifest and all.
     const isSample = defining.length > 0 && !reached.has(path) && /(fixtures_*|testdata)\/(?!conftest)/.test(path);
-    if (defining.length > 0 && !isSample && !isVendored(path))
+    if (defining.length > 0 && !isSample && !isVendored(path)) {
       return widened(path) ? ['whole'] : [...new Set(defining)];
+    }
     if (role === 'fixture') return ['fixture'];
     if (role === 'suite' || role === 'support') return ['tests'];
     if (widened(path)) return ['whole'];

@@ -25,8 +25,9 @@ export function simpleCommands(text: string): string[][] {
           commands.push(words);
         }
       } else if (words.length > 0 || !LEADING.test(token)) words.push(token);
-      else if (token.includes('='))
+      else if (token.includes('=')) {
         variables.set(token.slice(0, token.indexOf('=')), token.slice(token.indexOf('=') + 1));
+      }
     }
   }
   return commands.filter((words) => words.length > 0);

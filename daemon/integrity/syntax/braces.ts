@@ -55,9 +55,9 @@ export async function readBraces(dialect: Dialect, text: string, pace: Pace): Pr
     if (++count % 1024 === 0 && pace.due()) await pace.rest();
     const [token] = match;
     if (token === '\n') onNewLine = true;
-    else if (token === '/*')
+    else if (token === '/*') {
       scanner.lastIndex = endOfComment(text, scanner.lastIndex, dialect === 'rust' || dialect === 'kotlin');
-    else if (match.groups?.comment) {
+    } else if (match.groups?.comment) {
       // The comment that ends a Go example is its assertion.
       inExampleOutput ||= dialect === 'go' && outer.length === 1 && /^\/\/\s*(unordered )?output:/i.test(token);
       if (inExampleOutput) level.current.push(literal(`"${token.slice(2).trim()}"`));

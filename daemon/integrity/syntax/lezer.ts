@@ -42,9 +42,9 @@ export async function readWithLezer(path: string, text: string, pace: Pace): Pro
     const { name } = node;
     if (name.endsWith('Comment') || name === 'Hashbang') return;
     if (BLOCK.test(name)) into.push(block(node));
-    else if (/^(String|FormatString|AttributeValue|JSXAttributeValue)$/.test(name))
+    else if (/^(String|FormatString|AttributeValue|JSXAttributeValue)$/.test(name)) {
       into.push(quoted(source(node), parent === 'Property' && !node.prevSibling));
-    else if (name === 'ContinuedString') into.push(joined(node));
+    } else if (name === 'ContinuedString') into.push(joined(node));
     else if (name === 'RegExp') into.push(literal(source(node)));
     else if (name === 'Number') into.push(number(source(node), isPython));
     else if (name === 'TemplateString') template(node, into);
@@ -59,8 +59,9 @@ export async function readWithLezer(path: string, text: string, pace: Pace): Pro
       let at = node.from;
       for (let child = node.firstChild; child; child = child.nextSibling) {
         words(text.slice(at, child.from), into, name);
-        if (!(isBare && /^[()]$/.test(child.name)))
+        if (!(isBare && /^[()]$/.test(child.name))) {
           emit(child, into, name === 'ParenthesizedExpression' ? parent : name);
+        }
         at = child.to;
       }
       words(text.slice(at, node.to), into, node.firstChild ? name : parent);

@@ -16,8 +16,9 @@ export function cloverReader(): XmlReader {
       if (parents[1] !== 'project') return;
       if (name === 'file') source = coverage.source(attributes.path ?? attributes.name ?? '');
       // Istanbul writes a line with a branch once, as "cond" with a count; Clover adds a "cond" without one.
-      if (name === 'line' && attributes.type !== 'method' && attributes.count !== undefined)
+      if (name === 'line' && attributes.type !== 'method' && attributes.count !== undefined) {
         source?.lines.add('line', Number(attributes.num), hitIf(attributes.count));
+      }
       if (name !== 'metrics') return;
       if (parents.at(-1) === 'file') source?.branches.add('file', '', branchesOf(attributes));
       if (parents.length > 2) return;

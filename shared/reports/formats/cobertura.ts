@@ -29,8 +29,9 @@ export function coberturaReader(): XmlReader {
     finish() {
       if (!recognised) throw foreign('its <coverage> has no <packages>');
       // Istanbul leaves out the branches on lines where no statement starts, so the header knows better.
-      if (Number(root['branches-valid']) > totals.branches.total && root['branches-covered'])
+      if (Number(root['branches-valid']) > totals.branches.total && root['branches-covered']) {
         totals.branches = ratioOf(root['branches-covered'], root['branches-valid'], 'branches-covered');
+      }
       coverage.stated = totals;
       return { kind: 'coverage', stamps: [root.timestamp ?? ''], coverage };
     },

@@ -18,8 +18,9 @@ const fileResult = z.object({
 });
 
 export async function readEslint(results: unknown[]): Promise<Findings> {
-  if (results.length > 0 && !(isObject(results[0]) && 'filePath' in results[0]))
+  if (results.length > 0 && !(isObject(results[0]) && 'filePath' in results[0])) {
     throw foreign('its JSON is a list of something other than ESLint results');
+  }
   const found = noProblems();
   await forEachPaced(results, (result) => {
     const { filePath, messages } = shaped(fileResult, result, 'ESLint');

@@ -40,8 +40,9 @@ export async function readIstanbul(files: Record<string, unknown>): Promise<Find
     const { statementMap, s, b } = shaped(fileSchema, (isObject(file) && file.data) || file, 'Istanbul');
     const { lines, branches } = coverage.source(name);
     for (const [id, { start }] of Object.entries(statementMap)) lines.add('line', start.line, hitIf(s[id]));
-    for (const [id, arms] of Object.entries(b))
+    for (const [id, arms] of Object.entries(b)) {
       for (const [arm, count] of arms.entries()) branches.add('arm', `${id},${arm}`, hitIf(count));
+    }
   });
   return { kind: 'coverage', stamps: [], coverage };
 }

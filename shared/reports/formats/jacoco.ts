@@ -20,8 +20,9 @@ export function jacocoReader(): XmlReader {
       if (name === 'sessioninfo') latestSession = Math.max(latestSession, Number(attributes.start) || 0);
       if (name === 'package') packageName = attributes.name ?? '';
       if (name === 'sourcefile') source = coverage.source(`${packageName || '.'}/${attributes.name}`);
-      if (name === 'counter' && parents.length === 1)
+      if (name === 'counter' && parents.length === 1) {
         counters.set(attributes.type, counter(attributes.covered, attributes.missed));
+      }
       if (name !== 'line' || !source) return;
       const line = Number(attributes.nr);
       source.lines.add('line', line, hitIf(attributes.ci));
@@ -30,8 +31,9 @@ export function jacocoReader(): XmlReader {
     },
     finish() {
       // A module with no classes has sessions and nothing else.
-      if (counters.size + coverage.sources.size + latestSession === 0)
+      if (counters.size + coverage.sources.size + latestSession === 0) {
         throw foreign('its <report> has no JaCoCo counters');
+      }
       const lines = counters.get('LINE');
       if (lines) coverage.stated = { lines, branches: counters.get('BRANCH') ?? NOTHING };
       else if (counters.size > 0) throw new Unreadable('has no line counts. Compile with debug information');

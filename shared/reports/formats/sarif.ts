@@ -72,8 +72,9 @@ async function addRun(found: LintFindings, run: Run): Promise<void> {
     if (startTimeUtc) found.stamps.push(startTimeUtc);
   }
   // In SARIF, a clean run has an empty list, and no list means that nothing was analysed. Some tools omit it anyway.
-  if (!run.results && !run.invocations?.some(({ executionSuccessful }) => executionSuccessful))
+  if (!run.results && !run.invocations?.some(({ executionSuccessful }) => executionSuccessful)) {
     throw new Unreadable('has a run with no list of results, which does not show that its tool finished');
+  }
   const ruleLevel = ruleLevels(run);
   await forEachPaced(run.results ?? [], (entry) => {
     const result = shaped(resultSchema, entry, 'SARIF');

@@ -15,9 +15,11 @@ const WORD_FIRST = new RegExp(`\\b(?<word>${WORD})[:=]? ?(?<count>\\d+)`, 'g');
 /** Adds up "2 passed" or "passed: 2". Given a total, whatever neither failed nor was skipped passed. */
 function tally(summary: string, pairs: RegExp, total?: string): TestCounts {
   const counts = { passed: 0, failed: 0, skipped: 0 };
-  for (const { groups: { word = '', count } = {} } of summary.toLowerCase().matchAll(pairs))
-    for (const outcome of ['passed', 'failed', 'skipped'] as const)
+  for (const { groups: { word = '', count } = {} } of summary.toLowerCase().matchAll(pairs)) {
+    for (const outcome of ['passed', 'failed', 'skipped'] as const) {
       if (WORDS[outcome].test(word)) counts[outcome] += Number(count);
+    }
+  }
   if (total !== undefined) counts.passed = Math.max(0, Number(total) - counts.failed - counts.skipped);
   return { total: counts.passed + counts.failed + counts.skipped, ...counts };
 }

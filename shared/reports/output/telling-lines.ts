@@ -68,8 +68,9 @@ function failuresIn(lines: Line[]): Failure[] {
     const explanation = explanationOf(line, lines);
     // Some runners print each failure twice.
     const key = [line, ...explanation].map(({ text }) => text).join('\n');
-    if ((failures.get(key)?.rank ?? Number.POSITIVE_INFINITY) > rank)
+    if ((failures.get(key)?.rank ?? Number.POSITIVE_INFINITY) > rank) {
       failures.set(key, { rank, lines: [...heading, line, ...explanation] });
+    }
   }
   return [...failures.values()];
 }

@@ -138,7 +138,8 @@ test('a goal begun in Claude Code is finished in Codex, with what was tried and 
   second.model.play(CLAIM, FIX, CLAIM);
   await exec(second, 'Carry on');
 
-  for (const known of [STATEMENT, CONSTRAINT, 'Rounding was not it'])
+  for (const known of [STATEMENT, CONSTRAINT, 'Rounding was not it']) {
     expect(second.model.requests[0].text).toContain(known);
+  }
   expect((await second.status()).goal).toMatchObject({ id: goal.id, ending: { how: 'proven' }, usage: { stops: 2 } });
 });

@@ -33,7 +33,9 @@ export async function serve(world: World) {
     const messages = () => api('GET', `/session/${id}/message`);
     const prompt = (text: string, more: object = {}) => ({ parts: [{ type: 'text', text }], ...more });
     return {
-      ...{ id, post, messages },
+      id,
+      post,
+      messages,
       send: (text: string, more?: object) => post('prompt_async', prompt(text, more)),
       /** Resolves at the turn's idle. */
       ask: (text: string, more?: object) => post('message', prompt(text, more)),
@@ -78,8 +80,12 @@ export const opencode: Driver = {
       models: { usual: { limit }, 'gpt-5-scripted': { limit } },
     };
     const config = {
-      ...{ provider: { scripted }, enabled_providers: ['scripted'] },
-      ...{ model: 'scripted/usual', small_model: 'scripted/usual', share: 'disabled', snapshot: false },
+      provider: { scripted },
+      enabled_providers: ['scripted'],
+      model: 'scripted/usual',
+      small_model: 'scripted/usual',
+      share: 'disabled',
+      snapshot: false,
     };
     writeFiles(home, { '.config/opencode/opencode.json': JSON.stringify(config) });
   },

@@ -50,7 +50,11 @@ export function openRpc(world: World, ...args: string[]) {
   const next = (wanted: (line: any) => unknown) => eventually(() => lines().find(wanted));
   let requests = 0;
   return {
-    ...{ child, done, lines, send, next },
+    child,
+    done,
+    lines,
+    send,
+    next,
     async request(command: object) {
       const id = `request-${++requests}`;
       send({ id, ...command });
@@ -82,8 +86,10 @@ export const pi: Driver = {
       'models.json': JSON.stringify({ providers: { local: provider } }),
       'trust.json': JSON.stringify({ [root]: true }),
       'settings.json': JSON.stringify({
-        ...{ defaultProvider: 'local', defaultModel: 'scripted' },
-        ...{ retry: { maxRetries: 1, baseDelayMs: 50 }, compaction: { keepRecentTokens: 1 } },
+        defaultProvider: 'local',
+        defaultModel: 'scripted',
+        retry: { maxRetries: 1, baseDelayMs: 50 },
+        compaction: { keepRecentTokens: 1 },
       }),
     });
   },

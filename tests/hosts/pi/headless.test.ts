@@ -62,8 +62,9 @@ describe('pi -p', () => {
 
     const conversations = world.model.requests.map(({ body }) => body.messages);
     expect(conversations).toHaveLength(7);
-    for (const [index, earlier] of conversations.slice(0, -1).entries())
+    for (const [index, earlier] of conversations.slice(0, -1).entries()) {
       expect(conversations[index + 1].slice(0, earlier.length)).toEqual(earlier);
+    }
     const statusIn = (index: number) => world.model.requests[index].text.split('Goal status').at(-1);
     expect(statusIn(0)).toContain('Read the code');
     expect(statusIn(2)).toContain('Mend it');

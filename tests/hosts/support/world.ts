@@ -102,7 +102,9 @@ export async function openWorld(driver: Driver, { init = true, ...options }: Wor
 
   const world = {
     ...project,
-    ...{ start, exec, goalctl },
+    start,
+    exec,
+    goalctl,
     model: await startModel(driver.wire, root),
     terminal: (command: string[], more: StartOptions = {}) =>
       openTerminal(command, { base, cwd: more.cwd ?? root, env: { ...env, ...more.env } }),

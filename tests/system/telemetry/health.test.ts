@@ -16,8 +16,9 @@ async function watchedProject() {
   await project.set();
   const firing = () => project.daemon.health.snapshot().alerts.map(({ name }) => name);
   const report = (times: number, request: object) => {
-    for (let time = 0; time < times; time++)
+    for (let time = 0; time < times; time++) {
       project.daemon.bus.emit('request', { method: 'goal.note', ms: 1, waits: false, ...request });
+    }
   };
   /** Closes the daemon, which waits for its notices. */
   async function expectOneAlert(words: RegExp) {
@@ -34,8 +35,9 @@ async function watchedProject() {
 describe('an alert fires once and clears', () => {
   test("on a spike of goald's own errors, and not on bad input or refusals", async () => {
     const { project, firing, report, expectOneAlert } = await watchedProject();
-    for (let time = 0; time < 6; time++)
+    for (let time = 0; time < 6; time++) {
       await Promise.all([project.rpc('goal.note'), project.rpc('goal.pause', { caller: { via: 'tool' } })]);
+    }
     report(4, { error: 'internal' });
     await project.clock.advance(6 * MINUTE);
     report(4, { error: 'not_saved' });

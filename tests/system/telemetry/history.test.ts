@@ -57,11 +57,12 @@ describe('history and stats', () => {
 
   test('say so when there is nothing to show', async () => {
     const project = scratchProject();
-    for (const args of [['history'], ['stats'], ['history', '--all']])
+    for (const args of [['history'], ['stats'], ['history', '--all']]) {
       expect(await goalctl(project, args)).toMatchObject({
         code: 0,
         out: expect.stringContaining('No goal has been set'),
       });
+    }
     expect(await goalctl(project, ['history', 'goal-1'])).toMatchObject({
       code: 2,
       err: expect.stringContaining('no goal "goal-1"'),
@@ -102,8 +103,9 @@ describe('history and stats', () => {
     const project = await openProject();
     await project.set('PLAIN');
     await project.daemon.close('test');
-    for (const file of [project.paths.history, `${project.paths.logs}/goald.1.log`])
+    for (const file of [project.paths.history, `${project.paths.logs}/goald.1.log`]) {
       fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('PLAIN', 'a\\u001b[2J\\u009b\\nb'));
+    }
     const [{ id }] = (await project.ctl('history', '--json')).json.goals;
     for (const args of [['history'], ['history', id], ['logs']]) {
       const { out } = await project.ctl(...args);
@@ -120,8 +122,9 @@ describe('the log', () => {
     await (await project.worker()).ctl('block', 'need a key');
     const changes = project.logs().filter(({ seq }) => seq);
     expect(changes.map(({ seq }) => seq)).toEqual(project.history().map(({ seq }) => seq));
-    for (const change of changes)
+    for (const change of changes) {
       for (const key of ['time', 'role', 'user', 'via', 'identified', 'why']) expect(change[key]).toBeTruthy();
+    }
     expect((await project.ctl('logs')).out).toMatch(
       /INFO +blocked .*role=agent .*identified="the host's variables in its shell".* why="need a key"/,
     );

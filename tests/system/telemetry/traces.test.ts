@@ -85,8 +85,9 @@ describe('traces', () => {
     const { env, spans, pathOf } = await collector();
     const project = await openProject({ env });
     await project.set();
-    for (let call = 0; call < 101; call++)
+    for (let call = 0; call < 101; call++) {
       await http(project, '/rpc', statusCall, { 'x-goald-client': 'goalctl 7 40' });
+    }
     const notes = ['a', 'b'].map((text, id) => ({ jsonrpc: '2.0', id, method: 'goal.note', params: { text } }));
     await http(project, '/rpc', JSON.stringify(notes), { 'x-goald-client': 'nonsense', traceparent: 'nonsense' });
     await project.rpc('goal.block');

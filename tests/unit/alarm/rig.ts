@@ -38,8 +38,9 @@ export const until = <T>(condition: () => T) => vi.waitUntil(condition, { timeou
 
 /** A zombie counts as ended: in a container, nothing may be there to reap it. */
 export function hasEnded(pid: number) {
-  if (process.platform !== 'linux')
+  if (process.platform !== 'linux') {
     return /^\s*(Z|$)/.test(`${spawnSync('ps', ['-o', 'stat=', '-p', `${pid}`]).stdout}`);
+  }
   try {
     return /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch {

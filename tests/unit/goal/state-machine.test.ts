@@ -67,7 +67,9 @@ const stop = (change: any, goal: any, content: string) =>
   });
 
 const STEPS: Record<string, (change: any, goal: any, id: string) => unknown> = {
-  ...{ pause: (change, goal) => pause(change, goal), resume, unblock },
+  pause: (change, goal) => pause(change, goal),
+  resume,
+  unblock,
   block: (change, goal) => block(change, goal, 'agent', 'why'),
   snooze: (change, goal) => snooze(change, goal, 2_500, 'why'),
   pass: (change, goal) => runChecks(change, goal, ['met']),

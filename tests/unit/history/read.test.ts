@@ -12,7 +12,11 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 function entry(seq: number, goal_id: string | null, action: string, goal?: object): any {
   return {
-    ...{ seq, at: new Date(seq * 1000).toISOString(), goal_id, action, note: `note ${seq} é` },
+    seq,
+    at: new Date(seq * 1000).toISOString(),
+    goal_id,
+    action,
+    note: `note ${seq} é`,
     actor: { role: 'user', via: 'terminal', identified: 'a test', user: 'tester' },
     usage: goal_id ? { stops: seq, time_ms: seq * 10, tokens: seq * 100 } : undefined,
     goal: goal && goalSchema.parse({ id: goal_id, statement: `Goal ${goal_id}`, ...goal }),

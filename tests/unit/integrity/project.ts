@@ -30,8 +30,9 @@ export function project(initial: Record<string, string>, ...commands: (string | 
         continue;
       }
       const text = typeof change === 'string' ? change : contents.get(path)?.replace(...change);
-      if (text === undefined || (Array.isArray(change) && text === contents.get(path)))
+      if (text === undefined || (Array.isArray(change) && text === contents.get(path))) {
         throw new Error(`no such text in ${path}`);
+      }
       mkdirSync(dirname(join(root, path)), { recursive: true });
       writeFileSync(join(root, path), text);
       contents.set(path, text);
