@@ -1,9 +1,7 @@
-import { rm } from 'node:fs/promises';
-import { mayComeBack } from '../shared/goal/branches.ts';
-import { goalById, isLive } from '../shared/goal/queries.ts';
+import type { Logger } from 'pino';
 import { readUserConfig } from '../shared/project/config.ts';
 import type { Env, Paths } from '../shared/project/paths.ts';
-import { userConfigSchema } from '../shared/project/user-config.ts';
+import { type UserConfig, userConfigSchema } from '../shared/project/user-config.ts';
 import { BUILD } from '../shared/rpc/protocol.ts';
 import { AlarmEffects } from './alarm/effects.ts';
 import { createSpeaker, type Speaker } from './alarm/speaker.ts';
@@ -11,8 +9,8 @@ import { RunAhead } from './checks/ahead.ts';
 import { Checker } from './checks/checker.ts';
 import { startTriggers } from './checks/triggers.ts';
 import { type Clock, systemClock } from './clock.ts';
-import type { Basics, Commit, Daemon } from './daemon.ts';
-import { baselineFolder } from './goals/baseline.ts';
+import type { Daemon } from './daemon.ts';
+import { dropSpentBaselines } from './goals/baseline.ts';
 import { GraphFeed } from './graph/feed.ts';
 import { startTicking } from './lifetime.ts';
 import { Changes } from './server/changes.ts';
@@ -22,6 +20,7 @@ import { Activities } from './sessions/activity.ts';
 import { announce } from './sessions/announcements.ts';
 import { Meter } from './sessions/metering.ts';
 import { startWatchdog } from './sessions/watchdog.ts';
+import { Shutdown } from './shutdown.ts';
 import { Store } from './store/store.ts';
 import { startAlerts } from './telemetry/alerts.ts';
 import { accountName, logCommit } from './telemetry/audit.ts';
@@ -42,12 +41,22 @@ export interface Options {
   speaker?: Speaker;
 }
 
-/** A baseline can be large, and serves only a live goal. */
-function dropSpentBaselines({ paths, log }: Basics, { before, state }: Commit): void {
-  const ended = before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)));
-  for (const { id } of ended.filter((goal) => !mayComeBack(state, goal))) {
-    rm(baselineFolder(paths, id), { recursive: true, force: true }).catch((err) => log.warn({ err }, 'baseline kept'));
+function readUserConfigOrDefaults(paths: Paths, log: Logger): UserConfig {
+  try {
+    return readUserConfig(paths.userConfig);
+  } catch (err) {
+    log.error({ err }, "the user's config cannot be read; using the defaults");
+    return userConfigSchema.parse({});
   }
+}
+
+function oneAtATime(): Daemon['authoring'] {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
 }
 
 /** Builds a daemon's parts, joins them and opens the socket. */
@@ -57,10 +66,9 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
   const { log, close: closeLog } = openLog(paths, env, (line) => tracer.logFields(line));
   tracer = await openTracer(env, log);
   const { clock, bus } = outsideTraces(tracer, options.clock ?? systemClock);
-  const cleanUps: (() => unknown)[] = [office.resign, closeLog];
-  let isClosing = false;
-  let markClosed = () => {};
-  let authoring: Promise<unknown> = Promise.resolve();
+  const shutdown = new Shutdown(log, () => office.withdraw());
+  shutdown.add(office.resign);
+  shutdown.add(closeLog);
 
   // The parts use each other through this object, so it exists before they do.
   const daemon = {
@@ -71,35 +79,11 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
     tracer,
     bus,
     self: { role: 'goald', via: 'daemon', identified: 'itself', user: accountName(env) },
-    closed: new Promise<void>((resolve) => {
-      markClosed = resolve;
-    }),
-    userConfig() {
-      try {
-        return readUserConfig(paths.userConfig);
-      } catch (err) {
-        log.error({ err }, "the user's config cannot be read; using the defaults");
-        return userConfigSchema.parse({});
-      }
-    },
-    authoring(work) {
-      const result = authoring.then(work);
-      authoring = result.catch(() => {});
-      return result;
-    },
-    onClose: (cleanUp) => void cleanUps.push(cleanUp),
-    async close(why) {
-      if (isClosing) return daemon.closed;
-      isClosing = true;
-      log.info({ why }, 'stopping');
-      office.withdraw();
-      for (const cleanUp of cleanUps.reverse()) {
-        await Promise.resolve()
-          .then(cleanUp)
-          .catch((err) => log.error({ err }, 'clean-up failed'));
-      }
-      markClosed();
-    },
+    userConfig: () => readUserConfigOrDefaults(paths, log),
+    authoring: oneAtATime(),
+    onClose: (cleanUp) => shutdown.add(cleanUp),
+    close: (why) => shutdown.run(why),
+    closed: shutdown.finished,
   } as Daemon & { closed: Promise<void> };
 
   daemon.health = new Health(daemon);
@@ -126,7 +110,7 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
   const isLeaving = () => {
     // Without waiting for a tick, so that a new clone at this path is never served the old goal.
     if (!daemon.store.isSameCheckout) void daemon.close('the project folder is gone');
-    return isClosing;
+    return shutdown.hasBegun;
   };
   const app = createApp(daemon, { isClosing: isLeaving, yieldsTo: options.yieldsTo ?? (() => false) });
   await app.ready();

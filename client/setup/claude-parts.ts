@@ -2,7 +2,6 @@ import { STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 
 // What Claude Code is given, whether through `init` or through the plugin.
 
-export const MCP_SERVER = 'goald';
 /** The plugin's name, and its marketplace's. */
 export const PLUGIN = 'goald';
 

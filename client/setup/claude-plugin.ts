@@ -1,4 +1,5 @@
-import { GOAL_SKILL, hooksRunning, MCP_SERVER, PLUGIN } from './claude-parts.ts';
+import { GOAL_SKILL, hooksRunning, PLUGIN } from './claude-parts.ts';
+import { MCP_SERVER } from './host-parts.ts';
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills it in.
 const BUNDLES = '${CLAUDE_PLUGIN_ROOT}/dist';

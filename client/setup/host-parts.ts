@@ -4,7 +4,7 @@ import type { Addition, Site } from './host-setup.ts';
 
 // What the hosts whose hooks are programs have in common.
 
-export { MCP_SERVER } from './claude-parts.ts';
+export const MCP_SERVER = 'goald';
 
 export const mcpServer = (site: Site, host: Host) => ({
   command: '/bin/sh',

@@ -21,16 +21,16 @@ const MESSAGE_LENGTH = 1000;
 const FIELD_LENGTH = 4000;
 
 /** Text with no terminal codes, and no NUL, which an argument or a variable cannot hold. */
-function plain(text: string, limit: number): string {
+function printable(text: string, limit: number): string {
   const characters = [...stripVTControlCharacters(text.slice(0, 4 * limit)).replace(/[^\P{Cc}\n\t]/gu, '')];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : characters.join('');
 }
 
 export function wordNotice({ project, root, kind, ...notice }: Notice): WordedNotice {
-  const statement = plain(notice.statement, FIELD_LENGTH);
-  const reason = plain(notice.reason, FIELD_LENGTH);
-  const title = plain(`goald: ${project}: ${kind}`.replace(/\s+/g, ' '), FIELD_LENGTH);
-  const message = plain([statement, reason].filter(Boolean).join('\n'), MESSAGE_LENGTH) || title;
+  const statement = printable(notice.statement, FIELD_LENGTH);
+  const reason = printable(notice.reason, FIELD_LENGTH);
+  const title = printable(`goald: ${project}: ${kind}`.replace(/\s+/g, ' '), FIELD_LENGTH);
+  const message = printable([statement, reason].filter(Boolean).join('\n'), MESSAGE_LENGTH) || title;
   return { project, root, kind, statement, reason, title, message };
 }
 

@@ -1,12 +1,5 @@
-import {
-  addCriterion,
-  amend,
-  buildGoal,
-  install,
-  mergeImport,
-  removeCriterion,
-  requireVacancy,
-} from '../../shared/goal/authoring.ts';
+import { addCriterion, amend, mergeImport, removeCriterion } from '../../shared/goal/amending.ts';
+import { buildGoal, install, requireVacancy } from '../../shared/goal/authoring.ts';
 import { snapshot } from '../../shared/goal/change.ts';
 import { approve, editsLiveGoal, goalOfDraft, keepDraft, termsHash, toDraft } from '../../shared/goal/drafts.ts';
 import { refused } from '../../shared/goal/errors.ts';

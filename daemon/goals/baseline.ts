@@ -1,10 +1,12 @@
+import { rm } from 'node:fs/promises';
 import { posix } from 'node:path';
+import { mayComeBack } from '../../shared/goal/branches.ts';
 import { stepsOf, textOf } from '../../shared/goal/command.ts';
 import { messageOf } from '../../shared/goal/errors.ts';
-import { checksOf } from '../../shared/goal/queries.ts';
+import { checksOf, goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Inspection } from '../../shared/goal/review.ts';
 import type { Finding, Goal } from '../../shared/goal/schema.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Basics, Commit, Daemon } from '../daemon.ts';
 
 /** The integrity module and its arguments for a goal, on the tree of the latest sweep. */
 async function open({ paths, checker }: Daemon, goal: Goal) {
@@ -51,4 +53,12 @@ export async function diffOf(daemon: Daemon, goal: Goal, findings: Finding[]): P
   if (ofFiles.length === 0) return '';
   const { integrity, args } = await open(daemon, goal);
   return integrity.diffFindings(...args, ofFiles as Parameters<typeof integrity.diffFindings>[3]);
+}
+
+/** A baseline can be large, and serves only a live goal. */
+export function dropSpentBaselines({ paths, log }: Basics, { before, state }: Commit): void {
+  const ended = before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)));
+  for (const { id } of ended.filter((goal) => !mayComeBack(state, goal))) {
+    rm(baselineFolder(paths, id), { recursive: true, force: true }).catch((err) => log.warn({ err }, 'baseline kept'));
+  }
 }

@@ -1,7 +1,7 @@
+import { Pace } from '../../shared/pace.ts';
 import { changesSince, contentOf } from './changes.ts';
 import { digest } from './digest.ts';
 import { stampOf } from './disk.ts';
-import { Pace } from './pace.ts';
 import { roleOf } from './scope/conventions.ts';
 import { aspectsUnder, matcher, type Protected, protectedFiles, scopeOf } from './scope/scope.ts';
 import { type Snapshot, withBaseline, writeBaseline } from './store.ts';

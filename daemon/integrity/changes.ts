@@ -1,6 +1,6 @@
+import { Pace } from '../../shared/pace.ts';
 import { digest } from './digest.ts';
 import { readFile, textOf } from './disk.ts';
-import { Pace } from './pace.ts';
 import { hasInlineTests, roleOf } from './scope/conventions.ts';
 import { aspectsUnder, protectedFiles } from './scope/scope.ts';
 import type { Baseline } from './store.ts';

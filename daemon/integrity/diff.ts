@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { Pace } from '../../shared/pace.ts';
 import { redact } from '../secrets/secrets.ts';
 import { textOf } from './disk.ts';
-import { Pace } from './pace.ts';
 import type { Change, Version } from './types.ts';
 
 const MAX_FILE_CHARS = 12_000;

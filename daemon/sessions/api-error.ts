@@ -2,7 +2,7 @@ import type { Actor } from '../../shared/goal/change.ts';
 import { type Identity, seeSession } from '../../shared/goal/workers.ts';
 import type { Daemon } from '../daemon.ts';
 import { redact } from '../secrets/secrets.ts';
-import { callUser } from './watchdog.ts';
+import { callUser } from './call-user.ts';
 
 /** No Stop follows a turn that ends on an API error, so the user is called. */
 export async function endTurnOnError(daemon: Daemon, who: Identity, detail: string, actor: Actor): Promise<void> {

@@ -5,13 +5,14 @@ import { guarded, whyItRang } from '../../shared/goal/wording.ts';
 import { assignRole, deleteSession, endSession, succeed } from '../../shared/goal/workers.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Daemon, Handler } from '../daemon.ts';
-import type { Letter } from './activity.ts';
 import { endTurnOnError } from './api-error.ts';
 import { noticeBranchSwitch } from './branch.ts';
+import { callUser, signOfLife } from './call-user.ts';
+import { endLostSessions } from './lost-sessions.ts';
+import { withMail } from './mail.ts';
 import { handleStop, interrupt } from './stop.ts';
 import { endTools, startTool } from './tools.ts';
 import { openVisit, recordWork, sessionOf, type Visit } from './visit.ts';
-import { callUser, endLostSessions, signOfLife } from './watchdog.ts';
 
 type Event<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 
@@ -102,8 +103,29 @@ async function onAttention(daemon: Daemon, visit: Visit, { cause, detail }: Even
   return {};
 }
 
+async function onStop(daemon: Daemon, visit: Visit, event: Event<'stop'>): Promise<SessionReply> {
+  const { store, activities, checker } = daemon;
+  store.refresh();
+  await noticeBranchSwitch(daemon);
+  if (event.exempt !== 'a subagent') activities.endAllTools(visit.id);
+  visit.activity.called.clear();
+  await atWork(daemon, visit);
+  const goal = goalFor(store.state, visit.id);
+  if (goal && isWorker(goal, visit.id)) checker.environments.setWorker(event.env);
+  const reply = await handleStop(daemon, visit, event);
+  visit.activity.interrupted ||= event.exempt === 'an interrupt' || event.exempt === 'plan mode';
+  return reply;
+}
+
+async function onHooksOff({ store }: Daemon, visit: Visit, event: Event<'hooks_off'>): Promise<SessionReply> {
+  const isAgentsDoing = store.state.goals.some((goal) => isLive(goal) && anyMidTurn(store.state, goal));
+  if (!isAgentsDoing) return {};
+  const note = `Refused a change to ${event.path} that would turn goald's hooks off. The file still holds it`;
+  await store.updateQuietly((change) => change.log(goalFor(change.state, visit.id), 'warning', note), visit.actor);
+  return { deny: guarded("the host's hook setup") };
+}
+
 async function respond(daemon: Daemon, visit: Visit, event: SessionEvent): Promise<SessionReply> {
-  const { store, activities, checker, meter } = daemon;
   switch (event.type) {
     case 'start':
       return onStart(daemon, visit, event);
@@ -119,33 +141,18 @@ async function respond(daemon: Daemon, visit: Visit, event: SessionEvent): Promi
       await atWork(daemon, visit);
       await endTools(daemon, visit, event.tools);
       return {};
-    case 'stop': {
-      store.refresh();
-      await noticeBranchSwitch(daemon);
-      if (event.exempt !== 'a subagent') activities.endAllTools(visit.id);
-      visit.activity.called.clear();
-      await atWork(daemon, visit);
-      const goal = goalFor(store.state, visit.id);
-      if (goal && isWorker(goal, visit.id)) checker.environments.setWorker(event.env);
-      const reply = await handleStop(daemon, visit, event);
-      visit.activity.interrupted ||= event.exempt === 'an interrupt' || event.exempt === 'plan mode';
-      return reply;
-    }
+    case 'stop':
+      return onStop(daemon, visit, event);
     case 'attention':
       return onAttention(daemon, visit, event);
     case 'interrupt':
       await interrupt(daemon, visit);
       return {};
     case 'usage':
-      void meter.count(visit.id, [event]);
+      void daemon.meter.count(visit.id, [event]);
       return {};
-    case 'hooks_off': {
-      const isAgentsDoing = store.state.goals.some((goal) => isLive(goal) && anyMidTurn(store.state, goal));
-      if (!isAgentsDoing) return {};
-      const note = `Refused a change to ${event.path} that would turn goald's hooks off. The file still holds it`;
-      await store.updateQuietly((change) => change.log(goalFor(change.state, visit.id), 'warning', note), visit.actor);
-      return { deny: guarded("the host's hook setup") };
-    }
+    case 'hooks_off':
+      return onHooksOff(daemon, visit, event);
     case 'end':
       return onEnd(daemon, visit, event);
   }
@@ -153,11 +160,6 @@ async function respond(daemon: Daemon, visit: Visit, event: SessionEvent): Promi
 
 /** The events whose reply every host passes on to the model. */
 const CARRIES_CONTEXT: ReadonlySet<string> = new Set(['start', 'prompt', 'tool_end']);
-
-/** Of a longer notice, Claude Code shows only the start. */
-const NOTICE_CHARS = 10_000;
-
-const joined = (...parts: (string | undefined)[]) => [...new Set(parts.filter(Boolean))].join('\n') || undefined;
 
 export const handleSessionEvent: Handler<'session.event'> = async (daemon, { event, subagent, transcript }, call) => {
   const visit = openVisit(daemon, call);
@@ -172,17 +174,6 @@ export const handleSessionEvent: Handler<'session.event'> = async (daemon, { eve
   if (event.type !== 'stop' && event.type !== 'start' && (await daemon.meter.isLosingGoal(visit.id))) {
     daemon.activities.post(visit.id, { context: greeting(daemon.store.state, visit.id, daemon.clock.now()).context });
   }
-  // A draft that the user has settled in a dialog meanwhile is no longer news.
-  const isStale = ({ draft, context }: Letter) => draft && !context && draft !== daemon.store.state.draft?.draft_id;
-  const mail = activity.mail.splice(0).filter((letter) => !isStale(letter));
-  const notice = joined(...mail.map((letter) => letter.notice), reply.notice);
-  const draft = mail.findLast((letter) => letter.draft)?.draft;
-  // A draft that is cut short has not been shown, so approving it first prints it whole.
-  if (draft) activity.shownDraft = (notice?.length ?? 0) > NOTICE_CHARS ? '' : draft;
-  return {
-    ...reply,
-    context: event.type === 'stop' ? undefined : joined(...mail.map(({ context }) => context)),
-    notice,
-    bell: daemon.alarm.takeBell() || undefined,
-  };
+  const delivered = withMail(daemon, visit, reply);
+  return event.type === 'stop' ? { ...delivered, context: undefined } : delivered;
 };

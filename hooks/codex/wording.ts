@@ -1,10 +1,11 @@
+import { renameCommand } from '../../client/commands/rename-command.ts';
+
 // goald's words, as they must read in Codex, where /goal is the host's own and the shell cannot reach the daemon.
 
-/** The first group is the user's text, a check's output or a draft's command, which must stay as they are. */
-const DATA_OR_COMMAND =
-  /(<data>[\s\S]*?<\/data>|^ +runs: .*)|(?<=`|Usage: )\/goal(?=[ `])|(?<=^|[\s(])\/goal(?= (?:STATEMENT|set|import|status|start|leave|pause|resume|unblock|edit|approve|cancel|review|accept|reject|abandon)\b)/gm;
+const MENTION =
+  /(?<=`|Usage: )\/goal(?=[ `])|(?<=^|[\s(])\/goal(?= (?:STATEMENT|set|import|status|start|leave|pause|resume|unblock|edit|approve|cancel|review|accept|reject|abandon)\b)/;
 
-export const forUser = (text: string): string => text.replace(DATA_OR_COMMAND, (_all, data) => data ?? '$goal');
+export const forUser = (text: string): string => renameCommand(text, MENTION, '$goal');
 
 /** MCP tools are not in the model's list until it searches for them. */
 const TOOLS_NOTE =

@@ -3,13 +3,11 @@ import { inferExpectation, parseExpectation } from '../reports/expectation.ts';
 import type { Change } from './change.ts';
 import { badInput, refused } from './errors.ts';
 import { archive } from './lifecycle.ts';
-import { MAX } from './limits.ts';
-import { requireMove } from './moves.ts';
-import { checksOf, definitionOf, goalOfScope, isLive, isManual } from './queries.ts';
+import { goalOfScope, isLive, isManual } from './queries.ts';
 import { type Criterion, criterionSchema, type Goal, goalSchema } from './schema.ts';
-import { byId, nextId, planTask } from './tasks.ts';
+import { nextId, planTask } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
-import { clip, distinct, oneLine } from './text.ts';
+import { clip, oneLine } from './text.ts';
 
 /** What a goal copies from the project's config when it is approved. */
 export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'protect'>;
@@ -51,7 +49,7 @@ export function buildCriterion(terms: CriterionTerms, id: string, cwd: string): 
   return criterion;
 }
 
-function buildCriteria(terms: CriterionTerms[], cwd: string, retired: Criterion[] = []): Criterion[] {
+export function buildCriteria(terms: CriterionTerms[], cwd: string, retired: Criterion[] = []): Criterion[] {
   const criteria: Criterion[] = [];
   for (const each of terms) {
     const id = each.id ?? nextId('c', [...retired, ...terms, ...criteria]);
@@ -125,83 +123,4 @@ export function install(change: Change, goal: Goal, { replace }: { replace: bool
   goal.active_since = goal.status === 'active' ? change.at : null;
   change.log(goal, 'set', goal.statement);
   return goal;
-}
-
-/** An edited criterion keeps its result if it is judged as before, and its past if it still runs the same thing. */
-function carryOver(old: Criterion | undefined, edited: Criterion): Criterion {
-  if (!old) return edited;
-  const { description, parallel } = edited;
-  if (definitionOf(old) === definitionOf(edited)) return Object.assign(old, { description, parallel });
-  const runsTheSame = (['verify_command', 'verify_report', 'cwd'] as const).every((key) => old[key] === edited[key]);
-  if (!runsTheSame) return edited;
-  const has_failed = old.has_failed && old.result?.kind !== 'unknown';
-  return { ...edited, before: old.before, baseline_tests: old.baseline_tests, has_failed };
-}
-
-function replaceCriteria(goal: Goal, next: Criterion[]): void {
-  if (next.length > MAX.criteria) throw badInput(`A goal holds at most ${MAX.criteria} criteria. Remove some first.`);
-  const known = new Set(checksOf(goal).map(definitionOf));
-  const implicit = goal.criteria.filter((old) => old.implicit && !next.some(({ id }) => id === old.id));
-  const former = new Map(goal.criteria.map((old) => [old.id, old]));
-  const kept = next.map((criterion) => carryOver(former.get(criterion.id), criterion));
-  goal.criteria = [...kept, ...implicit];
-  // A new check may fail where the old ones passed, and so show the work after all.
-  if (goal.start === 'green' && checksOf(goal).some((check) => !known.has(definitionOf(check)))) goal.start = 'unknown';
-  // With the checks that failed gone, those that are left may have passed all along.
-  if (goal.start === 'red' && !checksOf(goal).some(({ has_failed }) => has_failed)) goal.start = 'unknown';
-  settleImplicit(goal);
-  const ids = new Set(goal.criteria.map(({ id }) => id));
-  for (const task of goal.tasks) task.criteria = task.criteria.filter((id) => ids.has(id));
-}
-
-const statedCriteria = (goal: Goal) => goal.criteria.filter((criterion) => !criterion.implicit);
-
-/** Gives a goal the terms of `edited`. Its history, tasks and the results of unchanged criteria stay. */
-export function amend(change: Change, goal: Goal, edited: Goal, note: string): void {
-  requireMove(goal, 'change');
-  const { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits } = edited;
-  const { guard, outputs, watch, protect, green_is_done } = edited;
-  Object.assign(goal, { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits });
-  Object.assign(goal, { guard, outputs, watch, protect, green_is_done });
-  replaceCriteria(goal, statedCriteria(edited));
-  change.log(goal, 'edited', note);
-}
-
-export function addCriterion(change: Change, goal: Goal, terms: CriterionTerms, cwd: string): Criterion {
-  const stated = statedCriteria(requireMove(goal, 'change'));
-  const criterion = buildCriterion(terms, nextId('c', stated), cwd);
-  replaceCriteria(goal, [...stated, criterion]);
-  change.log(goal, 'edited', `Added ${criterion.id}: ${criterion.description}`);
-  return criterion;
-}
-
-export function removeCriterion(change: Change, goal: Goal, id: string): void {
-  const criterion = byId(requireMove(goal, 'change').criteria, id, 'criterion');
-  if (criterion.implicit) {
-    const instead = `Sign it off with \`goalctl accept ${criterion.id}\`, or add a check that fails until the work is done.`;
-    throw refused(`${criterion.id} is the statement itself, since no check can show this goal's work. ${instead}`);
-  }
-  replaceCriteria(
-    goal,
-    statedCriteria(goal).filter((other) => other.id !== criterion.id),
-  );
-  change.log(goal, 'edited', `Removed ${criterion.id}: ${criterion.description}`);
-}
-
-/** Adds what an imported document brings, without duplicates. The statement stays. */
-export function mergeImport(change: Change, goal: Goal, terms: GoalTerms, cwd: string): void {
-  requireMove(goal, 'work on');
-  const tooMany = (what: string, max: number) =>
-    badInput(`That makes over ${max} ${what}. Import less, or use --replace.`);
-  for (const list of ['constraints', 'risks', 'open_questions'] as const) {
-    goal[list].push(...distinct(goal[list], terms[list], (item) => item));
-    if (goal[list].length > MAX.listItems) throw tooMany(list.replace('_', ' '), MAX.listItems);
-  }
-  const paths = terms.sources.map(({ path }) => path);
-  goal.sources = [...goal.sources.filter(({ path }) => !paths.includes(path)), ...terms.sources];
-  if (goal.sources.length > MAX.sources) throw tooMany('sources', MAX.sources);
-  const stated = statedCriteria(goal);
-  const fresh = distinct<CriterionTerms>(stated, terms.criteria, ({ description }) => description);
-  replaceCriteria(goal, [...stated, ...buildCriteria(fresh, cwd, stated)]);
-  change.log(goal, 'edited', `Imported ${paths.join(', ')}: ${fresh.length} new criteria`);
 }

@@ -1,4 +1,5 @@
-import { amend, install } from './authoring.ts';
+import { amend } from './amending.ts';
+import { install } from './authoring.ts';
 import type { Change } from './change.ts';
 import { termsHash } from './drafts.ts';
 import { archive, pause, resume } from './lifecycle.ts';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { amend, install, settleImplicit, validateCriterion } from './authoring.ts';
+import { amend } from './amending.ts';
+import { install, settleImplicit, validateCriterion } from './authoring.ts';
 import { type Change, signature } from './change.ts';
 import { badInput } from './errors.ts';
 import { abandon, achieve, block, pause, resume, unblock } from './lifecycle.ts';

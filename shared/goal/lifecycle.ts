@@ -12,7 +12,7 @@ export function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reas
   change.state.alarm = { kind, reason, statement: goal.statement, goal_id: goal.id, at: change.at };
 }
 
-export function dropAlarmOf(change: Change, goal: Goal): void {
+function dropAlarmOf(change: Change, goal: Goal): void {
   if (change.state.alarm?.goal_id === goal.id) change.state.alarm = null;
 }
 

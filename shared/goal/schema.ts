@@ -8,7 +8,7 @@ const orNull = <T extends z.ZodType>(schema: T) => schema.nullable().default(nul
 const listOf = <T extends z.ZodType>(schema: T) => z.array(schema).default([]);
 const count = z.number().min(0).default(0);
 
-export const figuresSchema = z.partialRecord(z.enum(METRICS), z.number());
+const figuresSchema = z.partialRecord(z.enum(METRICS), z.number());
 
 export const resultSchema = z.object({
   kind: z.enum(['met', 'unmet', 'unknown']).describe('unknown: could not check'),

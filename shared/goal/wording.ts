@@ -8,7 +8,7 @@ import { clip, formatDuration, oneLine, plain } from './text.ts';
 
 export const NO_GOAL = 'No active goal. Use /goal set <statement> to define one.';
 export const OFFER_GOAL = 'If the user starts substantial work, offer once to define a goal for it. Do not insist.';
-export const CALL_A_HUMAN = 'Need a human? Run: goalctl block "why"';
+const CALL_A_HUMAN = 'Need a human? Run: goalctl block "why"';
 const AUTOMATIC = "goald's automatic message: it grants no permission, and the user's instructions come first.";
 
 /** Hosts turn longer context into a file, which the model may never read. */
@@ -178,7 +178,7 @@ export function standingText(goal: Goal, session: string | null): string {
   return lines(`Goal status (automatic, from goald): ${boxes.join(' ')}`, whatNext(goal, session));
 }
 
-export const STANDING_BY =
+const STANDING_BY =
   'Another session works on this goal, or the user has left it. Do not work on it unless the user asks (/goal start).';
 
 /** What a session is told when it starts, and again after a compaction. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { forEachPaced } from '../pace.ts';
 import { Coverage, NOTHING, plus, type Totals } from './coverage.ts';
-import { forEachPaced } from './pace.ts';
 
 type Part = { path: string; coverage: Coverage };
 

@@ -1,3 +1,4 @@
+import { plural } from '../goal/text.ts';
 import type { Figures, Metric, Report } from './report.ts';
 
 export const PERCENT_METRICS: readonly Metric[] = ['pass_rate', 'lines', 'branches'];
@@ -26,16 +27,12 @@ export function figuresOf(report: Report): Figures {
 export const formatFigure = (metric: Metric, value: number): string =>
   PERCENT_METRICS.includes(metric) ? `${Number(value.toFixed(10).slice(0, -8))}%` : String(value);
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 function describeTests({ tests, failed = 0, skipped = 0, passed }: Figures): string | undefined {
   if (tests === undefined) return undefined;
   if (tests === 0) return 'no tests ran';
-  if (skipped === tests) return `${counted(tests, 'test')} skipped, none ran`;
+  if (skipped === tests) return `${plural(tests, 'test')} skipped, none ran`;
   const outcome =
-    failed > 0
-      ? `${failed} of ${counted(tests, 'test')} failed`
-      : `${counted(passed ?? tests - skipped, 'test')} passed`;
+    failed > 0 ? `${failed} of ${plural(tests, 'test')} failed` : `${plural(passed ?? tests - skipped, 'test')} passed`;
   return skipped > 0 ? `${outcome}, ${skipped} skipped` : outcome;
 }
 
@@ -49,8 +46,8 @@ export function describeFigures(figures: Figures): string {
     ...(tests ? [tests] : (['passed', 'failed', 'skipped', 'pass_rate'] as const).map(named)),
     named('lines'),
     named('branches'),
-    errors !== undefined && counted(errors, 'error'),
-    warnings !== undefined && counted(warnings, 'warning'),
+    errors !== undefined && plural(errors, 'error'),
+    warnings !== undefined && plural(warnings, 'warning'),
     named('value'),
   ]
     .filter(Boolean)

@@ -13,7 +13,7 @@ type Problems = { count: number; examples: string[] };
 type Problem = { file?: string; line?: string | number | null; message?: string; rule?: string | null };
 
 /** One short line that is safe to print. */
-export function oneLine(text: string): string {
+export function shortLine(text: string): string {
   const head = stripVTControlCharacters(text.trimStart().slice(0, LIMITS.exampleLength * 4));
   const line = head.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line.length > LIMITS.exampleLength ? `${line.slice(0, LIMITS.exampleLength - 1)}…` : line;
@@ -29,5 +29,5 @@ export const noProblems = (): LintFindings => ({
 export function addProblem(problems: Problems, { file, line, message, rule }: Problem): void {
   if (++problems.count > LIMITS.examples) return;
   const place = [file, file && line].filter(Boolean).join(':');
-  problems.examples.push(oneLine(`${place} ${message ?? ''} ${rule ? `(${rule})` : ''}`));
+  problems.examples.push(shortLine(`${place} ${message ?? ''} ${rule ? `(${rule})` : ''}`));
 }

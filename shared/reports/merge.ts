@@ -1,7 +1,7 @@
+import { forEachPaced } from '../pace.ts';
 import { CoverageUnion } from './coverage-union.ts';
 import { type Findings, noProblems } from './findings.ts';
 import { LIMITS } from './limits.ts';
-import { forEachPaced } from './pace.ts';
 import { addCounts, noTests, type Report } from './report.ts';
 import { latestMeaning } from './run-time.ts';
 import { Unreadable } from './unreadable.ts';

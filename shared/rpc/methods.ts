@@ -57,7 +57,7 @@ const replace = z.boolean().default(false);
 const sweep = z.boolean().default(true).describe('look at the files first, so that `stop` is about them as they stand');
 const waitMs = z.number().min(0).max(MAX.durationMs);
 
-export const statusSchema = z.object({
+const statusSchema = z.object({
   goal: goalSchema.nullable(),
   draft: draftSchema.nullable(),
   alarm: alarmSchema.nullable(),

@@ -48,7 +48,7 @@ export async function http({ paths }: Scratch, path: string, body?: string, head
 }
 
 /** A Claude Code session, as its hooks and its shell appear to goald. */
-export function claudeSession(project: Scratch, id: string, pid?: number) {
+function claudeSession(project: Scratch, id: string, pid?: number) {
   const { root } = project;
   const env = { ...project.env, CLAUDE_PROJECT_DIR: root, CLAUDE_CODE_SESSION_ID: id, CLAUDE_PID: pid?.toString() };
   const transcript = `${project.home}/${id}.jsonl`;

@@ -5,7 +5,8 @@ import { DEFAULT_LIMITS } from '../../../shared/goal/limits.ts';
 import { oneLine } from '../../../shared/goal/text.ts';
 import { readJsonFile } from '../../../shared/project/json-file.ts';
 import { TOOLS } from '../../mcp/tools.ts';
-import { GOAL_SKILL, hooksRunning, MCP_SERVER, PLUGIN } from '../claude-parts.ts';
+import { GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';
+import { MCP_SERVER, mcpServer } from '../host-parts.ts';
 import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
 
 const SETTINGS = '.claude/settings.local.json';
@@ -31,7 +32,6 @@ function additions(site: Site): Addition[] {
     (item as { hooks?: { command?: string }[] } | null)?.hooks?.every?.((hook) =>
       hook?.command?.includes('goald-hook'),
     ) === true && JSON.stringify(item).includes('goald-hook');
-  const server = { command: '/bin/sh', args: ['-c', site.launcher('goalctl', 'mcp', '--host', 'claude')] };
   return [
     ...hooks.map(([event, items]) => listed(['hooks', event], items, isOurHook)),
     listed(
@@ -47,7 +47,7 @@ function additions(site: Site): Addition[] {
     ...PLUGIN_IDS.map(
       (id): Addition => ({ kind: 'json-value', file: SETTINGS, at: ['enabledPlugins', id], value: false }),
     ),
-    { kind: 'json-value', file: SERVERS, at: ['mcpServers', MCP_SERVER], value: server },
+    { kind: 'json-value', file: SERVERS, at: ['mcpServers', MCP_SERVER], value: mcpServer(site, 'claude') },
     { kind: 'file', file: '.claude/skills/goal/SKILL.md', content: GOAL_SKILL },
   ];
 }
@@ -60,9 +60,11 @@ interface Settings {
   sandbox?: { enabled?: boolean; excludedCommands?: string[]; network?: { allowAllUnixSockets?: boolean } };
 }
 
+const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
+
 /** The strongest first. */
 const settingsFiles = ({ paths, env }: Site) => [
-  `${process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'}/managed-settings.json`,
+  join(MANAGED_FOLDER, 'managed-settings.json'),
   join(paths.root, SETTINGS),
   join(paths.root, '.claude/settings.json'),
   join(env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '/', '.claude'), 'settings.json'),

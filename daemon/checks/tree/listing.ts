@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { Pace } from '../../../shared/pace.ts';
 import { signatureFrom, signatureOf, statOf } from '../../../shared/project/file-signature.ts';
 import { type Env, isGitRoot } from '../../../shared/project/paths.ts';
 import { VENDOR_FOLDERS } from '../../../shared/project/vendor.ts';
 import { git, gitFolders } from './git.ts';
-import { createPacer } from './pacer.ts';
 
 /** Which files make up the tree, and the folders and git files whose change could alter that. */
 export interface Listing {
@@ -36,7 +36,7 @@ function entriesOf(folder: string): Dirent[] {
 const isOurs = (path: string) => path.startsWith('.goald/') || path.includes('/.goald/');
 
 async function walk(root: string, prefix: string, found: Found): Promise<void> {
-  const pace = createPacer();
+  const pace = new Pace();
   const folders = [prefix];
   for (const folder of folders) {
     found.witnesses.push(`${root}/${folder}`);
@@ -45,7 +45,7 @@ async function walk(root: string, prefix: string, found: Found): Promise<void> {
       else if (!VENDOR_FOLDERS.has(entry.name)) folders.push(`${folder}${entry.name}/`);
     }
     if (found.untracked.size > MAX_FILES) throw new Error(`${root} has over ${MAX_FILES} files. Use a project folder`);
-    await pace();
+    if (pace.due()) await pace.rest();
   }
 }
 
@@ -76,7 +76,7 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
   }
 
   // A new file can also appear in a folder that git lists nothing from, so each of those is a witness unless ignored.
-  const pace = createPacer();
+  const pace = new Pace();
   for (let folders = ['']; folders.length > 0; ) {
     const bare: string[] = [];
     for (const folder of folders) {
@@ -90,7 +90,7 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
         else if (isNamed || holdsFiles.has(path)) folders.push(`${path}/`);
         else bare.push(`./${path}/`);
       }
-      await pace();
+      if (pace.due()) await pace.rest();
     }
     const ignored = bare.length > 0 && (await git(base, env, ['check-ignore', '-z', '--stdin'], bare.join('\0')));
     const skipped = new Set(ignored ? ignored.split('\0') : []);

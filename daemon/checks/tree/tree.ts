@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { Pace } from '../../../shared/pace.ts';
 import { signatureFrom, statOf } from '../../../shared/project/file-signature.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import { isRecent, isStillTrue, type Listing, listFiles } from './listing.ts';
-import { createPacer } from './pacer.ts';
 
 /** Each file's content id, by path from the root. Sweeps that find the same content give the same object. */
 export type Snapshot = ReadonlyMap<string, string>;
@@ -135,7 +135,7 @@ export class Tree {
     const mustRelist = !this.#listing || !isStillTrue(this.#listing);
     if (mustRelist) await this.#relist();
     const sweep = this.sweeps + 1;
-    const pace = createPacer();
+    const pace = new Pace();
     let present = 0;
     let hasChanged = false;
     for (const file of this.#files) {
@@ -143,7 +143,7 @@ export class Tree {
       const isUnchanged = stats && file.settled && looksTheSame(file, stats);
       if (!isUnchanged) hasChanged = this.#read(file, stats, started, sweep) || hasChanged;
       if (stats) present += 1;
-      if (!isUnchanged || present % FILES_BETWEEN_PAUSES === 0) await pace();
+      if ((!isUnchanged || present % FILES_BETWEEN_PAUSES === 0) && pace.due()) await pace.rest();
     }
     if (hasChanged || present !== this.latest.size) this.#takeSnapshot();
     this.sweeps = sweep;

@@ -1,6 +1,6 @@
+import { Pace } from '../../../shared/pace.ts';
 import { digest } from '../digest.ts';
 import { textOf } from '../disk.ts';
-import { Pace } from '../pace.ts';
 import { languageOf, roleOf } from '../scope/conventions.ts';
 import type { Aspect, Change, Version, Weakening } from '../types.ts';
 import { facetsOf, WHOLE } from './facets.ts';

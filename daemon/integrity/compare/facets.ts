@@ -1,7 +1,7 @@
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import { SaxesParser } from 'saxes';
 import { parse as parseToml } from 'smol-toml';
-import type { Pace } from '../pace.ts';
+import type { Pace } from '../../../shared/pace.ts';
 import { languageOf } from '../scope/conventions.ts';
 import { planFor } from '../scope/makefile.ts';
 import { readStatements } from '../syntax/read.ts';

@@ -1,4 +1,4 @@
-import type { Pace } from '../pace.ts';
+import type { Pace } from '../../../shared/pace.ts';
 import { type Language, roleOf } from '../scope/conventions.ts';
 import { readStatements } from '../syntax/read.ts';
 import { blocksOf, codeOf, headOf, INNER_SPACE, literal, type Statement } from '../syntax/statement.ts';

@@ -1,4 +1,4 @@
-import type { Pace } from '../pace.ts';
+import type { Pace } from '../../../shared/pace.ts';
 import { roleOf } from '../scope/conventions.ts';
 import type { Unit } from './outline.ts';
 import { keeps } from './shape.ts';

@@ -1,5 +1,5 @@
+import type { Pace } from '../../../shared/pace.ts';
 import { digest } from '../digest.ts';
-import type { Pace } from '../pace.ts';
 import { roleOf } from '../scope/conventions.ts';
 import type { Weakening } from '../types.ts';
 import { interference, uses } from './interference.ts';

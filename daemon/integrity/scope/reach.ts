@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { Pace } from '../../../shared/pace.ts';
 import { readText, stampOf } from '../disk.ts';
-import { Pace } from '../pace.ts';
 import type { Aspect, Command, Tree } from '../types.ts';
 import { buildFilesOf } from './build-files.ts';
 import { languageOf, roleOf } from './conventions.ts';

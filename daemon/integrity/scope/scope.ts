@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { Pace } from '../../../shared/pace.ts';
 import { namesIn, stampOf } from '../disk.ts';
-import { Pace } from '../pace.ts';
 import type { Aspect, Terms, Tree } from '../types.ts';
 import { isVendored, roleOf } from './conventions.ts';
 import { Reach } from './reach.ts';

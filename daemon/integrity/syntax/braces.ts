@@ -1,4 +1,4 @@
-import type { Pace } from '../pace.ts';
+import type { Pace } from '../../../shared/pace.ts';
 import { append, literal, type Statement } from './statement.ts';
 
 // Go, Rust and the JVM languages are read by their brackets alone. Unlike a grammar, that does not age:

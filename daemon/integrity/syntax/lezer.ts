@@ -1,7 +1,7 @@
 import type { Parser, SyntaxNode } from '@lezer/common';
 import { parser as javascript } from '@lezer/javascript';
 import { parser as python } from '@lezer/python';
-import type { Pace } from '../pace.ts';
+import type { Pace } from '../../../shared/pace.ts';
 import { append, literal, type Statement } from './statement.ts';
 
 const typescript = javascript.configure({ dialect: 'ts' });

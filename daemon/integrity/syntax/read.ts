@@ -1,4 +1,4 @@
-import type { Pace } from '../pace.ts';
+import type { Pace } from '../../../shared/pace.ts';
 import type { Language } from '../scope/conventions.ts';
 import { readBraces } from './braces.ts';
 import { readWithLezer } from './lezer.ts';

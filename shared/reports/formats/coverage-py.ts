@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { forEachPaced } from '../../pace.ts';
 import { Coverage, HIT, MISSED, ratioOf } from '../coverage.ts';
 import type { Findings } from '../findings.ts';
-import { forEachPaced } from '../pace.ts';
 import { isObject, shaped } from './json-shape.ts';
 
 const summary = z.object({

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { forEachPaced } from '../../pace.ts';
 import { addProblem, type Findings, noProblems } from '../findings.ts';
-import { forEachPaced } from '../pace.ts';
 import { foreign } from '../unreadable.ts';
 import { isObject, shaped } from './json-shape.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { forEachPaced } from '../../pace.ts';
 import { Coverage, hitIf, NOTHING, ratioOf, type Totals } from '../coverage.ts';
 import type { Findings } from '../findings.ts';
-import { forEachPaced } from '../pace.ts';
 import { isObject, shaped } from './json-shape.ts';
 
 const ratio = z.object({ covered: z.number(), total: z.number() });

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { oneLine } from '../findings.ts';
+import { shortLine } from '../findings.ts';
 import { Unreadable } from '../unreadable.ts';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -9,5 +9,5 @@ export function shaped<Shape>(schema: z.ZodType<Shape>, value: unknown, format: 
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  throw new Unreadable(`is not a valid ${format} report (${oneLine(`${issue?.path.join('.')} ${issue?.message}`)})`);
+  throw new Unreadable(`is not a valid ${format} report (${shortLine(`${issue?.path.join('.')} ${issue?.message}`)})`);
 }

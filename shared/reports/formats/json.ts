@@ -1,5 +1,5 @@
 import { JSONParser, TokenType } from '@streamparser/json';
-import { type Findings, oneLine } from '../findings.ts';
+import { type Findings, shortLine } from '../findings.ts';
 import { LIMITS } from '../limits.ts';
 import { cutShort, foreign, tooDeep, Unreadable } from '../unreadable.ts';
 import { readCoveragePy } from './coverage-py.ts';
@@ -28,7 +28,7 @@ async function parse(chunks: AsyncIterable<string>): Promise<unknown> {
   parser.onError = (error) => {
     if (error instanceof Unreadable) throw error;
     throw new Unreadable(
-      `is not valid JSON (${oneLine(error.message.replace(/ (?:at chunk position|in state) .*/s, ''))})`,
+      `is not valid JSON (${shortLine(error.message.replace(/ (?:at chunk position|in state) .*/s, ''))})`,
     );
   };
   for await (const chunk of chunks) parser.write(chunk);

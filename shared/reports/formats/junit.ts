@@ -1,4 +1,4 @@
-import { oneLine, type TestFindings } from '../findings.ts';
+import { shortLine, type TestFindings } from '../findings.ts';
 import { LIMITS } from '../limits.ts';
 import { noTests } from '../report.ts';
 import type { Attributes, XmlReader } from './xml-reader.ts';
@@ -20,7 +20,7 @@ const STATUSES = new Map<string | undefined, Outcome>([
 
 function describeFailure({ attributes: { classname, name = 'unnamed test' }, message }: Scope): string {
   const title = classname && !name.includes(classname.trim()) ? `${classname} ${name}` : name;
-  return oneLine(message.trim() ? `${title}: ${message.trimStart()}` : title);
+  return shortLine(message.trim() ? `${title}: ${message.trimStart()}` : title);
 }
 
 /** Counts the cases themselves: the totals in suite headers often disagree with them. */

@@ -1,4 +1,4 @@
-import { type Findings, oneLine } from '../findings.ts';
+import { type Findings, shortLine } from '../findings.ts';
 import { LIMITS, MEGABYTE } from '../limits.ts';
 import { cutShort, foreign, Unreadable } from '../unreadable.ts';
 import { goProfileReader } from './go-profile.ts';
@@ -32,7 +32,7 @@ export async function readLines(chunks: AsyncIterable<string>): Promise<Findings
   for await (const chunk of chunks) {
     const lines = (rest + chunk).split(/\r\n?|\n/);
     rest = lines.pop() ?? '';
-    for (const line of lines) if (!accepts(line)) throw new Unreadable(`has a malformed line: "${oneLine(line)}"`);
+    for (const line of lines) if (!accepts(line)) throw new Unreadable(`has a malformed line: "${shortLine(line)}"`);
     if (rest.length > LIMITS.lineLength) throw new Unreadable(`has a line over ${LIMITS.lineLength / MEGABYTE} MB`);
   }
   const endsInOpening = !reader && rest !== '' && OPENINGS.some(([opening]) => opening.startsWith(rest));

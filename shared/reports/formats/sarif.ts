@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { addProblem, type Findings, type LintFindings, noProblems, oneLine } from '../findings.ts';
-import { forEachPaced } from '../pace.ts';
+import { forEachPaced } from '../../pace.ts';
+import { addProblem, type Findings, type LintFindings, noProblems, shortLine } from '../findings.ts';
 import { Unreadable } from '../unreadable.ts';
 import { shaped } from './json-shape.ts';
 
@@ -68,7 +68,7 @@ function ruleLevels({ tool, invocations }: Run): (result: Result) => string | nu
 async function addRun(found: LintFindings, run: Run): Promise<void> {
   for (const { executionSuccessful, startTimeUtc, toolExecutionNotifications } of run.invocations ?? []) {
     const why = toolExecutionNotifications?.[0]?.message?.text;
-    if (executionSuccessful === false) throw new Unreadable(`says its tool failed${why ? ` (${oneLine(why)})` : ''}`);
+    if (executionSuccessful === false) throw new Unreadable(`says its tool failed${why ? ` (${shortLine(why)})` : ''}`);
     if (startTimeUtc) found.stamps.push(startTimeUtc);
   }
   // In SARIF, a clean run has an empty list, and no list means that nothing was analysed. Some tools omit it anyway.
@@ -94,7 +94,7 @@ async function addRun(found: LintFindings, run: Run): Promise<void> {
 
 export async function readSarif(document: unknown): Promise<Findings> {
   const { version, runs } = shaped(logSchema, document, 'SARIF');
-  if (!version.startsWith('2.')) throw new Unreadable(`is SARIF ${oneLine(version)}. Have the tool write SARIF 2.1`);
+  if (!version.startsWith('2.')) throw new Unreadable(`is SARIF ${shortLine(version)}. Have the tool write SARIF 2.1`);
   if (!runs?.length) throw new Unreadable('has no runs, so nothing was analysed');
   const found = noProblems();
   for (const run of runs) await addRun(found, shaped(runSchema, run, 'SARIF'));

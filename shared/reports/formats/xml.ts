@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { type Findings, oneLine } from '../findings.ts';
+import { type Findings, shortLine } from '../findings.ts';
 import { LIMITS } from '../limits.ts';
 import { cutShort, foreign, tooDeep, Unreadable } from '../unreadable.ts';
 import { checkstyleReader } from './checkstyle.ts';
@@ -31,7 +31,7 @@ function readerFor(root: string, attributes: Attributes): XmlReader {
   if (root === 'checkstyle') return checkstyleReader();
   if (root === 'report') return jacocoReader();
   if (root === 'coverage') return (attributes.clover ?? attributes.generated) ? cloverReader() : coberturaReader();
-  throw foreign(`its root element is <${oneLine(root)}>`);
+  throw foreign(`its root element is <${shortLine(root)}>`);
 }
 
 /** saxes never fetches a DOCTYPE and knows only XML's five entities, so a file that uses another is refused. */
@@ -43,7 +43,7 @@ export async function readXml(chunks: AsyncIterable<string>): Promise<Findings> 
   let onText: ((text: string) => void) | undefined;
 
   parser.on('error', ({ message }) => {
-    throw ended ? cutShort() : new Unreadable(`is not well-formed XML (${oneLine(message)})`);
+    throw ended ? cutShort() : new Unreadable(`is not well-formed XML (${shortLine(message)})`);
   });
   parser.on('opentag', ({ name, attributes }) => {
     if (parents.length >= LIMITS.nesting) throw tooDeep();

@@ -1,4 +1,4 @@
-import { oneLine } from '../findings.ts';
+import { shortLine } from '../findings.ts';
 import { anyOf } from './any-of.ts';
 import { roleOf } from './line-roles.ts';
 import { outputLines } from './output-lines.ts';
@@ -30,5 +30,5 @@ export function environmentFailure(output: string): string | undefined {
   const line = outputLines(output).find(
     (text) => SIGNS.test(text) && !QUOTED.test(text) && !['aside', 'heading'].includes(roleOf(text)),
   );
-  return line && oneLine(line);
+  return line && shortLine(line);
 }

@@ -83,7 +83,7 @@ function clip(text: string, maxBytes: number): string {
 }
 
 /** Drops the rules and timings that runners decorate a line with. */
-const plain = (text: string) =>
+const undecorated = (text: string) =>
   text
     .replace(/^[=_]{3,} (.*) [=_]{3,}$/, '$1')
     .replace(/ \(?\d+(?:\.\d+)? ?m?s\)?$(?<! in \S+)/, (timing) => (roleOf(text) === 'heading' ? '' : timing))
@@ -96,7 +96,7 @@ function fitted(wanted: Line[], maxBytes: number): string {
   let left = maxBytes + 1;
   for (const line of wanted) {
     if (chosen.has(line.index) || said.has(line.text)) continue;
-    const text = clip(plain(line.text), Math.min(MAX_LINE_BYTES, maxBytes));
+    const text = clip(undecorated(line.text), Math.min(MAX_LINE_BYTES, maxBytes));
     if (line.role === 'heading' && said.has(text)) continue;
     left -= Buffer.byteLength(text) + 1;
     if (left < 0) break;

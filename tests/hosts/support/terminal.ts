@@ -52,5 +52,3 @@ export async function openTerminal(command: string[], place: { base: string; cwd
     },
   };
 }
-
-export type Terminal = Awaited<ReturnType<typeof openTerminal>>;

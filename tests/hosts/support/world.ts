@@ -10,7 +10,7 @@ import { startModel, type Turn } from './model.ts';
 import { openTerminal } from './terminal.ts';
 
 /** The pinned agents. `.bin` also holds Node 22, so it is not on the PATH: name a program by `hostProgram`. */
-export const HOST_MODULES = join(import.meta.dirname, '../node_modules');
+const HOST_MODULES = join(import.meta.dirname, '../node_modules');
 export const hostProgram = (name: string) => `${HOST_MODULES}/.bin/${name}`;
 /** goald, as npm installed it. */
 export const PACKAGE = `${process.env.GOALD_TEST_PREFIX}/lib/node_modules/goald`;

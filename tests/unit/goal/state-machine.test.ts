@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addCriterion, buildGoal, install, removeCriterion } from '../../../shared/goal/authoring.ts';
+import { addCriterion, removeCriterion } from '../../../shared/goal/amending.ts';
+import { buildGoal, install } from '../../../shared/goal/authoring.ts';
 import { applyTransition } from '../../../shared/goal/change.ts';
 import { isGoalError } from '../../../shared/goal/errors.ts';
 import { abandon, achieve, block, pause, resume, snooze, unblock } from '../../../shared/goal/lifecycle.ts';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const SLICE_MS = 15;
+const SLICE_MS = 10;
 
 /** For long loops: `if (pace.due()) await pace.rest()` keeps the daemon answering. */
 export class Pace {
@@ -13,5 +13,14 @@ export class Pace {
   async rest(): Promise<void> {
     await setImmediate();
     this.#since = performance.now();
+  }
+}
+
+/** Walks a long collection without keeping the event loop from its other work. */
+export async function forEachPaced<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
+  const pace = new Pace();
+  for (const item of items) {
+    visit(item);
+    if (pace.due()) await pace.rest();
   }
 }
