@@ -36,7 +36,8 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
       : []),
     ...(manual.length > 0
       ? [
-          `Warning: no check verifies ${manual.join(', ')}. The agent claims it, and you sign it off with \`${program} accept\`.`,
+          `Warning: no check verifies ${manual.join(', ')}. ` +
+            `The agent claims it, and you sign it off with \`${program} accept\`.`,
         ]
       : []),
     ...(status.evaluating ? [`The first round is still running. \`${program} status\` shows it.`] : []),

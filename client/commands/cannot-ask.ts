@@ -3,7 +3,10 @@ import { userOnly } from '../../shared/goal/wording.ts';
 import type { Connection } from '../connection/client.ts';
 import { requireUser } from '../setup/agent-guard.ts';
 
-/** Where nobody can be asked, the user is told which flag to add. No flag would help the agent, who gets the way out. */
+/**
+ * Where nobody can be asked, the user is told which flag to add.
+ * No flag would help the agent, who gets the way out.
+ */
 export async function cannotAsk(connection: Connection, verb: string, advice: string): Promise<never> {
   await requireUser(connection).catch((error) => {
     throw isGoalError(error) && error.kind === 'refused' ? refused(userOnly(verb)) : error;

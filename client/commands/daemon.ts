@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { badInput } from '../../shared/goal/errors.ts';
-import { whyItRang } from '../../shared/goal/wording.ts';
+import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { call, isNotRunning } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { EXIT, type Run } from './command.ts';

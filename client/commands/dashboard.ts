@@ -8,7 +8,10 @@ const IS_MAC = process.platform === 'darwin';
 
 const hasScreen = ({ env }: Connection) => (IS_MAC ? !env.SSH_CONNECTION : !!(env.DISPLAY || env.WAYLAND_DISPLAY));
 
-/** Every user of the machine can read a program's arguments, so the browser gets a private file that leads to the link. */
+/**
+ * Every user of the machine can read a program's arguments,
+ * so the browser gets a private file that leads to the link.
+ */
 function openBrowser({ paths, env }: Connection, url: string): void {
   const file = `${paths.runtime}/dashboard.html`;
   const page = `<!doctype html><title>goald</title><meta http-equiv="refresh" content="0;url=${url}">\n`;

@@ -31,7 +31,9 @@ export const review: Run = async ({ connection, session, paint, program }) => {
         `${paint('bold', `${oneLine(description)} (${id})`)}\n  Evidence: ${plain(claim?.evidence ?? '')}`,
     ),
   ];
-  const choices = `Take it all with \`${program} accept\`, or one with \`${program} accept ID\`. Send the agent back with \`${program} reject ID REASON\`.`;
+  const choices =
+    `Take it all with \`${program} accept\`, or one with \`${program} accept ID\`. ` +
+    `Send the agent back with \`${program} reject ID REASON\`.`;
   return { text: parts.length > 0 ? [...parts, choices].join('\n\n') : 'Nothing awaits review.', json: found };
 };
 

@@ -23,7 +23,8 @@ export async function statusFromFiles(
 
 /**
  * The status from the daemon or, when it is down, frozen or out of reach, from the files. Starts nothing.
- * `sweep` is for a caller that needs `stop` to be about the files as they stand, and will wait for that in a large tree.
+ * `sweep` is for a caller that needs `stop` to be about the files as they stand,
+ * and will wait for that in a large tree.
  */
 export async function readStatus(connection: Connection, session?: string, { sweep = false } = {}): Promise<Status> {
   try {

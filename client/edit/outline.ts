@@ -20,8 +20,17 @@ export interface Outline {
 
 // Only headings, lists and fences give structure. All else is the user's text.
 const UNUSED = [
-  ...['attention', 'labelStartLink', 'labelStartImage', 'labelEnd', 'htmlText', 'htmlFlow', 'definition'],
-  ...['codeIndented', 'blockQuote', 'setextUnderline', 'thematicBreak'],
+  'attention',
+  'labelStartLink',
+  'labelStartImage',
+  'labelEnd',
+  'htmlText',
+  'htmlFlow',
+  'definition',
+  'codeIndented',
+  'blockQuote',
+  'setextUnderline',
+  'thematicBreak',
 ];
 
 export const errorAt = (line: number, problem: string) => badInput(`Line ${line}: ${problem}`);

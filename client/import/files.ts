@@ -82,7 +82,8 @@ async function listDocuments(root: string, top: string, topName: string): Promis
     }
     if (documents.size > MAX_FILES) {
       throw badInput(
-        `${topName} holds more than ${MAX_FILES} documents, the most that a goal can have as sources. Import a smaller folder, or single files.`,
+        `${topName} holds more than ${MAX_FILES} documents, the most that a goal can have as sources. ` +
+          'Import a smaller folder, or single files.',
       );
     }
   }
@@ -99,7 +100,8 @@ async function readDocument(file: string, name: string): Promise<string> {
   }
   if (stats.size > MAX_FILE_KIB * 1024) {
     throw badInput(
-      `${name} is too large: ${Math.ceil(stats.size / 1024)} KiB, and the limit is ${MAX_FILE_KIB} KiB. Split it, and import the part that this goal covers.`,
+      `${name} is too large: ${Math.ceil(stats.size / 1024)} KiB, and the limit is ${MAX_FILE_KIB} KiB. ` +
+        'Split it, and import the part that this goal covers.',
     );
   }
   const bytes = await readFile(file).catch(cannotRead(name));

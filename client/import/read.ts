@@ -32,7 +32,8 @@ export async function readImport(path: string, { root, cwd }: { root: string; cw
   const objective = main.objective || `Do what ${main.path} asks`;
   if (objective.length > MAX_BRIEF) {
     throw badInput(
-      `The objective in ${main.path} has ${objective.length} characters, and the limit is ${MAX_BRIEF}. Put a shorter one under an "Objective" heading.`,
+      `The objective in ${main.path} has ${objective.length} characters, and the limit is ${MAX_BRIEF}. ` +
+        'Put a shorter one under an "Objective" heading.',
     );
   }
   const statement = startOf(objective, MAX_STATEMENT);
@@ -62,7 +63,8 @@ function readSource({ path, text }: SourceFile): Source {
   const long = [...criteria, ...constraints, ...risks, ...open_questions].find((item) => item.length > MAX_ITEM);
   if (long) {
     throw badInput(
-      `The item "${startOf(long, 60)}" in ${path} has ${long.length} characters, and the limit is ${MAX_ITEM}. Split it into shorter items.`,
+      `The item "${startOf(long, 60)}" in ${path} has ${long.length} characters, and the limit is ${MAX_ITEM}. ` +
+        'Split it into shorter items.',
     );
   }
   return { ...document, path };
@@ -95,7 +97,8 @@ function listOf(sources: Source[], list: 'constraints' | 'risks' | 'open_questio
   }
   if (items.size > MAX_ITEMS) {
     throw badInput(
-      `${path} has ${items.size} ${list.replace('_', ' ')}, and a goal holds at most ${MAX_ITEMS}. Shorten that list, or import a smaller part.`,
+      `${path} has ${items.size} ${list.replace('_', ' ')}, and a goal holds at most ${MAX_ITEMS}. ` +
+        'Shorten that list, or import a smaller part.',
     );
   }
   return [...items.values()];

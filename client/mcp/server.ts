@@ -15,7 +15,10 @@ import { instructions } from './wording.ts';
 /** An unanswered dialog must not park a run for the night. The draft outlasts it. */
 const DIALOG_MS = 10 * MINUTE;
 
-/** Claude Code shows only a dialog's first three lines, which would hide the commands. Its hooks show the draft whole. */
+/**
+ * Claude Code shows only a dialog's first three lines, which would hide the commands.
+ * Its hooks show the draft whole.
+ */
 const CUTS_DIALOGS_SHORT = ['claude-code'];
 
 /** Codex cuts a dialog off at the foot of the screen. A terminal of 80 by 24 has room for 16 rows. */
@@ -30,7 +33,10 @@ export interface Client {
   env: Env;
 }
 
-/** Claude Code's id goes stale at `/clear` and Gemini CLI gives none, so the daemon is also told which process it is. */
+/**
+ * Claude Code's id goes stale at `/clear` and Gemini CLI gives none,
+ * so the daemon is also told which process it is.
+ */
 function connectionFor({ host, pid, cwd, env }: Client, sessionId: unknown): Connection {
   const own = host === 'claude' ? { id: env.CLAUDE_CODE_SESSION_ID, startedIn: env.CLAUDE_PROJECT_DIR } : {};
   const session = own.id || (typeof sessionId === 'string' ? sessionId : undefined);

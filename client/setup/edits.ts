@@ -83,7 +83,10 @@ export function planEdit(
 export const isChange = ({ before, after }: Edit): boolean =>
   before && after ? !before.equals(after) : before !== after;
 
-/** The folders, from the root, that are there for goald alone: those yet to be made, and those of an unrecorded `init`. */
+/**
+ * The folders, from the root, that are there for goald alone:
+ * those yet to be made, and those of an unrecorded `init`.
+ */
 export function ownFolders(root: string, edits: Edit[], isRecorded: boolean): string[] {
   const above = (path: string): string[] => (dirname(path) === '.' ? [] : [dirname(path), ...above(dirname(path))]);
   return edits.flatMap(({ path, before, after, record }) => {

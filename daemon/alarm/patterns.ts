@@ -48,7 +48,8 @@ export function patternWav(sound: Sound, volume: number): Buffer {
 export const silentWav = (): Buffer => toWav(new Float32Array(samplesIn(0.05)));
 
 function toWav(samples: Float32Array): Buffer {
-  // node-wav calls Buffer(), which Node warns of once it is bundled. Reflect, since --no-deprecation makes this read-only.
+  // node-wav calls Buffer(), which Node warns of once it is bundled.
+  // Reflect, since --no-deprecation makes this read-only.
   const before = process.noDeprecation;
   Reflect.set(process, 'noDeprecation', true);
   try {

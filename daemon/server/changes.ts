@@ -16,7 +16,10 @@ export class Changes {
     bus.on('commit', bump).on('checking', bump);
   }
 
-  /** Resolves at the first of: the version is no longer `after`, `work` is done, `ms` have passed, the signal aborts. */
+  /**
+   * Resolves at the first of: the version is no longer `after`,
+   * `work` is done, `ms` have passed, the signal aborts.
+   */
   wait({ after, work, ms, signal }: { after?: number; work?: Promise<unknown>; ms: number; signal: AbortSignal }) {
     return new Promise<void>((resolve, reject) => {
       const finish = (settle: () => void) => {

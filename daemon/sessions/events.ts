@@ -1,7 +1,8 @@
 import { greeting } from '../../shared/goal/greeting.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
 import { anyMidTurn, goalFor, isLive, isWorker, sessionById } from '../../shared/goal/queries.ts';
-import { guarded, whyItRang } from '../../shared/goal/wording.ts';
+import { whyItRang } from '../../shared/goal/why-it-rang.ts';
+import { guarded } from '../../shared/goal/wording.ts';
 import { assignRole, deleteSession, endSession, succeed } from '../../shared/goal/workers.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Daemon, Handler } from '../daemon.ts';

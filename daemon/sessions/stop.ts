@@ -10,7 +10,8 @@ import {
 } from '../../shared/goal/stop-decision.ts';
 import { settleStop } from '../../shared/goal/stop-transition.ts';
 import { clip, oneLine } from '../../shared/goal/text.ts';
-import { holdText, whyItRang } from '../../shared/goal/wording.ts';
+import { whyItRang } from '../../shared/goal/why-it-rang.ts';
+import { holdText } from '../../shared/goal/wording.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import type { Daemon } from '../daemon.ts';

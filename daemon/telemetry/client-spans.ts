@@ -16,7 +16,10 @@ const MAX_START_MS = 30_000;
 /** So that a `goalctl wait` of hours is not one trace. */
 const MAX_CALLS = 100;
 
-/** Records the spans of goalctl and the hooks for them, from their start to their last reply, so that they load nothing. */
+/**
+ * Records the spans of goalctl and the hooks for them,
+ * from their start to their last reply, so that they load nothing.
+ */
 export class ClientSpans {
   readonly #tracer: Tracer;
   readonly #clients = new Map<string, Client>();

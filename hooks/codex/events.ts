@@ -53,7 +53,10 @@ function stopOf(payload: CodexPayload, env: Env): SessionEventInput {
   };
 }
 
-/** A failed request is no event, since only the transcript will say whether Codex tried again. The daemon reads that. */
+/**
+ * A failed request is no event, since only the transcript will say whether Codex tried again.
+ * The daemon reads that.
+ */
 function usageOf({ token_usage: used, request_id, attempt_number }: CodexPayload): SessionEventInput | undefined {
   if (!used) return undefined;
   const tokens = Math.max(0, used.input_tokens - used.cached_input_tokens) + used.output_tokens;

@@ -39,7 +39,10 @@ export class Sessions {
     return { session, subagent: false };
   }
 
-  /** OpenCode never says that the user has left a session. Opening another does, and frees the project's goal for it. */
+  /**
+   * OpenCode never says that the user has left a session.
+   * Opening another does, and frees the project's goal for it.
+   */
   async start(session: Session): Promise<void> {
     if (session.isStarted) return;
     session.isStarted = true;

@@ -4,7 +4,10 @@ import type { Link } from './link.ts';
 
 const SOURCES = { startup: 'startup', new: 'startup', reload: 'resume', resume: 'resume', fork: 'fork' } as const;
 
-/** Pi meets Ctrl+D, a hang-up and a kill alike: it aborts the turn and quits. Only a key this recent tells them apart. */
+/**
+ * Pi meets Ctrl+D, a hang-up and a kill alike: it aborts the turn and quits.
+ * Only a key this recent tells them apart.
+ */
 const MOMENT_MS = 5_000;
 
 const isRecent = (at: number | undefined) => at !== undefined && performance.now() - at < MOMENT_MS;

@@ -22,7 +22,10 @@ export function bookmarkOf(goal: Goal | null | undefined): Bookmark | null {
   return { session: goal.session, goal: goal.id, terms: termsHash({ ...goal, status }) };
 }
 
-/** Whether a goal that has just been removed unfinished may still be some other branch's. Its host may not have spoken yet. */
+/**
+ * Whether a goal that has just been removed unfinished may still be some other branch's.
+ * Its host may not have spoken yet.
+ */
 export const mayComeBack = (state: State, goal: Goal): boolean =>
   !!goal.session && !goalById(state, goal.id) && (sessionById(state, goal.session)?.host ?? 'pi') === 'pi';
 

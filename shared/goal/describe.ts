@@ -6,7 +6,8 @@ import { formatDuration, oneLine, plain } from './text.ts';
 // What the user reads before approving. Nothing that could run, or weaken a verdict, is left out or cut short.
 
 export const APPROVAL_WARNING =
-  "Checks run the project's code as you, outside the agent's sandbox. goald guards against an agent's shortcuts, not against a hostile program.";
+  "Checks run the project's code as you, outside the agent's sandbox. " +
+  "goald guards against an agent's shortcuts, not against a hostile program.";
 
 /** On one line, with line breaks made visible so that none can hide a second command. */
 export const showCommand = (command: string): string => plain(command).replaceAll('\n', '⏎ ');

@@ -1,6 +1,6 @@
 import { MAX } from './limits.ts';
 import { checksOf, isManual, nextTask, spentOf, unclaimed } from './queries.ts';
-import type { Alarm, Criterion, Goal, Task } from './schema.ts';
+import type { Criterion, Goal, Task } from './schema.ts';
 import type { HoldReason } from './stop-decision.ts';
 import { clip, formatDuration, oneLine, plain } from './text.ts';
 
@@ -63,15 +63,14 @@ function next(goal: Goal, session: string | null): string | undefined {
 
 const rejection = (goal: Goal) => goal.rejection && `The user rejected ${data(goal.rejection, 700)}`;
 
-const askForClaims = (goal: Goal) =>
-  unclaimed(goal).length > 0 &&
-  `No check covers ${clip(
-    unclaimed(goal)
-      .map(({ id }) => id)
-      .join(', '),
-    250,
-  )}. Audit each requirement against the real files and output. ` +
-    'When one holds, run: goalctl claim ID "evidence". The user then signs it off.';
+function askForClaims(goal: Goal): string | undefined {
+  const ids = unclaimed(goal).map(({ id }) => id);
+  if (ids.length === 0) return undefined;
+  return (
+    `No check covers ${clip(ids.join(', '), 250)}. Audit each requirement against the real files and output. ` +
+    'When one holds, run: goalctl claim ID "evidence". The user then signs it off.'
+  );
+}
 
 export function failureReport(goal: Goal, current?: ReadonlySet<string>): string {
   const failed = checksOf(goal).flatMap(({ id, result }) =>
@@ -215,11 +214,6 @@ export const guarded = (what: string) =>
   `goald refused this: ${what} is the user's to change while a goal is live (/goal edit, /goal pause). ` +
   'If the goal is wrong or cannot be met, run: goalctl block "why"';
 
-export function whyItRang({ kind, statement, reason }: Alarm): string {
-  const headline = { achieved: 'Goal achieved', blocked: 'Goal blocked', stalled: 'Goal stalled' }[kind];
-  return plain(`${headline}: ${oneLine(statement)}\n${clip(reason, 1_500)}`);
-}
-
 export const afterProposal = (draft: Goal) =>
   lines(
     `Proposed, and not yet a goal: ${data(draft.statement, 2_100)}`,
@@ -244,7 +238,8 @@ export function afterChecks(goal: Goal, isDone: boolean): string {
 }
 
 export const afterSnooze = (ms: number) =>
-  `Snoozed for ${formatDuration(ms)}. You may stop. goald keeps running the checks, and calls the user if nothing resumes.`;
+  `Snoozed for ${formatDuration(ms)}. You may stop. ` +
+  'goald keeps running the checks, and calls the user if nothing resumes.';
 
 export const afterBlock = 'The goal is blocked, and the user has been called. Stop now and say what you need.';
 
@@ -264,7 +259,8 @@ export const askForDraft = (objective: string, suggestions: Suggested[]) =>
   lines(
     `The user wants a goal defined. Their objective: ${data(objective, 7_000)}`,
     'Do not start the work yet. Look at the project, ask the user what is unclear, and draft exit criteria and tasks.',
-    'Prefer criteria with a command that fails now and passes once the work is done. One with no command needs their sign-off.',
+    'Prefer criteria with a command that fails now and passes once the work is done. ' +
+      'One with no command needs their sign-off.',
     suggestions.length > 0 &&
       `Checks found in this project: ${bullets(
         suggestions.map(({ command, report }) => `${command}${report ? ` (writes ${report})` : ''}`),

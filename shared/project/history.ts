@@ -16,7 +16,10 @@ export interface Lines {
   end: number;
 }
 
-/** A file's lines, a chunk's worth at a time. `unfinished`: also a last line with no newline, which does not move `end`. */
+/**
+ * A file's lines, a chunk's worth at a time.
+ * `unfinished`: also a last line with no newline, which does not move `end`.
+ */
 export async function* readLines(file: string, from = 0, { unfinished = false } = {}): AsyncIterable<Lines> {
   if (!existsSync(file)) return;
   let rest = Buffer.alloc(0);
@@ -81,7 +84,10 @@ const HEAD_BYTES = 200;
 const HEAD = /^\{"seq":\d+,"at":"[^"]*","goal_id":(?:"([^"]*)"|null),"action":"([^"]*)"/;
 const MILESTONES = /^(set|edited|replaced|cleared|paused|resumed|blocked|unblocked|achieved|abandoned)$/;
 
-/** A `select` that keeps all that `summarizeGoals` needs: the changes of status and terms, and each goal's last line. */
+/**
+ * A `select` that keeps all that `summarizeGoals` needs:
+ * the changes of status and terms, and each goal's last line.
+ */
 export function milestones(lines: Buffer[]): Buffer[] {
   const seen = new Set<string | undefined>();
   const isNeeded = (line: Buffer) => {

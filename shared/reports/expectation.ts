@@ -20,7 +20,9 @@ export type Judgement = { kind: 'met' } | { kind: 'unmet'; reason: string } | { 
 const MAX_LENGTH = 500;
 const SPELLINGS: Record<string, Operator> = { '=': '==', '===': '==', '≥': '>=', '≤': '<=', '≠': '!=' };
 const CLAUSE = /^([a-z][a-z_ -]*?)? ?(>=|<=|!=|={1,3}|[<>≥≤≠]) ?(-?(?:\d+(?:\.\d+)?|\.\d+)) ?(%?)$/;
-const VALID_FORMS = `Write a comparison such as ">= 90", "lines >= 90" or "failed == 0, skipped <= 2". The figures are ${METRICS.join(', ')}.`;
+const VALID_FORMS =
+  'Write a comparison such as ">= 90", "lines >= 90" or "failed == 0, skipped <= 2". ' +
+  `The figures are ${METRICS.join(', ')}.`;
 
 function parseClause(clause: string): Expectation {
   const invalid = (cause: string) => badInput(`Cannot use the expectation "${clause}": ${cause}. ${VALID_FORMS}`);

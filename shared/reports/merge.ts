@@ -22,7 +22,8 @@ export class MergedReport {
     this.#first ??= { path, kind: findings.kind };
     if (this.#first.kind !== findings.kind) {
       throw new Unreadable(
-        `is a ${KIND_NAMES[findings.kind]} report, but ${this.#first.path} is a ${KIND_NAMES[this.#first.kind]} report. Narrow the glob to one kind`,
+        `is a ${KIND_NAMES[findings.kind]} report, ` +
+          `but ${this.#first.path} is a ${KIND_NAMES[this.#first.kind]} report. Narrow the glob to one kind`,
       );
     }
     await forEachPaced(findings.stamps, (stamp) => {

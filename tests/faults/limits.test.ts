@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { connect } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { type BuiltProject, builtProject } from '../support/built.ts';
-import { http } from '../support/project.ts';
 import { SAMPLE } from '../support/scratch.ts';
+import { http } from '../support/socket.ts';
 import { daemonsOf } from './rig.ts';
 
 const MB = 2 ** 20;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { http } from './project.ts';
-import { eventually, type Files, isAlive, type ScratchOptions, scratchProject } from './scratch.ts';
+import { eventually, type Files, isAlive, type Scratch, type ScratchOptions, scratchProject } from './scratch.ts';
+import { rpc, untilStatus } from './socket.ts';
 
-type More = Parameters<ReturnType<typeof scratchProject>['run']>[2];
+type More = Parameters<Scratch['run']>[2];
 
 /** A scratch project used through the built programs alone, each as a process. */
 export function builtProject(options: ScratchOptions = {}) {
@@ -28,9 +28,7 @@ export function builtProject(options: ScratchOptions = {}) {
     hook,
     ctl: (...args: string[]) => run('goalctl', args),
     status: async (more?: More) => (await run('goalctl', ['status', '--json'], more)).json,
-    /** The whole JSON-RPC response. It starts no daemon. */
-    rpc: async (method: string, params: object = {}) =>
-      JSON.parse((await http(scratch, '/rpc', JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }))).text),
+    rpc: (method: string, params?: object) => rpc(scratch, method, params),
     pid: () => Number(readFileSync(paths.pid, 'utf8')),
     /** Ends the daemon, and waits until it is gone. */
     async kill(signal: NodeJS.Signals = 'SIGKILL') {
@@ -38,13 +36,7 @@ export function builtProject(options: ScratchOptions = {}) {
       process.kill(pid, signal);
       await eventually(() => !isAlive(pid));
     },
-    async until(passes: (status: any) => unknown) {
-      for (let after = -1; ; ) {
-        const { result } = await project.rpc('goal.changed', { after });
-        if (passes(result)) return result;
-        after = result.version;
-      }
-    },
+    until: (passes: (status: any) => unknown) => untilStatus(scratch, passes),
     /** `goalctl set`, and its whole first round. By default, on the sample's check. */
     async set(...args: string[]) {
       const result = await project.ctl('set', ...(args.length > 0 ? args : ['Fix the app', '--check', './check.sh']));

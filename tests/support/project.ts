@@ -1,14 +1,11 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { runCli } from '../../client/commands/run.ts';
 import { startDaemon } from '../../daemon/main.ts';
 import { elect } from '../../daemon/server/election.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { fakeClock } from './fake-clock.ts';
-import { type Files, type ScratchOptions, scratchProject, withJson } from './scratch.ts';
-
-type Scratch = ReturnType<typeof scratchProject>;
+import { type Files, type Scratch, type ScratchOptions, scratchProject, withJson } from './scratch.ts';
+import { rpc, untilStatus } from './socket.ts';
 
 /** `goalctl`, run inside the test's process. It reaches the daemon over the socket like any other. */
 export async function goalctl(
@@ -31,20 +28,6 @@ export async function goalctl(
     signal: more.signal,
   });
   return withJson({ code, ...output });
-}
-
-/** Plain HTTP over the socket, as `curl --unix-socket` sends it. */
-export async function http({ paths }: Scratch, path: string, body?: string, headers = {}) {
-  const outgoing = request({
-    socketPath: paths.socket,
-    path,
-    method: body === undefined ? 'GET' : 'POST',
-    agent: false,
-    headers,
-  });
-  const [response] = await once(outgoing.end(body), 'response');
-  const text = Buffer.concat(await response.toArray()).toString();
-  return { status: response.statusCode as number, text };
 }
 
 /** A Claude Code session, as its hooks and its shell appear to goald. */
@@ -134,20 +117,11 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     },
     ctl: (...args: string[]) => goalctl(scratch, args),
     session: (id = 'worker', pid?: number) => claudeSession(scratch, id, pid),
-    /** The whole JSON-RPC response. */
-    rpc: async (method: string, params: object = {}) =>
-      JSON.parse((await http(scratch, '/rpc', JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }))).text),
+    rpc: (method: string, params?: object) => rpc(scratch, method, params),
     status: async () => (await project.rpc('goal.status')).result,
     goal: async () => (await project.status()).goal,
 
-    /** Waits, on the daemon's own changes, for a status that passes the test. */
-    async until(passes: (status: any) => unknown) {
-      for (let after = -1; ; ) {
-        const { result } = await project.rpc('goal.changed', { after, wait_ms: 1e9 });
-        if (passes(result)) return result;
-        after = result.version;
-      }
-    },
+    until: (passes: (status: any) => unknown) => untilStatus(scratch, passes, 1e9),
     /** `goalctl set`, and its whole first round. By default, on the sample's check. */
     async set(...args: string[]) {
       const result = await project.ctl('set', ...(args.length > 0 ? args : ['Fix the app', '--check', './check.sh']));

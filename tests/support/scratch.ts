@@ -48,10 +48,11 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-export function writeFiles(folder: string, files: Files): void {
+/** Files that start with `#!` are executable. */
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): void {
   for (const [path, content] of Object.entries(files)) {
     fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
-    fs.writeFileSync(join(folder, path), content, { mode: content.startsWith('#!') ? 0o755 : 0o644 });
+    fs.writeFileSync(join(folder, path), content, { mode: String(content).startsWith('#!') ? 0o755 : 0o644 });
   }
 }
 
@@ -144,6 +145,8 @@ export function scratchProject({
     },
   };
 }
+
+export type Scratch = ReturnType<typeof scratchProject>;
 
 export const withJson = (result: { code: number; out: string; err: string }) =>
   Object.defineProperty(result, 'json', { get: () => JSON.parse(result.out || '{}') }) as typeof result & { json: any };

@@ -57,7 +57,7 @@ describe('FR-004: a criterion is met when all that it has hold', () => {
     ['a negated search that finds something', { verify_command: '! git grep -q deep' }, 'unmet'],
     ['a negated search that could not look', { verify_command: '! grep -q x missing.txt' }, 'unknown'],
     ['a negated program that is missing', { verify_command: '! ./missing.sh' }, 'unknown'],
-    ['ERR-019: a missing program', { verify_command: './missing.sh' }, 'unknown'],
+    ['a missing program', { verify_command: './missing.sh' }, 'unknown'],
     ['a missing program inside a script', { verify_command: 'sh -c no-such-tool' }, 'unknown'],
     ['a missing folder', { verify_command: 'cd gone && true' }, 'unknown'],
     ['a crash', { verify_command: 'sh -c "kill -SEGV \\$\\$"' }, 'unmet'],
@@ -65,16 +65,6 @@ describe('FR-004: a criterion is met when all that it has hold', () => {
   ])('%s', async (_name, criterion, kind) => {
     const project = await openProject({ files: { 'sub/inner.txt': 'deep' } });
     expect((await resultOf(project, criterion)).kind).toBe(kind);
-  });
-
-  test('ERR-019: a check that cannot run is logged and stays pending, and the next one runs', async () => {
-    const project = await openProject();
-    await project.set('x', '--check', './missing.sh', '--check', 'true');
-    expect((await project.rpc('goal.evaluate')).result).toEqual({ c1: 'pending', c2: 'met' });
-    expect(project.logs()).toContainEqual(
-      expect.objectContaining({ command: './missing.sh', reason: './missing.sh was not found' }),
-    );
-    expect(await project.ctl('check')).toMatchObject({ code: 1, out: expect.stringContaining('could not check') });
   });
 
   test('a command that several criteria share runs once, where it was set', async () => {
@@ -177,8 +167,22 @@ describe('the processes of checks', () => {
     Object.assign(project.env, env);
     expect((await project.session().stop()).output).toEqual({});
   });
+});
 
-  test('ERR-010: an evaluation that outlasts its 30 s answers, and the check runs on', async () => {
+describe('ERR-019: a check that cannot run', () => {
+  test('a check that cannot run is logged and stays pending, and the next one runs', async () => {
+    const project = await openProject();
+    await project.set('x', '--check', './missing.sh', '--check', 'true');
+    expect((await project.rpc('goal.evaluate')).result).toEqual({ c1: 'pending', c2: 'met' });
+    expect(project.logs()).toContainEqual(
+      expect.objectContaining({ command: './missing.sh', reason: './missing.sh was not found' }),
+    );
+    expect(await project.ctl('check')).toMatchObject({ code: 1, out: expect.stringContaining('could not check') });
+  });
+});
+
+describe('ERR-010: a slow evaluation', () => {
+  test('an evaluation that outlasts its 30 s answers, and the check runs on', async () => {
     const project = await openProject({ files: GATE_FILES });
     const gate = await openGate(project);
     await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'slow', verify_command: GATE }] });

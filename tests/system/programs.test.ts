@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { goalctl, http } from '../support/project.ts';
+import { goalctl } from '../support/project.ts';
 import { eventually, isAlive, scratchProject } from '../support/scratch.ts';
+import { http } from '../support/socket.ts';
 
 const payload = (root: string, hook_event_name: string, session_id = 's') => ({
   input: JSON.stringify({ session_id, cwd: root, hook_event_name }),

@@ -3,7 +3,8 @@ import { statSync } from 'node:fs';
 import { get } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { methods } from '../../shared/rpc/methods.ts';
-import { http, openProject } from '../support/project.ts';
+import { openProject } from '../support/project.ts';
+import { http } from '../support/socket.ts';
 
 describe('JSON-RPC 2.0', () => {
   const call = (fields: object) => JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'goal.status', ...fields });

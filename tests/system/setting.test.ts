@@ -78,7 +78,7 @@ describe('bad input changes nothing, and says why', () => {
   const criterion = (fields: object) => file({ criteria: [{ description: 'x', ...fields }] });
 
   test.each([
-    ['ERR-001: a blank statement', ['set', '  '], '', 'Goal statement cannot be blank'],
+    ['a blank statement', ['set', '  '], '', 'Goal statement cannot be blank'],
     ['no statement', ['set'], '', 'Goal statement cannot be blank'],
     ['an over-long statement', ['set', 'x'.repeat(513)], '', 'over 512 characters'],
     ['a secret', ['set', `Use ghp_${'a1B2'.repeat(9)}`], '', 'holds a secret'],
@@ -150,6 +150,15 @@ describe('REQ-023-109: the allow list', () => {
     const project = await openProject({ userConfig: { allow: ['uname'] }, config: { allow: ['id'] } });
     expect((await project.ctl('set', 'x', '--check', 'id')).code).toBe(3);
     expect((await project.ctl('set', 'x', '--check', 'uname')).code).toBe(0);
+  });
+});
+
+describe('ERR-001: a blank statement', () => {
+  test('is rejected over the socket too, and no goal is set', async () => {
+    const project = await openProject();
+    const { error } = await project.rpc('goal.set', { statement: ' \t\n' });
+    expect(error.message).toContain('Goal statement cannot be blank');
+    expect(await project.goal()).toBeNull();
   });
 });
 

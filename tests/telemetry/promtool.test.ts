@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { http } from '../support/project.ts';
 import { scratchProject } from '../support/scratch.ts';
+import { http } from '../support/socket.ts';
 
 test('promtool accepts /metrics of the built daemon, both new and after a goal', async () => {
   const project = scratchProject();

@@ -26,7 +26,8 @@ const CANNOT_RUN = JSON.stringify({
 
 /** Gemini takes any exit code above 1 for "do not stop", so a missing program would hold the agent for ever. */
 const hookCommand = (site: Site, complains?: boolean) =>
-  `export GOALD_HOST_PID=$PPID; (${site.launcher('goald-hook', 'gemini')}) 2>/dev/null || ${complains ? `echo '${CANNOT_RUN}'` : 'true'}`;
+  `export GOALD_HOST_PID=$PPID; (${site.launcher('goald-hook', 'gemini')}) ` +
+  `2>/dev/null || ${complains ? `echo '${CANNOT_RUN}'` : 'true'}`;
 
 const COMMAND = `# goald's hook acts on this prompt before the model sees it.
 description = "Set, show or steer the goal that goald holds this project to"

@@ -1,6 +1,9 @@
 import type { Diagnosis, HostSetup, Site } from '../host-setup.ts';
 
-/** Only a pointer, so that an upgrade of goald needs no new `init`. OpenCode says nothing when a plugin fails to load. */
+/**
+ * Only a pointer, so that an upgrade of goald needs no new `init`.
+ * OpenCode says nothing when a plugin fails to load.
+ */
 const stub = ({ program, node }: Site) => `// Written by \`goalctl init\`, and removed by \`goalctl uninstall\`.
 import { createRequire } from 'node:module';
 

@@ -8,7 +8,10 @@ import { outline } from './outline.ts';
 import type { TestFile } from './pairing.ts';
 import { compareTests } from './tests.ts';
 
-/** Pairs of contents that differ in layout only, so that a project-wide reformat is parsed once and not at each Stop. */
+/**
+ * Pairs of contents that differ in layout only,
+ * so that a project-wide reformat is parsed once and not at each Stop.
+ */
 const equivalent = new Set<string>();
 const MAX_REMEMBERED = 20_000;
 

@@ -27,6 +27,8 @@ export interface Unit {
 }
 
 interface Context {
+  path: string;
+  language: Language;
   scope: string;
   /** The heads of the loops, conditions and classes around it: they decide whether and how it runs. */
   guard: Statement;
@@ -53,44 +55,60 @@ export const readable = (code: string): string =>
 
 const firstGroup = (match: RegExpExecArray | null) => match?.slice(1).findLast(Boolean);
 
+type Label = Pick<Unit, 'kind' | 'name'> & { declares?: string[] };
+
+function unitOf(statement: Statement, code: string, context: Context, { kind, name, declares = [] }: Label): Unit {
+  const { path, language } = context;
+  const idioms = IDIOMS[language];
+  const markers = (marker: RegExp, marked = `${context.heads}${code} `) =>
+    [...marked.matchAll(marker)].map(([found]) => readable(found));
+  const inherited = [
+    ...markers(idioms.skip, context.heads),
+    ...markers(idioms.conditionalSkip, context.heads),
+    ...context.notes,
+  ];
+  const skips = markers(idioms.skip);
+  const conditionalSkips = [...markers(idioms.conditionalSkip), ...context.notes];
+  const guarded = [...context.guard, ...statement];
+  const unskipped = skips.length + conditionalSkips.length > 0 ? shapeOf(guarded, idioms, idioms.unskip) : undefined;
+  return {
+    path,
+    language,
+    kind,
+    name,
+    scope: context.scope,
+    declares,
+    code,
+    shape: shapeOf(guarded, idioms),
+    unskipped,
+    skips,
+    conditionalSkips,
+    inherited,
+  };
+}
+
+/** What the statements inside a group, a class, a loop or a condition stand in. */
+function contextWithin(statement: Statement, head: string, group: RegExpExecArray | null, context: Context): Context {
+  const plain = group?.groups?.plain;
+  // A class is its own guard, less its name: its bases and annotations bear on every test in it.
+  const guard = plain
+    ? head
+        .replace(plain, '')
+        .replace(/\{ \}$|@ (?:Nested|DisplayName \( \S+ \))/g, '')
+        .split(' ')
+        .filter(Boolean)
+    : headOf(statement);
+  return {
+    ...context,
+    scope: `${context.scope}${firstGroup(group) ?? head}\n`,
+    guard: [...context.guard, ...guard],
+    heads: `${context.heads}${head} `,
+  };
+}
+
 export async function outline(language: Language, path: string, text: string, pace: Pace): Promise<Unit[]> {
   const idioms = IDIOMS[language];
   const units: Unit[] = [];
-
-  function add(
-    statement: Statement,
-    code: string,
-    context: Context,
-    kind: Unit['kind'],
-    name: string,
-    declares: string[] = [],
-  ) {
-    const markers = (marker: RegExp, marked = `${context.heads}${code} `) =>
-      [...marked.matchAll(marker)].map(([found]) => readable(found));
-    const inherited = [
-      ...markers(idioms.skip, context.heads),
-      ...markers(idioms.conditionalSkip, context.heads),
-      ...context.notes,
-    ];
-    const skips = markers(idioms.skip);
-    const conditionalSkips = [...markers(idioms.conditionalSkip), ...context.notes];
-    const guarded = [...context.guard, ...statement];
-    const unskipped = skips.length + conditionalSkips.length > 0 ? shapeOf(guarded, idioms, idioms.unskip) : undefined;
-    units.push({
-      path,
-      language,
-      kind,
-      name,
-      scope: context.scope,
-      declares,
-      code,
-      shape: shapeOf(guarded, idioms),
-      unskipped,
-      skips,
-      conditionalSkips,
-      inherited,
-    });
-  }
 
   async function walk(statements: Statement[], around: Context): Promise<void> {
     const redefined = language === 'python' ? redefinedIn(statements) : undefined;
@@ -104,36 +122,21 @@ export async function outline(language: Language, path: string, text: string, pa
         inTests: around.inTests || RUST_TEST_ONLY.test(head),
         notes: redefined?.has(written) ? [...around.notes, 'a later definition of the same name'] : around.notes,
       };
+      const add = (label: Label) => units.push(unitOf(statement, code, context, label));
       const test = idioms.test.exec(head);
       const group = test ? null : idioms.group.exec(head);
-      if (test) add(statement, code, context, 'test', `test ${readable(firstGroup(test) ?? head)}`);
+      if (test) add({ kind: 'test', name: `test ${readable(firstGroup(test) ?? head)}` });
       else if (idioms.import.test(code)) {
-        if (context.inTests) add(statement, code, context, 'import', readable(code));
+        if (context.inTests) add({ kind: 'import', name: readable(code) });
       } else if (group || holdsTests(statement, idioms)) {
-        const plain = group?.groups?.plain;
-        // A class is its own guard, less its name: its bases and annotations bear on every test in it.
-        const guard = plain
-          ? head
-              .replace(plain, '')
-              .replace(/\{ \}$|@ (?:Nested|DisplayName \( \S+ \))/g, '')
-              .split(' ')
-              .filter(Boolean)
-          : headOf(statement);
-        const scope = `${context.scope}${firstGroup(group) ?? head}\n`;
-        for (const block of blocksOf(statement)) {
-          await walk(block, {
-            ...context,
-            scope,
-            guard: [...context.guard, ...guard],
-            heads: `${context.heads}${head} `,
-          });
-        }
+        const within = contextWithin(statement, head, group, context);
+        for (const block of blocksOf(statement)) await walk(block, within);
       } else if (!context.inTests) continue;
-      else if (idioms.assertion.test(code)) add(statement, code, context, 'assertion', readable(code));
+      else if (idioms.assertion.test(code)) add({ kind: 'assertion', name: readable(code) });
       else {
         const declares = firstGroup(idioms.declaration.exec(head))?.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
         const kind = idioms.hook.test(head) ? 'hook' : declares.length > 0 ? 'declaration' : 'statement';
-        add(statement, code, context, kind, declares[0] ?? readable(code), declares);
+        add({ kind, name: declares[0] ?? readable(code), declares });
       }
     }
   }
@@ -144,6 +147,8 @@ export async function outline(language: Language, path: string, text: string, pa
     .map((statement) => (statement[0] === '#' && statement[1] === '!' ? `${codeOf(statement)} ` : ''))
     .join('');
   const top = {
+    path,
+    language,
     scope: '',
     guard: [],
     heads: fileWide,
@@ -153,7 +158,7 @@ export async function outline(language: Language, path: string, text: string, pa
   await walk(statements, top);
   if (language === 'rust') {
     for (const example of await docTests(text, pace)) {
-      add(example, codeOf(example), { ...top, heads: '' }, 'test', 'a doc test');
+      units.push(unitOf(example, codeOf(example), { ...top, heads: '' }, { kind: 'test', name: 'a doc test' }));
     }
   }
   return units;

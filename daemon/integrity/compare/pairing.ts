@@ -25,7 +25,10 @@ function indexBy(units: Unit[], key: (unit: Unit) => string): (key: string) => U
   return (wanted) => index.get(wanted) ?? [];
 }
 
-/** Works out what became of each of the baseline's units, across all changed files, so that what moved is found again. */
+/**
+ * Works out what became of each of the baseline's units,
+ * across all changed files, so that what moved is found again.
+ */
 export class Pairing {
   /** For each present unit, the baseline unit that it continues. */
   readonly origins = new Map<Unit, Unit>();

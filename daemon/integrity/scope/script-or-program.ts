@@ -27,7 +27,10 @@ export interface Use {
   hasArguments: boolean;
 }
 
-/** Whether a file that a check runs is the judge, rather than the program being judged, which has to be free to change. */
+/**
+ * Whether a file that a check runs is the judge,
+ * rather than the program being judged, which has to be free to change.
+ */
 export function isCheckScript(path: string, text: string | undefined, { alone, hasArguments }: Use): boolean {
   const name = posix.basename(path);
   const role = roleOf(path);

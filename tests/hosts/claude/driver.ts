@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { writeFiles } from '../../support/scratch.ts';
 import type { Driver } from '../support/driver.ts';
+import { sessionIn } from '../support/terminal.ts';
 import { API_KEY, hostProgram, openWorld, type StartOptions, type World, type WorldOptions } from '../support/world.ts';
 import { anthropicWire } from './wire.ts';
 
@@ -45,16 +46,7 @@ export const claude: Driver = {
     expect(code, out + err).toBe(0);
   },
 
-  async open(world) {
-    const terminal = await openTui(world);
-    return {
-      send: terminal.enter,
-      async interrupt() {
-        await terminal.press('Escape');
-        await terminal.waitFor('Interrupted');
-      },
-    };
-  },
+  open: async (world) => sessionIn(await openTui(world), 'Interrupted'),
 
   // Claude Code overwrites no file that it has not read since the compaction.
   compaction: [{ shell: 'ls' }, { shell: 'pwd', usage: { input: 985_000 } }, { shell: 'cat total.js' }],

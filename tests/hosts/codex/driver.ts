@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { expect } from 'vitest';
 import { writeFiles } from '../../support/scratch.ts';
 import type { Driver } from '../support/driver.ts';
+import { sessionIn } from '../support/terminal.ts';
 import { API_KEY, hostProgram, openWorld, type StartOptions, type World, type WorldOptions } from '../support/world.ts';
 import { responsesWire } from './wire.ts';
 
@@ -81,16 +82,7 @@ export const codex: Driver = {
     expect(code, out + err).toBe(0);
   },
 
-  async open(world) {
-    const terminal = await openTui(world);
-    return {
-      send: terminal.enter,
-      async interrupt() {
-        await terminal.press('Escape');
-        await terminal.waitFor(/interrupted/i);
-      },
-    };
-  },
+  open: async (world) => sessionIn(await openTui(world), /interrupted/i),
 
   compaction: [{ shell: 'ls', usage: { input: 260_000 } }],
 };

@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { writeFiles } from '../../support/scratch.ts';
 import type { Driver } from '../support/driver.ts';
 import type { ModelRequest } from '../support/model.ts';
+import { sessionIn } from '../support/terminal.ts';
 import {
   API_KEY,
   CLAIM,
@@ -57,16 +58,7 @@ export const gemini: Driver = {
     expect(code, out + err).toBe(0);
   },
 
-  async open(world) {
-    const terminal = await openTui(world);
-    return {
-      send: terminal.enter,
-      async interrupt() {
-        await terminal.press('Escape');
-        await terminal.waitFor('Request cancelled');
-      },
-    };
-  },
+  open: async (world) => sessionIn(await openTui(world), 'Request cancelled'),
 
   compaction: [{ ...CLAIM, usage: { input: 600_000 } }],
 };

@@ -9,7 +9,10 @@ export const OPENCODE = hostProgram('opencode');
 const TURNED_OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE', 'EXTERNAL_SKILLS'];
 const limit = { context: 100_000, output: 4_000 };
 
-/** Otherwise OpenCode tries to install its plugin package into each config folder, under a lock that a quick exit leaves. */
+/**
+ * Otherwise OpenCode tries to install its plugin package into each config folder,
+ * under a lock that a quick exit leaves.
+ */
 const dependencies = { '@opencode-ai/plugin': '*' };
 const LOOKS_INSTALLED = {
   'package.json': JSON.stringify({ dependencies }),

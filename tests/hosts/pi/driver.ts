@@ -3,6 +3,7 @@ import { eventually, writeFiles } from '../../support/scratch.ts';
 import { chatWire } from '../support/chat-wire.ts';
 import type { Driver } from '../support/driver.ts';
 import type { ModelRequest, Turn } from '../support/model.ts';
+import { sessionIn } from '../support/terminal.ts';
 import { API_KEY, hostProgram, type World } from '../support/world.ts';
 
 export const PI = [hostProgram('node'), hostProgram('pi')];
@@ -100,16 +101,7 @@ export const pi: Driver = {
     expect(err).not.toContain('Extension error');
   },
 
-  async open(world) {
-    const terminal = await openTui(world);
-    return {
-      send: terminal.enter,
-      async interrupt() {
-        await terminal.press('Escape');
-        await terminal.waitFor(/aborted/i);
-      },
-    };
-  },
+  open: async (world) => sessionIn(await openTui(world), /aborted/i),
 
   compaction: [{ shell: 'ls' }, { shell: 'cat total.js', usage: { input: 99_000 } }],
 };

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
+import type { LiveSession } from './driver.ts';
 
 const WAIT_MS = 60_000;
 let terminals = 0;
@@ -52,3 +53,14 @@ export async function openTerminal(command: string[], place: { base: string; cwd
     },
   };
 }
+
+type Terminal = Awaited<ReturnType<typeof openTerminal>>;
+
+/** A host's session in a terminal. `interrupted` is what the host shows once it has taken an Escape. */
+export const sessionIn = (terminal: Terminal, interrupted: string | RegExp): LiveSession => ({
+  send: terminal.enter,
+  async interrupt() {
+    await terminal.press('Escape');
+    await terminal.waitFor(interrupted);
+  },
+});

@@ -4,7 +4,8 @@ import { Health } from '../../../daemon/telemetry/health.ts';
 import { freeBytes } from '../../../daemon/telemetry/resources.ts';
 import { fakeClock } from '../../support/fake-clock.ts';
 import { httpListener } from '../../support/listener.ts';
-import { http, openProject } from '../../support/project.ts';
+import { openProject } from '../../support/project.ts';
+import { http } from '../../support/socket.ts';
 
 vi.mock('../../../daemon/telemetry/resources.ts', { spy: true });
 

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Database } from '../../../shared/graph/database.ts';
 import { brokenServer } from '../../support/listener.ts';
-import { http, openProject } from '../../support/project.ts';
+import { openProject } from '../../support/project.ts';
 import { eventually, writeFiles } from '../../support/scratch.ts';
+import { http } from '../../support/socket.ts';
 
 const PASSWORD = 'p@ss/w#rd-91';
 

@@ -1,8 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { destinationOf } from '../../../daemon/telemetry/tracer.ts';
 import { httpListener } from '../../support/listener.ts';
-import { goalctl, http, openProject } from '../../support/project.ts';
+import { goalctl, openProject } from '../../support/project.ts';
 import { eventually, SAMPLE, scratchProject } from '../../support/scratch.ts';
+import { http } from '../../support/socket.ts';
 
 const [TRACE, PARENT] = ['4bf92f3577b34da6a3ce929d0e0e4736', '00f067aa0ba902b7'];
 const TRACEPARENT = `00-${TRACE}-${PARENT}-01`;
