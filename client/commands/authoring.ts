@@ -5,7 +5,7 @@ import { isManual } from '../../shared/goal/queries.ts';
 import { askForDraft } from '../../shared/goal/wording.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
-import { criteriaLines } from '../terminal/status-view.ts';
+import { criteriaLines } from '../terminal/criteria-view.ts';
 import { afterApproval, approvalOf, confirmReplacing } from './begin.ts';
 import { type Context, listFlag, type Outcome, type Run, textFlag } from './command.ts';
 import { awaitFirstRound } from './progress.ts';

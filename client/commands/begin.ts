@@ -5,7 +5,8 @@ import { checksOf, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine } from '../../shared/goal/text.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
-import { criteriaLines, headline } from '../terminal/status-view.ts';
+import { criteriaLines } from '../terminal/criteria-view.ts';
+import { headline } from '../terminal/status-view.ts';
 import { cannotAsk } from './cannot-ask.ts';
 import type { Context, Outcome } from './command.ts';
 import { handOver } from './hand-over.ts';
@@ -30,19 +31,18 @@ export async function confirmReplacing(context: Context, { goal }: Status, scope
 function remarks(goal: Goal, status: Status, { program }: Context): string[] {
   const isGreen = goal.criteria.some(({ implicit }) => implicit) && checksOf(goal).length > 0;
   const manual = goal.criteria.filter(isManual).map(({ id }) => id);
-  return [
-    ...(isGreen
-      ? ['Every check passes already, so they cannot show that the work was done (--green-is-done says that they do).']
-      : []),
-    ...(manual.length > 0
-      ? [
-          `Warning: no check verifies ${manual.join(', ')}. ` +
-            `The agent claims it, and you sign it off with \`${program} accept\`.`,
-        ]
-      : []),
-    ...(status.evaluating ? [`The first round is still running. \`${program} status\` shows it.`] : []),
-    ...status.problems,
-  ];
+  const found: string[] = [];
+  if (isGreen) {
+    found.push(
+      'Every check passes already, so they cannot show that the work was done (--green-is-done says that they do).',
+    );
+  }
+  if (manual.length > 0) {
+    const instead = `The agent claims it, and you sign it off with \`${program} accept\`.`;
+    found.push(`Warning: no check verifies ${manual.join(', ')}. ${instead}`);
+  }
+  if (status.evaluating) found.push(`The first round is still running. \`${program} status\` shows it.`);
+  return [...found, ...status.problems];
 }
 
 function nextStep({ io, connection }: Context, { sessions }: Status): string {

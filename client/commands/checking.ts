@@ -2,7 +2,8 @@ import { requireMove } from '../../shared/goal/moves.ts';
 import { isLive, isManual } from '../../shared/goal/queries.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
-import { criteriaLines, failureLines, headline, nextStep } from '../terminal/status-view.ts';
+import { criteriaLines, failureLines } from '../terminal/criteria-view.ts';
+import { headline, nextStep } from '../terminal/status-view.ts';
 import { EXIT, type Run } from './command.ts';
 import { followChecks, patienceOf } from './progress.ts';
 

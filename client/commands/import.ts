@@ -8,6 +8,8 @@ import { type Imported, readImport } from '../import/read.ts';
 import { afterApproval, approvalOf } from './begin.ts';
 import type { Run } from './command.ts';
 
+const CARRY_ON = { paused: '`goalctl resume` it, ', blocked: '`goalctl unblock` it, ', achieved: '', abandoned: '' };
+
 function preview({ statement, criteria, constraints, risks, open_questions, sources }: Imported): string {
   const list = (title: string, items: string[]) =>
     items.length > 0 ? [title, ...items.map((item) => `  - ${item}`)] : [];
@@ -39,14 +41,13 @@ export const importDocs: Run = async (context) => {
   const { goal } = await readStatus(connection, session);
   const target = goal && (!session || goal.session) && !flags.replace ? goal : undefined;
   if (target && target.status !== 'active') {
-    const carryOn = { paused: '`goalctl resume` it, ', blocked: '`goalctl unblock` it, ', achieved: '', abandoned: '' }[
-      target.status
-    ];
+    const carryOn = CARRY_ON[target.status];
     throw refused(
       `The goal is ${target.status}, so nothing was imported. First ${carryOn}\`goalctl clear\` it, or add --replace.`,
     );
   }
-  const question = `${preview(terms)}\n${target ? `Merge this into "${oneLine(target.statement)}"?` : 'Make this the goal?'}`;
+  const ask = target ? `Merge this into "${oneLine(target.statement)}"?` : 'Make this the goal?';
+  const question = `${preview(terms)}\n${ask}`;
   // Typing the path confirms the document, but not commands in it that the user has not seen.
   if (!io && !context.canAsk && !flags.yes && terms.criteria.some(({ verify_command }) => verify_command)) {
     throw refused(`${question}\nIt runs the commands above. Add --yes to confirm.`);

@@ -1,7 +1,7 @@
 import { MAX } from '../../shared/goal/limits.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { followStatus, readStatus } from '../connection/status.ts';
-import { criteriaLines } from '../terminal/status-view.ts';
+import { criteriaLines } from '../terminal/criteria-view.ts';
 import type { Context } from './command.ts';
 
 /** Follows the status until `isOver` or the signal, drawing the criteria on a terminal. Gives the last status. */

@@ -36,7 +36,8 @@ function verdict({ status, ending, achieved_at, blockers }: Receipt): string {
   }
   if (ending?.how === 'abandoned') return `Not proven: abandoned by ${ending.by}. Reason: ${ending.reason}`;
   if (ending) {
-    return `${ending.how === 'proven' ? 'Proven' : 'Achieved with a sign-off'} at ${when(achieved_at)}: ${ending.reason}.`;
+    const how = ending.how === 'proven' ? 'Proven' : 'Achieved with a sign-off';
+    return `${how} at ${when(achieved_at)}: ${ending.reason}.`;
   }
   return `Not proven: the goal is ${status}. ${blockers.join('; ')}`.trim();
 }
@@ -72,27 +73,17 @@ export function receiptMarkdown(receipt: Receipt): string {
     ...(tests.reason ? [[text(`The agent's reason: ${tests.reason}`)]] : []),
     ...tests.added.map((path) => [code(path), text(': new')]),
   ];
-  const signOffs = criteria.flatMap(({ id, sign_off, claim }) =>
-    sign_off
-      ? [
-          [
-            text(
-              `${id}, by ${sign_off.by} at ${when(sign_off.at)}. ${claim ? `Evidence: ${claim.evidence}` : 'It had no claim.'}`,
-            ),
-          ],
-        ]
-      : [],
-  );
+  const signOffs = criteria.flatMap(({ id, sign_off, claim }) => {
+    if (!sign_off) return [];
+    const evidence = claim ? `Evidence: ${claim.evidence}` : 'It had no claim.';
+    return [[text(`${id}, by ${sign_off.by} at ${when(sign_off.at)}. ${evidence}`)]];
+  });
+  const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}`;
   const children: RootContent[] = [
     { type: 'heading', depth: 2, children: [text(`Goal ${status}: ${statement}`)] },
     paragraph(text(verdict(receipt))),
     { type: 'table', children: rows },
-    paragraph(
-      ...ranOn,
-      text(
-        `It took ${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}.`,
-      ),
-    ),
+    paragraph(...ranOn, text(`It took ${took}.`)),
     ...section('Changes to tests and checks', changes.length > 0 || !receipt.proven ? changes : [[text('None.')]]),
     ...section('Signed off', signOffs),
   ];

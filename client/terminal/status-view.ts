@@ -1,9 +1,10 @@
-import { describeDraft, showCommand } from '../../shared/goal/describe.ts';
-import { isLive, isManual, isSnoozed, isWorker } from '../../shared/goal/queries.ts';
-import type { Criterion, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
+import { describeDraft } from '../../shared/goal/describe.ts';
+import { isLive, isSnoozed, isWorker } from '../../shared/goal/queries.ts';
+import type { Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { clip, formatDuration, oneLine, plain } from '../../shared/goal/text.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
+import { criteriaLines } from './criteria-view.ts';
 import type { Paint, Style } from './paint.ts';
 
 export interface View {
@@ -32,66 +33,6 @@ const STOP_ANSWER: Record<Status['stop']['answer'], string> = {
 };
 
 const ago = (time: string) => `${formatDuration(Date.now() - Date.parse(time))} ago`;
-
-function standing(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {
-  const { id, result, claim, sign_off, status, verify_command } = criterion;
-  if (sign_off) return ['green', `signed off by ${sign_off.by}`];
-  if (isManual(criterion)) {
-    return claim ? ['yellow', 'claimed, awaiting your sign-off'] : ['dim', 'manual, not claimed yet'];
-  }
-  if (checking.includes(id)) return ['cyan', 'running…'];
-  if (queued.includes(id)) return ['dim', 'queued'];
-  if (!result) return ['dim', 'not checked yet'];
-  if (result.kind === 'unknown') return ['yellow', `could not check: ${result.reason}`];
-  if (result.kind === 'unmet') return ['red', `${status === 'failed' ? 'regressed: ' : ''}${result.reason}`];
-  return ['green', verify_command || result.reason === 'observed' ? result.reason : `${result.reason} (observed)`];
-}
-
-function howChecked({
-  description,
-  verify_command,
-  verify_pattern,
-  verify_report,
-  verify_expect,
-  cwd,
-}: Criterion): string {
-  const parts = [
-    verify_command !== description && verify_command && `$ ${showCommand(verify_command)}`,
-    cwd && verify_command && `in ${cwd}`,
-    verify_pattern && `match ${verify_pattern}`,
-    verify_report && `report ${verify_report}`,
-    verify_expect && `expect ${verify_expect}`,
-  ];
-  return oneLine(parts.filter(Boolean).join(' · '));
-}
-
-export function criteriaLines(goal: Goal, round: Pick<Status, 'checking' | 'queued'>, paint: Paint): string[] {
-  return goal.criteria.flatMap((criterion) => {
-    const [style, text] = standing(criterion, round);
-    const box = criterion.status === 'met' ? paint('green', '[x]') : '[ ]';
-    const how = howChecked(criterion);
-    const line = `  ${box} ${oneLine(criterion.description)} ${paint('dim', `(${criterion.id})`)}  ${paint(style, oneLine(text))}`;
-    return how ? [line, `      ${paint('dim', how)}`] : [line];
-  });
-}
-
-/** The telling lines of each failure, once for each command. */
-export function failureLines(goal: Goal, paint: Paint): string[] {
-  const seen = new Set<string>();
-  return goal.criteria.flatMap(({ id, result }) => {
-    if (!result?.excerpt || result.kind === 'met' || seen.has(result.excerpt)) return [];
-    seen.add(result.excerpt);
-    const excerpt = plain(result.excerpt)
-      .split('\n')
-      .map((line) => `  ${line}`);
-    return [
-      '',
-      paint('bold', `Output of ${id}`),
-      ...excerpt,
-      ...(result.log ? [paint('dim', `  Full log: ${result.log}`)] : []),
-    ];
-  });
-}
 
 export function headline({ status, ending, statement, blocked_kind, session }: Goal, paint: Paint): string {
   const detail = status === 'achieved' ? ending?.how : blocked_kind;
@@ -134,7 +75,8 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
   const items = (texts: string[]) => texts.map((text) => `  ${clip(oneLine(text), 600)}`);
   const now = Date.now();
   const recent = goal.progress.slice(-RECENT_ENTRIES).map(({ at, action, note, count }) => {
-    return `  ${paint('dim', ago(at).padEnd(11))} ${oneLine(action)}${count ? ` ×${count}` : ''}: ${clip(oneLine(note), 140)}`;
+    const times = count ? ` ×${count}` : '';
+    return `  ${paint('dim', ago(at).padEnd(11))} ${oneLine(action)}${times}: ${clip(oneLine(note), 140)}`;
   });
   const sessions = status.sessions.map(({ id, host, role, task, mid_turn, ended }) => {
     const doing = ended ? 'ended' : mid_turn ? 'working' : 'idle';
@@ -194,5 +136,6 @@ export function statusLine({ goal, draft, checking }: Status, paint: Paint): str
   if (!goal) return draft ? 'goal: a draft awaits approval' : '';
   const met = goal.criteria.filter(({ status }) => status === 'met').length;
   const state = goal.status === 'active' && checking.length > 0 ? 'checking' : goal.status;
-  return `${paint(STATUS_STYLE[goal.status], `goal ${state}`)} ${met}/${goal.criteria.length} · ${clip(oneLine(goal.statement), 60)}`;
+  const label = paint(STATUS_STYLE[goal.status], `goal ${state}`);
+  return `${label} ${met}/${goal.criteria.length} · ${clip(oneLine(goal.statement), 60)}`;
 }

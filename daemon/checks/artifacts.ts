@@ -8,7 +8,13 @@ import { matcherOf } from './tree/scope.ts';
 
 /** Where test, coverage and lint tools leave their reports unless told otherwise. */
 const USUAL_ARTIFACTS = [
-  ...['junit.xml', 'report.xml', 'test-results.xml', 'coverage.xml', 'coverage.json', 'coverage.out', 'lcov.info'],
+  'junit.xml',
+  'report.xml',
+  'test-results.xml',
+  'coverage.xml',
+  'coverage.json',
+  'coverage.out',
+  'lcov.info',
   ...['coverage', 'reports', 'test-results', 'test-reports', 'ci/results'].map(
     (folder) => `${folder}/*.{xml,json,info,sarif}`,
   ),

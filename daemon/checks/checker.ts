@@ -144,6 +144,7 @@ export class Checker {
 
   #enqueue(goalId: string, demand: Demand) {
     const round = new Round(this.#daemon, demand.purpose);
+    const waitsForLane = this.#rounds.size > 0;
     const run = async () => {
       const { store, activities } = this.#daemon;
       try {
@@ -160,7 +161,6 @@ export class Checker {
         this.#rounds.delete(goalId);
       }
     };
-    const waitsForLane = this.#rounds.size > 0;
     const entry = { round, done: this.#lane.then(run) };
     this.#lane = entry.done.catch(() => {});
     this.#rounds.set(goalId, entry);

@@ -17,6 +17,8 @@ interface Approval {
   env?: Env;
 }
 
+const isThroughHost = ({ actor }: Call) => actor.via === 'slash' || actor.via === 'dialog';
+
 function grantEnvironment(daemon: Daemon, change: Change, goal: Goal, env: Env | undefined): void {
   if (env || !change.state.toolchains[goal.id]) change.state.toolchains[goal.id] = toolchainOf(env ?? daemon.env);
 }
@@ -58,11 +60,7 @@ export async function begin(daemon: Daemon, goal: Goal, approval: Approval, call
       grantEnvironment(daemon, change, put(change), approval.env);
       if (!session || !isLive(goal) || goal.session) return;
       // A typed command comes through the host's hooks. A shell may belong to a session that has none.
-      const setter = seeSession(
-        change,
-        { id: session, host, pid: call.caller.pid },
-        /^(slash|dialog)$/.test(call.actor.via),
-      );
+      const setter = seeSession(change, { id: session, host, pid: call.caller.pid }, isThroughHost(call));
       setter.mid_turn ||= call.actor.via === 'terminal';
       join(change, goal, session);
     });
@@ -77,7 +75,8 @@ export async function begin(daemon: Daemon, goal: Goal, approval: Approval, call
 /** Tries an edit on a copy, admits what comes out and extends the baseline to it, and only then makes the edit. */
 export async function revise<Result>(
   daemon: Daemon,
-  [scope, call]: [Scope & Partial<Approval>, Call],
+  scope: Scope & Partial<Approval>,
+  call: Call,
   edit: (change: Change, goal: Goal) => Result,
   before = requireMove(goalInScope(daemon.store.state, scope, call), 'change'),
 ): Promise<Result> {
@@ -88,7 +87,7 @@ export async function revise<Result>(
   requireAllowed(daemon, after, scope.allow ?? false, before);
   await extendBaseline(daemon, after);
   // A host's environment has none of what the user prepared in their terminal for the other checks.
-  const env = /^(slash|dialog)$/.test(call.actor.via) ? undefined : scope.env;
+  const env = isThroughHost(call) ? undefined : scope.env;
   const result = await store.update(call.actor, (change) => {
     if (isLive(after)) grantEnvironment(daemon, change, after, env);
     return transition(change);

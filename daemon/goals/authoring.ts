@@ -90,7 +90,7 @@ export const authoringHandlers: Handlers<Names> = {
       const replace = confirmed || state.draft.replace;
       const live = goalOfScope(state, goal.session);
       if (editsLiveGoal(live, goal)) {
-        return revise(daemon, [approval, call], (change) => approve(change, goal, replace), live);
+        return revise(daemon, approval, call, (change) => approve(change, goal, replace), live);
       }
       requireVacancy(live, replace);
       return begin(daemon, goal, approval, call, (change) => approve(change, goal, replace));
@@ -106,7 +106,7 @@ export const authoringHandlers: Handlers<Names> = {
 
   'goal.edit': (daemon, { session, allow, env, based_on, ...terms }, call) =>
     daemon.authoring(() =>
-      revise(daemon, [{ session, allow, env }, call], (change, goal) => {
+      revise(daemon, { session, allow, env }, call, (change, goal) => {
         if (based_on && based_on !== termsHash({ ...snapshot(goal), status: 'active' })) {
           throw refused('The goal was changed while you edited it. Edit it again.');
         }
@@ -120,7 +120,7 @@ export const authoringHandlers: Handlers<Names> = {
 
   'goal.merge': (daemon, { session, allow, env, ...terms }, call) =>
     daemon.authoring(() =>
-      revise(daemon, [{ session, allow, env }, call], (change, goal) => {
+      revise(daemon, { session, allow, env }, call, (change, goal) => {
         mergeImport(change, goal, terms, folderOf(daemon, call));
         return goal;
       }),
@@ -128,14 +128,14 @@ export const authoringHandlers: Handlers<Names> = {
 
   'criterion.add': (daemon, { session, allow, env, ...terms }, call) =>
     daemon.authoring(() =>
-      revise(daemon, [{ session, allow, env }, call], (change, goal) =>
+      revise(daemon, { session, allow, env }, call, (change, goal) =>
         addCriterion(change, goal, terms, folderOf(daemon, call)),
       ),
     ),
 
   'criterion.remove': (daemon, { session, id }, call) =>
     daemon.authoring(async () => {
-      await revise(daemon, [{ session }, call], (change, goal) => removeCriterion(change, goal, id));
+      await revise(daemon, { session }, call, (change, goal) => removeCriterion(change, goal, id));
       return true;
     }),
 };

@@ -47,7 +47,7 @@ export const checkingHandlers: Handlers<'goal.evaluate' | 'goal.check' | 'goal.c
   'goal.check': checkAndTell,
 
   async 'goal.complete'(daemon, { claims, ...scope }, call) {
-    await changeGoal(daemon, [scope, call], 'work on', (change, goal) => {
+    await changeGoal(daemon, scope, call, 'work on', (change, goal) => {
       for (const { id, evidence } of claims) claim(change, goal, id, evidence);
     });
     return checkAndTell(daemon, scope, call);

@@ -14,12 +14,7 @@ import { goalInScope, type Scope } from './scope.ts';
 const WAYS_OUT: Move[] = ['pause', 'abandon'];
 
 /** False, with nothing changed, if there is no goal or its status does not allow the move. */
-function move(
-  daemon: Daemon,
-  [scope, call]: [Scope, Call],
-  name: Move,
-  transition: (change: Change, goal: Goal) => void,
-) {
+function move(daemon: Daemon, scope: Scope, call: Call, name: Move, transition: (change: Change, goal: Goal) => void) {
   const attempt = (change: Change) => {
     const goal = goalInScope(change.state, scope, call);
     if (!goal || !canMove(goal, name)) {
@@ -46,16 +41,16 @@ type Names = `goal.${'block' | 'unblock' | 'pause' | 'resume' | 'achieve' | 'aba
 
 export const lifecycleHandlers: Handlers<Names> = {
   'goal.block': (daemon, params, call) =>
-    move(daemon, [params, call], 'block', (change, goal) =>
+    move(daemon, params, call, 'block', (change, goal) =>
       block(change, goal, call.actor.role === 'user' ? 'user' : 'agent', params.reason),
     ),
-  'goal.unblock': (daemon, params, call) => move(daemon, [params, call], 'unblock', unblock),
-  'goal.pause': (daemon, params, call) => move(daemon, [params, call], 'pause', pause),
-  'goal.resume': (daemon, params, call) => move(daemon, [params, call], 'resume', resume),
+  'goal.unblock': (daemon, params, call) => move(daemon, params, call, 'unblock', unblock),
+  'goal.pause': (daemon, params, call) => move(daemon, params, call, 'pause', pause),
+  'goal.resume': (daemon, params, call) => move(daemon, params, call, 'resume', resume),
   'goal.achieve': (daemon, params, call) =>
-    move(daemon, [params, call], 'achieve', (change, goal) => achieve(change, goal, 'overridden', params.reason)),
+    move(daemon, params, call, 'achieve', (change, goal) => achieve(change, goal, 'overridden', params.reason)),
   'goal.abandon': (daemon, params, call) =>
-    move(daemon, [params, call], 'abandon', (change, goal) => abandon(change, goal, params.reason)),
+    move(daemon, params, call, 'abandon', (change, goal) => abandon(change, goal, params.reason)),
 
   'goal.clear': ({ store }, params, call) =>
     store.update(call.actor, (change) => {

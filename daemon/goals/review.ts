@@ -16,7 +16,7 @@ async function inspected(daemon: Daemon, scope: Scope, call: Call, { show = fals
   if (!isLive(goal)) return goal;
   await checker.tree.sweep();
   const inspection = await inspect(daemon, goal);
-  await changeGoal(daemon, [scope, call], 'change', (_change, current) => {
+  await changeGoal(daemon, scope, call, 'change', (_change, current) => {
     recordInspection(current, inspection);
     if (show) markShown(current);
   });
@@ -24,8 +24,8 @@ async function inspected(daemon: Daemon, scope: Scope, call: Call, { show = fals
 }
 
 /** As with `unblock`, the user continues the goal on whichever branch they are on. */
-const giveVerdict = (daemon: Daemon, asked: [Scope, Call], verdict: (change: Change, goal: Goal) => void) =>
-  changeGoal(daemon, asked, 'change', (change, goal) => {
+const giveVerdict = (daemon: Daemon, scope: Scope, call: Call, verdict: (change: Change, goal: Goal) => void) =>
+  changeGoal(daemon, scope, call, 'change', (change, goal) => {
     verdict(change, goal);
     if (goal.status === 'active') goal.branch = currentBranch(daemon.paths.root);
     return goal;
@@ -48,7 +48,7 @@ export const reviewHandlers: Handlers<'goal.review' | 'goal.accept' | 'goal.reje
       requireSeen(before, goal, id);
       const { tests } = underReview(goal, id);
       // Recorded first: if the baseline then fails to move, the changes come up again rather than pass unrecorded.
-      await giveVerdict(daemon, [scope, call], (change, current) => accept(change, current, id));
+      await giveVerdict(daemon, scope, call, (change, current) => accept(change, current, id));
       if (tests) await takeBaseline(daemon, goal);
       return goal;
     });
@@ -61,6 +61,6 @@ export const reviewHandlers: Handlers<'goal.review' | 'goal.accept' | 'goal.reje
 
   async 'goal.reject'(daemon, { id, reason, ...scope }, call) {
     await inspected(daemon, scope, call);
-    return giveVerdict(daemon, [scope, call], (change, goal) => reject(change, goal, id, reason));
+    return giveVerdict(daemon, scope, call, (change, goal) => reject(change, goal, id, reason));
   },
 };

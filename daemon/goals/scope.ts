@@ -23,7 +23,8 @@ export function goalInScope(state: State, { session }: Scope, { actor }: Call): 
 /** Changes the goal in scope, if its status allows the move. */
 export const changeGoal = <Result>(
   { store }: Daemon,
-  [scope, call]: [Scope, Call],
+  scope: Scope,
+  call: Call,
   move: Move,
   transition: (change: Change, goal: Goal) => Result,
 ): Promise<Result> =>

@@ -13,25 +13,25 @@ type Names = `goal.${'note' | 'claim' | 'snooze' | 'progress'}` | `task.${'add' 
 
 export const workHandlers: Handlers<Names> = {
   'goal.note': (daemon, params, call) =>
-    changeGoal(daemon, [params, call], call.actor.role === 'user' ? 'change' : RECORD, (change, goal) => {
+    changeGoal(daemon, params, call, call.actor.role === 'user' ? 'change' : RECORD, (change, goal) => {
       addNote(change, goal, params.text);
       return true;
     }),
 
   'goal.claim': (daemon, params, call) =>
-    changeGoal(daemon, [params, call], RECORD, (change, goal) => {
+    changeGoal(daemon, params, call, RECORD, (change, goal) => {
       claim(change, goal, params.id, params.evidence);
       return true;
     }),
 
   'goal.snooze': (daemon, params, call) =>
-    changeGoal(daemon, [params, call], 'work on', (change, goal) => {
+    changeGoal(daemon, params, call, 'work on', (change, goal) => {
       snooze(change, goal, params.duration, params.reason);
       return { text: afterSnooze(params.duration) };
     }),
 
   'goal.progress': (daemon, { note, add, start, done, fail, ...scope }, call) =>
-    changeGoal(daemon, [scope, call], RECORD, (change, goal) => {
+    changeGoal(daemon, scope, call, RECORD, (change, goal) => {
       if (!note && !start && !done && !fail && add.length === 0) {
         throw badInput('Give a note, or add, start, done or fail.');
       }
@@ -47,16 +47,16 @@ export const workHandlers: Handlers<Names> = {
     }),
 
   'task.add': (daemon, params, call) =>
-    changeGoal(daemon, [params, call], RECORD, (change, goal) => addTask(change, goal, params)),
+    changeGoal(daemon, params, call, RECORD, (change, goal) => addTask(change, goal, params)),
 
   'task.start': (daemon, params, call) =>
-    changeGoal(daemon, [params, call], RECORD, (change, goal) => startTask(change, goal, params.id)),
+    changeGoal(daemon, params, call, RECORD, (change, goal) => startTask(change, goal, params.id)),
 
   'task.done': (daemon, params, call) =>
-    changeGoal(daemon, [params, call], RECORD, (change, goal) => finishTask(change, goal, params.id)),
+    changeGoal(daemon, params, call, RECORD, (change, goal) => finishTask(change, goal, params.id)),
 
   'task.fail': (daemon, params, call) =>
-    changeGoal(daemon, [params, call], RECORD, (change, goal) => {
+    changeGoal(daemon, params, call, RECORD, (change, goal) => {
       const task = failTask(change, goal, params.id, params.reason);
       return { task: snapshot(task), text: afterFailure(goal, task) };
     }),

@@ -72,7 +72,8 @@ async function decide(daemon: Daemon, visit: Visit, stop: Stop, since: number, c
 /** Whether the answer depends on the checks at all. */
 function isHeldTo(goal: Goal, { id }: Visit, { exempt, waits }: Stop, now: number): boolean {
   const facts = { session: id, exempt, waits: waits.map((wait) => wait.id), evidence: NO_EVIDENCE, canWait: true, now };
-  return !/^(allow|excuse)$/.test(decideStop(goal, facts).kind);
+  const { kind } = decideStop(goal, facts);
+  return kind !== 'allow' && kind !== 'excuse';
 }
 
 async function awaitAnswer(daemon: Daemon, visit: Visit, stop: Stop): Promise<Answer | undefined> {

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import { planCommand, type Step, textOf } from './command.ts';
+import { wordSet } from './text.ts';
 
-const words = (list: string) => new Set(list.trim().split(/\s+/));
+export const SEARCH_TOOLS = wordSet('grep egrep fgrep rg ag ack git diff cmp test [');
 
-export const SEARCH_TOOLS = words('grep egrep fgrep rg ag ack git diff cmp test [');
-
-const KNOWN_TOOLS = words(`
+const KNOWN_TOOLS = wordSet(`
   npm npx pnpm pnpx yarn bun bunx deno node tsx tsc vitest jest mocha ava tap playwright cypress c8 nyc
   eslint biome oxlint prettier stylelint markdownlint knip turbo nx lerna vite next ng vue-tsc esbuild webpack
   python pytest py.test tox nox uv uvx poetry pipenv hatch pdm coverage ruff flake8 pylint mypy pyright black isort
@@ -17,9 +16,9 @@ const KNOWN_TOOLS = words(`
   grep egrep fgrep rg ag ack diff cmp test [ jq cat ls wc head tail echo printf true false sleep
 `);
 
-const READING_GIT = words('grep diff status log show ls-files rev-parse merge-base diff-index diff-tree describe');
-const SHELLS = words('sh bash dash zsh');
-const PUBLISHING = words('publish unpublish deploy release login');
+const READING_GIT = wordSet('grep diff status log show ls-files rev-parse merge-base diff-index diff-tree describe');
+const SHELLS = wordSet('sh bash dash zsh');
+const PUBLISHING = wordSet('publish unpublish deploy release login');
 
 const isInside = (...parts: string[]) =>
   !parts.some((part) => posix.isAbsolute(part)) && !/^\.\.(\/|$)/.test(posix.join('.', ...parts));

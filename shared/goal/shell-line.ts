@@ -1,10 +1,10 @@
 import { parse } from 'shell-quote';
+import { wordSet } from './text.ts';
 
-const READERS = new Set(
-  'cat head tail less ls tree stat file wc grep egrep fgrep rg jq diff cmp pwd cd echo printf which true test [ cut tr nl du basename dirname realpath date'.split(
-    ' ',
-  ),
-);
+const READERS = wordSet(`
+  cat head tail less ls tree stat file wc grep egrep fgrep rg jq diff cmp
+  pwd cd echo printf which true test [ cut tr nl du basename dirname realpath date
+`);
 const READING_GIT = /^(status|diff|log|show|blame|grep|ls-files|rev-parse|check-ignore)$/;
 
 export interface Simple {

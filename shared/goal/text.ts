@@ -18,6 +18,8 @@ export const shortId = (id: string): string => id.slice(-8);
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+export const wordSet = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+
 /** The items of `more` that neither `old` nor an earlier one says already, spacing and letter case aside. */
 export function distinct<Item>(old: Item[], more: Item[], textOf: (item: Item) => string): Item[] {
   const key = (item: Item) => oneLine(textOf(item)).toLowerCase().replace(/[.;]$/, '');

@@ -28,8 +28,14 @@ const EVENTS: Record<string, { matcher?: string; timeout: number; statusMessage?
 
 /** Codex gives an MCP server hardly any variables. These find the daemon, and let one that it starts reach the user. */
 const PASSED_ON = [
-  ...['GOALD_RUNTIME_DIR', 'GOALD_NO_DAEMON', 'XDG_STATE_HOME', 'XDG_CONFIG_HOME'],
-  ...['XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS', 'PULSE_SERVER', 'DISPLAY'],
+  'GOALD_RUNTIME_DIR',
+  'GOALD_NO_DAEMON',
+  'XDG_STATE_HOME',
+  'XDG_CONFIG_HOME',
+  'XDG_RUNTIME_DIR',
+  'DBUS_SESSION_BUS_ADDRESS',
+  'PULSE_SERVER',
+  'DISPLAY',
 ];
 
 /** Not under .agents/, where other hosts would find it too. */

@@ -1,0 +1,67 @@
+import { showCommand } from '../../shared/goal/describe.ts';
+import { isManual } from '../../shared/goal/queries.ts';
+import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import { oneLine, plain } from '../../shared/goal/text.ts';
+import type { Status } from '../../shared/rpc/methods.ts';
+import type { Paint, Style } from './paint.ts';
+
+function standing(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {
+  const { id, result, claim, sign_off, status, verify_command } = criterion;
+  if (sign_off) return ['green', `signed off by ${sign_off.by}`];
+  if (isManual(criterion)) {
+    return claim ? ['yellow', 'claimed, awaiting your sign-off'] : ['dim', 'manual, not claimed yet'];
+  }
+  if (checking.includes(id)) return ['cyan', 'running…'];
+  if (queued.includes(id)) return ['dim', 'queued'];
+  if (!result) return ['dim', 'not checked yet'];
+  if (result.kind === 'unknown') return ['yellow', `could not check: ${result.reason}`];
+  if (result.kind === 'unmet') return ['red', `${status === 'failed' ? 'regressed: ' : ''}${result.reason}`];
+  return ['green', verify_command || result.reason === 'observed' ? result.reason : `${result.reason} (observed)`];
+}
+
+function howChecked({
+  description,
+  verify_command,
+  verify_pattern,
+  verify_report,
+  verify_expect,
+  cwd,
+}: Criterion): string {
+  const parts = [
+    verify_command !== description && verify_command && `$ ${showCommand(verify_command)}`,
+    cwd && verify_command && `in ${cwd}`,
+    verify_pattern && `match ${verify_pattern}`,
+    verify_report && `report ${verify_report}`,
+    verify_expect && `expect ${verify_expect}`,
+  ];
+  return oneLine(parts.filter(Boolean).join(' · '));
+}
+
+export function criteriaLines(goal: Goal, round: Pick<Status, 'checking' | 'queued'>, paint: Paint): string[] {
+  return goal.criteria.flatMap((criterion) => {
+    const [style, text] = standing(criterion, round);
+    const box = criterion.status === 'met' ? paint('green', '[x]') : '[ ]';
+    const how = howChecked(criterion);
+    const id = paint('dim', `(${criterion.id})`);
+    const line = `  ${box} ${oneLine(criterion.description)} ${id}  ${paint(style, oneLine(text))}`;
+    return how ? [line, `      ${paint('dim', how)}`] : [line];
+  });
+}
+
+/** The telling lines of each failure, once for each command. */
+export function failureLines(goal: Goal, paint: Paint): string[] {
+  const seen = new Set<string>();
+  return goal.criteria.flatMap(({ id, result }) => {
+    if (!result?.excerpt || result.kind === 'met' || seen.has(result.excerpt)) return [];
+    seen.add(result.excerpt);
+    const excerpt = plain(result.excerpt)
+      .split('\n')
+      .map((line) => `  ${line}`);
+    return [
+      '',
+      paint('bold', `Output of ${id}`),
+      ...excerpt,
+      ...(result.log ? [paint('dim', `  Full log: ${result.log}`)] : []),
+    ];
+  });
+}
