@@ -15,15 +15,6 @@ async function suggestions({ connection, cwd }: Context) {
   return (await import('../discover/discover.ts')).discoverChecks({ root: connection.paths.root, cwd });
 }
 
-async function pickCriteria(context: Context): Promise<Terms['criteria']> {
-  const picked = await (await import('../terminal/prompts.ts')).pickChecks(await suggestions(context));
-  return picked.map(({ description, command, report }) => ({
-    description,
-    verify_command: command,
-    verify_report: report,
-  }));
-}
-
 /** A sentence typed in a host goes to the agent, who proposes criteria for it. */
 async function requestDraft(context: Context, terms: Terms, replace: boolean): Promise<Outcome> {
   const { statement, criteria: _criteria, tasks: _tasks, ...wishes } = terms;
@@ -42,10 +33,11 @@ export const set: Run = async (context) => {
   const replace = await confirmReplacing(context, await readStatus(connection, session), session ?? null);
   const isBare = terms.criteria.length === 0 && !flags.file;
   if (isBare && !io) return requestDraft(context, terms, replace);
-  if (isBare && isLive && !flags.yes) terms.criteria = await pickCriteria(context);
+  const asks = isBare && isLive && !flags.yes;
+  const picked = asks && (await (await import('./pick.ts')).pickCriteria(context, await suggestions(context)));
   return afterApproval(
     context,
-    await call(connection, 'goal.set', { ...terms, ...approvalOf(context), session, replace }),
+    await call(connection, 'goal.set', { ...terms, ...approvalOf(context), ...picked, session, replace }),
   );
 };
 

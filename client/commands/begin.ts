@@ -5,7 +5,7 @@ import { checksOf, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine } from '../../shared/goal/text.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
-import { criteriaLines } from '../terminal/criteria-view.ts';
+import { criteriaLines, failureLines } from '../terminal/criteria-view.ts';
 import { headline } from '../terminal/status-view.ts';
 import { cannotAsk } from './cannot-ask.ts';
 import type { Context, Outcome } from './command.ts';
@@ -45,6 +45,13 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
   return [...found, ...status.problems];
 }
 
+/** A check that fails with no figures may be mistyped or unable to run, which is best seen before the agent starts. */
+function unexplainedFailures(goal: Goal, { paint }: Context): string[] {
+  const criteria = goal.criteria.filter(({ result }) => result && Object.keys(result.figures).length === 0);
+  const lines = failureLines({ ...goal, criteria }, paint);
+  return lines.length > 0 ? [...lines, ''] : [];
+}
+
 function nextStep({ io, connection }: Context, { sessions }: Status): string {
   if (!io) return 'Next: `/goal start`, or just say what to do first.';
   if (sessions.some(({ role, ended }) => role === 'worker' && !ended)) {
@@ -66,6 +73,7 @@ export async function afterApproval(context: Context, approved: Goal, starts = c
   const lines = [
     headline(goal, paint),
     ...criteriaLines(goal, status, paint),
+    ...(context.io ? unexplainedFailures(goal, context) : []),
     ...(isActive ? remarks(goal, status, context).map((remark) => paint('yellow', remark)) : []),
     ...(checksOf(goal).some(({ verify_command }) => verify_command) ? [paint('dim', APPROVAL_WARNING)] : []),
     ...(isActive && !prompt ? [nextStep(context, status)] : []),

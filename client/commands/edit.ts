@@ -32,7 +32,8 @@ export const edit: Run = async (context) => {
   const goal = draft ?? requireMove(status.goal, 'change');
   const original = markdownOf(goal);
   const save = async (markdown: string): Promise<Outcome> => {
-    if (markdown === original) return { text: 'Nothing was changed.', json: goal };
+    // As in git, an emptied file calls it off.
+    if (markdown === original || !markdown.trim()) return { text: 'Nothing was changed.', json: goal };
     if (!draft) return afterApproval(context, await saveGoal(connection, goal, markdown, flags.allow === true));
     const saved = await saveDraft(connection, draft, markdown);
     return { text: describeDraft(saved, 'terminal'), json: saved };
@@ -53,7 +54,8 @@ export const edit: Run = async (context) => {
       const kind = isGoalError(error) ? error.kind : 'bad_input';
       const failure = new GoalError(kind, `${kept} \`goalctl edit\` opens it again; delete it to start afresh.`);
       if (!context.canAsk || flags.yes || kind !== 'bad_input') throw failure;
-      await context.confirm(`${kept}\nEdit it again?`).catch(() => Promise.reject(failure));
+      const { confirm } = await import('../terminal/prompts.ts');
+      await confirm(`${kept}\nEdit it again?`, true).catch(() => Promise.reject(failure));
     }
   }
 };

@@ -25,6 +25,21 @@ export function nearest(word: string, candidates: string[]): string | undefined 
   return best && edits(best) <= (word.length > 4 ? 2 : 1) ? best : undefined;
 }
 
+/** What people type who have not read the list, and what they may mean. */
+const OTHER_NAMES = [
+  { typed: ['stop', 'end', 'quit'], meant: ['pause', 'abandon'] },
+  { typed: ['done', 'finish'], meant: ['check', 'achieved'] },
+  { typed: ['list', 'ls', 'show'], meant: ['status', 'history'] },
+  { typed: ['add', 'new', 'create'], meant: ['set', 'criterion add'] },
+  { typed: ['install', 'setup'], meant: ['init'] },
+  { typed: ['run', 'test', 'verify'], meant: ['check'] },
+  { typed: ['delete', 'remove', 'rm'], meant: ['clear', 'criterion remove'] },
+];
+
+/** The commands of two words that start with this one. */
+export const familyOf = (verb: string): Command[] =>
+  COMMANDS.filter(({ name }) => name.startsWith(`${verb.toLowerCase()} `));
+
 /** The command that the first one or two words name. */
 export function findCommand(program: string, [verb = '', object = '']: string[]): Command {
   const first = verb.toLowerCase();
@@ -32,12 +47,14 @@ export function findCommand(program: string, [verb = '', object = '']: string[])
     [first, `${first} ${object.toLowerCase()}`].some((name) => namesOf(each).includes(name)),
   );
   if (command) return command;
-  const family = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
+  const family = familyOf(first);
   if (family.length > 0) {
     throw badInput(['Say which:', ...family.map((each) => `  ${program} ${synopsis(each)}`)].join('\n'));
   }
   const guess = nearest(first, VERBS);
-  const advice = guess ? `Did you mean \`${program} ${guess}\`?` : `\`${program} help\` lists them.`;
+  const meant = OTHER_NAMES.find(({ typed }) => typed.includes(first))?.meant ?? (guess ? [guess] : []);
+  const guesses = meant.map((name) => `\`${program} ${name}\``).join(' or ');
+  const advice = guesses ? `Did you mean ${guesses}?` : `\`${program} help\` lists them.`;
   throw badInput(`"${clip(oneLine(verb), 60)}" is not a command. ${advice}`);
 }
 
@@ -58,13 +75,45 @@ const positionals = (tokens: ReturnType<typeof tokensOf>) =>
 /** The words that name the command, wherever the common flags stand. */
 export const leadingWords = (argv: string[]): string[] => positionals(tokensOf(argv, COMMON_FLAGS)).slice(0, 2);
 
+/** With no command, any other flag is a slip, as in `goalctl --status`. */
+export function requireCommonFlags(argv: string[]): void {
+  for (const token of tokensOf(argv, COMMON_FLAGS)) {
+    if (token.kind !== 'option' || Object.hasOwn(COMMON_FLAGS, token.name)) continue;
+    const guess = nearest(token.name, VERBS);
+    const advice = guess ? `Did you mean \`goalctl ${guess}\`?` : '`goalctl help` lists them.';
+    throw badInput(`${clip(oneLine(token.rawName), 60)} is not a command. ${advice}`);
+  }
+}
+
+/** In `set "Green" --check npm test`, "test" would silently join the statement, and `npm` would be the check. */
+function requireQuotedValues(command: Command, tokens: ReturnType<typeof tokensOf>): void {
+  for (const [index, token] of tokens.entries()) {
+    if (token.kind !== 'option' || !token.value || /\s/.test(token.value)) continue;
+    if (!/^(CMD|TEXT|EXPR)$/.test(command.flags?.[token.name]?.value ?? '')) continue;
+    const next = tokens[index + 1];
+    const hasText = positionals(tokens.slice(0, index)).length > command.name.split(' ').length;
+    const isUnknownFlag = next?.kind === 'option' && !Object.hasOwn(flagsOf(command), next.name);
+    const stray = next?.kind === 'positional' && hasText ? next.value : isUnknownFlag && next.rawName;
+    if (!stray || (isUnknownFlag && nearest(next.name, Object.keys(flagsOf(command))))) continue;
+    const whole = clip(oneLine(`${token.value} ${stray}`), 80);
+    throw badInput(`Put quotes around a value of several words: --${token.name} "${whole}"`);
+  }
+}
+
+/** For a word that is one of a flag's choices, as in `init claude`. */
+function flagAdvice({ flags = {} }: Command, word: string): string | undefined {
+  const name = Object.keys(flags).find((each) => flags[each]?.value?.split('|').includes(word));
+  return name && `Did you mean --${name} ${word}?`;
+}
+
 function bindArguments(command: Command, words: string[], usage: string): string[] {
   const slots = command.args?.split(' ') ?? [];
   const missing = slots.slice(words.length).find((slot) => !slot.startsWith('['));
   if (missing) throw badInput(`${missing.replace('...', '')} is missing. ${usage}`);
   if (words.length <= slots.length) return words;
   if (!slots.at(-1)?.includes('...')) {
-    throw badInput(`"${clip(oneLine(words[slots.length] ?? ''), 60)}" is one word too many. ${usage}`);
+    const extra = words[slots.length] ?? '';
+    throw badInput(`"${clip(oneLine(extra), 60)}" is one word too many. ${flagAdvice(command, extra) ?? usage}`);
   }
   return [...words.slice(0, slots.length - 1), words.slice(slots.length - 1).join(' ')];
 }
@@ -75,6 +124,7 @@ export function parseCommand(program: string, argv: string[]): Parsed {
   const known: typeof COMMON_FLAGS = flagsOf(command);
   const tokens = tokensOf(argv, known);
   const usage = `Usage: ${program} ${synopsis(command)} (see --help)`;
+  requireQuotedValues(command, tokens);
   const flags: Flags = {};
   for (const token of tokens) {
     if (token.kind !== 'option') continue;

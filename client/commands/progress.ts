@@ -2,7 +2,20 @@ import { MAX } from '../../shared/goal/limits.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { followStatus, readStatus } from '../connection/status.ts';
 import { criteriaLines } from '../terminal/criteria-view.ts';
+import { headline, nextStep } from '../terminal/status-view.ts';
 import type { Context } from './command.ts';
+
+function progressText(status: Status, { paint, program }: Context): string {
+  const { goal, evaluating } = status;
+  if (!goal) return '';
+  const advice = evaluating ? undefined : nextStep(status, program);
+  return [
+    headline(goal, paint),
+    ...criteriaLines(goal, status, paint),
+    ...(advice ? [advice] : []),
+    paint('dim', 'Ctrl-C stops watching. The goal and its checks go on.'),
+  ].join('\n');
+}
 
 /** Follows the status until `isOver` or the signal, drawing the criteria on a terminal. Gives the last status. */
 export async function followChecks(
@@ -10,12 +23,12 @@ export async function followChecks(
   signal: AbortSignal | undefined,
   isOver: (status: Status) => boolean,
 ) {
-  const { connection, session, paint } = context;
+  const { connection, session } = context;
   const live = context.isLive ? (await import('../terminal/live.ts')).liveText : undefined;
   try {
     for await (const status of followStatus(connection, session, signal)) {
       if (isOver(status)) return status;
-      if (status.goal) live?.draw(criteriaLines(status.goal, status, paint).join('\n'));
+      live?.draw(progressText(status, context));
     }
   } catch (error) {
     if (!signal?.aborted) throw error;

@@ -62,6 +62,6 @@ function receiptOf(goal: Goal) {
 export type Receipt = ReturnType<typeof receiptOf>;
 
 export const receipt: Run = async ({ connection, session }) => {
-  const json = receiptOf(requireMove((await readStatus(connection, session)).goal, 'review'));
+  const json = receiptOf(requireMove((await readStatus(connection, session)).goal, 'print a receipt for'));
   return { text: receiptMarkdown(json), json };
 };

@@ -1,26 +1,36 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, isGoalError, messageOf } from '../../shared/goal/errors.ts';
 import { plain } from '../../shared/goal/text.ts';
 import { findRoot, projectPaths } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import { shellCaller } from '../connection/caller.ts';
 import { createPaint } from '../terminal/paint.ts';
 import { EXIT, type Io, type Outcome, textFlag } from './command.ts';
-import { leadingWords, parseCommand } from './parse.ts';
-import { commandUsage, usage } from './usage.ts';
+import { familyOf, leadingWords, parseCommand, requireCommonFlags } from './parse.ts';
+import { commandUsage, familyUsage, usage } from './usage.ts';
 
 const said = (text: string): Outcome => ({ text, json: { text } });
 
 async function perform(argv: string[], io: Io): Promise<Outcome> {
   const [first, second] = leadingWords(argv);
-  if (!first && argv.includes('--version')) return said(BUILD.replace(/\+.*/, ''));
+  if (first ? first === 'version' : argv.some((word) => /^(--version|-v|-V)$/.test(word))) {
+    return said(BUILD.replace(/\+.*/, ''));
+  }
+  if (!first) requireCommonFlags(argv);
   if (!first || (first === 'help' && !second)) return said(usage());
   const words = first === 'help' ? [...argv.toSpliced(argv.indexOf('help'), 1), '--help'] : argv;
+  const [verb = '', object] = leadingWords(words);
+  const family = object ? [] : familyOf(verb);
+  if (family.length > 0 && words.some((word) => /^(--help|-h)$/.test(word))) return said(familyUsage(family));
   const { command, args, flags } = parseCommand('goalctl', words);
   if (flags.help) return said(commandUsage('goalctl', command));
 
   const { env } = io;
   const cwd = resolve(io.cwd, textFlag(flags, 'directory') ?? '.');
+  if (flags.directory && statSync(cwd, { throwIfNoEntry: false })?.isFile()) {
+    throw badInput(`${cwd} is not a folder. Give -C the project's folder.`);
+  }
   const paths = projectPaths(findRoot(cwd), env);
   const connection = { paths, env, caller: shellCaller(env, cwd, paths.root) };
   const isLive = io.isTerminal && !flags.json;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { badInput } from '../../shared/goal/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
-import { type GoalTermsInput, goalTerms, parseInput } from '../../shared/goal/terms.ts';
+import { duration, type GoalTermsInput, goalTerms, parseInput } from '../../shared/goal/terms.ts';
 import { clip, oneLine } from '../../shared/goal/text.ts';
 import { isObject, parseJson, readTextFile } from '../../shared/project/json-file.ts';
 import { decodeText } from '../../shared/project/text.ts';
@@ -30,6 +30,12 @@ function wholeNumberFlag({ flags }: Context, name: string): number | undefined {
   if (text === undefined) return undefined;
   if (!/^[1-9]\d*([,_]\d{3})*$/.test(text)) throw badInput(`--${name} takes a whole number above zero, such as 50.`);
   return Number(text.replace(/[,_]/g, ''));
+}
+
+function durationFlag({ flags }: Context, name: string): string | undefined {
+  const text = textFlag(flags, name);
+  if (text !== undefined) parseInput(duration, text, `--${name}: `);
+  return text;
 }
 
 /** What is typed in a host may be a whole page. Its start becomes the statement, and all of it the brief. */
@@ -62,7 +68,7 @@ export function termsOf(context: Context): Terms {
     tests_may_change: [...(file.tests_may_change ?? []), ...listFlag(flags, 'tests-may-change')],
     limits: {
       stops: wholeNumberFlag(context, 'max-stops') ?? file.limits?.stops,
-      time: textFlag(flags, 'max-time') ?? file.limits?.time,
+      time: durationFlag(context, 'max-time') ?? file.limits?.time,
       tokens: wholeNumberFlag(context, 'max-tokens') ?? file.limits?.tokens,
     },
     green_is_done: flags['green-is-done'] === true || (file.green_is_done ?? false),

@@ -24,6 +24,9 @@ export function commandUsage(program: string, command: Command): string {
   return [`Usage: ${program} ${synopsis(command)} [flags]`, '', command.summary, '', ...flags].join('\n');
 }
 
+export const familyUsage = (family: Command[]): string =>
+  ['Usage:', ...columns(family.map((command) => [`goalctl ${synopsis(command)}`, command.summary]))].join('\n');
+
 export function usage(): string {
   const groups = Object.entries(GROUPS).flatMap(([heading, commands]) => [
     '',

@@ -74,7 +74,9 @@ export const init: Run = async (context) => {
     ...(edits.some(isChange) ? changeLines(edits) : ['  Nothing needed changing.']),
     ...notes,
     ...warnings.map((warning) => paint('yellow', plain(warning))),
-    'Next: goalctl set "The test suite passes" --check "npm test"',
+    existsSync(paths.live)
+      ? 'Next: start your agent here and tell it to work on the goal. `goalctl status` shows it.'
+      : 'Next: goalctl set "The test suite passes" --check "npm test"',
   ];
   return { text: lines.join('\n'), json: { hosts, changes: changesOf(edits), notes, warnings } };
 };

@@ -11,16 +11,17 @@ function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
 }
 
 /** The question is the last line. What stands above it is shown first. */
-export async function confirm(question: string): Promise<void> {
+export async function confirm(question: string, initialValue = false): Promise<void> {
   const lines = plain(question).split('\n');
   const message = lines.pop() ?? '';
   if (lines.length > 0) clack.log.message(lines.join('\n'));
-  if (!answered(await clack.confirm({ message, initialValue: false }))) throw cancelled();
+  if (!answered(await clack.confirm({ message, initialValue }))) throw cancelled();
 }
 
-/** Lets the user tick the checks that were found, and type more. */
-export async function pickChecks(found: Suggestion[]): Promise<Suggestion[]> {
+/** Lets the user tick the checks that were found, and type more. `objection` says why one needs their allowance. */
+export async function pickChecks(found: Suggestion[], objection: (command: string) => string | undefined) {
   const picked: Suggestion[] = [];
+  let hasAllowed = false;
   if (found.length > 0) {
     const options = found.map((value) => ({
       value,
@@ -34,7 +35,11 @@ export async function pickChecks(found: Suggestion[]): Promise<Suggestion[]> {
   for (;;) {
     const message = picked.length > 0 ? 'Another command that must pass?' : 'A command that must pass?';
     const command = answered(await clack.text({ message, placeholder: 'leave empty to go on' }))?.trim();
-    if (!command) return picked;
+    if (!command) return { picked, hasAllowed };
+    const why = objection(command);
+    const question = `That needs your approval: ${oneLine(why ?? '')}. Allow it?`;
+    if (why && !answered(await clack.confirm({ message: question, initialValue: false }))) continue;
+    hasAllowed ||= !!why;
     picked.push({ description: command, command, recommended: true });
   }
 }

@@ -111,10 +111,10 @@ export function statusText(status: Status, view: View): string {
   const { goal, draft, alarm, daemon, stop, problems, session_goals } = status;
   const { paint, program } = view;
   const noGoal = `No active goal. Set one with \`${program} set "STATEMENT" --check "COMMAND"\`.`;
+  const alarmReason = !alarm || goal?.blockers.includes(alarm.reason) ? '' : `: ${clip(oneLine(alarm.reason), 200)}`;
   const footer = [
     goal?.status === 'active' && `A Stop now: ${STOP_ANSWER[stop.answer]} (${oneLine(stop.why)}).`,
-    alarm &&
-      paint('yellow', `Alarm (${alarm.kind}): ${clip(oneLine(alarm.reason), 200)}. \`${program} silence\` ends it.`),
+    alarm && paint('yellow', `Alarm (${alarm.kind})${alarmReason}. \`${program} silence\` ends it.`),
     isLive(goal) && !daemon.running && paint('dim', 'The daemon is not running; these are its last results.'),
     ...problems.map((problem) => paint('yellow', plain(problem))),
     nextStep(status, program),

@@ -23,6 +23,7 @@ const ALLOWED_FROM = {
   'record progress on': ['active', 'blocked'],
   check: ANY,
   review: ANY,
+  'print a receipt for': ANY,
   clear: ANY,
 } satisfies Record<string, GoalStatus[]>;
 

@@ -1,0 +1,72 @@
+import { describe, expect, test } from 'vitest';
+import { goalctl, openProject } from '../support/project.ts';
+import { scratchProject } from '../support/scratch.ts';
+
+describe('a slip on the command line', () => {
+  test.each([
+    ['set Green --check pytest tests/', 'Put quotes around a value of several words: --check "pytest tests/"'],
+    ['set Green --check pytest -q', '--check "pytest -q"'],
+    ['set Green --manual Docs updated', '--manual "Docs updated"'],
+    ['criterion add Covered --expect lines >= 90', '--expect "lines >="'],
+    ['set Green --check pytest --replcae', 'Did you mean --replace?'],
+    ['set Green --check pytest --max-time 2', '--max-time: Write a duration with its unit'],
+    ['stop', 'Did you mean `goalctl pause` or `goalctl abandon`?'],
+    ['--status', 'Did you mean `goalctl status`?'],
+    ['init claude', 'Did you mean --host claude?'],
+    ['-C app.txt status', 'is not a folder'],
+  ])('%s says what was meant', async (line, advice) => {
+    const result = await goalctl(scratchProject({ env: { GOALD_NO_DAEMON: '1' } }), line.split(' '));
+    expect(result).toMatchObject({ code: 2, err: expect.stringContaining(advice) });
+  });
+
+  test.each([
+    ['task --help', /task fail ID REASON +Record/],
+    ['help daemon', /daemon stop +Stop/],
+    ['-v', /^\d+\.\d+\.\d+\n$/],
+    ['version', /^\d+\.\d+\.\d+\n$/],
+  ])('%s is answered', async (line, answer) => {
+    expect(await goalctl(scratchProject(), line.split(' '))).toMatchObject({
+      code: 0,
+      out: expect.stringMatching(answer),
+    });
+  });
+
+  test('a statement may follow a check of one word', async () => {
+    const project = await openProject();
+    await project.set('--check', './check.sh', 'Fix', 'the', 'app');
+    expect((await project.goal()).statement).toBe('Fix the app');
+  });
+});
+
+describe('what a newcomer is told', () => {
+  test('a check that fails with no figures shows its output at once', async () => {
+    const project = await openProject();
+    await project.set();
+    const { out } = await goalctl(project, ['edit'], { env: { EDITOR: "sed -i.bak 's/Fix the/Mend the/'" } });
+    expect(out).toContain('FAIL: app.txt says broken');
+  });
+
+  test('emptying the file calls an edit off, and the next starts from the goal', async () => {
+    const project = await openProject();
+    await project.set();
+    for (const EDITOR of ['cp /dev/null', 'grep -q "Fix the app"']) {
+      expect(await goalctl(project, ['edit'], { env: { EDITOR } })).toMatchObject({
+        code: 0,
+        out: 'Nothing was changed.\n',
+      });
+    }
+  });
+
+  test('init does not ask for a goal when there is one', async () => {
+    const project = await openProject();
+    await project.set();
+    expect((await project.ctl('init', '--host', 'claude')).out).toContain('Next: start your agent');
+  });
+
+  test("status does not repeat a blocker as the alarm's reason", async () => {
+    const project = await openProject();
+    await project.set();
+    await project.ctl('block', 'A key is missing');
+    expect((await project.ctl('status')).out).toContain('Alarm (blocked). `goalctl silence` ends it.');
+  });
+});
