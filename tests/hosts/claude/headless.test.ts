@@ -6,7 +6,7 @@ import { CLAUDE, claude } from './driver.ts';
 
 const GOAL = { statement: STATEMENT, criteria: [{ description: 'The tests pass', verify_command: 'npm test' }] };
 
-/** The recipe in docs/hosts/claude-code.md. */
+/** The recipe in docs/unattended.md. */
 const JOB = `set -e
 trap 'goalctl receipt > receipt.md; goalctl daemon stop' EXIT
 goalctl init --host claude
