@@ -36,6 +36,12 @@ const OTHER_NAMES = [
   { typed: ['delete', 'remove', 'rm'], meant: ['clear', 'criterion remove'] },
 ];
 
+export const otherNamesFor = (word: string): string[] | undefined =>
+  OTHER_NAMES.find(({ typed }) => typed.includes(word))?.meant;
+
+export const didYouMean = (program: string, names: string[]): string =>
+  `Did you mean ${names.map((name) => `\`${program} ${name}\``).join(' or ')}?`;
+
 /** The commands of two words that start with this one. */
 export const familyOf = (verb: string): Command[] =>
   COMMANDS.filter(({ name }) => name.startsWith(`${verb.toLowerCase()} `));
@@ -52,9 +58,8 @@ export function findCommand(program: string, [verb = '', object = '']: string[])
     throw badInput(['Say which:', ...family.map((each) => `  ${program} ${synopsis(each)}`)].join('\n'));
   }
   const guess = nearest(first, VERBS);
-  const meant = OTHER_NAMES.find(({ typed }) => typed.includes(first))?.meant ?? (guess ? [guess] : []);
-  const guesses = meant.map((name) => `\`${program} ${name}\``).join(' or ');
-  const advice = guesses ? `Did you mean ${guesses}?` : `\`${program} help\` lists them.`;
+  const meant = otherNamesFor(first) ?? (guess && [guess]);
+  const advice = meant ? didYouMean(program, meant) : `\`${program} help\` lists them.`;
   throw badInput(`"${clip(oneLine(verb), 60)}" is not a command. ${advice}`);
 }
 
@@ -80,23 +85,27 @@ export function requireCommonFlags(argv: string[]): void {
   for (const token of tokensOf(argv, COMMON_FLAGS)) {
     if (token.kind !== 'option' || Object.hasOwn(COMMON_FLAGS, token.name)) continue;
     const guess = nearest(token.name, VERBS);
-    const advice = guess ? `Did you mean \`goalctl ${guess}\`?` : '`goalctl help` lists them.';
+    const advice = guess ? didYouMean('goalctl', [guess]) : '`goalctl help` lists them.';
     throw badInput(`${clip(oneLine(token.rawName), 60)} is not a command. ${advice}`);
   }
 }
+
+export const takesWords = (flag?: { value?: string }): boolean => /^(CMD|TEXT|EXPR)$/.test(flag?.value ?? '');
+
+export const needsQuotes = (name: string, words: string) =>
+  badInput(`Put quotes around a value of several words: --${name} "${clip(oneLine(words), 80)}"`);
 
 /** In `set "Green" --check npm test`, "test" would silently join the statement, and `npm` would be the check. */
 function requireQuotedValues(command: Command, tokens: ReturnType<typeof tokensOf>): void {
   for (const [index, token] of tokens.entries()) {
     if (token.kind !== 'option' || !token.value || /\s/.test(token.value)) continue;
-    if (!/^(CMD|TEXT|EXPR)$/.test(command.flags?.[token.name]?.value ?? '')) continue;
+    if (!takesWords(command.flags?.[token.name])) continue;
     const next = tokens[index + 1];
     const hasText = positionals(tokens.slice(0, index)).length > command.name.split(' ').length;
     const isUnknownFlag = next?.kind === 'option' && !Object.hasOwn(flagsOf(command), next.name);
     const stray = next?.kind === 'positional' && hasText ? next.value : isUnknownFlag && next.rawName;
     if (!stray || (isUnknownFlag && nearest(next.name, Object.keys(flagsOf(command))))) continue;
-    const whole = clip(oneLine(`${token.value} ${stray}`), 80);
-    throw badInput(`Put quotes around a value of several words: --${token.name} "${whole}"`);
+    throw needsQuotes(token.name, `${token.value} ${stray}`);
   }
 }
 

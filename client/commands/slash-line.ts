@@ -1,5 +1,15 @@
 import { badInput } from '../../shared/goal/errors.ts';
-import { findCommand, flagsOf, isShuffle, nearest, VERBS } from './parse.ts';
+import {
+  didYouMean,
+  findCommand,
+  flagsOf,
+  isShuffle,
+  nearest,
+  needsQuotes,
+  otherNamesFor,
+  takesWords,
+  VERBS,
+} from './parse.ts';
 import { synopsis } from './usage.ts';
 
 /** A word, or quoted text. A quote counts only around a whole word, so an apostrophe is just text. */
@@ -36,8 +46,9 @@ function isStatement([first, ...rest]: Word[]): boolean {
     guess?.[0] === verb[0] &&
     (isShuffle(verb, guess ?? '') || /^(abandon|unblock|snooze|criterion)$/.test(guess ?? ''));
   const isSlip = guess && (others.length === 0 || isClose);
-  if (isSlip) {
-    throw badInput(`"${verb}" is not a command. Did you mean \`/goal ${guess}\`? For a new goal, use \`/goal set …\`.`);
+  const meant = (rest.length === 0 && otherNamesFor(verb)) || (isSlip && [guess]);
+  if (meant) {
+    throw badInput(`"${verb}" is not a command. ${didYouMean('/goal', meant)} For a new goal, use \`/goal set …\`.`);
   }
   return true;
 }
@@ -52,6 +63,7 @@ export function slashArguments(line: string, sessionId: string): string[] {
   const slots = command.args?.split(' ') ?? [];
   const takesText = !!slots.at(-1)?.includes('...');
 
+  const nameLength = isImplicit ? 0 : command.name.split(' ').length;
   const flags: string[] = [];
   const plain: Word[] = [];
   for (let index = 0; index < words.length; index++) {
@@ -59,6 +71,11 @@ export function slashArguments(line: string, sessionId: string): string[] {
     const [, name = '', inline] =
       (!word.isQuoted && /^--([\w-]+)(=)?/.exec(word.value === '-y' ? '--yes' : word.value)) || [];
     const flag = Object.hasOwn(known, name) ? known[name] : undefined;
+    const [value, next] = [words[index + 1], words[index + 2]];
+    const splitsText = plain.length > nameLength && next && !next.isQuoted && !/^(--[a-z]|-y$)/.test(next.value);
+    if (takesWords(flag) && !inline && value && !value.isQuoted && splitsText) {
+      throw needsQuotes(name, `${value.value} ${next.value}`);
+    }
     // Here the session is known, so the flag needs no id.
     if (name === 'session' && !inline) flags.push(`--session=${sessionId}`);
     else if (flag?.value && !inline && words[index + 1]) flags.push(`--${name}=${words[++index]?.value}`);
@@ -67,7 +84,7 @@ export function slashArguments(line: string, sessionId: string): string[] {
     else plain.push(word);
   }
 
-  const given = plain.slice(isImplicit ? 0 : command.name.split(' ').length);
+  const given = plain.slice(nameLength);
   if (!takesText && given.length > slots.length) {
     throw badInput(
       `Usage: /goal ${synopsis(command)}. For a new goal that starts with that word, use \`/goal set …\`.`,

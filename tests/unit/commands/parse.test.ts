@@ -24,6 +24,9 @@ describe('what is typed after /goal', () => {
       { check: ["npm test -- -t 'a b'", 'go vet', 'make it'] },
     ],
     ['set mine --session', 'set', ['mine'], { session: 'this-session' }],
+    ['stop the leak', 'set', ['stop the leak'], {}],
+    ['Fix it --check pytest --start', 'set', ['Fix it'], { check: ['pytest'], start: true }],
+    ['Fix --check "pytest" it', 'set', ['Fix it'], { check: ['pytest'] }],
     ['STATUS', 'status', [], {}],
     ['complete -y', 'achieved', [], { yes: true }],
     ["task fail t1 it didn't  work", 'task fail', ['t1', "it didn't  work"], {}],
@@ -32,6 +35,10 @@ describe('what is typed after /goal', () => {
   ])('%j', (line, ...expected) => expect(typed(line)).toEqual(expected));
 
   test.each([
+    ['stop', 'Did you mean `/goal pause` or `/goal abandon`?'],
+    ['done', 'Did you mean `/goal check` or `/goal achieved`?'],
+    ['Fix it --check npm test', '--check "npm test"'],
+    ['set Fix it --check pytest -q --start', '--check "pytest -q"'],
     ['pasue', 'Did you mean `/goal pause`?'],
     ['abandn it is hopeless', 'Did you mean `/goal abandon`?'],
     ['blcok need a key', 'Did you mean `/goal block`?'],

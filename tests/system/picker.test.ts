@@ -1,0 +1,43 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { runCli } from '../../client/commands/run.ts';
+import { openProject } from '../support/project.ts';
+import { eventually, SAMPLE } from '../support/scratch.ts';
+
+const ENTER = '\r';
+const CTRL_C = '\u0003';
+
+/** `goalctl set` on a terminal, where each answer is typed once its question is on the screen. */
+async function setAnswering(...answers: [question: string, keys: string][]) {
+  const project = await openProject({ files: { ...SAMPLE, 'package.json': '{"scripts": {"test": "./check.sh"}}' } });
+  let screen = '';
+  const write = vi.spyOn(process.stdout, 'write').mockImplementation((text) => {
+    screen += text;
+    return true;
+  });
+  onTestFinished(() => write.mockRestore());
+  const quiet = { out() {}, err() {}, readStdin: () => Buffer.alloc(0), hasColour: false };
+  const ended = runCli(['set', 'Fix the app'], { ...quiet, cwd: project.root, env: project.env, isTerminal: true });
+  for (const [question, keys] of answers) {
+    await eventually(() => new RegExp(`[◆*]\\S*  ${question}`).test(screen));
+    screen = '';
+    for (const key of keys) process.stdin.emit('data', Buffer.from(key));
+  }
+  const code = await ended;
+  return { code, commands: (await project.goal())?.criteria.map(({ verify_command }) => verify_command) };
+}
+
+test('a typed command off the allow list is asked about, and a no loses no other pick', async () => {
+  const result = await setAnswering(
+    ['Which checks', ENTER],
+    ['Another command', `pytst${ENTER}`],
+    ['That needs your approval', 'n'],
+    ['Another command', `./check.sh | cat${ENTER}`],
+    ['That needs your approval', 'y'],
+    ['Another command', ENTER],
+  );
+  expect(result).toEqual({ code: 0, commands: ['npm test', './check.sh | cat'] });
+});
+
+test('Ctrl-C in the picker sets no goal', async () => {
+  expect(await setAnswering(['Which checks', CTRL_C])).toEqual({ code: 3, commands: undefined });
+});
