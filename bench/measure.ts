@@ -29,7 +29,7 @@ interface Comparison {
 }
 
 /** Medians of the two, run by turns so that both meet the same machine. */
-export async function compare({ runs = 41, prepare, subject, baseline = bareNode }: Comparison) {
+export async function compare({ runs = 101, prepare, subject, baseline = bareNode }: Comparison) {
   const samples = { value: [] as number[], baseline: [] as number[] };
   for (let run = 0; run < runs; run++) {
     await prepare?.(run);

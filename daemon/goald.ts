@@ -21,6 +21,15 @@ function announce(line: string): void {
   }
 }
 
+/** Left alone, V8 grows its young generation to 32 MB and never gives it back. */
+function keepHeapSmall(): void {
+  // Any flag voids the code cache of Node's own modules, so those that the daemon needs are loaded first.
+  for (const name of ['child_process', 'crypto', 'fs/promises', 'http', 'worker_threads'])
+    process.getBuiltinModule(name);
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--optimize-for-size');
+}
+
 async function main(): Promise<void> {
   const options = {
     directory: { type: 'string', short: 'C' },
@@ -31,15 +40,15 @@ async function main(): Promise<void> {
   if (values.help || values.version) return console.log(values.help ? USAGE : BUILD.replace(/\+.*/, ''));
 
   const activated = process.env.LISTEN_PID === String(process.pid) && Number(process.env.LISTEN_FDS) > 0;
-  const env = withoutHost(process.env);
+  // That one is for the daemon's own memory, not its checks'.
+  const { MALLOC_ARENA_MAX: _ours, ...env } = withoutHost(process.env);
   const paths = projectPaths(findRoot(values.directory ?? process.cwd()), env);
   const program = signatureOf(__filename);
   // Before the rest is loaded, so that the losers of a race cost little.
   const office = await elect(paths, activated);
   if (!office) return announce(`A daemon already serves ${paths.root}.`);
 
-  // Left alone, V8 grows its young generation to 32 MB and never gives it back.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepHeapSmall();
   process.chdir('/');
   const { startDaemon } = await import('./main.ts');
   // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.

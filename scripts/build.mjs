@@ -33,6 +33,18 @@ const lazyBundles = {
   },
 };
 
+/** goald serves plain HTTP with no route schemas, plugins or inject(). What fastify loads for those is left out. */
+const plainFastify = {
+  name: 'plain-fastify',
+  setup({ onResolve, onLoad }) {
+    const filter = /^(node:(https|http2)|@fastify\/(ajv|fast-json-stringify)-compiler|light-my-request|semver)$/;
+    onResolve({ filter }, ({ path, importer }) =>
+      importer.includes('/node_modules/fastify/') ? { path, namespace: 'unused' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
 function bundle(name, source) {
   if (bundles.has(name)) return;
   const options = {
@@ -44,8 +56,6 @@ function bundle(name, source) {
     platform: 'node',
     target: 'node20.19',
     format: 'cjs',
-    // fastify loads these only for route schemas and for inject(), and goald uses neither.
-    external: ['@fastify/ajv-compiler', '@fastify/fast-json-stringify-compiler', 'light-my-request'],
     mainFields: ['module', 'main'],
     supported: { 'dynamic-import': false },
     // Libraries use import.meta.url only for createRequire, which also takes a path.
@@ -53,7 +63,7 @@ function bundle(name, source) {
     banner: name in PROGRAMS ? { js: '#!/usr/bin/env node' } : {},
     legalComments: 'external',
     logLevel: 'warning',
-    plugins: [lazyBundles],
+    plugins: [lazyBundles, plainFastify],
   };
   bundles.set(name, build(options));
 }

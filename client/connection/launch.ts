@@ -9,10 +9,11 @@ const START_MS = 25_000;
 /** Starts a daemon, and resolves once that one or a rival serves the project. */
 export function launchDaemon({ root }: Paths, env: Env, node = nodeProgram()): Promise<void> {
   // Through a shell that exits at once: a host that kills its hook also kills the hook's own children.
-  const argv = ['-c', '"$@" &', 'sh', node, '--max-semi-space-size=1', programFile('goald'), '-C', root];
+  const argv = ['-c', '"$@" &', 'sh', node, programFile('goald'), '-C', root];
   const child = spawn('/bin/sh', argv, {
     cwd: '/',
-    env: withoutHost(env),
+    // Otherwise glibc keeps a few MB of freed memory for each of V8's threads.
+    env: { ...withoutHost(env), MALLOC_ARENA_MAX: '1' },
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   });

@@ -46,52 +46,64 @@ function isMissing(path: string): boolean {
   }
 }
 
-/** One POST over the socket. By hand, because loading node:http costs a hook more than all its other work. */
-export function post(path: string, { body, silenceMs, traceparent, signal }: Request): Promise<Response> {
+function headOf({ body, traceparent }: Request): string {
+  const trace = traceparent && /^[\da-f-]{55}$/.test(traceparent) ? `traceparent: ${traceparent}\r\n` : '';
+  const ours = `${BUILD_HEADER}: ${BUILD}\r\n${trace}${clientHeader()}`;
+  return `POST /rpc HTTP/1.1\r\nhost: goald\r\nconnection: close\r\n${ours}content-length: ${Buffer.byteLength(body)}${HEAD_END}`;
+}
+
+/**
+ * One POST over the socket. By hand, because loading node:http costs a hook more than all its other work.
+ * Whatever can wait is done while the daemon works, or once it has hung up.
+ */
+export function post(path: string, request: Request): Promise<Response> {
+  const { body, silenceMs, signal } = request;
   if (!signal?.aborted && isMissing(path)) return Promise.resolve({ kind: 'unreachable', code: 'ENOENT' });
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let missing = 0;
-    let isConnected = false;
-    const finish = (response: Response) => {
-      resolve(response);
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
-      // After the caller has had its answer, which may be all that this process is for.
-      setImmediate(() => socket.destroy());
-    };
-    const abort = () => {
-      reject(signal?.reason);
-      finish({ kind: 'dropped' });
-    };
-    // A turn later, so that a reply which came while this process was the one held up is still read.
-    const timer = setTimeout(() => {
-      const seen = chunks.length;
-      setImmediate(() => chunks.length === seen && finish({ kind: 'frozen' }));
-    }, silenceMs);
-    const callback = (length: number, buffer: Uint8Array) => {
+    let silence: NodeJS.Timeout | undefined;
+
+    function receive(length: number, buffer: Uint8Array): boolean {
       chunks.push(Buffer.from(buffer.subarray(0, length)));
       missing -= length;
       const response = missing > 0 ? undefined : finalResponse(Buffer.concat(chunks));
       missing = response?.missing ?? missing;
-      if (response && missing <= 0) finish({ kind: 'answered', status: response.status, body: response.body });
-      else timer.refresh();
+      if (response && missing <= 0) resolve({ kind: 'answered', status: response.status, body: response.body });
+      else silence?.refresh();
       return true;
-    };
-    const trace = traceparent && /^[\da-f-]{55}$/.test(traceparent) ? `traceparent: ${traceparent}\r\n` : '';
-    const headers = `host: goald\r\ncontent-type: application/json\r\n${BUILD_HEADER}: ${BUILD}\r\n${trace}${clientHeader()}`;
-    // Loaded here, so that a hook in a project with no goal never pays for it.
-    const socket = process
-      .getBuiltinModule('node:net')
-      .connect({ path, onread: { buffer: Buffer.allocUnsafe(65_536), callback } }, () => {
-        isConnected = true;
-        socket.write(`POST /rpc HTTP/1.1\r\n${headers}content-length: ${Buffer.byteLength(body)}${HEAD_END}${body}`);
+    }
+
+    /** A turn later, so that a reply which came while this process was the one held up is still read. */
+    function giveUpIfStillSilent(): void {
+      const seen = chunks.length;
+      setImmediate(() => {
+        if (chunks.length > seen) return;
+        resolve({ kind: 'frozen' });
+        socket.destroy();
       });
+    }
+
+    function abort(): void {
+      reject(signal?.reason);
+      socket.destroy();
+    }
+
+    // Loaded here, so that a hook in a project with no goal never pays for it.
+    const { connect } = process.getBuiltinModule('node:net');
+    const socket = connect({ path, onread: { buffer: Buffer.allocUnsafe(65_536), callback: receive } }, () => {
+      socket.write(headOf(request) + body);
+      silence = setTimeout(giveUpIfStillSilent, silenceMs);
+    });
     socket.on(
       'error',
-      ({ code = 'unknown' }: NodeJS.ErrnoException) => isConnected || finish({ kind: 'unreachable', code }),
+      ({ code = 'unknown' }: NodeJS.ErrnoException) => silence || resolve({ kind: 'unreachable', code }),
     );
-    socket.on('close', () => finish({ kind: 'dropped' }));
+    socket.on('close', () => {
+      resolve({ kind: 'dropped' });
+      clearTimeout(silence);
+      signal?.removeEventListener('abort', abort);
+    });
     signal?.addEventListener('abort', abort);
     if (signal?.aborted) abort();
   });

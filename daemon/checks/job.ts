@@ -112,7 +112,7 @@ async function run(daemon: Daemon, goal: Goal, job: Job, command: string, option
   });
   if (options.signal.aborted) return [];
   const redacted = await redact(output, env);
-  const log = keepLog(daemon, goal, job[0], redacted);
+  const log = redacted ? keepLog(daemon, goal, job[0], redacted) : null;
   return Promise.all(
     job.map(async (criterion, index) => {
       const report = criterion.verify_report

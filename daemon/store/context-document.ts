@@ -2,6 +2,7 @@ import { isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json';
 import { goalOfScope } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
 import { isObject, readTextFile } from '../../shared/project/json-file.ts';
+import { goalJson } from './goal-json.ts';
 
 type Json = Record<string, unknown>;
 
@@ -41,7 +42,11 @@ export class ContextDocument {
   }
 
   /** The file's text for this state. */
-  with(state: State): string {
+  with(state: State): string[] {
+    return goalJson((prepare) => this.#text({ ...state, goals: state.goals.map(prepare) }));
+  }
+
+  #text(state: State): string {
     const { session_goals: _ours, ...theirs } = isObject(this.#theirs.state) ? this.#theirs.state : {};
     const ours = goalOfScope(state, null);
     // A goal that was found here stays until it is approved or discarded.

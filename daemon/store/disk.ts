@@ -8,6 +8,7 @@ import { type Approved, checkoutOf, type HistoryEntry, readApproved } from '../.
 import { replaceFile, syncFolder } from '../../shared/project/durable.ts';
 import { statOf } from '../../shared/project/file-signature.ts';
 import type { Paths } from '../../shared/project/paths.ts';
+import { goalJson } from './goal-json.ts';
 import { HistoryLog } from './history-log.ts';
 
 /** goald's own files for a project: the approved copy, the history and the marker that hooks look for. */
@@ -78,11 +79,18 @@ export class Disk {
     fs.mkdirSync(this.#paths.state, { recursive: true, mode: 0o700 });
     // First, so that a live goal never exists without it.
     if (needsDaemon(state) && !fs.existsSync(live)) fs.writeFileSync(live, '', { mode: 0o600 });
-    const approved: Approved = {
-      ...{ schema_version: SCHEMA_VERSION, root, checkout: checkoutOf(root), mirrored },
-      ...{ seq: this.seq + entries.length, state, tail: [...this.#tail, ...entries] },
+    const approved: Omit<Approved, 'state'> = {
+      schema_version: SCHEMA_VERSION,
+      root,
+      checkout: checkoutOf(root),
+      mirrored,
+      seq: this.seq + entries.length,
+      tail: [...this.#tail, ...entries],
     };
-    replaceFile(this.#paths.approved, JSON.stringify(approved));
+    const text = goalJson((prepare) =>
+      JSON.stringify({ ...approved, state: { ...state, goals: state.goals.map(prepare) } }),
+    );
+    replaceFile(this.#paths.approved, text);
     this.remember(entries);
   }
 

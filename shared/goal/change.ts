@@ -104,14 +104,15 @@ const unwatched = <T>(value: T): T => (isDraft(value) ? (original(value as never
 
 /** Adds the entry, or folds it into the last when both are the same evaluation. Says whether it was added. */
 function appendProgress(goal: Goal, entry: Progress): boolean {
-  const entries = unwatched(goal.progress);
+  // Spread, because V8 slices a frozen list twenty times more slowly.
+  const entries = [...unwatched(goal.progress)];
   const last = entries.at(-1);
-  if (last && entry.action === 'evaluation' && last.action === entry.action && last.note === entry.note) {
-    goal.progress = entries.with(-1, Object.freeze({ ...last, at: entry.at, count: (last.count ?? 1) + 1 }));
-    return false;
-  }
-  goal.progress = [...entries.slice(1 - MAX.progress), Object.freeze(entry)];
-  return true;
+  const folds = last && entry.action === 'evaluation' && last.action === entry.action && last.note === entry.note;
+  if (folds) entries[entries.length - 1] = { ...last, at: entry.at, count: (last.count ?? 1) + 1 };
+  else if (entries.push(entry) > MAX.progress) entries.shift();
+  // immer looks through a new list for drafts, unless it is frozen.
+  goal.progress = Object.freeze(entries) as Progress[];
+  return !folds;
 }
 
 /** Runs a transition on a state without touching it. Parts that did not change keep their identity. */

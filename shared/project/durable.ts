@@ -10,14 +10,19 @@ export function syncFolder(folder: string): void {
 }
 
 /** Replaces a file in one step, with content that is already on disk. A symlink at `path` is replaced, not followed. */
-export function replaceFile(path: string, content: string | Uint8Array, mode = 0o600, isWanted = () => true): boolean {
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array | string[],
+  mode = 0o600,
+  isWanted = () => true,
+): boolean {
   const temporary = `${path}.tmp`;
   try {
     fs.rmSync(temporary, { force: true });
     const fd = fs.openSync(temporary, 'wx', mode);
     try {
       // Unlike a bare write, this throws on a short one.
-      fs.writeFileSync(fd, content);
+      for (const piece of Array.isArray(content) ? content : [content]) fs.writeFileSync(fd, piece);
       fs.fsyncSync(fd);
     } finally {
       fs.closeSync(fd);

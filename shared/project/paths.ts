@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { badInput, GoalError } from '../goal/errors.ts';
 import { shortHash } from '../goal/text.ts';
 
@@ -22,20 +22,23 @@ export function findRoot(cwd: string): string {
   }
 }
 
+/** Every hook builds these paths, and path.join would cost it a measurable share of its time. */
+const under = (folder: string, rest: string) => (folder.endsWith('/') ? folder + rest : `${folder}/${rest}`);
+
 function userFolder(env: Env, variable: string, usual: string): string {
   const chosen = env[variable];
-  if (chosen?.startsWith('/')) return join(chosen, 'goald');
-  return join(env.HOME || process.getBuiltinModule('node:os').userInfo().homedir, usual, 'goald');
+  if (chosen?.startsWith('/')) return under(chosen, 'goald');
+  return under(env.HOME || process.getBuiltinModule('node:os').userInfo().homedir, `${usual}/goald`);
 }
 
 export const stateHome = (env: Env): string => userFolder(env, 'XDG_STATE_HOME', '.local/state');
 
-export const userConfigFile = (env: Env): string => join(userFolder(env, 'XDG_CONFIG_HOME', '.config'), 'config.json');
+export const userConfigFile = (env: Env): string => `${userFolder(env, 'XDG_CONFIG_HOME', '.config')}/config.json`;
 
 export function projectPaths(root: string, env: Env) {
   const hash = shortHash(root);
   const id = `${basename(root).replace(/\W+/g, '_').slice(0, 32)}-${hash}`;
-  const state = join(stateHome(env), id);
+  const state = `${stateHome(env)}/${id}`;
   // Not TMPDIR or XDG_RUNTIME_DIR: hosts give hooks, shells and MCP servers different values of those.
   const runtimeHome = env.GOALD_RUNTIME_DIR || `/tmp/goald-${process.getuid?.()}`;
   const runtime = `${runtimeHome}/${hash}`;
