@@ -6,7 +6,7 @@ import { askForDraft } from '../../shared/goal/wording.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { criteriaLines } from '../terminal/criteria-view.ts';
-import { afterApproval, approvalOf, confirmReplacing } from './begin.ts';
+import { afterApproval, approvalOf, confirmReplacing, unexplainedFailures } from './begin.ts';
 import { type Context, listFlag, type Outcome, type Run, textFlag } from './command.ts';
 import { awaitFirstRound } from './progress.ts';
 import { type Terms, termsOf } from './terms.ts';
@@ -94,8 +94,12 @@ export const addCriterion: Run = async (context) => {
   const warning = isManual(added)
     ? [paint('yellow', `Warning: no check verifies ${added.id}, so it needs your sign-off.`)]
     : [];
-  const lines = [`Added ${added.id}.`, ...(status.goal ? criteriaLines(status.goal, status, paint) : []), ...warning];
-  return { text: lines.join('\n'), json: status.goal?.criteria.find(({ id }) => id === added.id) ?? added };
+  const { goal } = status;
+  const checked = goal?.criteria.find(({ id }) => id === added.id) ?? added;
+  const results = goal
+    ? [...criteriaLines(goal, status, paint), ...unexplainedFailures({ ...goal, criteria: [checked] }, context)]
+    : [];
+  return { text: [`Added ${added.id}.`, ...results, ...warning].join('\n').trimEnd(), json: checked };
 };
 
 export const removeCriterion: Run = async ({ connection, session, args: [id = ''] }) => {

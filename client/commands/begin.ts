@@ -46,7 +46,8 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
 }
 
 /** A check that fails with no figures may be mistyped or unable to run, which is best seen before the agent starts. */
-function unexplainedFailures(goal: Goal, { paint }: Context): string[] {
+export function unexplainedFailures(goal: Goal, { io, paint }: Context): string[] {
+  if (!io) return [];
   const criteria = goal.criteria.filter(({ result }) => result && Object.keys(result.figures).length === 0);
   const lines = failureLines({ ...goal, criteria }, paint);
   return lines.length > 0 ? [...lines, ''] : [];
@@ -73,7 +74,7 @@ export async function afterApproval(context: Context, approved: Goal, starts = c
   const lines = [
     headline(goal, paint),
     ...criteriaLines(goal, status, paint),
-    ...(context.io ? unexplainedFailures(goal, context) : []),
+    ...unexplainedFailures(goal, context),
     ...(isActive ? remarks(goal, status, context).map((remark) => paint('yellow', remark)) : []),
     ...(checksOf(goal).some(({ verify_command }) => verify_command) ? [paint('dim', APPROVAL_WARNING)] : []),
     ...(isActive && !prompt ? [nextStep(context, status)] : []),

@@ -54,11 +54,12 @@ export const importDocs: Run = async (context) => {
   }
   await context.confirm(question);
   const params = { ...terms, ...approvalOf(context), session };
-  const replace = flags.replace === true;
-  return afterApproval(
-    context,
-    await (target
-      ? call(connection, 'goal.merge', params)
-      : call(connection, 'goal.set', { ...params, replace, green_is_done: false })),
-  );
+  if (!target) {
+    const replace = flags.replace === true;
+    return afterApproval(context, await call(connection, 'goal.set', { ...params, replace, green_is_done: false }));
+  }
+  const merged = await call(connection, 'goal.merge', params);
+  const added = merged.criteria.filter(({ id }) => !target.criteria.some((old) => old.id === id)).map(({ id }) => id);
+  const outcome = await afterApproval(context, merged);
+  return { ...outcome, text: `Merged. New criteria: ${added.join(', ') || 'none'}.\n${outcome.text}` };
 };

@@ -46,6 +46,22 @@ describe('what a newcomer is told', () => {
     expect(out).toContain('FAIL: app.txt says broken');
   });
 
+  test('so does a check that is added', async () => {
+    const project = await openProject();
+    await project.set();
+    const { out } = await project.ctl('criterion', 'add', 'Typo', '--check', 'grep -q x missing.txt');
+    expect(out).toMatch(/Output of c2\n.*missing\.txt/);
+    expect(out).not.toContain('Output of c1');
+  });
+
+  test('an import into a goal says what it added', async () => {
+    const project = await openProject();
+    project.write({ 'prd.md': '# Export\n\n## Acceptance Criteria\n\n- It opens in Excel\n' });
+    await project.set();
+    expect((await project.ctl('import', 'prd.md', '--yes')).out).toContain('New criteria: c2.');
+    expect((await project.ctl('import', 'prd.md', '--yes')).out).toContain('New criteria: none.');
+  });
+
   test('emptying the file calls an edit off, and the next starts from the goal', async () => {
     const project = await openProject();
     await project.set();
