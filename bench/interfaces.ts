@@ -16,51 +16,46 @@ const TERMS = {
 };
 const SESSION = { via: 'slash', host: 'claude', session: 'bench' };
 
-const COMMANDS = [
+const COMMANDS: [name: string, ...args: string[]][] = [
   ['propose', 'Fix it', '--check', CHECK],
   ['cancel'],
-  ['import', 'prd.md', '--dry-run'],
-  ['criterion', 'add', 'More docs'],
-  ['criterion', 'remove', 'c3'],
-  ...[
-    ['status'],
-    ['status', '--line'],
-    ['status', '--json'],
-    ['check'],
-    ['review'],
-    ['receipt'],
-    ['report', 'junit.xml'],
-  ],
+  ['import --dry-run', 'prd.md'],
+  ['criterion add', 'More docs'],
+  ['criterion remove', 'c3'],
+  ['status'],
+  ['status --line'],
+  ['status --json'],
+  ['check'],
+  ['review'],
+  ['receipt'],
+  ['report', 'junit.xml'],
   ['note', 'A note'],
-  ...[
-    ['task', 'add', 'A task'],
-    ['task', 'start', 'TASK'],
-    ['task', 'fail', 'TASK', 'why'],
-    ['task', 'done', 'TASK'],
-  ],
-  ...[
-    ['claim', 'c2', 'evidence'],
-    ['accept', 'c2'],
-    ['reject', 'c2', 'why'],
-    ['snooze', '1s', 'why'],
-  ],
-  ...[['block', 'why'], ['wait'], ['silence'], ['unblock'], ['pause'], ['resume']],
-  ...[
-    ['leave', '--session', 'bench'],
-    ['start', '--session', 'bench'],
-  ],
-  ...[
-    ['history'],
-    ['stats'],
-    ['logs'],
-    ['daemon', 'status'],
-    ['completion', 'bash'],
-    ['init', '--host', 'claude'],
-    ['doctor'],
-  ],
+  ['task add', 'A task'],
+  ['task start', 'TASK'],
+  ['task fail', 'TASK', 'why'],
+  ['task done', 'TASK'],
+  ['claim', 'c2', 'evidence'],
+  ['accept', 'c2'],
+  ['reject', 'c2', 'why'],
+  ['snooze', '1s', 'why'],
+  ['block', 'why'],
+  ['wait'],
+  ['silence'],
+  ['unblock'],
+  ['pause'],
+  ['resume'],
+  ['leave', '--session', 'bench'],
+  ['start', '--session', 'bench'],
+  ['history'],
+  ['stats'],
+  ['logs'],
+  ['daemon status'],
+  ['completion', 'bash'],
+  ['init', '--host', 'claude'],
+  ['doctor'],
 ];
 
-const ENDINGS = [
+const ENDINGS: typeof COMMANDS = [
   ['achieved', '--yes'],
   ['clear', '--yes'],
   ['set', 'Fix it', '--check', CHECK],
@@ -174,20 +169,16 @@ function timeEverything(scale: number): Promise<Map<string, number[]>> {
     await project.addNotes(1_000 * scale);
     let tasks = 0;
     const withTask = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value).replace('TASK', `t${tasks}`));
+    async function runCommands(commands: typeof COMMANDS) {
+      for (const [name, ...args] of commands)
+        await record(`goalctl ${name}`, () => project.ctl(...name.split(' '), ...withTask(args)));
+    }
 
     for (let round = 0; round < ROUNDS; round++) {
       for (const [host, name, payload] of HOOKS)
         await record(`${host} ${name}`, () => project.hook(name, payload, host));
       tasks += 1;
-      for (const args of COMMANDS)
-        await record(
-          `goalctl ${args
-            .filter((arg) => /^(--(line|json|dry-run)|[a-z]+)$/.test(arg))
-            .slice(0, 2)
-            .join(' ')
-            .replace(/ why$/, '')}`,
-          () => project.ctl(...withTask(args)),
-        );
+      await runCommands(COMMANDS);
       tasks += 1;
       for (const [method, params = {}] of METHODS) await record(method, () => project.rpc(method, withTask(params)));
       const mcp = await openMcp(project);
@@ -197,7 +188,7 @@ function timeEverything(scale: number): Promise<Map<string, number[]>> {
       await project.rpc('goal.unblock');
     }
     for (let round = 0; round < ROUNDS; round++) {
-      for (const args of ENDINGS) await record(`goalctl ${args[0]}`, () => project.ctl(...args));
+      await runCommands(ENDINGS);
       await project.rpc('goal.propose', TERMS);
       await record('goal.approve', () => project.rpc('goal.approve', { replace: true }));
       await record('goal.achieve', () => project.rpc('goal.achieve'));

@@ -60,7 +60,12 @@ function createProject(fileCount: number) {
   }
 
   const project = {
-    ...{ base, root, env, paths, write, git },
+    base,
+    root,
+    env,
+    paths,
+    write,
+    git,
     read: (path: string) => readFileSync(join(root, path), 'utf8'),
     remove: (path: string) => rmSync(join(root, path), { recursive: true }),
     transcript: `${base}/transcript.jsonl`,

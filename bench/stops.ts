@@ -18,7 +18,9 @@ async function againstAScript(project: Project): Promise<Row[]> {
   const baseline = () => spawnSync(`${project.base}/stop.sh`, { cwd: project.root, env: project.env, input: '{}' });
   const after = (ms: number) =>
     compare({
-      ...{ runs: 5, baseline, subject: project.heldStop },
+      runs: 5,
+      baseline,
+      subject: project.heldStop,
       prepare: (run) => {
         project.edit(`attempt ${ms} ${run}`);
         return delay(ms);

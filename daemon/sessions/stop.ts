@@ -45,7 +45,8 @@ async function decide(daemon: Daemon, visit: Visit, stop: Stop, since: number, c
   const inspection = passes ? await daemon.authoring(() => inspect(daemon, seen)) : undefined;
   const said = inspection?.findings.length || seen?.weakening.findings.length ? stop.last_message : undefined;
   const lastMessage = said && seen && (await redact(said, checker.environments.of(seen)));
-  return store.update(visit.actor, (change) => {
+  // The session only asked. The hold, block or achievement is goald's.
+  return store.update({ ...visit.actor, role: 'goald' }, (change) => {
     const goal = goalFor(change.state, visit.id);
     let evidence = goal && isHeldTo(goal, visit, stop, change.now) ? ledger.evidence(goal, since) : NO_EVIDENCE;
     if (goal && evidence !== NO_EVIDENCE && allChecksMet(goal, evidence)) {

@@ -56,7 +56,7 @@ export function describeTerms(goal: Goal): string {
 }
 
 const ORIGINS: Record<Draft['source'], string> = {
-  agent: 'proposed by the agent',
+  agent: 'proposed for your approval',
   file: 'found in the context file',
   earlier_checkout: 'set in an earlier checkout at this path',
 };

@@ -33,7 +33,7 @@ function userFolder(env: Env, variable: string, usual: string): string {
 
 export const stateHome = (env: Env): string => userFolder(env, 'XDG_STATE_HOME', '.local/state');
 
-export const userConfigFile = (env: Env): string => `${userFolder(env, 'XDG_CONFIG_HOME', '.config')}/config.json`;
+const userConfigFile = (env: Env): string => `${userFolder(env, 'XDG_CONFIG_HOME', '.config')}/config.json`;
 
 export function projectPaths(root: string, env: Env) {
   const hash = shortHash(root);
