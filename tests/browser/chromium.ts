@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import type { Project } from '../support/project.ts';
+import { removeFolder } from '../support/scratch.ts';
 
 const SCREENSHOTS = `${import.meta.dirname}/../../.cache/screenshots`;
 const QUIET = [
@@ -26,7 +27,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await browser?.close();
-  rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+  await removeFolder(home);
 });
 
 /** A tab that fails the test if its page throws, breaks its policy, opens an alert or asks another server. */

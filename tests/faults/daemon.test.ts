@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { builtProject } from '../support/built.ts';
 import { folderWith } from '../support/folder-with.ts';
-import { eventually, isAlive, PROGRAMS, SAMPLE, writeFiles } from '../support/scratch.ts';
+import { eventually, isAlive, PROGRAMS, removeFolder, SAMPLE, writeFiles } from '../support/scratch.ts';
 import { daemonsOf, sabotagedDaemon } from './rig.ts';
 
 async function atWork(options?: Parameters<typeof builtProject>[0]) {
@@ -187,7 +187,7 @@ describe('deleted from under the daemon', () => {
   test('its project: it exits, and does not make the folder again', async () => {
     const project = await atWork();
     const pid = project.pid();
-    fs.rmSync(project.root, { recursive: true, maxRetries: 3 });
+    await removeFolder(project.root);
     await eventually(() => !isAlive(pid));
     expect([project.root, project.paths.socket].filter(fs.existsSync)).toEqual([]);
   });
@@ -197,7 +197,7 @@ describe('deleted from under the daemon', () => {
     project.git('clone', '-q', '--bare', '.', '../origin');
     if (daemon === 'killed') await project.kill();
     const runs = project.runs();
-    fs.rmSync(project.root, { recursive: true, maxRetries: 3 });
+    await removeFolder(project.root);
     execFileSync('git', ['clone', '-q', 'origin', project.root], { cwd: project.base, env: project.env });
 
     const { context, notice } = await project.hook('SessionStart', { source: 'startup', session_id: 'next' });

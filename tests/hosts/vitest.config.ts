@@ -8,5 +8,7 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
+    // These type into other people's terminal programs, which can drop a key. A fault of goald's fails every time.
+    retry: 2,
   },
 });

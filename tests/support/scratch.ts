@@ -38,6 +38,15 @@ export async function eventually<Value>(look: () => Value | Promise<Value>): Pro
   throw new Error(`Never became true: ${look}`);
 }
 
+/** Also while a process that is ending writes there. Node's own retries do not look for new files. */
+export const removeFolder = (folder: string) =>
+  eventually(() =>
+    fs.promises.rm(folder, { recursive: true, force: true }).then(
+      () => true,
+      (error) => (error.code === 'ENOTEMPTY' ? false : Promise.reject(error)),
+    ),
+  );
+
 export function isAlive(pid: number): boolean {
   try {
     // Where nothing reaps orphans, a process that has ended stays listed.
@@ -109,7 +118,7 @@ export function scratchProject({
       process.kill(pid, 'SIGTERM');
       await eventually(() => !isAlive(pid));
     }
-    fs.rmSync(base, { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(base);
   });
 
   return {

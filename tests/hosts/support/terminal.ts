@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
+import { isAlive } from '../../support/scratch.ts';
 import type { LiveSession } from './driver.ts';
 
 const WAIT_MS = 60_000;
@@ -18,7 +19,12 @@ export async function openTerminal(command: string[], place: { base: string; cwd
     (await promisify(execFile)('tmux', [...server, ...args], { cwd, env })).stdout;
   const options = ['set', '-g', 'remain-on-exit', 'on', ';', 'set', '-s', 'escape-time', '0', ';'];
   await tmux('start-server', ';', ...options, 'new-session', '-d', '-x', '120', '-y', '60', 'env', ...command);
-  onTestFinished(async () => void (await tmux('kill-server').catch(() => {})));
+  const pid = Number(await tmux('display-message', '-p', '#{pane_pid}'));
+  onTestFinished(async () => {
+    await tmux('kill-server').catch(() => {});
+    // It may still save its history. One that ignores the hang-up is ended with the rest of its world.
+    for (const deadline = Date.now() + 2_000; isAlive(pid) && Date.now() < deadline; ) await delay(20);
+  });
 
   const screen = async () => (await tmux('capture-pane', '-p', '-J')).trimEnd();
 
