@@ -1,9 +1,10 @@
 // Bundles the programs into dist/, or into the folder given as the first argument.
-import { chmodSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { licencesOf } from './licences.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
@@ -61,31 +62,37 @@ function bundle(name, source) {
     // Libraries use import.meta.url only for createRequire, which also takes a path.
     define: { __BUILD__: JSON.stringify(buildId), __PROGRAMS__: '__dirname', 'import.meta.url': '__filename' },
     banner: name in PROGRAMS ? { js: '#!/usr/bin/env node' } : {},
-    legalComments: 'external',
+    legalComments: 'none',
+    metafile: true,
     logLevel: 'warning',
     plugins: [lazyBundles, plainFastify],
   };
   bundles.set(name, build(options));
 }
 
+const pageFolder = join(root, 'daemon/dashboard/page');
+
 /** The dashboard's page, for the browser. */
 const buildPage = () =>
   build({
-    absWorkingDir: join(root, 'daemon/dashboard/page'),
+    absWorkingDir: pageFolder,
     entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'style.css'],
     outdir: join(outdir, 'dashboard'),
     loader: { '.html': 'copy', '.svg': 'copy' },
     bundle: true,
     minify: true,
     target: ['chrome111', 'firefox121', 'safari16.4'],
-    legalComments: 'external',
+    legalComments: 'none',
+    metafile: true,
     logLevel: 'warning',
   });
 
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
 for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS })) bundle(name, source);
-await buildPage();
+const inputsOf = ({ metafile }, folder) => Object.keys(metafile.inputs).map((path) => resolve(folder, path));
+const inputs = inputsOf(await buildPage(), pageFolder);
 // The map grows while it is walked, as each bundle finds the lazy ones that it needs.
-for (const building of bundles.values()) await building;
+for (const building of bundles.values()) inputs.push(...inputsOf(await building, root));
+writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(inputs));
 for (const name of Object.keys(PROGRAMS)) chmodSync(join(outdir, `${name}.cjs`), 0o755);
