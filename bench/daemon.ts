@@ -86,7 +86,14 @@ const writes = (): Promise<Row[]> =>
         limit: 1,
         atLeast: true,
       },
-      { work: "the same, against one client's rate", value, baseline: alone, unit: '/s', limit: 5, atLeast: true },
+      {
+        work: "or, where the disk is slower, against one client's rate",
+        value,
+        baseline: alone,
+        unit: '/s',
+        limit: 5,
+        atLeast: true,
+      },
     ];
   });
 

@@ -1,11 +1,11 @@
 import { writeSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../shared/goal/errors.ts';
 import { withoutHost } from '../shared/project/environment.ts';
 import { signatureOf } from '../shared/project/file-signature.ts';
 import { findRoot, projectPaths } from '../shared/project/paths.ts';
 import { BUILD, isNewer } from '../shared/rpc/protocol.ts';
+import { collectWhenIdle, keepHeapSmall } from './heap.ts';
 import { elect } from './server/election.ts';
 
 const USAGE = `Usage: goald [-C DIR]
@@ -19,15 +19,6 @@ function announce(line: string): void {
   } catch {
     // Nobody listens.
   }
-}
-
-/** Left alone, V8 grows its young generation to 32 MB and never gives it back. */
-function keepHeapSmall(): void {
-  // Any flag voids the code cache of Node's own modules, so those that the daemon needs are loaded first.
-  for (const name of ['child_process', 'crypto', 'fs/promises', 'http', 'worker_threads'])
-    process.getBuiltinModule(name);
-  setFlagsFromString('--semi-space-growth-factor=1');
-  setFlagsFromString('--optimize-for-size');
 }
 
 async function main(): Promise<void> {
@@ -54,6 +45,7 @@ async function main(): Promise<void> {
   // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.
   const yieldsTo = (build: string) => signatureOf(__filename) !== program || (!activated && isNewer(build));
   const daemon = await startDaemon({ paths, env, office, activated, yieldsTo });
+  collectWhenIdle(daemon);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.close(signal));
   announce(`Serving ${paths.root} on ${paths.socket}`);
   process.on('unhandledRejection', (err) => daemon.log.error({ err }, 'unhandled rejection'));

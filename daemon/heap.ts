@@ -1,0 +1,30 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import type { Daemon } from './daemon.ts';
+
+const GROWTH_BYTES = 4 * 2 ** 20;
+const QUIET_TICKS = 3;
+
+/** Left alone, V8 grows its young generation to 32 MB and never gives it back. Call before the daemon is loaded. */
+export function keepHeapSmall(): void {
+  // Any flag voids the code cache of Node's own modules, so those that the daemon needs are loaded first.
+  for (const name of ['child_process', 'crypto', 'fs/promises', 'http', 'worker_threads'])
+    process.getBuiltinModule(name);
+  for (const flag of ['--semi-space-growth-factor=1', '--optimize-for-size', '--expose-gc']) setFlagsFromString(flag);
+}
+
+/** V8 collects when it allocates, so a daemon that falls idle would keep its last burst's garbage all night. */
+export function collectWhenIdle({ bus }: Daemon): void {
+  const heapBytes = () => getHeapStatistics().total_heap_size;
+  let settledBytes = heapBytes();
+  let quietTicks = 0;
+  bus.on('arrival', () => {
+    quietTicks = 0;
+  });
+  bus.on('tick', () => {
+    if (++quietTicks !== QUIET_TICKS || heapBytes() < settledBytes + GROWTH_BYTES) return;
+    // Only a context made after the flag was set has gc(). The second pass compacts what the first one freed.
+    runInNewContext('gc(); gc();');
+    settledBytes = heapBytes();
+  });
+}
