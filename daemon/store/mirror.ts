@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
-import { checkSync, lockSync } from 'proper-lockfile';
+import { checkSync } from 'proper-lockfile';
 import { termsHash } from '../../shared/goal/drafts.ts';
 import { goalOfScope } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
@@ -11,6 +11,7 @@ import { signatureOf, statOf } from '../../shared/project/file-signature.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { ContextDocument } from './context-document.ts';
+import { withLock } from './context-lock.ts';
 
 /** A tool that takes no lock empties the file first, and fills it within this time. */
 const REFILL_MS = 500;
@@ -75,8 +76,7 @@ export class Mirror {
     const file = requireInside(this.#paths.root, this.file);
     ensureProjectFolder(this.#paths);
     fs.mkdirSync(dirname(file), { recursive: true });
-    const release = lockSync(file, { realpath: false, onCompromised: () => {} });
-    try {
+    return withLock(file, `${this.#paths.runtime}/locking`, () => {
       if (this.hasChanged()) return false;
       if (this.#isDamaged) this.#setAside(file);
       // Asked again at the last moment, since an editor takes no lock and the sync is slow.
@@ -84,9 +84,7 @@ export class Mirror {
       this.#signature = signatureOf(file);
       this.terms = termsHash(goalOfScope(state, null));
       return true;
-    } finally {
-      release();
-    }
+    });
   }
 
   #setAside(file: string): void {

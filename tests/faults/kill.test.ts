@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { type BuiltProject, builtProject } from '../support/built.ts';
 import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { eventually, isAlive } from '../support/scratch.ts';
-import { ageLock, notesIn, readJson, spawnDaemon } from './rig.ts';
+import { notesIn, readJson, spawnDaemon } from './rig.ts';
 
 const SEED = process.env.FAULT_SEED || 'goald';
 const KILLS = Number(process.env.FAULT_KILLS || 500);
@@ -49,14 +49,12 @@ async function killRepeatedly(lane: string, kills: number): Promise<void> {
     expect(project.context().state.goal.statement, name).toBe('Write the manual');
     expect(lacking(readJson(project.paths.approved).state.goals[0]), name).toEqual([]);
 
-    ageLock(project);
     if (round % 10 === 0) {
       // Now and then the next daemon dies too, while it is elected or mends the files.
       daemon = spawnDaemon(project);
       await delay(random(`${name} again`) * 300);
       daemon.child.kill('SIGKILL');
       await daemon.ended;
-      ageLock(project);
     }
     daemon = spawnDaemon(project);
     await daemon.serving();
