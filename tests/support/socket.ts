@@ -9,10 +9,12 @@ export async function http({ paths }: Scratch, path: string, body?: string, head
     path,
     method: body === undefined ? 'GET' : 'POST',
     agent: false,
-    headers,
+    // Node ends a long body with one more write, which fails if the server has answered and hung up by then.
+    headers: { connection: 'keep-alive', ...headers },
   });
-  const [response] = await once(outgoing.end(body), 'response');
+  const [response] = await once(outgoing.on('error', () => {}).end(body), 'response');
   const text = Buffer.concat(await response.toArray()).toString();
+  outgoing.destroy();
   return { status: response.statusCode as number, text };
 }
 
