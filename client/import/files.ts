@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { badInput, codeOf, messageOf } from '../../shared/goal/errors.ts';
+import { leadsOut } from '../../shared/goal/relative-path.ts';
 import { decodeText } from '../../shared/project/text.ts';
 import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
 
@@ -36,10 +37,7 @@ export async function readSourceFiles(path: string, root: string, cwd: string): 
   );
 }
 
-function isInside(root: string, path: string): boolean {
-  const way = relative(root, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
+const isInside = (root: string, path: string) => !leadsOut(relative(root, path));
 
 async function resolveInside(root: string, path: string, name: string): Promise<string> {
   const real = await realpath(path).catch((error) => (isInside(root, path) ? cannotRead(name)(error) : path));

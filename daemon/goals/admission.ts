@@ -4,6 +4,7 @@ import { needsAllowance } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { badInput, refused } from '../../shared/goal/errors.ts';
 import { isLive } from '../../shared/goal/queries.ts';
+import { leadsOut } from '../../shared/goal/relative-path.ts';
 import type { Criterion, Draft, Goal } from '../../shared/goal/schema.ts';
 import { clip, oneLine } from '../../shared/goal/text.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
@@ -14,7 +15,7 @@ import type { Activity } from '../sessions/activity.ts';
 /** Where the caller stands, from the project's root. Checks run where they were set. */
 export function folderOf({ paths }: Daemon, { caller }: Call): string {
   const folder = caller.cwd && existsSync(caller.cwd) ? relative(paths.root, realpathSync.native(caller.cwd)) : '';
-  return /^\.\.(\/|$)/.test(folder) ? '' : folder;
+  return leadsOut(folder) ? '' : folder;
 }
 
 export async function requireValidPatterns(criteria: Criterion[]): Promise<void> {

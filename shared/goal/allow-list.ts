@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { planCommand, type Step, textOf } from './command.ts';
+import { leadsOut } from './relative-path.ts';
 import { wordSet } from './text.ts';
 
 export const SEARCH_TOOLS = wordSet('grep egrep fgrep rg ag ack git diff cmp test [');
@@ -21,7 +22,7 @@ const SHELLS = wordSet('sh bash dash zsh');
 const PUBLISHING = wordSet('publish unpublish deploy release login');
 
 const isInside = (...parts: string[]) =>
-  !parts.some((part) => posix.isAbsolute(part)) && !/^\.\.(\/|$)/.test(posix.join('.', ...parts));
+  !parts.some((part) => posix.isAbsolute(part)) && !leadsOut(posix.join('.', ...parts));
 
 function objection(step: Step, cwd: string, allowed: string[]): string | undefined {
   const [program = '', first = ''] = step.words.map(textOf);

@@ -4,6 +4,7 @@ import type { Change } from './change.ts';
 import { badInput, refused } from './errors.ts';
 import { archive } from './lifecycle.ts';
 import { goalOfScope, isLive, isManual } from './queries.ts';
+import { leadsOut } from './relative-path.ts';
 import { type Criterion, criterionSchema, type Goal, goalSchema } from './schema.ts';
 import { nextId, planTask } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
@@ -11,8 +12,6 @@ import { clip, oneLine } from './text.ts';
 
 /** What a goal copies from the project's config when it is approved. */
 export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'protect'>;
-
-const leavesProject = (path: string) => posix.isAbsolute(path) || /^\.\.(\/|$)/.test(posix.normalize(path));
 
 /** Refuses a criterion that could never be judged, whoever wrote it. */
 export function validateCriterion(criterion: Criterion): void {
@@ -22,7 +21,7 @@ export function validateCriterion(criterion: Criterion): void {
     throw problem('a pattern or an expectation needs something to look at. Add --check COMMAND or --report PATH.');
   }
   for (const path of [cwd, verify_report ?? '', ...criterion.inputs]) {
-    if (posix.isAbsolute(path) || leavesProject(path === cwd ? cwd : posix.join(cwd, path))) {
+    if (posix.isAbsolute(path) || leadsOut(path === cwd ? cwd : posix.join(cwd, path))) {
       throw problem(`${path} is outside the project. Use a relative path inside it.`);
     }
   }

@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import { messageOf } from '../../../shared/goal/errors.ts';
+import { leadsOut } from '../../../shared/goal/relative-path.ts';
 import { isObject, readJsonFile } from '../../../shared/project/json-file.ts';
 import type { Diagnosis, HostSetup, Site } from '../host-setup.ts';
 
@@ -36,7 +37,7 @@ function isTrusted({ paths, env }: Site): boolean {
     return isObject(settings) ? settings : {};
   };
   const [nearest] = Object.entries(read('trust.json'))
-    .filter(([path, decision]) => typeof decision === 'boolean' && !/^\.\.(\/|$)/.test(relative(path, paths.root)))
+    .filter(([path, decision]) => typeof decision === 'boolean' && !leadsOut(relative(path, paths.root)))
     .sort(([a], [b]) => b.length - a.length);
   return nearest ? nearest[1] === true : read('settings.json').defaultProjectTrust === 'always';
 }
