@@ -1,5 +1,5 @@
 import { fstatSync, readSync, writeSync } from 'node:fs';
-import { codeOf } from '../shared/goal/errors.ts';
+import { codeOf } from '../shared/errors.ts';
 
 // Node's stdio streams cost a short program a third of its time, so the programs use the descriptors directly.
 

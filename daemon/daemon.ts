@@ -9,8 +9,8 @@ import type { Caller, MethodName, Params, Result } from '../shared/rpc/methods.t
 import type { AlarmEffects } from './alarm/effects.ts';
 import type { RunAhead } from './checks/ahead.ts';
 import type { Checker } from './checks/checker.ts';
-import type { Clock } from './clock.ts';
 import type { GraphFeed } from './graph/feed.ts';
+import type { Clock } from './runtime/clock.ts';
 import type { Changes } from './server/changes.ts';
 import type { Activities } from './sessions/activity.ts';
 import type { Meter } from './sessions/metering.ts';

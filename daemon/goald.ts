@@ -1,11 +1,11 @@
 import { writeSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../shared/goal/errors.ts';
+import { messageOf } from '../shared/errors.ts';
 import { withoutHost } from '../shared/project/environment.ts';
-import { signatureOf } from '../shared/project/file-signature.ts';
+import { fileVersionOf } from '../shared/project/file-version.ts';
 import { findRoot, projectPaths } from '../shared/project/paths.ts';
 import { BUILD, isNewer } from '../shared/rpc/protocol.ts';
-import { collectWhenIdle, keepHeapSmall } from './heap.ts';
+import { collectWhenIdle, keepHeapSmall } from './runtime/heap.ts';
 import { elect } from './server/election.ts';
 
 const USAGE = `Usage: goald [-C DIR]
@@ -34,17 +34,17 @@ async function main(): Promise<void> {
   // That one is for the daemon's own memory, not its checks'.
   const { MALLOC_ARENA_MAX: _ours, ...env } = withoutHost(process.env);
   const paths = projectPaths(findRoot(values.directory ?? process.cwd()), env);
-  const program = signatureOf(__filename);
+  const program = fileVersionOf(__filename);
   // Before the rest is loaded, so that the losers of a race cost little.
-  const office = await elect(paths, activated);
-  if (!office) return announce(`A daemon already serves ${paths.root}.`);
+  const lease = await elect(paths, activated);
+  if (!lease) return announce(`A daemon already serves ${paths.root}.`);
 
   keepHeapSmall();
   process.chdir('/');
   const { startDaemon } = await import('./main.ts');
   // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.
-  const yieldsTo = (build: string) => signatureOf(__filename) !== program || (!activated && isNewer(build));
-  const daemon = await startDaemon({ paths, env, office, activated, yieldsTo });
+  const yieldsTo = (build: string) => fileVersionOf(__filename) !== program || (!activated && isNewer(build));
+  const daemon = await startDaemon({ paths, env, lease, activated, yieldsTo });
   collectWhenIdle(daemon);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.close(signal));
   announce(`Serving ${paths.root} on ${paths.socket}`);

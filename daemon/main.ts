@@ -8,31 +8,31 @@ import { createSpeaker, type Speaker } from './alarm/speaker.ts';
 import { RunAhead } from './checks/ahead.ts';
 import { Checker } from './checks/checker.ts';
 import { startTriggers } from './checks/triggers.ts';
-import { type Clock, systemClock } from './clock.ts';
 import type { Daemon } from './daemon.ts';
 import { dropSpentBaselines } from './goals/baseline.ts';
 import { GraphFeed } from './graph/feed.ts';
 import { startTicking } from './lifetime.ts';
+import { type Clock, systemClock } from './runtime/clock.ts';
+import { openLog } from './runtime/log.ts';
+import { Shutdown } from './runtime/shutdown.ts';
 import { Changes } from './server/changes.ts';
-import type { Office } from './server/election.ts';
+import type { Lease } from './server/election.ts';
 import { createApp, serve } from './server/http.ts';
 import { Activities } from './sessions/activity.ts';
 import { announce } from './sessions/announcements.ts';
 import { Meter } from './sessions/metering.ts';
 import { startWatchdog } from './sessions/watchdog.ts';
-import { Shutdown } from './shutdown.ts';
 import { Store } from './store/store.ts';
 import { startAlerts } from './telemetry/alerts.ts';
 import { accountName, logCommit } from './telemetry/audit.ts';
 import { Health } from './telemetry/health.ts';
-import { openLog } from './telemetry/log.ts';
 import { Tally } from './telemetry/tally.ts';
 import { NO_TRACER, openTracer, outsideTraces } from './telemetry/tracer.ts';
 
 export interface Options {
   paths: Paths;
   env: Env;
-  office: Office;
+  lease: Lease;
   /** Started by systemd, which holds the public socket. */
   activated?: boolean;
   /** Whether to make way for a client of another build. */
@@ -61,13 +61,13 @@ function oneAtATime(): Daemon['authoring'] {
 
 /** Builds a daemon's parts, joins them and opens the socket. */
 export async function startDaemon(options: Options): Promise<Daemon & { closed: Promise<void> }> {
-  const { paths, env, office, activated = false } = options;
+  const { paths, env, lease, activated = false } = options;
   let tracer = NO_TRACER;
   const { log, close: closeLog } = openLog(paths, env, (line) => tracer.logFields(line));
   tracer = await openTracer(env, log);
   const { clock, bus } = outsideTraces(tracer, options.clock ?? systemClock);
-  const shutdown = new Shutdown(log, () => office.withdraw());
-  shutdown.add(office.resign);
+  const shutdown = new Shutdown(log, () => lease.withdraw());
+  shutdown.add(lease.resign);
   shutdown.add(closeLog);
 
   // The parts use each other through this object, so it exists before they do.
@@ -88,7 +88,7 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
 
   daemon.health = new Health(daemon);
   daemon.tally = new Tally(daemon);
-  daemon.store = new Store(daemon, office.isHeld);
+  daemon.store = new Store(daemon, lease.isHeld);
   daemon.changes = new Changes(daemon);
   daemon.activities = new Activities(clock);
   daemon.meter = new Meter(daemon);
@@ -116,14 +116,14 @@ export async function startDaemon(options: Options): Promise<Daemon & { closed: 
   await app.ready();
   daemon.onClose(() => Promise.all([daemon.graph.close(), tracer.close()]));
   daemon.onClose(() => daemon.alarm.close());
-  daemon.onClose(serve(app, office.server, activated));
+  daemon.onClose(serve(app, lease.server, activated));
   daemon.onClose(() => daemon.store.close());
   daemon.onClose(() => daemon.checker.close());
   daemon.onClose(() => daemon.ahead.close());
   startTriggers(daemon);
   daemon.watchdog = startWatchdog(daemon);
-  daemon.keepAlive = startTicking(daemon, office, activated);
-  if (!activated) office.publish();
+  daemon.keepAlive = startTicking(daemon, lease, activated);
+  if (!activated) lease.publish();
   log.info({ build: BUILD, root: paths.root, activated }, 'started');
   return daemon;
 }

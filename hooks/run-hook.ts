@@ -1,4 +1,4 @@
-import { messageOf } from '../shared/goal/errors.ts';
+import { messageOf } from '../shared/errors.ts';
 import { UNDER_CHECK } from '../shared/project/environment.ts';
 import type { Env } from '../shared/project/paths.ts';
 import type { Adapter, HookOutput, Payload } from './adapter.ts';

@@ -1,5 +1,5 @@
+import { refused } from '../../shared/errors.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
-import { refused } from '../../shared/goal/errors.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
 import { isManual } from '../../shared/goal/queries.ts';
 import { askForDraft } from '../../shared/goal/wording.ts';

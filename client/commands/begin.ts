@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
+import { refused } from '../../shared/errors.ts';
 import { APPROVAL_WARNING } from '../../shared/goal/describe.ts';
-import { refused } from '../../shared/goal/errors.ts';
 import { checksOf, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { oneLine } from '../../shared/goal/text.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
+import { oneLine } from '../../shared/text.ts';
 import { criteriaLines, failureLines } from '../terminal/criteria-view.ts';
 import { headline } from '../terminal/status-view.ts';
 import { cannotAsk } from './cannot-ask.ts';

@@ -1,4 +1,4 @@
-import { isGoalError, refused } from '../../shared/goal/errors.ts';
+import { isGoalError, refused } from '../../shared/errors.ts';
 import { userOnly } from '../../shared/goal/wording.ts';
 import type { Connection } from '../connection/client.ts';
 import { requireUser } from '../setup/agent-guard.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { badInput } from '../../shared/goal/errors.ts';
+import { badInput } from '../../shared/errors.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { call, isNotRunning } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';

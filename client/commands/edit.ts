@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { GoalError, isGoalError, messageOf, refused } from '../../shared/errors.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { termsHash } from '../../shared/goal/drafts.ts';
-import { GoalError, isGoalError, messageOf, refused } from '../../shared/goal/errors.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';

@@ -1,7 +1,7 @@
+import { badInput, refused } from '../../shared/errors.ts';
 import { showCommand } from '../../shared/goal/describe.ts';
-import { badInput, refused } from '../../shared/goal/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
-import { distinct, oneLine } from '../../shared/goal/text.ts';
+import { distinct, oneLine } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { type Imported, readImport } from '../import/read.ts';

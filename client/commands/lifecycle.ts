@@ -1,8 +1,8 @@
 import { cannotMove, type Move, requireMove } from '../../shared/goal/moves.ts';
 import { isWorker } from '../../shared/goal/queries.ts';
-import { oneLine } from '../../shared/goal/text.ts';
 import { afterBlock } from '../../shared/goal/wording.ts';
 import type { ParamsInput } from '../../shared/rpc/methods.ts';
+import { oneLine } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { headline, nextStep } from '../terminal/status-view.ts';

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { distance } from 'fastest-levenshtein';
-import { badInput } from '../../shared/goal/errors.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
+import { badInput } from '../../shared/errors.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import type { Command, Flags } from './command.ts';
 import { COMMANDS, COMMON_FLAGS } from './table.ts';
 import { synopsis } from './usage.ts';

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { needsAllowance } from '../../shared/goal/allow-list.ts';
+import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
 import type { Suggestion } from '../discover/discover.ts';
 import { pickChecks } from '../terminal/prompts.ts';
@@ -10,7 +10,7 @@ import type { Context } from './command.ts';
 export async function pickCriteria({ connection: { paths }, cwd, flags }: Context, found: Suggestion[]) {
   const folder = relative(paths.root, realpathSync.native(cwd));
   const allowed = readUserConfig(paths.userConfig).allow;
-  const objection = (command: string) => (flags.allow ? undefined : needsAllowance(command, folder, allowed));
+  const objection = (command: string) => (flags.allow ? undefined : whyNotAllowed(command, folder, allowed));
   const { picked, hasAllowed } = await pickChecks(found, objection);
   const criteria = picked.map(({ description, command, report }) => ({
     description,

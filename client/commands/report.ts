@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { glob } from 'tinyglobby';
-import { badInput } from '../../shared/goal/errors.ts';
-import { oneLine } from '../../shared/goal/text.ts';
+import { badInput } from '../../shared/errors.ts';
 import { describeFigures, figuresOf } from '../../shared/reports/figures.ts';
 import { readReports } from '../../shared/reports/read.ts';
+import { oneLine } from '../../shared/text.ts';
 import { EXIT, type Run } from './command.ts';
 
 export const report: Run = async ({ cwd, args: [pattern = ''], flags }) => {

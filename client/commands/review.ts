@@ -1,6 +1,6 @@
 import { requireMove } from '../../shared/goal/moves.ts';
 import { isWorker } from '../../shared/goal/queries.ts';
-import { oneLine, plain } from '../../shared/goal/text.ts';
+import { oneLine, plain } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { criteriaLines } from '../terminal/criteria-view.ts';

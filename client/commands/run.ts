@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { badInput, isGoalError, messageOf } from '../../shared/goal/errors.ts';
-import { plain } from '../../shared/goal/text.ts';
+import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { findRoot, projectPaths } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
+import { plain } from '../../shared/text.ts';
 import { shellCaller } from '../connection/caller.ts';
 import { createPaint } from '../terminal/paint.ts';
 import { EXIT, type Io, type Outcome, textFlag } from './command.ts';

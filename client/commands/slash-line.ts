@@ -1,4 +1,4 @@
-import { badInput } from '../../shared/goal/errors.ts';
+import { badInput } from '../../shared/errors.ts';
 import {
   didYouMean,
   findCommand,

@@ -1,5 +1,5 @@
-import { badInput, messageOf } from '../../shared/goal/errors.ts';
-import { plain } from '../../shared/goal/text.ts';
+import { badInput, messageOf } from '../../shared/errors.ts';
+import { plain } from '../../shared/text.ts';
 import { connectionOf, type HostSession } from '../connection/session.ts';
 import { readStatus } from '../connection/status.ts';
 import { NO_PAINT } from '../terminal/paint.ts';

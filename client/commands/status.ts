@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { isGoalError } from '../../shared/goal/errors.ts';
+import { isGoalError } from '../../shared/errors.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { statusLine, statusText } from '../terminal/status-view.ts';

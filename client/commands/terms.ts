@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { badInput } from '../../shared/goal/errors.ts';
+import { badInput } from '../../shared/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
 import { duration, type GoalTermsInput, goalTerms, parseInput } from '../../shared/goal/terms.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
+import { decodeText } from '../../shared/project/decode.ts';
 import { isObject, parseJson, readTextFile } from '../../shared/project/json-file.ts';
-import { decodeText } from '../../shared/project/text.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import { type Context, listFlag, textFlag } from './command.ts';
 
 export type Terms = GoalTermsInput & Required<Pick<GoalTermsInput, 'criteria'>>;

@@ -1,8 +1,8 @@
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { duration, parseInput } from '../../shared/goal/terms.ts';
-import { oneLine } from '../../shared/goal/text.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
+import { oneLine } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { EXIT, type Run, textFlag } from './command.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { requireMove } from '../../shared/goal/moves.ts';
 import type { Task } from '../../shared/goal/schema.ts';
-import { oneLine } from '../../shared/goal/text.ts';
 import type { MethodName, ParamsInput } from '../../shared/rpc/methods.ts';
+import { oneLine } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { type Context, listFlag, type Run } from './command.ts';

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { badInput, type ErrorKind, GoalError, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, type ErrorKind, GoalError, messageOf } from '../../shared/errors.ts';
 import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 import type { Caller, MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
 import { LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { GoalError } from '../../shared/goal/errors.ts';
+import { GoalError } from '../../shared/errors.ts';
 import { withoutHost } from '../../shared/project/environment.ts';
 import type { Env, Paths } from '../../shared/project/paths.ts';
 import { nodeProgram, programFile } from './programs.ts';

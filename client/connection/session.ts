@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { isGoalError, messageOf } from '../../shared/errors.ts';
 import { needsDaemon } from '../../shared/goal/queries.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { NO_GOAL, OFFER_GOAL } from '../../shared/goal/wording.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { isGoalError } from '../../shared/goal/errors.ts';
+import { isGoalError } from '../../shared/errors.ts';
 import { isWorker } from '../../shared/goal/queries.ts';
-import { standingText, termsText } from '../../shared/goal/wording.ts';
+import { progressText, termsText } from '../../shared/goal/wording.ts';
 import type { Result } from '../../shared/rpc/methods.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
 import { statusFromFiles } from './status.ts';
@@ -19,6 +19,6 @@ export async function readStanding(connection: Connection): Promise<Standing> {
     if (goal?.status !== 'active') return { terms: null, standing: null };
     const { session = '' } = connection.caller;
     const binds = isWorker(goal, session);
-    return { terms: termsText(goal, binds), standing: binds ? standingText(goal, session) : null };
+    return { terms: termsText(goal, binds), standing: binds ? progressText(goal, session) : null };
   }
 }

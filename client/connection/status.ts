@@ -1,4 +1,4 @@
-import { isGoalError } from '../../shared/goal/errors.ts';
+import { isGoalError } from '../../shared/errors.ts';
 import { readStateInStep } from '../../shared/project/in-step.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { statusOf } from '../../shared/rpc/status.ts';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { decodeText } from '../../shared/project/text.ts';
+import { decodeText } from '../../shared/project/decode.ts';
 
 /** A check that one folder defines. Its command and report are relative to that folder. */
 export interface Check {

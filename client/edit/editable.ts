@@ -1,5 +1,5 @@
 import type { Goal } from '../../shared/goal/schema.ts';
-import { formatDuration } from '../../shared/goal/text.ts';
+import { formatDuration } from '../../shared/text.ts';
 import type { EditableGoal } from './markdown.ts';
 
 /** A goal's terms, as the user edits them. */

@@ -1,6 +1,6 @@
 import type { Code, ListItem, Nodes, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { badInput } from '../../shared/goal/errors.ts';
+import { badInput } from '../../shared/errors.ts';
 import { ESCAPED, LOOKS_LIKE_A_FIELD, SECTIONS, type SectionName } from './format.ts';
 
 /** A list item: its own text as typed, the fenced block under it, and the items under it. */

@@ -1,6 +1,6 @@
-import { badInput } from '../../shared/goal/errors.ts';
-import { clip, oneLine, plural } from '../../shared/goal/text.ts';
+import { badInput } from '../../shared/errors.ts';
 import type { GoalSummary } from '../../shared/project/history-summary.ts';
+import { clip, oneLine, plural } from '../../shared/text.ts';
 import type { Context, Outcome, Run } from '../commands/command.ts';
 import { type Found, withProjects } from './projects.ts';
 import { statisticsOf } from './statistics.ts';

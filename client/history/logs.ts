@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { badInput } from '../../shared/goal/errors.ts';
-import { oneLine, plain } from '../../shared/goal/text.ts';
+import { badInput } from '../../shared/errors.ts';
 import { readLines } from '../../shared/project/history.ts';
 import { logFile, logNumbers } from '../../shared/project/log-files.ts';
+import { oneLine, plain } from '../../shared/text.ts';
 import { type Run, textFlag } from '../commands/command.ts';
 import type { Paint, Style } from '../terminal/paint.ts';
 import { localTime } from './local-time.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
 import { historyKey, mentioning, milestones, readHistory } from '../../shared/project/history.ts';
 import { type GoalSummary, isAboutGoal, summarizeGoals } from '../../shared/project/history-summary.ts';

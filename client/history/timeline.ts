@@ -1,4 +1,4 @@
-import { plural } from '../../shared/goal/text.ts';
+import { plural } from '../../shared/text.ts';
 import type { Context, Io, Outcome } from '../commands/command.ts';
 import type { Found, Step } from './projects.ts';
 import { goalHeading, placeOf, stepLine } from './views.ts';

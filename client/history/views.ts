@@ -1,6 +1,6 @@
-import { signature } from '../../shared/goal/change.ts';
-import { clip, formatDuration, oneLine, plural } from '../../shared/goal/text.ts';
+import { actorName } from '../../shared/goal/change.ts';
 import type { GoalSummary } from '../../shared/project/history-summary.ts';
+import { clip, formatDuration, oneLine, plural } from '../../shared/text.ts';
 import type { Paint, Style } from '../terminal/paint.ts';
 import { localTime } from './local-time.ts';
 import type { Project, Step } from './projects.ts';
@@ -66,7 +66,7 @@ export function goalHeading(goal: GoalSummary, paint: Paint): string {
 }
 
 export function stepLine({ at, action, note, actor }: Step, paint: Paint): string {
-  const who = actor.role === 'goald' ? '' : paint('dim', `  by ${oneLine(signature(actor))}`);
+  const who = actor.role === 'goald' ? '' : paint('dim', `  by ${oneLine(actorName(actor))}`);
   return `${paint('dim', localTime(at))}  ${highlight(oneLine(action).padEnd(19), paint)}  ${oneLine(note)}${who}`;
 }
 

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join, relative, resolve } from 'node:path';
-import { badInput, codeOf, messageOf } from '../../shared/goal/errors.ts';
-import { leadsOut } from '../../shared/goal/relative-path.ts';
-import { decodeText } from '../../shared/project/text.ts';
+import { badInput, codeOf, messageOf } from '../../shared/errors.ts';
+import { decodeText } from '../../shared/project/decode.ts';
 import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
+import { leadsOut } from '../../shared/relative-path.ts';
 
 const MAX_FILES = 25;
 const MAX_FILE_KIB = 256;

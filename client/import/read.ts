@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { badInput, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, messageOf } from '../../shared/errors.ts';
 import { commandOf } from './command.ts';
 import { type PrdDocument, readPrd } from './document.ts';
 import { readSourceFiles, type SourceFile } from './files.ts';

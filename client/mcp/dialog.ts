@@ -1,9 +1,9 @@
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/sdk/types.js';
-import { needsAllowance } from '../../shared/goal/allow-list.ts';
+import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import type { Draft } from '../../shared/goal/schema.ts';
-import { oneLine } from '../../shared/goal/text.ts';
+import { oneLine } from '../../shared/text.ts';
 import { type Connection, call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { AFTER_CANCEL, afterEdit } from './wording.ts';
@@ -26,7 +26,7 @@ export async function decideOnDraft(agent: Connection, draft: Draft, ask: Ask): 
   const { goal } = await readStatus(agent);
   const replaced = isLive(goal) && goal?.session === draft.session ? goal : undefined;
   const allow = draft.criteria.some(
-    ({ verify_command, cwd }) => verify_command && needsAllowance(verify_command, cwd, []),
+    ({ verify_command, cwd }) => verify_command && whyNotAllowed(verify_command, cwd, []),
   );
   const message = [
     describeDraft(draft, 'dialog'),

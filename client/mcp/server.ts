@@ -1,6 +1,6 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { isGoalError, messageOf } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import type { Env } from '../../shared/project/paths.ts';

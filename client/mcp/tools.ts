@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { badInput, isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { cannotMove } from '../../shared/goal/moves.ts';
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
 import type { Draft } from '../../shared/goal/schema.ts';
 import { criterionTerms, goalTerms, parseInput, taskTerms } from '../../shared/goal/terms.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
 import { afterBlock, briefing } from '../../shared/goal/wording.ts';
 import { type MethodName, methods } from '../../shared/rpc/methods.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from '../connection/client.ts';
 import { readStatus, statusFromFiles } from '../connection/status.ts';
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
-import { badInput, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, messageOf } from '../../shared/errors.ts';
 import type { Addition } from './host-setup.ts';
 import { addItem, newlineOf, removeAt, setValue, valueAt } from './json-edit.ts';
 

@@ -1,4 +1,4 @@
-import { refused } from '../../shared/goal/errors.ts';
+import { refused } from '../../shared/errors.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { guarded } from '../../shared/goal/wording.ts';
 import type { Connection } from '../connection/client.ts';

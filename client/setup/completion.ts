@@ -1,5 +1,5 @@
-import { badInput } from '../../shared/goal/errors.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
+import { badInput } from '../../shared/errors.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import { type Flag, type Run, textFlag } from '../commands/command.ts';
 import { COMMANDS, COMMON_FLAGS } from '../commands/table.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';
 import { isInPlace, type Labelled } from './additions.ts';

@@ -1,8 +1,8 @@
-import { isGoalError, messageOf } from '../../shared/goal/errors.ts';
-import { oneLine } from '../../shared/goal/text.ts';
+import { isGoalError, messageOf } from '../../shared/errors.ts';
 import { contextFileOf, readSettings, readUserConfig } from '../../shared/project/config.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import type { Result } from '../../shared/rpc/methods.ts';
+import { oneLine } from '../../shared/text.ts';
 import { EXIT, type Run } from '../commands/command.ts';
 import { type Connection, call } from '../connection/client.ts';
 import { diagnoseHosts } from './diagnose-hosts.ts';

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { badInput, codeOf, isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, codeOf, isGoalError, messageOf } from '../../shared/errors.ts';
 import { requireInside } from '../../shared/project/config.ts';
+import { decodeText } from '../../shared/project/decode.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';
-import { decodeText } from '../../shared/project/text.ts';
 import { isInPlace, type Labelled, namesBundle, put, takeOut } from './additions.ts';
 import type { FileRecord } from './record.ts';
 

@@ -1,6 +1,6 @@
-import { badInput } from '../../shared/goal/errors.ts';
+import { badInput } from '../../shared/errors.ts';
 import { HOSTS, type Host } from '../../shared/goal/schema.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 
 export function hostNamed(name: string): Host {
   const host = HOSTS.find((each) => each === name.toLowerCase());

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { badInput } from '../../shared/goal/errors.ts';
+import { badInput } from '../../shared/errors.ts';
 import { HOSTS, type Host } from '../../shared/goal/schema.ts';
-import { plain } from '../../shared/goal/text.ts';
 import { requireInside, resolveContextFile } from '../../shared/project/config.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
+import { plain } from '../../shared/text.ts';
 import { type Context, listFlag, type Run, textFlag } from '../commands/command.ts';
 import { stopDaemon } from '../commands/daemon.ts';
 import { requireUser } from './agent-guard.ts';

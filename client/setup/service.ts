@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { refused } from '../../shared/goal/errors.ts';
-import { oneLine, plain } from '../../shared/goal/text.ts';
+import { refused } from '../../shared/errors.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
 import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
+import { oneLine, plain } from '../../shared/text.ts';
 import type { Run } from '../commands/command.ts';
 import { stopDaemon } from '../commands/daemon.ts';
 import type { Connection } from '../connection/client.ts';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { badInput } from '../../shared/goal/errors.ts';
+import { badInput } from '../../shared/errors.ts';
 import { toolchainOf } from '../../shared/project/environment.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import type { Site } from './host-setup.ts';

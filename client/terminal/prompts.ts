@@ -1,6 +1,6 @@
 import * as clack from '@clack/prompts';
-import { refused } from '../../shared/goal/errors.ts';
-import { oneLine, plain } from '../../shared/goal/text.ts';
+import { refused } from '../../shared/errors.ts';
+import { oneLine, plain } from '../../shared/text.ts';
 import type { Suggestion } from '../discover/discover.ts';
 
 const cancelled = () => refused('Cancelled. Nothing was changed.');

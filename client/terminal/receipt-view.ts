@@ -1,8 +1,8 @@
 import type { RootContent, PhrasingContent as Span } from 'mdast';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { toMarkdown } from 'mdast-util-to-markdown';
-import { formatDuration, oneLine, plural } from '../../shared/goal/text.ts';
 import { describeFigures } from '../../shared/reports/figures.ts';
+import { formatDuration, oneLine, plural } from '../../shared/text.ts';
 import type { Receipt } from '../commands/receipt.ts';
 
 // Built as a syntax tree, so that whatever the goal's text holds stays text in the pull request.

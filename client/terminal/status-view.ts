@@ -1,9 +1,9 @@
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { isLive, isSnoozed, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
-import { clip, formatDuration, oneLine, plain } from '../../shared/goal/text.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
+import { clip, formatDuration, oneLine, plain } from '../../shared/text.ts';
 import { criteriaLines } from './criteria-view.ts';
 import type { Paint, Style } from './paint.ts';
 

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { UserConfig } from '../../shared/project/user-config.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import { isRaised, lowerFlag, raiseFlag } from './flag.ts';
 import type { Sound, Speaker } from './speaker.ts';
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { readUserConfig } from '../../shared/project/config.ts';

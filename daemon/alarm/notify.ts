@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import type { UserConfig } from '../../shared/project/user-config.ts';
-import { type Clock, systemClock } from '../clock.ts';
+import { type Clock, systemClock } from '../runtime/clock.ts';
 import { escapeMarkup, type Notice, type WordedNotice, wordNotice } from './notice.ts';
 import { explain, NOT_INSTALLED, type ProgramOptions, type ProgramResult, runProgram } from './program.ts';
 import { postWebhook } from './webhook.ts';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import { codeOf } from '../../shared/goal/errors.ts';
-import type { Clock } from '../clock.ts';
+import { codeOf } from '../../shared/errors.ts';
+import type { Clock } from '../runtime/clock.ts';
 
 const STDERR_KEPT = 4000;
 

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import { messageOf } from '../../shared/goal/errors.ts';
-import { type Clock, systemClock } from '../clock.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { type Clock, systemClock } from '../runtime/clock.ts';
 import { explain, runProgram } from './program.ts';
 
 export type Sound = 'achieved' | 'blocked' | 'met' | 'regressed';

@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { codeOf } from '../../shared/goal/errors.ts';
+import { codeOf } from '../../shared/errors.ts';
 import type { UserConfig } from '../../shared/project/user-config.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import { escapeMarkup, type WordedNotice } from './notice.ts';
 
 type Webhook = NonNullable<UserConfig['notify']['webhook']>;

@@ -1,7 +1,7 @@
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { checksOf, goalById, isWorker, sessionById } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { shortId } from '../../shared/goal/text.ts';
+import { shortId } from '../../shared/text.ts';
 import type { Daemon } from '../daemon.ts';
 import { noticeBranchSwitch } from '../sessions/branch.ts';
 

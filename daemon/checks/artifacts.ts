@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import picomatch from 'picomatch';
-import { statOf } from '../../shared/project/file-signature.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
 import type { Daemon } from '../daemon.ts';
-import { matcherOf } from './tree/scope.ts';
+import { matcherOf } from '../workspace/sources.ts';
 
 /** Where test, coverage and lint tools leave their reports unless told otherwise. */
 const USUAL_ARTIFACTS = [

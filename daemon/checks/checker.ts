@@ -7,12 +7,12 @@ import { settleUnasked } from '../../shared/goal/stop-transition.ts';
 import type { Commit, Daemon } from '../daemon.ts';
 import { inspect } from '../goals/baseline.ts';
 import { noticeBranchSwitch } from '../sessions/branch.ts';
+import { type Snapshot, Tree } from '../workspace/tree.ts';
 import { Environments } from './environments.ts';
 import { Interference } from './interference.ts';
 import { commandKey } from './job.ts';
 import { Ledger } from './ledger.ts';
 import { type Purpose, Round } from './round.ts';
-import { type Snapshot, Tree } from './tree/tree.ts';
 
 export interface Demand {
   purpose: Purpose;

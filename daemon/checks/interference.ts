@@ -1,6 +1,6 @@
 import type { Daemon } from '../daemon.ts';
+import { changedPaths, type Snapshot, type Tree } from '../workspace/tree.ts';
 import type { Ledger } from './ledger.ts';
-import { changedPaths, type Snapshot, type Tree } from './tree/tree.ts';
 
 /** The tree and the sessions as they stood when some checks began. */
 export interface Start {

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';

@@ -1,5 +1,4 @@
 import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
-import { clip, shortHash } from '../../shared/goal/text.ts';
 import { judgeExpectation } from '../../shared/reports/expectation.ts';
 import { describeFigures, figuresOf } from '../../shared/reports/figures.ts';
 import type { Figures, Report, UnreadableReport } from '../../shared/reports/report.ts';
@@ -9,6 +8,7 @@ import {
   readTestCounts,
   tellingLines,
 } from '../../shared/reports/runner-output.ts';
+import { clip, shortHash } from '../../shared/text.ts';
 import type { Ending } from './process.ts';
 
 export type Judgement = Pick<

@@ -4,9 +4,9 @@ import { checksOf } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Evidence } from '../../shared/goal/stop-decision.ts';
 import type { Daemon } from '../daemon.ts';
+import { inputsOf, isUsualOutput, type Matcher, reportGlobs, sourcesOf, treeId } from '../workspace/sources.ts';
+import { changedPaths, type Snapshot, type Tree } from '../workspace/tree.ts';
 import { findReports, stampOf } from './report-files.ts';
-import { inputsOf, isUsualOutput, type Matcher, reportGlobs, sourcesOf, treeId } from './tree/scope.ts';
-import { changedPaths, type Snapshot, type Tree } from './tree/tree.ts';
 
 /** When a round ended: on the ledger's own count, and on both clocks. */
 export interface RoundEnd {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { plain } from '../../shared/goal/text.ts';
+import { plain } from '../../shared/text.ts';
 
 const HEAD_BYTES = 256 * 1024;
 const TAIL_BYTES = 1792 * 1024;

@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { badInput, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, messageOf } from '../../shared/errors.ts';
 
 // RE2 takes linear time, so no pattern can hang the daemon.
 

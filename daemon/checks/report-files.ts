@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Criterion } from '../../shared/goal/schema.ts';
-import { signatureFrom, statOf } from '../../shared/project/file-signature.ts';
+import { fileVersionFrom, statOf } from '../../shared/project/file-version.ts';
 import type { Report, UnreadableReport } from '../../shared/reports/report.ts';
 import { expandGlob } from './glob.ts';
 
@@ -25,7 +25,7 @@ export async function findReports(root: string, { cwd, verify_report }: Criterio
   const paths = statOf(literal) ? [literal] : await expandGlob(verify_report, folder, options);
   return paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? [{ path, signature: signatureFrom(stats), modifiedAt: stats.mtimeMs }] : [];
+    return stats ? [{ path, signature: fileVersionFrom(stats), modifiedAt: stats.mtimeMs }] : [];
   });
 }
 

@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { checksOf, definitionOf, goalById } from '../../shared/goal/queries.ts';
 import { logEvaluation, recordStart, recordVerdicts, type Verdict } from '../../shared/goal/results.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import { clip } from '../../shared/goal/text.ts';
+import { clip } from '../../shared/text.ts';
 import type { Daemon } from '../daemon.ts';
+import { git } from '../workspace/git.ts';
 import type { Start } from './interference.ts';
 import { commandKey, type Finished, type Job, planJobs, runJob } from './job.ts';
 import { withoutRun } from './judge.ts';
 import type { Proof } from './ledger.ts';
 import { Reaper } from './reaper.ts';
-import { git } from './tree/git.ts';
 
 /** `ahead`: nobody waits for it, so it gives way to the agent. */
 export type Purpose = 'ahead' | 'first' | 'awaited';

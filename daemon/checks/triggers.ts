@@ -3,8 +3,8 @@ import type { Action } from '../../shared/goal/change.ts';
 import { checksOf } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
 import type { Daemon } from '../daemon.ts';
+import { reportGlobs } from '../workspace/sources.ts';
 import { watchArtifacts } from './artifacts.ts';
-import { reportGlobs } from './tree/scope.ts';
 
 const WORTH_A_ROUND: ReadonlySet<Action> = new Set<Action>([
   'task done',

@@ -1,7 +1,7 @@
 import type { Action } from '../../shared/goal/change.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import { shortHash } from '../../shared/goal/text.ts';
 import type { Result, Status } from '../../shared/rpc/methods.ts';
+import { shortHash } from '../../shared/text.ts';
 
 // What the server and the page say to each other.
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { refused } from '../../shared/goal/errors.ts';
+import { refused } from '../../shared/errors.ts';
 import { cannotMove } from '../../shared/goal/moves.ts';
 import { goalById } from '../../shared/goal/queries.ts';
 import { parseInput } from '../../shared/goal/terms.ts';

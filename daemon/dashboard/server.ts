@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import * as z from 'zod';
-import { isGoalError } from '../../shared/goal/errors.ts';
+import { isGoalError } from '../../shared/errors.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
 import { milestones, readHistory, summarizeGoals } from '../../shared/project/history.ts';
 import type { Env } from '../../shared/project/paths.ts';

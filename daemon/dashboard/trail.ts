@@ -1,9 +1,9 @@
-import { signature } from '../../shared/goal/change.ts';
+import { actorName } from '../../shared/goal/change.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { clip } from '../../shared/goal/text.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { mentioning, parseEntry, readLines } from '../../shared/project/history.ts';
 import { isAboutGoal } from '../../shared/project/history-summary.ts';
+import { clip } from '../../shared/text.ts';
 import { isRoutine, type Moment, type Trail } from './api.ts';
 import { plot } from './lines.ts';
 
@@ -84,7 +84,7 @@ const momentOf = ({ seq, at, action, note, actor }: HistoryEntry): Moment => ({
   at,
   action,
   note: clip(note, NOTE_BYTES),
-  by: signature(actor),
+  by: actorName(actor),
 });
 
 /** Gives the function that looks at a goal's trail. It remembers the few that were looked at last. */

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { needsAllowance } from '../../shared/goal/allow-list.ts';
+import { badInput } from '../../shared/errors.ts';
+import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { APPROVAL_WARNING, describeDraft, describeTerms, showCommand } from '../../shared/goal/describe.ts';
 import { editsLiveGoal } from '../../shared/goal/drafts.ts';
-import { badInput } from '../../shared/goal/errors.ts';
 import { goalById, goalOfScope, isLive } from '../../shared/goal/queries.ts';
 import type { Draft, Goal, State } from '../../shared/goal/schema.ts';
-import { oneLine } from '../../shared/goal/text.ts';
+import { oneLine } from '../../shared/text.ts';
 import type { Daemon } from '../daemon.ts';
 import type { DraftView, View } from './api.ts';
 import type { Ask } from './handlers.ts';
@@ -31,7 +31,7 @@ function viewOfDraft(daemon: Daemon, draft: Draft): DraftView {
   const { allow } = daemon.userConfig();
   const replaced = replacedBy(draft, daemon.store.state);
   const unlisted = draft.criteria.flatMap(({ verify_command: command, cwd }) => {
-    const why = command && needsAllowance(command, cwd, allow);
+    const why = command && whyNotAllowed(command, cwd, allow);
     return why ? [{ command: showCommand(command), why: oneLine(why) }] : [];
   });
   return {

@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { needsAllowance } from '../../shared/goal/allow-list.ts';
+import { badInput, refused } from '../../shared/errors.ts';
+import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
-import { badInput, refused } from '../../shared/goal/errors.ts';
 import { isLive } from '../../shared/goal/queries.ts';
-import { leadsOut } from '../../shared/goal/relative-path.ts';
 import type { Criterion, Draft, Goal } from '../../shared/goal/schema.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
+import { leadsOut } from '../../shared/relative-path.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import { commandKey } from '../checks/job.ts';
 import type { Call, Daemon } from '../daemon.ts';
 import type { Activity } from '../sessions/activity.ts';
@@ -37,7 +37,7 @@ export function requireAllowed({ paths }: Daemon, goal: Goal, allow: boolean, be
   const allowed = readUserConfig(paths.userConfig).allow;
   for (const criterion of goal.criteria) {
     const command = criterion.verify_command;
-    const why = command && !approved.has(commandKey(criterion)) && needsAllowance(command, criterion.cwd, allowed);
+    const why = command && !approved.has(commandKey(criterion)) && whyNotAllowed(command, criterion.cwd, allowed);
     if (why) throw refused(`The check \`${clip(command, 300)}\` needs your approval: ${why}. Add --allow to run it.`);
   }
 }

@@ -1,8 +1,8 @@
+import { refused } from '../../shared/errors.ts';
 import { addCriterion, amend, mergeImport, removeCriterion } from '../../shared/goal/amending.ts';
 import { buildGoal, install, requireVacancy } from '../../shared/goal/authoring.ts';
 import { snapshot } from '../../shared/goal/change.ts';
 import { approve, editsLiveGoal, goalOfDraft, keepDraft, termsHash, toDraft } from '../../shared/goal/drafts.ts';
-import { refused } from '../../shared/goal/errors.ts';
 import { goalOfScope, sessionById } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { GoalTerms } from '../../shared/goal/terms.ts';

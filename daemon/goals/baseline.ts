@@ -1,11 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { posix } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
 import { mayComeBack } from '../../shared/goal/branches.ts';
-import { stepsOf, textOf } from '../../shared/goal/command.ts';
-import { messageOf } from '../../shared/goal/errors.ts';
 import { checksOf, goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Inspection } from '../../shared/goal/review.ts';
 import type { Finding, Goal } from '../../shared/goal/schema.ts';
+import { stepsOf, textOf } from '../../shared/shell/steps.ts';
 import type { Basics, Commit, Daemon } from '../daemon.ts';
 
 /** The integrity module and its arguments for a goal, on the tree of the latest sweep. */

@@ -1,16 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
+import { badInput, refused } from '../../shared/errors.ts';
 import { type Bookmark, bookmarkOf, setAside, takeUp } from '../../shared/goal/branches.ts';
-import { badInput, refused } from '../../shared/goal/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
 import { goalById, goalOfScope, isLive, usageOf } from '../../shared/goal/queries.ts';
 import type { Goal, Progress } from '../../shared/goal/schema.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { toolchainOf } from '../../shared/project/environment.ts';
 import { mentioning, readHistory } from '../../shared/project/history.ts';
 import type { Env } from '../../shared/project/paths.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import type { Call, Daemon, Handlers } from '../daemon.ts';
 import { baselineFolder, extendBaseline } from './baseline.ts';
 

@@ -1,13 +1,13 @@
+import { badInput } from '../../shared/errors.ts';
 import type { Change } from '../../shared/goal/change.ts';
-import { badInput } from '../../shared/goal/errors.ts';
 import { abandon, achieve, archive, block, pause, resume, unblock } from '../../shared/goal/lifecycle.ts';
 import { canMove, type Move, requireMove } from '../../shared/goal/moves.ts';
 import { goalFor } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { handOver } from '../../shared/goal/wording.ts';
 import { join, leave, seeSession } from '../../shared/goal/workers.ts';
-import { currentBranch } from '../checks/tree/git.ts';
 import type { Call, Daemon, Handlers } from '../daemon.ts';
+import { currentBranch } from '../workspace/git.ts';
 import { goalInScope, type Scope } from './scope.ts';
 
 /** The moves that free the user. They take effect even when they cannot be saved. */

@@ -1,5 +1,5 @@
 import { goalFor, isWorker } from '../../shared/goal/queries.ts';
-import { briefing, failureReport, standingText, termsText } from '../../shared/goal/wording.ts';
+import { briefing, failureReport, progressText, termsText } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { statusOf } from '../../shared/rpc/status.ts';
 import type { Call, Daemon, Handlers } from '../daemon.ts';
@@ -50,7 +50,7 @@ export const readingHandlers: Handlers<'goal.status' | 'goal.changed' | 'goal.de
     return {
       text: [briefing(goal, session, binds), binds && failureReport(goal)].filter(Boolean).join('\n'),
       terms: goal?.status !== 'active' ? null : termsText(goal, binds),
-      standing: binds ? standingText(goal, session) : null,
+      standing: binds ? progressText(goal, session) : null,
     };
   },
 };

@@ -3,9 +3,9 @@ import { requireMove } from '../../shared/goal/moves.ts';
 import { goalById, isLive, openManual } from '../../shared/goal/queries.ts';
 import { accept, markShown, recordInspection, reject, requireSeen, underReview } from '../../shared/goal/review.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { currentBranch } from '../checks/tree/git.ts';
 import type { Call, Daemon, Handlers } from '../daemon.ts';
 import { redact } from '../secrets/secrets.ts';
+import { currentBranch } from '../workspace/git.ts';
 import { diffOf, inspect, takeBaseline } from './baseline.ts';
 import { changeGoal, goalInScope, type Scope } from './scope.ts';
 

@@ -1,5 +1,5 @@
+import { refused } from '../../shared/errors.ts';
 import type { Change } from '../../shared/goal/change.ts';
-import { refused } from '../../shared/goal/errors.ts';
 import { type Move, requireMove } from '../../shared/goal/moves.ts';
 import { goalFor, goalOfScope } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';

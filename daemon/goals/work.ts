@@ -1,9 +1,9 @@
+import { badInput } from '../../shared/errors.ts';
 import { snapshot } from '../../shared/goal/change.ts';
-import { badInput } from '../../shared/goal/errors.ts';
 import { snooze } from '../../shared/goal/lifecycle.ts';
 import { addNote, claim } from '../../shared/goal/review.ts';
 import { addTask, failTask, finishTask, startTask } from '../../shared/goal/tasks.ts';
-import { afterFailure, afterSnooze, standingText } from '../../shared/goal/wording.ts';
+import { afterFailure, afterSnooze, progressText } from '../../shared/goal/wording.ts';
 import type { Handlers } from '../daemon.ts';
 import { changeGoal } from './scope.ts';
 
@@ -42,7 +42,7 @@ export const workHandlers: Handlers<Names> = {
       if (start) startTask(change, goal, start);
       const head = added.length > 0 ? `Recorded, and added ${added.join(', ')}.` : 'Recorded.';
       return {
-        text: `${head}\n${failed ? afterFailure(goal, failed) : standingText(goal, call.actor.session ?? null)}`,
+        text: `${head}\n${failed ? afterFailure(goal, failed) : progressText(goal, call.actor.session ?? null)}`,
       };
     }),
 

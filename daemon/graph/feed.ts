@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
-import { signatureFrom } from '../../shared/project/file-signature.ts';
+import { fileVersionFrom } from '../../shared/project/file-version.ts';
 import type { Daemon } from '../daemon.ts';
-import { briefly } from '../telemetry/briefly.ts';
+import { briefly } from '../runtime/briefly.ts';
 import type { GraphWriter } from './writer.ts';
 
 const FIRST_RETRY_MS = 2_000;
@@ -14,7 +14,7 @@ const RECHECK_MS = 5 * MINUTE;
 /** Keeps Neo4j, where the user has set one, in step with the history. Nothing ever waits for it. */
 export class GraphFeed {
   readonly #daemon: Daemon;
-  #configSignature: string | undefined;
+  #configVersion: string | undefined;
   #config: ReturnType<Daemon['userConfig']>['neo4j'];
   #writer: GraphWriter | undefined;
   #running: Promise<void> | undefined;
@@ -59,9 +59,9 @@ export class GraphFeed {
   #isConfigured(): boolean {
     const file = this.#daemon.paths.userConfig;
     // Through the link, for those who keep their config with their dotfiles.
-    const signature = signatureFrom(existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined);
-    if (signature !== this.#configSignature) {
-      this.#configSignature = signature;
+    const version = fileVersionFrom(existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined);
+    if (version !== this.#configVersion) {
+      this.#configVersion = version;
       this.#config = this.#daemon.userConfig().neo4j;
       this.#disconnect();
       this.#isBehind = true;

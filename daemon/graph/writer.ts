@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
-import { codeOf } from '../../shared/goal/errors.ts';
+import { codeOf } from '../../shared/errors.ts';
 import { Database, type GraphConfig } from '../../shared/graph/database.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { historyKey, parseEntry, readHistory, readLines } from '../../shared/project/history.ts';

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { decodeText } from '../../shared/project/text.ts';
+import { decodeText } from '../../shared/project/decode.ts';
 
 /** Larger files are compared by content id alone. */
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;

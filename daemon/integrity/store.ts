@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type FileHandle, mkdir, open, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { GoalError, messageOf } from '../../shared/goal/errors.ts';
+import { GoalError, messageOf } from '../../shared/errors.ts';
 import { digest } from './digest.ts';
 import type { Scope } from './scope/scope.ts';
 import type { Aspect, Version } from './types.ts';

@@ -1,4 +1,4 @@
-import { badInput, isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
 import { callerSchema, type MethodName, methods } from '../../shared/rpc/methods.ts';
 import type { Call, Daemon, Handler } from '../daemon.ts';

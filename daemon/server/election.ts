@@ -1,14 +1,14 @@
 import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { codeOf, GoalError } from '../../shared/goal/errors.ts';
-import { statOf } from '../../shared/project/file-signature.ts';
+import { codeOf, GoalError } from '../../shared/errors.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import { type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 
-// Each daemon in turn links its socket as g1, g2, … and holds office while it listens there. The kernel ends that
+// Each daemon in turn links its socket as g1, g2, … and holds lease while it listens there. The kernel ends that
 // when the process dies, however it dies, and link() lets only one successor have the next number.
 
-export interface Office {
+export interface Lease {
   server: Server;
   /** Moves the socket to where clients look for it. */
   publish(): void;
@@ -38,7 +38,7 @@ const probe = (path: string) =>
 const highestTerm = (folder: string) =>
   Math.max(0, ...readdirSync(folder).map((name) => Number(/^g(\d+)$/.exec(name)?.[1] ?? 0)));
 
-async function stand({ runtime, socket, pid }: Paths): Promise<Office | undefined> {
+async function stand({ runtime, socket, pid }: Paths): Promise<Lease | undefined> {
   const last = highestTerm(runtime);
   if (last > 0 && (await probe(`${runtime}/g${last}`)) !== 'ECONNREFUSED') return undefined;
   const temporary = `${runtime}/t${process.pid}-${Math.random().toString(36).slice(2, 6)}`;
@@ -79,15 +79,15 @@ async function stand({ runtime, socket, pid }: Paths): Promise<Office | undefine
 }
 
 /** Undefined if another daemon serves the project. With `activated`, the socket is systemd's and shows nothing. */
-export async function elect(paths: Paths, activated = false): Promise<Office | undefined> {
+export async function elect(paths: Paths, activated = false): Promise<Lease | undefined> {
   const deadline = performance.now() + PATIENCE_MS;
   while (performance.now() < deadline) {
     verifyRuntimeHome(paths);
     mkdirSync(paths.runtime, { recursive: true, mode: 0o700 });
     verifyRuntimeHome(paths);
     if (!activated && (await probe(paths.socket)) === 'listening') return undefined;
-    const office = await stand(paths);
-    if (office) return office;
+    const lease = await stand(paths);
+    if (lease) return lease;
     // The holder is starting or leaving: wait to see which.
     await delay(RETRY_MS);
   }

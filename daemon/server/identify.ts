@@ -1,5 +1,5 @@
+import { refused } from '../../shared/errors.ts';
 import type { Actor } from '../../shared/goal/change.ts';
-import { refused } from '../../shared/goal/errors.ts';
 import { isLive, needsDaemon, sessionById } from '../../shared/goal/queries.ts';
 import type { Session, State } from '../../shared/goal/schema.ts';
 import { userOnly } from '../../shared/goal/wording.ts';

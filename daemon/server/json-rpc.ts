@@ -6,7 +6,7 @@ import {
   JSONRPCServer,
 } from 'json-rpc-2.0';
 import * as z from 'zod';
-import { badInput, isGoalError, messageOf } from '../../shared/goal/errors.ts';
+import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { isTooDeep } from '../../shared/project/json-file.ts';
 import { type MethodName, methods } from '../../shared/rpc/methods.ts';
 import { ERROR_CODES } from '../../shared/rpc/protocol.ts';

@@ -1,5 +1,5 @@
 import type { SessionEvent } from '../../shared/rpc/events.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 
 /** What waits to be said to a session at its next hook. */
 export interface Letter {

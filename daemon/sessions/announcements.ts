@@ -1,9 +1,9 @@
 import type { Action } from '../../shared/goal/change.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { isLive, liveWorkers } from '../../shared/goal/queries.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
 import { news, termsText, wrapUp } from '../../shared/goal/wording.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import type { Commit, Daemon } from '../daemon.ts';
 import type { Letter } from './activity.ts';
 

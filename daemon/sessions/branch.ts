@@ -1,7 +1,7 @@
 import { pause } from '../../shared/goal/lifecycle.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { currentBranch } from '../checks/tree/git.ts';
 import type { Daemon } from '../daemon.ts';
+import { currentBranch } from '../workspace/git.ts';
 
 /** A goal follows its worker to another branch. Any other switch pauses it, since the code is no longer the goal's. */
 export async function noticeBranchSwitch(daemon: Daemon, byWorker = daemon.activities.isWorkerInShell): Promise<void> {

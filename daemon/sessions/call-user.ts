@@ -2,7 +2,7 @@ import type { Change } from '../../shared/goal/change.ts';
 import { raiseAlarm } from '../../shared/goal/lifecycle.ts';
 import { goalFor, isWorker } from '../../shared/goal/queries.ts';
 import type { Session } from '../../shared/goal/schema.ts';
-import { clip, oneLine, shortId } from '../../shared/goal/text.ts';
+import { clip, oneLine, shortId } from '../../shared/text.ts';
 import type { Daemon } from '../daemon.ts';
 import type { Visit } from './visit.ts';
 

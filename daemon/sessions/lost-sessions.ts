@@ -1,6 +1,6 @@
 import { uptime } from 'node:os';
+import { codeOf } from '../../shared/errors.ts';
 import type { Change } from '../../shared/goal/change.ts';
-import { codeOf } from '../../shared/goal/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import type { Session } from '../../shared/goal/schema.ts';
 import { endSession } from '../../shared/goal/workers.ts';

@@ -2,7 +2,7 @@ import { raiseAlarm } from '../../shared/goal/lifecycle.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { goalById, isWorker, liveWorkers } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import type { Daemon } from '../daemon.ts';
 
 type Snooze = NonNullable<Goal['snooze']>;

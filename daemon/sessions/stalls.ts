@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { sessionById } from '../../shared/goal/queries.ts';
 import type { Goal, Session } from '../../shared/goal/schema.ts';
-import { formatDuration } from '../../shared/goal/text.ts';
+import { formatDuration } from '../../shared/text.ts';
 import type { Daemon } from '../daemon.ts';
 import { redact } from '../secrets/secrets.ts';
 import { callUser } from './call-user.ts';

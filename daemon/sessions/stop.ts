@@ -8,12 +8,12 @@ import {
   NO_EVIDENCE,
   type StopDecision,
 } from '../../shared/goal/stop-decision.ts';
-import { settleStop } from '../../shared/goal/stop-transition.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
+import { applyStop } from '../../shared/goal/stop-transition.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { holdText } from '../../shared/goal/wording.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import type { Daemon } from '../daemon.ts';
 import { inspect } from '../goals/baseline.ts';
 import { redact } from '../secrets/secrets.ts';
@@ -62,7 +62,7 @@ async function decide(daemon: Daemon, visit: Visit, stop: Stop, since: number, c
       };
     }
     const facts = { session: visit.id, exempt: stop.exempt, waits: stop.waits.map(({ id }) => id), evidence, canWait };
-    const decision = settleStop(change, goal, { ...facts, now: change.now }, lastMessage && clip(lastMessage, 2_000));
+    const decision = applyStop(change, goal, { ...facts, now: change.now }, lastMessage && clip(lastMessage, 2_000));
     if (decision.kind !== 'wait' && stop.exempt !== 'a subagent') {
       sessionOf(change, visit).mid_turn = decision.kind === 'hold';
     }

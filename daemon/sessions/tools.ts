@@ -1,9 +1,9 @@
 import { relative, resolve } from 'node:path';
 import { toolRefusal } from '../../shared/goal/guard.ts';
 import { goalFor, isWorker } from '../../shared/goal/queries.ts';
-import { isReadOnly } from '../../shared/goal/shell-line.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import type { Tool } from '../../shared/rpc/events.ts';
+import { isReadOnly } from '../../shared/shell/line.ts';
 import type { Daemon } from '../daemon.ts';
 import { noticeBranchSwitch } from './branch.ts';
 import type { Visit } from './visit.ts';

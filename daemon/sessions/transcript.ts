@@ -1,7 +1,7 @@
 import { createReadStream, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Session } from '../../shared/goal/schema.ts';
-import { statOf } from '../../shared/project/file-signature.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import { FULL_TOKENS, type WindowStep } from './compression.ts';
 
 /** One model reply's tokens, less cached input. A reply may be written several times, so it has an id. */

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { badInput } from '../../shared/errors.ts';
 import { applyTransition, type Change } from '../../shared/goal/change.ts';
-import { badInput } from '../../shared/goal/errors.ts';
 import { sessionById } from '../../shared/goal/queries.ts';
 import type { Session } from '../../shared/goal/schema.ts';
 import { assignRole, seeSession, succeed } from '../../shared/goal/workers.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { lockSync } from 'proper-lockfile';
-import { statOf } from '../../shared/project/file-signature.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 
 /** No tool takes over a lock sooner than this. */
 const SOONEST_STALE_MS = 2_000;

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import type { Logger } from 'pino';
-import { isGoalError } from '../../shared/goal/errors.ts';
+import { isGoalError } from '../../shared/errors.ts';
 import { SCHEMA_VERSION } from '../../shared/goal/limits.ts';
 import { needsDaemon } from '../../shared/goal/queries.ts';
 import { type State, stateSchema } from '../../shared/goal/schema.ts';
 import { type Approved, checkoutOf, type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
 import { replaceFile, syncFolder } from '../../shared/project/durable.ts';
-import { statOf } from '../../shared/project/file-signature.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { goalJson } from './goal-json.ts';
 import { HistoryLog } from './history-log.ts';

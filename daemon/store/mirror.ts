@@ -7,7 +7,7 @@ import type { Goal, State } from '../../shared/goal/schema.ts';
 import { contextFileOf, requireInside } from '../../shared/project/config.ts';
 import { type Context, readContext } from '../../shared/project/context-file.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
-import { signatureOf, statOf } from '../../shared/project/file-signature.ts';
+import { fileVersionOf, statOf } from '../../shared/project/file-version.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { ContextDocument } from './context-document.ts';
@@ -26,8 +26,8 @@ function isBeingWritten(file: string): boolean {
 export class Mirror {
   readonly #paths: Paths;
   #file: string | undefined;
-  #configSignature = '';
-  #signature = '';
+  #configVersion = '';
+  #fileVersion = '';
   #document = new ContextDocument({});
   #isDamaged = false;
   /** The terms that goald last left in the file. */
@@ -40,28 +40,28 @@ export class Mirror {
 
   /** Throws while the config names no usable file. */
   get file(): string {
-    const signature = signatureOf(this.#paths.config);
-    if (!this.#file || signature !== this.#configSignature) this.#file = contextFileOf(this.#paths);
-    this.#configSignature = signature;
+    const version = fileVersionOf(this.#paths.config);
+    if (!this.#file || version !== this.#configVersion) this.#file = contextFileOf(this.#paths);
+    this.#configVersion = version;
     return this.#file;
   }
 
   hasChanged(): boolean {
-    return signatureOf(this.file) !== this.#signature;
+    return fileVersionOf(this.file) !== this.#fileVersion;
   }
 
   /** What someone else has left in the file since goald last saw it, if anything. */
   readNews(approved: Goal | undefined): Context | undefined {
     if (!this.hasChanged()) return undefined;
     const { file } = this;
-    const signature = signatureOf(file);
+    const version = fileVersionOf(file);
     const context = readContext(file);
-    if (signatureOf(file) !== signature || (!context.goal && isBeingWritten(file))) return undefined;
+    if (fileVersionOf(file) !== version || (!context.goal && isBeingWritten(file))) return undefined;
     // Where nothing could be read, other tools' keys are restored as they were last seen.
     const isWreck = (!!context.damage || statOf(file)?.size === 0) && Object.keys(context.document).length === 0;
     if (!isWreck) this.#document = ContextDocument.read(file, context.document);
     this.#isDamaged = !!context.damage;
-    this.#signature = signature;
+    this.#fileVersion = version;
     if (approved && termsHash(context.goal) === termsHash(approved)) this.terms = termsHash(approved);
     return context;
   }
@@ -81,7 +81,7 @@ export class Mirror {
       if (this.#isDamaged) this.#setAside(file);
       // Asked again at the last moment, since an editor takes no lock and the sync is slow.
       if (!replaceFile(file, this.#document.with(state), 0o600, () => !this.hasChanged())) return false;
-      this.#signature = signatureOf(file);
+      this.#fileVersion = fileVersionOf(file);
       this.terms = termsHash(goalOfScope(state, null));
       return true;
     });
@@ -90,6 +90,6 @@ export class Mirror {
   #setAside(file: string): void {
     fs.renameSync(file, `${file}.corrupt-${Date.now()}`);
     this.#isDamaged = false;
-    this.#signature = signatureOf(file);
+    this.#fileVersion = fileVersionOf(file);
   }
 }

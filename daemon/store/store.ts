@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { codeOf, GoalError, messageOf } from '../../shared/errors.ts';
 import { type Actor, applyTransition, type Entry, type Transition } from '../../shared/goal/change.ts';
-import { codeOf, GoalError, messageOf } from '../../shared/goal/errors.ts';
 import { goalOfScope, needsDaemon } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
 import { type Approved, emptyState } from '../../shared/project/approved.ts';

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
-import { formatDuration } from '../../shared/goal/text.ts';
+import { formatDuration } from '../../shared/text.ts';
 import type { Commit, Daemon, Events } from '../daemon.ts';
 import { freeBytes } from './resources.ts';
 

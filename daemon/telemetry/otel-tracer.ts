@@ -6,9 +6,9 @@ import { OTLPTraceExporter as ProtobufExporter } from '@opentelemetry/exporter-t
 import { detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-node';
 import type { Logger } from 'pino';
-import { isGoalError } from '../../shared/goal/errors.ts';
+import { isGoalError } from '../../shared/errors.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
-import { briefly } from './briefly.ts';
+import { briefly } from '../runtime/briefly.ts';
 import { ClientSpans } from './client-spans.ts';
 import type { Attributes, Destination, Tracer } from './tracer.ts';
 

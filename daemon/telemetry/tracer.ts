@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import type { Logger } from 'pino';
 import type { Env } from '../../shared/project/paths.ts';
-import type { Clock } from '../clock.ts';
 import type { Events } from '../daemon.ts';
+import type { Clock } from '../runtime/clock.ts';
 
 export type Attributes = Record<string, string | number | boolean | undefined>;
 

@@ -1,5 +1,5 @@
-import { messageOf } from '../../shared/goal/errors.ts';
-import { clip } from '../../shared/goal/text.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { clip } from '../../shared/text.ts';
 import { startOf } from '../adapter.ts';
 import { forModel, forUser } from './parts.ts';
 import { toast } from './screen.ts';

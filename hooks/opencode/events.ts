@@ -1,4 +1,4 @@
-import { clip } from '../../shared/goal/text.ts';
+import { clip } from '../../shared/text.ts';
 import type { AssistantMessage, HostEvent } from './api.ts';
 import { afterTurn } from './continuation.ts';
 import type { Found, Sessions } from './sessions.ts';

@@ -3,8 +3,8 @@ import { connectionOf } from '../../client/connection/session.ts';
 import { liveStatus } from '../../client/connection/watch.ts';
 import { MAX } from '../../shared/goal/limits.ts';
 import { isLive } from '../../shared/goal/queries.ts';
-import { clip, oneLine } from '../../shared/goal/text.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
+import { clip, oneLine } from '../../shared/text.ts';
 import type { Session } from './session.ts';
 
 /** Enough to see past the answers to `/goal` commands. */

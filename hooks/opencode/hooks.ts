@@ -1,6 +1,6 @@
 import { connectionOf } from '../../client/connection/session.ts';
 import { callTool, TOOLS } from '../../client/mcp/tools.ts';
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import type { Hooks, ToolDefinition } from './api.ts';
 import { onEvent } from './events.ts';
 import type { Host } from './host.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import { runTyped } from '../adapter.ts';
 import type { Part, UserMessage } from './api.ts';

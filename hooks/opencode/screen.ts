@@ -1,4 +1,4 @@
-import { clip } from '../../shared/goal/text.ts';
+import { clip } from '../../shared/text.ts';
 import type { Variant } from './api.ts';
 import type { Host } from './host.ts';
 

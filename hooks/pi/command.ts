@@ -1,8 +1,8 @@
 import { type Parsed, parseCommand } from '../../client/commands/parse.ts';
 import { runSlash, type SlashAnswer } from '../../client/commands/slash.ts';
 import { slashArguments } from '../../client/commands/slash-line.ts';
-import { messageOf, refused } from '../../shared/goal/errors.ts';
-import { plain } from '../../shared/goal/text.ts';
+import { messageOf, refused } from '../../shared/errors.ts';
+import { plain } from '../../shared/text.ts';
 import type { Context } from './api.ts';
 import { markBranch } from './branches.ts';
 import { completionsFor } from './completions.ts';

@@ -1,5 +1,5 @@
 import { readStanding, type Standing } from '../../client/connection/standing.ts';
-import { shortHash } from '../../shared/goal/text.ts';
+import { shortHash } from '../../shared/text.ts';
 import type { Context, Entry, Hidden, Message } from './api.ts';
 import type { Link } from './link.ts';
 

@@ -1,12 +1,12 @@
 import { call } from '../../client/connection/client.ts';
 import { readStatus } from '../../client/connection/status.ts';
 import { markdownOf, saveDraft, saveGoal } from '../../client/edit/save.ts';
+import { isGoalError, refused } from '../../shared/errors.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
-import { isGoalError, refused } from '../../shared/goal/errors.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import type { Draft, Goal } from '../../shared/goal/schema.ts';
-import { oneLine, plain } from '../../shared/goal/text.ts';
+import { oneLine, plain } from '../../shared/text.ts';
 import type { Context } from './api.ts';
 import type { Link } from './link.ts';
 

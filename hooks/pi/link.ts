@@ -1,9 +1,9 @@
 import type { Connection } from '../../client/connection/client.ts';
 import { connectionOf, type HostSession, report } from '../../client/connection/session.ts';
-import { plain } from '../../shared/goal/text.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
 import type { Caller } from '../../shared/rpc/methods.ts';
+import { plain } from '../../shared/text.ts';
 import type { Context, Pi, Tui } from './api.ts';
 
 /** What the stub in .pi/extensions hands over. */

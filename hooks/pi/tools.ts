@@ -1,8 +1,8 @@
 import { callTool, TOOLS } from '../../client/mcp/tools.ts';
+import { isGoalError } from '../../shared/errors.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
-import { isGoalError } from '../../shared/goal/errors.ts';
 import type { Draft } from '../../shared/goal/schema.ts';
-import { clip, oneLine, plain } from '../../shared/goal/text.ts';
+import { clip, oneLine, plain } from '../../shared/text.ts';
 import type { Colour, Context, ToolDefinition, ToolResult } from './api.ts';
 import { markBranch } from './branches.ts';
 import { startTurn } from './context.ts';

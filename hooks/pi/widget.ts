@@ -3,11 +3,11 @@ import { connectionOf } from '../../client/connection/session.ts';
 import { watchStatus } from '../../client/connection/watch.ts';
 import { NO_PAINT, type Paint, type Style } from '../../client/terminal/paint.ts';
 import { headline, nextStep } from '../../client/terminal/status-view.ts';
-import { messageOf } from '../../shared/goal/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { isLive, isSnoozed, isWorker, nextTask } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { oneLine } from '../../shared/goal/text.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
+import { oneLine } from '../../shared/text.ts';
 import type { Colour, Context, Theme } from './api.ts';
 import type { Link } from './link.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { planCommand, type Step, textOf } from './command.ts';
-import { leadsOut } from './relative-path.ts';
-import { wordSet } from './text.ts';
+import { leadsOut } from '../relative-path.ts';
+import { planCommand, type Step, textOf } from '../shell/steps.ts';
+import { wordSet } from '../text.ts';
 
 export const SEARCH_TOOLS = wordSet('grep egrep fgrep rg ag ack git diff cmp test [');
 
@@ -40,7 +40,7 @@ function objection(step: Step, cwd: string, allowed: string[]): string | undefin
 }
 
 /** Why a check needs the user's `--allow`, if it does. `allowed` is the user's own list of programs and commands. */
-export function needsAllowance(command: string, cwd: string, allowed: string[]): string | undefined {
+export function whyNotAllowed(command: string, cwd: string, allowed: string[]): string | undefined {
   if (allowed.includes(command)) return undefined;
   const steps = planCommand(command);
   if (!steps) return 'it needs a shell (a pipe, redirect, variable or the like)';

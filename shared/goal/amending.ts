@@ -1,13 +1,13 @@
-import { buildCriteria, buildCriterion, settleImplicit } from './authoring.ts';
+import { badInput, refused } from '../errors.ts';
+import { distinct } from '../text.ts';
+import { buildCriteria, buildCriterion, updateImplicitCriterion } from './authoring.ts';
 import type { Change } from './change.ts';
-import { badInput, refused } from './errors.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
 import { checksOf, definitionOf } from './queries.ts';
 import type { Criterion, Goal } from './schema.ts';
 import { byId, nextId } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
-import { distinct } from './text.ts';
 
 /** An edited criterion keeps its result if it is judged as before, and its past if it still runs the same thing. */
 function carryOver(old: Criterion | undefined, edited: Criterion): Criterion {
@@ -31,7 +31,7 @@ function replaceCriteria(goal: Goal, next: Criterion[]): void {
   if (goal.start === 'green' && checksOf(goal).some((check) => !known.has(definitionOf(check)))) goal.start = 'unknown';
   // With the checks that failed gone, those that are left may have passed all along.
   if (goal.start === 'red' && !checksOf(goal).some(({ has_failed }) => has_failed)) goal.start = 'unknown';
-  settleImplicit(goal);
+  updateImplicitCriterion(goal);
   const ids = new Set(goal.criteria.map(({ id }) => id));
   for (const task of goal.tasks) task.criteria = task.criteria.filter((id) => ids.has(id));
 }

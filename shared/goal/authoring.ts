@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
+import { badInput, refused } from '../errors.ts';
+import { leadsOut } from '../relative-path.ts';
 import { inferExpectation, parseExpectation } from '../reports/expectation.ts';
+import { clip, oneLine } from '../text.ts';
 import type { Change } from './change.ts';
-import { badInput, refused } from './errors.ts';
 import { archive } from './lifecycle.ts';
 import { goalOfScope, isLive, isManual } from './queries.ts';
-import { leadsOut } from './relative-path.ts';
 import { type Criterion, criterionSchema, type Goal, goalSchema } from './schema.ts';
 import { nextId, planTask } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
-import { clip, oneLine } from './text.ts';
 
 /** What a goal copies from the project's config when it is approved. */
 export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'protect'>;
@@ -59,7 +59,7 @@ export function buildCriteria(terms: CriterionTerms[], cwd: string, retired: Cri
 }
 
 /** The statement stands in as a manual criterion exactly when nothing else could show that the work was done. */
-export function settleImplicit(goal: Goal): void {
+export function updateImplicitCriterion(goal: Goal): void {
   const stated = goal.criteria.filter((criterion) => !criterion.implicit);
   const provesNothing = goal.start === 'green' && !goal.green_is_done && !stated.some(isManual);
   const needed = stated.length === 0 || provesNothing;
@@ -95,7 +95,7 @@ export function buildGoal(terms: GoalTerms, { id, at, cwd, session, settings }: 
   const goal = goalSchema.parse({ ...rest, ...settings, id, session, set_at: at });
   goal.limits = withBudgets(settings.limits, limits);
   goal.criteria = buildCriteria(criteria, cwd, retired);
-  settleImplicit(goal);
+  updateImplicitCriterion(goal);
   for (const task of tasks) planTask(goal, task, at);
   return goal;
 }

@@ -1,9 +1,9 @@
 import { current, isDraft, original, produce, setAutoFreeze } from 'immer';
 import type { Figures } from '../reports/report.ts';
+import { shortId } from '../text.ts';
 import { MAX } from './limits.ts';
 import { usageOf } from './queries.ts';
 import type { Goal, Host, Progress, State, Usage } from './schema.ts';
-import { shortId } from './text.ts';
 
 /** Who asked for a change, through what, and how goald knows. */
 export interface Actor {
@@ -135,7 +135,7 @@ export function applyTransition<Result>(before: State, actor: Actor, now: number
 }
 
 /** How a record names the actor: "ana (terminal)", "agent (claude 01548984)". */
-export function signature({ role, user, via, host, session }: Actor): string {
+export function actorName({ role, user, via, host, session }: Actor): string {
   if (role === 'goald') return 'goald';
   return role === 'user'
     ? `${user} (${via})`

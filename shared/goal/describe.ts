@@ -1,7 +1,7 @@
-import { needsAllowance } from './allow-list.ts';
+import { formatDuration, oneLine, plain } from '../text.ts';
+import { whyNotAllowed } from './allow-list.ts';
 import { isManual } from './queries.ts';
 import type { Criterion, Draft, Goal } from './schema.ts';
-import { formatDuration, oneLine, plain } from './text.ts';
 
 // What the user reads before approving. Nothing that could run, or weaken a verdict, is left out or cut short.
 
@@ -14,7 +14,7 @@ export const showCommand = (command: string): string => plain(command).replaceAl
 
 function criterionLines(criterion: Criterion): string[] {
   const { id, description, verify_command, verify_pattern, verify_report, verify_expect, cwd, inputs } = criterion;
-  const objection = verify_command && needsAllowance(verify_command, cwd, []);
+  const objection = verify_command && whyNotAllowed(verify_command, cwd, []);
   const details = [
     verify_command && `runs: ${showCommand(verify_command)}`,
     cwd && `in: ${oneLine(cwd)}`,

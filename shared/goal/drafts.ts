@@ -1,15 +1,15 @@
 import * as z from 'zod';
+import { badInput } from '../errors.ts';
+import { shortHash } from '../text.ts';
 import { amend } from './amending.ts';
-import { install, settleImplicit, validateCriterion } from './authoring.ts';
-import { type Change, signature } from './change.ts';
-import { badInput } from './errors.ts';
+import { install, updateImplicitCriterion, validateCriterion } from './authoring.ts';
+import { actorName, type Change } from './change.ts';
 import { abandon, achieve, block, pause, resume, unblock } from './lifecycle.ts';
 import { MAX, SCHEMA_VERSION } from './limits.ts';
 import { definitionOf, goalOfScope, isLive } from './queries.ts';
 import { type Draft, type Goal, goalSchema, progressSchema } from './schema.ts';
 import { byId } from './tasks.ts';
 import { goalTerms, parseInput } from './terms.ts';
-import { shortHash } from './text.ts';
 
 /** Names a goal's terms and status: everything that takes the user's approval to change. */
 export function termsHash(goal: Goal | null | undefined): string {
@@ -88,7 +88,7 @@ export function goalOfDraft({ draft_id: _id, source: _source, replace: _replace,
   }
   goal.criteria.forEach(validateCriterion);
   for (const id of goal.tasks.flatMap((task) => task.criteria)) byId(goal.criteria, id, 'criterion');
-  settleImplicit(goal);
+  updateImplicitCriterion(goal);
   return goal;
 }
 
@@ -116,7 +116,7 @@ export function approve(change: Change, approved: Goal, replace: boolean): Goal 
   }
   if (!isLive(approved)) {
     const how = approved.status === 'achieved' ? 'overridden' : 'abandoned';
-    approved.ending = { how, reason: 'Found so in the context file', by: signature(change.actor) };
+    approved.ending = { how, reason: 'Found so in the context file', by: actorName(change.actor) };
   }
   if (approved.status === 'blocked') approved.blocked_kind ??= 'user';
   return install(change, approved, { replace });

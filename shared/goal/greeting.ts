@@ -1,7 +1,7 @@
+import { clip, formatDuration, oneLine } from '../text.ts';
 import { describeDraft } from './describe.ts';
 import { goalFor, isWorker } from './queries.ts';
 import type { Goal, State } from './schema.ts';
-import { clip, formatDuration, oneLine } from './text.ts';
 import { briefing, checkbox, NO_GOAL } from './wording.ts';
 
 function forTheUser(goal: Goal | undefined, works: boolean, now: number): string | undefined {

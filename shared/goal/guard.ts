@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Tool } from '../rpc/events.ts';
+import { isGoalctl, onlyReads, type Simple, simpleCommands } from '../shell/line.ts';
 import { goalFor, isLive, isWorker } from './queries.ts';
 import type { State } from './schema.ts';
-import { isGoalctl, onlyReads, type Simple, simpleCommands } from './shell-line.ts';
 import { guarded, hostGoalRefusal, userOnly } from './wording.ts';
 
 /** The `goalctl` verbs that are the agent's too. `init` pre-approves exactly these. */

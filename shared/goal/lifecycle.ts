@@ -1,10 +1,10 @@
-import { type Change, signature } from './change.ts';
-import { badInput, refused } from './errors.ts';
+import { badInput, refused } from '../errors.ts';
+import { formatDuration } from '../text.ts';
+import { actorName, type Change } from './change.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
 import { usageOf } from './queries.ts';
 import { type Alarm, type BlockedKind, type Goal, type GoalStatus, goalSchema } from './schema.ts';
-import { formatDuration } from './text.ts';
 
 type Ending = NonNullable<Goal['ending']>;
 
@@ -55,7 +55,7 @@ export function unblock(change: Change, goal: Goal): void {
 export function achieve(change: Change, goal: Goal, how: Exclude<Ending['how'], 'abandoned'>, reason: string): void {
   moveTo(change, requireMove(goal, 'achieve'), 'achieved');
   goal.achieved_at = change.at;
-  goal.ending = { how, reason, by: how === 'overridden' ? signature(change.actor) : 'goald' };
+  goal.ending = { how, reason, by: how === 'overridden' ? actorName(change.actor) : 'goald' };
   const note = how === 'overridden' ? `Overridden, not proven: ${reason}` : reason;
   raiseAlarm(change, goal, 'achieved', note);
   change.log(goal, 'achieved', note);
@@ -64,7 +64,7 @@ export function achieve(change: Change, goal: Goal, how: Exclude<Ending['how'], 
 export function abandon(change: Change, goal: Goal, reason: string): void {
   moveTo(change, requireMove(goal, 'abandon'), 'abandoned');
   goal.abandoned_at = change.at;
-  goal.ending = { how: 'abandoned', reason, by: signature(change.actor) };
+  goal.ending = { how: 'abandoned', reason, by: actorName(change.actor) };
   change.log(goal, 'abandoned', reason);
 }
 

@@ -1,5 +1,5 @@
+import { formatDuration } from '../text.ts';
 import type { CheckResult, Criterion, Goal, Session, State, Task, Usage } from './schema.ts';
-import { formatDuration } from './text.ts';
 
 export const isLive = (goal: Goal | null | undefined): boolean =>
   goal?.status === 'active' || goal?.status === 'paused' || goal?.status === 'blocked';

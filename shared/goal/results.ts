@@ -1,5 +1,5 @@
 import { describeFigures } from '../reports/figures.ts';
-import { settleImplicit } from './authoring.ts';
+import { updateImplicitCriterion } from './authoring.ts';
 import type { Change } from './change.ts';
 import { MAX } from './limits.ts';
 import { checksOf, definitionOf, isLive, testsRun } from './queries.ts';
@@ -74,7 +74,7 @@ export function recordStart(change: Change, goal: Goal, verdicts: Verdict[]): vo
   if (results.some((result) => result && result.kind !== 'met')) goal.start = 'red';
   else if (results.length > 0 && results.every(Boolean)) goal.start = 'green';
   else return;
-  settleImplicit(goal);
+  updateImplicitCriterion(goal);
   if (goal.criteria.some((criterion) => criterion.implicit)) {
     change.log(goal, 'edited', 'Every check passes already, so the statement itself needs a claim and a sign-off');
   }

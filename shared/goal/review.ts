@@ -1,5 +1,5 @@
-import { type Change, signature } from './change.ts';
-import { badInput, refused } from './errors.ts';
+import { badInput, refused } from '../errors.ts';
+import { actorName, type Change } from './change.ts';
 import { unblock } from './lifecycle.ts';
 import { requireMove } from './moves.ts';
 import { checksOf, isManual, openManual, testsRun } from './queries.ts';
@@ -66,7 +66,7 @@ export function claim(change: Change, goal: Goal, id: string, evidence: string):
     throw refused(`${criterion.id} is signed off already. See \`goalctl status\` for what is left.`);
   }
   if (goal.rejection?.startsWith(`${criterion.id}:`)) goal.rejection = null;
-  criterion.claim = { evidence, at: change.at, by: signature(change.actor) };
+  criterion.claim = { evidence, at: change.at, by: actorName(change.actor) };
   change.log(goal, 'claimed', `${criterion.id}: ${evidence}`);
 }
 
@@ -109,7 +109,7 @@ function reopenAfterReview(change: Change, goal: Goal): void {
 
 export function accept(change: Change, goal: Goal, id: string | undefined): void {
   const { criteria, tests } = underReview(goal, id);
-  const by = signature(change.actor);
+  const by = actorName(change.actor);
   for (const criterion of criteria) {
     Object.assign(criterion, { status: 'met', met_at: change.at, sign_off: { at: change.at, by } });
     const criteria_changed = { [criterion.id]: 'met' };

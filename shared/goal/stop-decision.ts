@@ -1,7 +1,7 @@
+import { clip, oneLine, shortHash } from '../text.ts';
 import { MAX } from './limits.ts';
 import { checksOf, isSnoozed, isWorker, openManual, spentBudget, unclaimed } from './queries.ts';
 import type { BlockedKind, Criterion, Goal } from './schema.ts';
-import { clip, oneLine, shortHash } from './text.ts';
 
 /** What is known about the checks at this moment. */
 export interface Evidence {
@@ -61,7 +61,7 @@ function fingerprint(goal: Goal, { printed }: { printed: boolean }): string {
 }
 
 /** The strikes that stand against the goal before this Stop's own is added. */
-export function standingStrikes(goal: Goal, { content, current }: Evidence) {
+export function currentStrikes(goal: Goal, { content, current }: Evidence) {
   const { allowance } = goal;
   const score = fingerprint(goal, { printed: false });
   const failure = fingerprint(goal, { printed: true });
@@ -78,7 +78,7 @@ export function standingStrikes(goal: Goal, { content, current }: Evidence) {
 }
 
 function reachedLimit(goal: Goal, evidence: Evidence): StopDecision | undefined {
-  const strikes = standingStrikes(goal, evidence);
+  const strikes = currentStrikes(goal, evidence);
   const stuck = failing(goal);
   const name = ({ id, result }: Criterion) => `${id} (${clip(oneLine(result?.reason ?? ''), 300)})`;
   if (strikes.cannotCheck && strikes.unknown + 1 >= MAX.couldNotCheck) {

@@ -1,18 +1,18 @@
+import { plural } from '../text.ts';
 import type { Change } from './change.ts';
 import { achieve, block } from './lifecycle.ts';
 import { anyMidTurn, checksOf, isManual, isSnoozed, unclaimed } from './queries.ts';
 import { markShown } from './review.ts';
 import type { Goal } from './schema.ts';
 import {
+  currentStrikes,
   decideStop,
   type Evidence,
   type HoldReason,
   reviewReason,
   type StopDecision,
   type StopFacts,
-  standingStrikes,
 } from './stop-decision.ts';
-import { plural } from './text.ts';
 
 function achieveByProof(change: Change, goal: Goal): void {
   const checks = checksOf(goal);
@@ -31,7 +31,7 @@ function achieveByProof(change: Change, goal: Goal): void {
 /** Sessions that stop on the same state one after another share a strike. */
 function strike(goal: Goal, session: string, evidence: Evidence): void {
   const { allowance } = goal;
-  const { cannotCheck, ...standing } = standingStrikes(goal, evidence);
+  const { cannotCheck, ...standing } = currentStrikes(goal, evidence);
   if (standing.idle > 0 && !allowance.held.includes(session)) {
     allowance.held.push(session);
     return;
@@ -53,7 +53,7 @@ const HOLD_NOTES: Record<HoldReason, string> = {
 };
 
 /** Decides a session's Stop and records what follows from it. `lastMessage` is what the agent said as it stopped. */
-export function settleStop(
+export function applyStop(
   change: Change,
   goal: Goal | undefined,
   facts: StopFacts & { session: string },

@@ -1,12 +1,12 @@
+import { badInput, refused } from '../errors.ts';
+import { clip, oneLine, shortId } from '../text.ts';
 import type { Change } from './change.ts';
-import { badInput, refused } from './errors.ts';
 import { block } from './lifecycle.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
 import { nextTask, sessionById } from './queries.ts';
 import { type Goal, type Task, taskSchema } from './schema.ts';
 import type { TaskTerms } from './terms.ts';
-import { clip, oneLine, shortId } from './text.ts';
 
 const MIS_SPECIFIED_AFTER = 100;
 const FAILURES_KEPT = 10;

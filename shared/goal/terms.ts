@@ -1,8 +1,8 @@
 import parseDuration from 'parse-duration';
 import * as z from 'zod';
-import { badInput } from './errors.ts';
+import { badInput } from '../errors.ts';
+import { plain } from '../text.ts';
 import { MAX } from './limits.ts';
-import { plain } from './text.ts';
 
 /** Text from a person or a model: trimmed, with no control characters, neither blank nor over-long. */
 export const text = (what: string, max: number, advice = 'Shorten it.') =>

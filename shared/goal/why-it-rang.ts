@@ -1,5 +1,5 @@
+import { clip, oneLine, plain } from '../text.ts';
 import type { Alarm } from './schema.ts';
-import { clip, oneLine, plain } from './text.ts';
 
 export function whyItRang({ kind, statement, reason }: Alarm): string {
   const headline = { achieved: 'Goal achieved', blocked: 'Goal blocked', stalled: 'Goal stalled' }[kind];

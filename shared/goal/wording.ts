@@ -1,8 +1,8 @@
+import { clip, formatDuration, oneLine, plain } from '../text.ts';
 import { MAX } from './limits.ts';
 import { checksOf, isManual, nextTask, spentOf, unclaimed } from './queries.ts';
 import type { Criterion, Goal, Task } from './schema.ts';
 import type { HoldReason } from './stop-decision.ts';
-import { clip, formatDuration, oneLine, plain } from './text.ts';
 
 // Everything that goald says to a model. None of it grants a permission or speaks for the user.
 
@@ -172,7 +172,7 @@ const whatNext = (goal: Goal, session: string | null) =>
   lines(askForClaims(goal), rejection(goal), tried(goal, 700), next(goal, session));
 
 /** Where the goal stands, for the end of a conversation whose system prompt holds `termsText`. */
-export function standingText(goal: Goal, session: string | null): string {
+export function progressText(goal: Goal, session: string | null): string {
   const boxes = goal.criteria.map(({ id, status }) => `${status === 'met' ? '[x]' : '[ ]'} ${id}`);
   return lines(`Goal status (automatic, from goald): ${boxes.join(' ')}`, whatNext(goal, session));
 }

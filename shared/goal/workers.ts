@@ -1,11 +1,11 @@
+import { refused } from '../errors.ts';
+import { shortId } from '../text.ts';
 import type { Change } from './change.ts';
-import { refused } from './errors.ts';
 import { archive } from './lifecycle.ts';
 import { MINUTE } from './limits.ts';
 import { requireMove } from './moves.ts';
 import { goalFor, goalOfScope, isLive, isWorker, liveWorkers, roleOf, sessionById } from './queries.ts';
 import type { Goal, Host, Session } from './schema.ts';
-import { shortId } from './text.ts';
 
 const ENDED_SESSIONS_KEPT = 50;
 

@@ -1,7 +1,7 @@
 import { auth, type Driver, driver } from 'neo4j-driver';
-import { badInput, messageOf } from '../goal/errors.ts';
-import { clip, oneLine } from '../goal/text.ts';
+import { badInput, messageOf } from '../errors.ts';
 import type { UserConfig } from '../project/user-config.ts';
+import { clip, oneLine } from '../text.ts';
 
 export type GraphConfig = NonNullable<UserConfig['neo4j']>;
 

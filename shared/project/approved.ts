@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
+import { badInput, codeOf } from '../errors.ts';
 import type { Entry } from '../goal/change.ts';
-import { badInput, codeOf } from '../goal/errors.ts';
 import { SCHEMA_VERSION } from '../goal/limits.ts';
 import type { State } from '../goal/schema.ts';
 import type { Paths } from './paths.ts';

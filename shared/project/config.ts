@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, posix, relative, resolve } from 'node:path';
 import * as z from 'zod';
+import { badInput } from '../errors.ts';
 import type { Settings } from '../goal/authoring.ts';
-import { badInput } from '../goal/errors.ts';
 import { DEFAULT_LIMITS } from '../goal/limits.ts';
 import { duration, globs, parseInput, wholeNumber } from '../goal/terms.ts';
 import { isObject, readJsonFile } from './json-file.ts';

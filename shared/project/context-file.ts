@@ -1,6 +1,6 @@
+import { badInput, codeOf, messageOf } from '../errors.ts';
 import type { Change } from '../goal/change.ts';
 import { keepDraft, readFoundGoal, termsHash, toDraft } from '../goal/drafts.ts';
-import { badInput, codeOf, messageOf } from '../goal/errors.ts';
 import { archive } from '../goal/lifecycle.ts';
 import { SCHEMA_VERSION } from '../goal/limits.ts';
 import { goalOfScope, isLive } from '../goal/queries.ts';

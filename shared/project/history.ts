@@ -1,5 +1,5 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { shortHash } from '../goal/text.ts';
+import { shortHash } from '../text.ts';
 import type { HistoryEntry } from './approved.ts';
 
 export { type GoalSummary, summarizeGoals } from './history-summary.ts';

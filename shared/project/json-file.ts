@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
 import { type JSONVisitor, parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { badInput, codeOf } from '../goal/errors.ts';
-import { decodeText } from './text.ts';
+import { badInput, codeOf } from '../errors.ts';
+import { decodeText } from './decode.ts';
 
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 const MAX_NESTING = 200;

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { badInput, GoalError } from '../goal/errors.ts';
-import { shortHash } from '../goal/text.ts';
+import { badInput, GoalError } from '../errors.ts';
+import { shortHash } from '../text.ts';
 
 export type Env = Record<string, string | undefined>;
 

@@ -1,5 +1,5 @@
+import { isGoalError, messageOf } from '../errors.ts';
 import { applyTransition } from '../goal/change.ts';
-import { isGoalError, messageOf } from '../goal/errors.ts';
 import type { State } from '../goal/schema.ts';
 import { type Approved, emptyState, readApproved } from './approved.ts';
 import { contextFileOf } from './config.ts';

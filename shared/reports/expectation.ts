@@ -1,4 +1,4 @@
-import { badInput } from '../goal/errors.ts';
+import { badInput } from '../errors.ts';
 import { formatFigure, PERCENT_METRICS } from './figures.ts';
 import { type Figures, METRICS, type Metric } from './report.ts';
 

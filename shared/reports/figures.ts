@@ -1,4 +1,4 @@
-import { plural } from '../goal/text.ts';
+import { plural } from '../text.ts';
 import type { Figures, Metric, Report } from './report.ts';
 
 export const PERCENT_METRICS: readonly Metric[] = ['pass_rate', 'lines', 'branches'];

@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { type FileHandle, open, stat } from 'node:fs/promises';
 import { getEncoding } from 'encoding-sniffer/sniffer';
-import { codeOf, messageOf } from '../goal/errors.ts';
+import { codeOf, messageOf } from '../errors.ts';
 import type { Findings } from './findings.ts';
 import { readJson } from './formats/json.ts';
 import { readLines } from './formats/lines.ts';

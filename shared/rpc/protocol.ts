@@ -1,4 +1,4 @@
-import type { ErrorKind } from '../goal/errors.ts';
+import type { ErrorKind } from '../errors.ts';
 
 declare const __BUILD__: string | undefined;
 

@@ -104,7 +104,7 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     play: async (sound: string) => hasAudio && sounds.push(sound) > 0,
     probe: async () => ({ player: hasAudio ? 'fake' : null, failures: hasAudio ? [] : ['ffplay: not found'] }),
   };
-  const start = async () => startDaemon({ paths, env, clock, speaker, office: (await elect(paths)) as any });
+  const start = async () => startDaemon({ paths, env, clock, speaker, lease: (await elect(paths)) as any });
 
   const project = {
     ...scratch,

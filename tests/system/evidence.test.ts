@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Tree } from '../../daemon/checks/tree/tree.ts';
+import { Tree } from '../../daemon/workspace/tree.ts';
 import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { openProject } from '../support/project.ts';
 import { eventually, SAMPLE, scratchProject, writeFiles } from '../support/scratch.ts';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { stringify } from 'smol-toml';
-import { messageOf } from '../../../shared/goal/errors.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
 import { TOOLS } from '../../mcp/tools.ts';
 import { namesBundle } from '../additions.ts';

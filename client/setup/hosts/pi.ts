@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
-import { messageOf } from '../../../shared/goal/errors.ts';
-import { leadsOut } from '../../../shared/goal/relative-path.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import { isObject, readJsonFile } from '../../../shared/project/json-file.ts';
+import { leadsOut } from '../../../shared/relative-path.ts';
 import type { Diagnosis, HostSetup, Site } from '../host-setup.ts';
 
 const stub = ({

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { oneLine, plain } from '../../../shared/goal/text.ts';
+import { oneLine, plain } from '../../../shared/text.ts';
 import type { HealthSnapshot } from '../../telemetry/health.ts';
 import type { View } from '../api.ts';
 import { Controls } from './controls.tsx';

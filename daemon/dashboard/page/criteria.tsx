@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { CheckResult, Criterion } from '../../../shared/goal/schema.ts';
-import { formatDuration, plain } from '../../../shared/goal/text.ts';
+import { formatDuration, plain } from '../../../shared/text.ts';
 import { useReading } from './daemon.ts';
 import { ago } from './format.ts';
 import { Badge, Card, Mark, Output } from './parts.tsx';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../../shared/goal/errors.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import type { Button } from '../buttons.ts';
 
 // Every address is relative, since the page's own carries the token.

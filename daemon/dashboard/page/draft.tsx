@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { plain } from '../../../shared/goal/text.ts';
+import { plain } from '../../../shared/text.ts';
 import type { DraftView } from '../api.ts';
 import { Press, useSecondLook } from './controls.tsx';
 import { Card } from './parts.tsx';

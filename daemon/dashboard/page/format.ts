@@ -1,4 +1,4 @@
-import { formatDuration, shortId } from '../../../shared/goal/text.ts';
+import { formatDuration, shortId } from '../../../shared/text.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const hourAndMinute = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });

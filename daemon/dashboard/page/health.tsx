@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../shared/goal/text.ts';
+import { formatDuration } from '../../../shared/text.ts';
 import type { HealthSnapshot, Sample } from '../../telemetry/health.ts';
 import type { Line } from '../api.ts';
 import { Chart } from './chart.tsx';

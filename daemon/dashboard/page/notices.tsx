@@ -1,4 +1,4 @@
-import { plain } from '../../../shared/goal/text.ts';
+import { plain } from '../../../shared/text.ts';
 import type { Alert } from '../../telemetry/health.ts';
 import type { View } from '../api.ts';
 import { Press } from './controls.tsx';

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
-import { plain } from '../../../shared/goal/text.ts';
+import { plain } from '../../../shared/text.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
 

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { formatDuration, plain, plural } from '../../../shared/goal/text.ts';
 import type { GoalSummary } from '../../../shared/project/history.ts';
+import { formatDuration, plain, plural } from '../../../shared/text.ts';
 import { useReading } from './daemon.ts';
 import { formatCount, formatMoment, goalLink } from './format.ts';
 import { Badge, Card } from './parts.tsx';

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { openManual } from '../../../shared/goal/queries.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
-import { plain } from '../../../shared/goal/text.ts';
+import { plain } from '../../../shared/text.ts';
 import { changesMark, claimMark, type Review } from '../api.ts';
 import { Press, PressWithReason, useSecondLook } from './controls.tsx';
 import { useReading } from './daemon.ts';

@@ -1,7 +1,7 @@
 import { canMove } from '../../../shared/goal/moves.ts';
 import { isLive, spentOf, usageOf } from '../../../shared/goal/queries.ts';
 import type { Goal, Usage } from '../../../shared/goal/schema.ts';
-import { formatDuration, plain } from '../../../shared/goal/text.ts';
+import { formatDuration, plain } from '../../../shared/text.ts';
 import type { View } from '../api.ts';
 import { Press, PressWithReason } from './controls.tsx';
 import { ago, capitalize, formatCount, formatMoment, sessionName } from './format.ts';

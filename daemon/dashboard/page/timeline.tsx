@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Action } from '../../../shared/goal/change.ts';
-import { plain } from '../../../shared/goal/text.ts';
+import { plain } from '../../../shared/text.ts';
 import { isRoutine, type Trail } from '../api.ts';
 import { capitalize, formatClock, formatDay, formatMoment } from './format.ts';
 import { Card, type Tone } from './parts.tsx';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Goal, Task } from '../../../shared/goal/schema.ts';
-import { plain } from '../../../shared/goal/text.ts';
+import { plain } from '../../../shared/text.ts';
 import type { View } from '../api.ts';
 import { ago, capitalize, goalLink, sessionName } from './format.ts';
 import { Badge, Card, Mark, type Tone } from './parts.tsx';

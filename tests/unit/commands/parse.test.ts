@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseCommand } from '../../../client/commands/parse.ts';
 import { slashArguments } from '../../../client/commands/slash-line.ts';
-import { isGoalError } from '../../../shared/goal/errors.ts';
+import { isGoalError } from '../../../shared/errors.ts';
 
 function typed(line: string) {
   const { command, args, flags } = parseCommand('/goal', slashArguments(line, 'this-session'));

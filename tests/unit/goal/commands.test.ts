@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { needsAllowance } from '../../../shared/goal/allow-list.ts';
-import { planCommand, textOf } from '../../../shared/goal/command.ts';
+import { whyNotAllowed } from '../../../shared/goal/allow-list.ts';
 import { toolRefusal } from '../../../shared/goal/guard.ts';
 import { goalSchema, stateSchema } from '../../../shared/goal/schema.ts';
-import { isReadOnly } from '../../../shared/goal/shell-line.ts';
+import { isReadOnly } from '../../../shared/shell/line.ts';
+import { planCommand, textOf } from '../../../shared/shell/steps.ts';
 
 describe('a check that needs no shell', () => {
   test('is split into steps', () => {
@@ -50,12 +50,12 @@ describe('REQ-023-109: the allow list', () => {
     'cargo test --release',
     'grep -rq release .',
     '/usr/local/bin/node --test',
-  ])('takes %s', (command) => expect(needsAllowance(command, '', [])).toBeUndefined());
+  ])('takes %s', (command) => expect(whyNotAllowed(command, '', [])).toBeUndefined());
 
   test('follows a path up to the root, and no further', () => {
-    expect(needsAllowance('../mvnw -f ../pom.xml test', 'core', [])).toBeUndefined();
-    expect(needsAllowance('cd .. && npm test', 'core', [])).toBeUndefined();
-    expect(needsAllowance('cd .. && npm test', '', [])).toContain('leaves the project');
+    expect(whyNotAllowed('../mvnw -f ../pom.xml test', 'core', [])).toBeUndefined();
+    expect(whyNotAllowed('cd .. && npm test', 'core', [])).toBeUndefined();
+    expect(whyNotAllowed('cd .. && npm test', '', [])).toContain('leaves the project');
   });
 
   test.each([
@@ -81,11 +81,11 @@ describe('REQ-023-109: the allow list', () => {
     'npm publish',
     'exit 1',
     'cd',
-  ])('asks about %j', (command) => expect(needsAllowance(command, '', [])).toBeDefined());
+  ])('asks about %j', (command) => expect(whyNotAllowed(command, '', [])).toBeDefined());
 
   test("takes the user's own programs and whole commands", () => {
-    expect(needsAllowance('curl -f localhost', '', ['curl'])).toBeUndefined();
-    expect(needsAllowance('a | b', '', ['a | b'])).toBeUndefined();
+    expect(whyNotAllowed('curl -f localhost', '', ['curl'])).toBeUndefined();
+    expect(whyNotAllowed('a | b', '', ['a | b'])).toBeUndefined();
   });
 });
 

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { isGoalError } from '../../../shared/errors.ts';
 import { addCriterion, removeCriterion } from '../../../shared/goal/amending.ts';
 import { buildGoal, install } from '../../../shared/goal/authoring.ts';
 import { applyTransition } from '../../../shared/goal/change.ts';
-import { isGoalError } from '../../../shared/goal/errors.ts';
 import { abandon, achieve, block, pause, resume, snooze, unblock } from '../../../shared/goal/lifecycle.ts';
 import { checksOf, definitionOf, isLive, isManual } from '../../../shared/goal/queries.ts';
 import { recordStart, recordVerdicts } from '../../../shared/goal/results.ts';
 import { accept, claim, recordInspection, reject } from '../../../shared/goal/review.ts';
 import { goalSchema, stateSchema } from '../../../shared/goal/schema.ts';
 import { decideStop, lastKnownEvidence } from '../../../shared/goal/stop-decision.ts';
-import { settleStop } from '../../../shared/goal/stop-transition.ts';
+import { applyStop } from '../../../shared/goal/stop-transition.ts';
 import { addTask, failTask, finishTask } from '../../../shared/goal/tasks.ts';
 import { goalTerms } from '../../../shared/goal/terms.ts';
 import { assignRole, seeSession } from '../../../shared/goal/workers.ts';
@@ -60,7 +60,7 @@ function runChecks(change: any, goal: any, kinds: string[]) {
 }
 
 const stop = (change: any, goal: any, content: string) =>
-  settleStop(change, goal, {
+  applyStop(change, goal, {
     session: 's',
     evidence: { ...lastKnownEvidence(goal), content },
     canWait: false,

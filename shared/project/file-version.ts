@@ -9,8 +9,8 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-export const signatureFrom = (stats: Stats | undefined): string =>
+export const fileVersionFrom = (stats: Stats | undefined): string =>
   stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.mode}` : 'missing';
 
 /** Differs after any write to, or replacement of, the path. */
-export const signatureOf = (path: string): string => signatureFrom(statOf(path));
+export const fileVersionOf = (path: string): string => fileVersionFrom(statOf(path));

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { destination, type Logger, levels, pino, stdTimeFunctions } from 'pino';
-import { statOf } from '../../shared/project/file-signature.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import { logFile, logNumbers } from '../../shared/project/log-files.ts';
 import type { Env, Paths } from '../../shared/project/paths.ts';
 

@@ -1,9 +1,9 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { Pace } from '../../../shared/pace.ts';
-import { signatureFrom, signatureOf, statOf } from '../../../shared/project/file-signature.ts';
-import { type Env, isGitRoot } from '../../../shared/project/paths.ts';
-import { VENDOR_FOLDERS } from '../../../shared/project/vendor.ts';
+import { Pace } from '../../shared/pace.ts';
+import { fileVersionFrom, fileVersionOf, statOf } from '../../shared/project/file-version.ts';
+import { type Env, isGitRoot } from '../../shared/project/paths.ts';
+import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
 import { git, gitFolders } from './git.ts';
 
 /** Which files make up the tree, and the folders and git files whose change could alter that. */
@@ -109,13 +109,13 @@ export async function listFiles(root: string, env: Env): Promise<Listing> {
   const isSettled = stats.every((each) => !each || !isRecent(each, started));
   return {
     ...found,
-    witnesses: new Map(found.witnesses.map((path, index) => [path, signatureFrom(stats[index])])),
+    witnesses: new Map(found.witnesses.map((path, index) => [path, fileVersionFrom(stats[index])])),
     trustedUntil: isSettled ? performance.now() + TRUST_MS : 0,
   };
 }
 
 export function isStillTrue({ witnesses, trustedUntil }: Listing): boolean {
   if (performance.now() >= trustedUntil) return false;
-  for (const [path, signature] of witnesses) if (signatureOf(path) !== signature) return false;
+  for (const [path, signature] of witnesses) if (fileVersionOf(path) !== signature) return false;
   return true;
 }

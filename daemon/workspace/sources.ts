@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
+import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Snapshot } from './tree.ts';
 
 export type Matcher = (path: string) => boolean;

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { Pace } from '../../../shared/pace.ts';
-import { signatureFrom, statOf } from '../../../shared/project/file-signature.ts';
-import type { Env } from '../../../shared/project/paths.ts';
+import { Pace } from '../../shared/pace.ts';
+import { fileVersionFrom, statOf } from '../../shared/project/file-version.ts';
+import type { Env } from '../../shared/project/paths.ts';
 import { isRecent, isStillTrue, type Listing, listFiles } from './listing.ts';
 
 /** Each file's content id, by path from the root. Sweeps that find the same content give the same object. */
@@ -35,10 +35,10 @@ function contentId(path: string, stats: Stats): string {
       return `link:${readlinkSync(path)}:${target?.isFile() ? contentId(path, target) : ''}`;
     }
     if (!stats.isFile()) return 'special';
-    if (stats.size > MAX_HASHED_BYTES) return signatureFrom(stats);
+    if (stats.size > MAX_HASHED_BYTES) return fileVersionFrom(stats);
     return hash('sha1', readFileSync(path), 'base64url') + (stats.mode & 0o100 ? 'x' : '');
   } catch {
-    return signatureFrom(stats);
+    return fileVersionFrom(stats);
   }
 }
 

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { statOf } from '../../../shared/project/file-signature.ts';
-import { type Env, isGitRoot } from '../../../shared/project/paths.ts';
+import { statOf } from '../../shared/project/file-version.ts';
+import { type Env, isGitRoot } from '../../shared/project/paths.ts';
 
 /** git's output, or undefined if it failed. It takes no lock, and no variable points it at another repository. */
 export function git(cwd: string, env: Env, args: string[], input = ''): Promise<string | undefined> {

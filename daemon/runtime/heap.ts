@@ -1,6 +1,6 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import type { Daemon } from './daemon.ts';
+import type { Daemon } from '../daemon.ts';
 
 const GROWTH_BYTES = 4 * 2 ** 20;
 const QUIET_TICKS = 3;

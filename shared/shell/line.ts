@@ -1,5 +1,5 @@
 import { parse } from 'shell-quote';
-import { wordSet } from './text.ts';
+import { wordSet } from '../text.ts';
 
 const READERS = wordSet(`
   cat head tail less ls tree stat file wc grep egrep fgrep rg jq diff cmp
