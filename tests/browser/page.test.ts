@@ -169,11 +169,7 @@ test("a session's own goal calls from the project's page and is unblocked on its
   await project.set();
   await project.set('Tidy the docs', '--check', './check.sh', '--session', 'side');
   await project.ctl('block', 'Which style guide?', '--session', 'side');
-  project.daemon.health.alerts.set('disk', {
-    name: 'disk',
-    message: 'The disk is nearly full.',
-    since: project.clock.now(),
-  });
+  project.raiseAlert('disk', 'The disk is nearly full.');
   const page = await openDashboard(project);
   await see(page, 'The disk is nearly full.');
   await button(page, 'Silence').click();

@@ -141,7 +141,7 @@ export async function openShop() {
     };
     appendFileSync(agent.transcript, `${JSON.stringify({ type: 'assistant', message })}\n`);
     await agent.edit(files);
-    await project.daemon.meter.read(agent.id);
+    await project.readTranscript(agent.id);
     for (const command of commands) await agent.ctl(...command);
     await agent.ctl('check');
     await agent.stop();

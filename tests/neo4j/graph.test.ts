@@ -18,7 +18,7 @@ const configure = ({ home }: { home: string }, more = {}) =>
 
 /** Lets the time pass, and every attempt to write that it brings. */
 async function feed(project: Project, ms = 4_000) {
-  for (let passed = 0; passed < ms; passed += 2_000) await project.pass(2_000).then(() => project.daemon.graph.idle);
+  for (let passed = 0; passed < ms; passed += 2_000) await project.pass(2_000).then(() => project.graphIdle());
 }
 
 async function expectComplete(project: Pick<Project, 'history' | 'root'>) {
@@ -113,7 +113,7 @@ describe('the graph', () => {
     });
     const statement = `"}) MATCH (n) DETACH DELETE n // '$x\` 目标 🎯`;
     await project.set(statement);
-    await project.daemon.close('test');
+    await project.stopDaemon();
     const { goal: _goal, ...last } = project.history().at(-1);
     const lines = Array.from(
       { length: 6_000 },

@@ -3,6 +3,7 @@ import { runCli } from '../../client/commands/run.ts';
 import { startDaemon } from '../../daemon/main.ts';
 import { elect } from '../../daemon/server/election.ts';
 import { runHook } from '../../hooks/run-hook.ts';
+import type { Change } from '../../shared/goal/change.ts';
 import { fakeClock } from './fake-clock.ts';
 import { type Files, type Scratch, type ScratchOptions, scratchProject, withJson } from './scratch.ts';
 import { rpc, untilStatus } from './socket.ts';
@@ -105,15 +106,58 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     probe: async () => ({ player: hasAudio ? 'fake' : null, failures: hasAudio ? [] : ['ffplay: not found'] }),
   };
   const start = async () => startDaemon({ paths, env, clock, speaker, lease: (await elect(paths)) as any });
+  let daemon = await start();
+
+  // Only this object and `pass` know the daemon's parts, so that reshaping the daemon changes no test.
+  const internals = {
+    stopDaemon: () => daemon.close('test'),
+    /** Resolves once the daemon has stopped, for whatever reason. */
+    daemonStopped: () => daemon.closed,
+    /** Resolves once all that is queued has been written. */
+    settle: () => daemon.store.updateQuietly(() => {}),
+    /** Changes the state as goald itself. */
+    update: (edit: (change: Change) => void) => daemon.store.update(daemon.self, edit),
+    /** The same, but the change is saved, with all that is queued, before the call returns. */
+    updateAtOnce(edit: (change: Change) => void) {
+      void internals.update(edit);
+      daemon.store.problems.set('save', 'makes the next refresh write at once');
+      daemon.store.refresh();
+    },
+
+    /** Asks for a run ahead. With `force`, current results do not count. */
+    scheduleAhead: (options?: { force: boolean }) => daemon.ahead.poke(options),
+    /** Resolves when the run ahead that is under way, if any, has ended. */
+    aheadIdle: () => daemon.ahead.idle,
+
+    /** How many Stops of the session have no answer yet. */
+    stopsWaiting: (session: string) => daemon.activities.of(session).stopsWaiting,
+    /** Calls back when the next held Stop has looked for results to reuse, and before it starts any check. */
+    onceStopHasLooked: (callback: () => void) => void daemon.bus.once('evidence', callback),
+    permissionPrompt: (session: string) => daemon.activities.of(session).permission,
+    isToolRunning: () => daemon.activities.isActing,
+    readTranscript: (session: string) => daemon.meter.read(session),
+
+    /** Resolves when the daemon next answers a request for the method. */
+    requested: (method: string) =>
+      new Promise<void>((resolve) => daemon.bus.on('request', (request) => request.method === method && resolve())),
+    /** Tells the health figures of a request that never took place. */
+    countRequest: (request: { method: string; ms: number; waits: boolean; error?: string }) =>
+      daemon.bus.emit('request', request),
+    health: () => daemon.health.snapshot(),
+    raiseAlert: (name: string, message: string) =>
+      daemon.health.alerts.set(name, { name, message, since: clock.now() }),
+    /** Resolves when the write to Neo4j that is under way, if any, has ended. */
+    graphIdle: () => daemon.graph.idle,
+  };
 
   const project = {
     ...scratch,
+    ...internals,
     clock,
     sounds,
-    daemon: await start(),
     async restart() {
-      await project.daemon.close('test');
-      project.daemon = await start();
+      await project.stopDaemon();
+      daemon = await start();
     },
     ctl: (...args: string[]) => goalctl(scratch, args),
     session: (id = 'worker', pid?: number) => claudeSession(scratch, id, pid),
@@ -137,17 +181,15 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
       await project.settle();
       return session;
     },
-    /** Resolves once all that is queued has been written. */
-    settle: () => project.daemon.store.updateQuietly(() => {}),
     /** Lets time pass, and then the runs that it started end. */
     async pass(ms: number) {
       await clock.advance(ms);
-      await project.daemon.watchdog.patrol();
-      await project.daemon.ahead.idle;
+      await daemon.watchdog.patrol();
+      await project.aheadIdle();
       await project.settle();
     },
   };
-  onTestFinished(() => project.daemon.close('test'));
+  onTestFinished(() => project.stopDaemon());
   return project;
 }
 

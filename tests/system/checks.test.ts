@@ -264,7 +264,7 @@ describe('REQ-023-097: reports', () => {
     const project = await openProject({ files: { 'src/a.txt': '' } });
     project.write({ 'junit.xml': junit(PASS) });
     expect((await resultOf(project, { verify_report: 'junit.xml' })).kind).toBe('met');
-    await project.daemon.close('test');
+    await project.stopDaemon();
     project.remove('src/a.txt');
     await project.restart();
     expect((await project.rpc('goal.evaluate')).result.c1).toBe('failed');

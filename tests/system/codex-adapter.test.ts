@@ -71,7 +71,7 @@ describe("Codex's strict output", () => {
 
   test('with the daemon down it tells the goal, guards, and holds once', async () => {
     const { project, agent } = await atWork();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect((await agent.start('compact')).hookSpecificOutput.additionalContext).toContain('Fix the app');
     expect(await agent.refusal('Bash', { command: 'goalctl abandon' })).toContain('Only the user');
     expect((await agent.prompt('$goal pause')).reason).toContain('not running');

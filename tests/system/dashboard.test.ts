@@ -73,7 +73,7 @@ describe('who reaches the dashboard', () => {
     expect(headers['set-cookie']).toBeUndefined();
     expect((await page.send(`/${token}`)).headers.location).toBe(page.url.pathname);
     expect((await page.send('nothing')).status).toBe(404);
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect(JSON.stringify([project.logs(), project.history(), project.context()])).not.toContain(token);
   });
 
@@ -150,7 +150,7 @@ describe("the dashboard's life", () => {
 
     stream.destroy();
     let isClosed = false;
-    void project.daemon.closed.then(() => (isClosed = true));
+    void project.daemonStopped().then(() => (isClosed = true));
     await eventually(() => project.clock.advance(61_000).then(() => isClosed));
     await expect(page.send('')).rejects.toThrow('ECONNREFUSED');
   });

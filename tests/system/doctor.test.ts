@@ -69,7 +69,7 @@ test.each<[string, (project: Project) => unknown, number, RegExp]>([
     /^fail project config.*gaurd/,
   ],
   ['a bad user config', (p) => writeFiles(p.home, { '.config/goald/config.json': '{' }), 1, /^fail user config/],
-  ['a daemon that cannot start', (p) => p.daemon.close('test'), 1, /^fail daemon: .*GOALD_NO_DAEMON/],
+  ['a daemon that cannot start', (p) => p.stopDaemon(), 1, /^fail daemon: .*GOALD_NO_DAEMON/],
 ])('finds %s', async (_name, spoil, code, found) => {
   const project = await connected();
   await spoil(project);

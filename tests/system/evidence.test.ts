@@ -92,7 +92,7 @@ describe('evidence is reused while it is current', () => {
     project.write({ 'app.txt': 'b' });
     const stops = sessions.map((session) => session.stop());
     const run = await gate.started();
-    await eventually(() => sessions.every(({ id }) => project.daemon.activities.of(id).stopsWaiting > 0));
+    await eventually(() => sessions.every(({ id }) => project.stopsWaiting(id) > 0));
     run.finish(1, 'Error: no');
     for (const { hold } of await Promise.all(stops)) expect(hold).toContain('Error: no');
     expect(gate.runs).toBe(2);
@@ -253,7 +253,7 @@ describe('US-002 FR-003: evaluation with nobody asking', () => {
     const run = await gate.started();
     await project.clock.advance(60_000);
     run.finish(1);
-    await project.daemon.ahead.idle;
+    await project.aheadIdle();
     await agent.edit({ 'app.txt': 'c' });
     await project.pass(55_000);
     expect(gate.runs).toBe(2);
@@ -295,7 +295,7 @@ describe('US-002 FR-003: evaluation with nobody asking', () => {
     (await gate.started()).finish(1);
     await check;
     void gate.started().then(({ finish }) => finish(0));
-    project.daemon.ahead.poke({ force: true });
+    project.scheduleAhead({ force: true });
     await project.pass(2_000);
     expect((await project.goal()).status).toBe('achieved');
   });
@@ -361,7 +361,7 @@ describe('FR-012: a regression', () => {
     await project.clock.advance(1_000);
     (await gate.started()).finish(1);
     (await gate.started()).finish(0);
-    await project.daemon.ahead.idle;
+    await project.aheadIdle();
     expect(await project.goal()).toMatchObject({ tasks: [], criteria: [{ status: 'met' }, {}] });
   });
 });

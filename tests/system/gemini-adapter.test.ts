@@ -101,7 +101,7 @@ describe('Gemini CLI is told the goal', () => {
     const { project, agent } = await atWork();
     agent.compress();
     expect([await agent.prompt(), await agent.act()].map(timesTold)).toEqual([1, 0]);
-    await project.daemon.close('test');
+    await project.stopDaemon();
     agent.compress();
     expect([await agent.prompt(), await agent.act()].map(timesTold)).toEqual([1, 0]);
   });
@@ -135,7 +135,7 @@ describe("Gemini CLI's turns", () => {
     'with the daemon down, %j is held once, even if the model calls tools in between',
     async (prompt) => {
       const { project, agent } = await atWork();
-      await project.daemon.close('test');
+      await project.stopDaemon();
       for (let turn = 0; turn < 2; turn++) {
         await agent.prompt(prompt);
         await agent.prompt((await agent.stop(prompt)).reason.trim());

@@ -132,7 +132,7 @@ describe('FR-017: abandoning', () => {
     await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'x', verify_command: GATE }] });
     const run = await gate.started();
     const stop = (await project.worker()).stop();
-    await eventually(() => project.daemon.activities.of('worker').stopsWaiting > 0);
+    await eventually(() => project.stopsWaiting('worker') > 0);
     await project.ctl(verb, '--yes');
     expect((await stop).hold).toBeUndefined();
     run.finish(0);
@@ -145,12 +145,7 @@ describe('FR-017: abandoning', () => {
     await project.set();
     const agent = await project.worker();
     await agent.shell('make');
-    const { store, self, bus } = project.daemon;
-    bus.once('evidence', () => {
-      void store.update(self, (change) => pause(change, change.state.goals[0]));
-      store.problems.set('save', 'makes the next refresh write at once');
-      store.refresh();
-    });
+    project.onceStopHasLooked(() => project.updateAtOnce((change) => pause(change, change.state.goals[0])));
     expect((await agent.stop()).hold).toBeUndefined();
     await project.until(({ evaluating }) => !evaluating);
     expect(project.runs()).toBe(1);
@@ -190,9 +185,7 @@ describe('wait', () => {
     const project = await openProject();
     await project.set();
     const agent = await project.worker();
-    const asked = new Promise((resolve) =>
-      project.daemon.bus.on('request', ({ method }) => method === 'goal.changed' && resolve(0)),
-    );
+    const asked = project.requested('goal.changed');
     const waiting = project.ctl('wait');
     await asked;
     await happen(project, agent);

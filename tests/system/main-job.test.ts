@@ -125,7 +125,7 @@ describe('REQ-023-107: with the daemon down', () => {
   test('hooks inject the goal, hold once and never achieve; status reads the file', async () => {
     const project = await openProject();
     await project.set();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     project.write({ 'app.txt': 'fixed' });
     const agent = project.session();
 
@@ -148,7 +148,7 @@ describe('REQ-023-107: with the daemon down', () => {
   test('an edit of the context file made since then is seen', async () => {
     const project = await openProject();
     await project.set();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect((await project.ctl('status', '--json')).json.draft).toBeNull();
     project.write({ '.goald/context.json': project.read('.goald/context.json').replace('"active"', '"achieved"') });
     expect((await project.ctl('status', '--json')).json).toMatchObject({
@@ -161,7 +161,7 @@ describe('REQ-023-107: with the daemon down', () => {
     const project = await openProject();
     await project.set();
     await project.worker();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect((await project.session('other').stop()).hold).toBeUndefined();
   });
 });

@@ -61,7 +61,7 @@ describe('the tools', () => {
     const project = await openProject();
     await project.set();
     await project.worker();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     const { use } = await connect(project);
     expect((await use('get_goal')).text).toMatch(/Fix the app[\s\S]*Continue working/);
     expect(await use('check_goal')).toEqual(error('The daemon is not running'));

@@ -103,7 +103,7 @@ describe('during a slow check', () => {
     const session = opencode.session('ses_first');
     await session.say('Get to work');
     const answered = session.finish();
-    await eventually(() => project.daemon.activities.of(session.id).stopsWaiting);
+    await eventually(() => project.stopsWaiting(session.id));
     return { project, session, run, answered, seen: opencode.seen };
   }
 
@@ -137,17 +137,17 @@ describe('the watchdog', () => {
   ])('hears of a %s, and of its answer', async (kind, detail) => {
     const { project, session } = await atWork();
     await session.emit(`${kind}.asked`, asked);
-    expect(project.daemon.activities.of(session.id).permission.detail).toBe(detail);
+    expect(project.permissionPrompt(session.id).detail).toBe(detail);
     await session.emit(`${kind}.replied`);
-    expect(project.daemon.activities.of(session.id).permission).toBeUndefined();
+    expect(project.permissionPrompt(session.id)).toBeUndefined();
   });
 
   test('hears that a failed tool call is over', async () => {
     const { project, session, hooks } = await atWork();
     const [call, input] = [{ tool: 'edit', sessionID: session.id, callID: 'c' }, { filePath: 'app.txt' }];
     await hooks['tool.execute.before'](call, { args: input });
-    expect(project.daemon.activities.isActing).toBe(true);
+    expect(project.isToolRunning()).toBe(true);
     await session.emit('message.part.updated', { part: { type: 'tool', ...call, state: { status: 'error', input } } });
-    expect(project.daemon.activities.isActing).toBe(false);
+    expect(project.isToolRunning()).toBe(false);
   });
 });

@@ -69,11 +69,11 @@ describe('continuation in Pi', () => {
     const pi = await openPi(project);
     await pi.prompt();
     const ended = pi.endTurn();
-    await eventually(() => project.daemon.activities.of('first').stopsWaiting);
+    await eventually(() => project.stopsWaiting('first'));
     await pi.emit('input', { text: 'One more thing', source: 'interactive' });
     pi.isPending = true;
     await ended;
-    await eventually(() => project.daemon.activities.of('first').stopsWaiting === 0);
+    await eventually(() => project.stopsWaiting('first') === 0);
     await project.settle();
     expect(await project.status()).toMatchObject({ goal: { usage: { stops: 0 } }, sessions: [{ mid_turn: true }] });
   });
@@ -81,7 +81,7 @@ describe('continuation in Pi', () => {
   test('with the daemon down, the model still has the goal, and is held once', async () => {
     const { project, pi } = await atWork();
     const { goald } = await pi.prompt();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect((await pi.prompt()).goald).toBe(goald);
     expect(await pi.stop()).toContain('goald cannot run the checks now');
     expect(await pi.stop()).toBeUndefined();

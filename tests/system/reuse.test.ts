@@ -54,7 +54,7 @@ async function verdicts(script: string[][], env: Record<string, string>) {
       results: goal.criteria.map(({ result }: any) => result?.kind),
     });
   }
-  await project.daemon.close('test');
+  await project.stopDaemon();
   return { seen, runs: project.runs() };
 }
 

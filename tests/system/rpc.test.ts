@@ -135,7 +135,7 @@ describe('the socket', () => {
     await project.pass(120_000);
     await project.ctl('abandon', '--yes');
     await project.clock.advance(62_000);
-    await project.daemon.closed;
+    await project.daemonStopped();
     expect(await project.ctl('daemon', 'status')).toMatchObject({ code: 4, out: 'The daemon is not running.\n' });
   });
 });

@@ -72,7 +72,7 @@ describe('FR-015: whose stop is held', () => {
   test("the day after a crash a new session takes it, and the user sees the goal's age and how to leave", async () => {
     const crashed = host();
     const { project } = await working({}, crashed.pid);
-    await project.daemon.close('test');
+    await project.stopDaemon();
     await crashed.die();
     project.clock.jump(24 * 60 * MINUTE);
     await project.restart();
@@ -158,7 +158,7 @@ describe('FR-015: whose stop is held', () => {
     await agent.slash('set Fix the app --check ./check.sh');
     await project.until(({ evaluating }) => !evaluating);
     project.write({ 'app.txt': 'fixed' });
-    project.daemon.ahead.poke();
+    project.scheduleAhead();
     await project.pass(2_000);
     expect((await project.goal()).status).toBe('achieved');
   });
@@ -185,7 +185,7 @@ describe('FR-015: whose stop is held', () => {
       await project.clock.advance(300);
       await gate.started();
       await other.edit({ 'a.txt': `${round}` });
-      await project.daemon.ahead.idle;
+      await project.aheadIdle();
     }
     await project.settle();
     expect((await agent.shell('ls')).notice).toMatch(/Session other keeps outdating.*worktree/);
@@ -284,16 +284,15 @@ describe('the watchdog calls the user, once for each cause', () => {
     await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'gate', verify_command: GATE }] });
     const run = await gate.started();
     await project.worker();
-    const activity = project.daemon.activities.of('worker');
     const hook = new AbortController();
-    const isWaiting = once(project.daemon.bus, 'evidence');
+    const isWaiting = new Promise<void>((resolve) => project.onceStopHasLooked(resolve));
     const session = { host: 'claude', id: 'worker', cwd: project.root, env: project.env } as const;
     const answer = report(session, { event: { type: 'stop' } }, hook.signal);
     await isWaiting;
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, frozenMs);
     hook.abort();
     await answer;
-    await eventually(() => activity.stopsWaiting === 0);
+    await eventually(() => project.stopsWaiting('worker') === 0);
     run.finish(1);
     await project.until(({ evaluating }) => !evaluating);
     await project.pass(11 * MINUTE);

@@ -162,7 +162,7 @@ describe('FR-001: persistence', () => {
   test('an approved copy of a later schema version is refused and left untouched', async () => {
     const project = await openProject();
     await project.set();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     const later = JSON.stringify({ schema_version: 2, state: 'unknown' });
     fs.writeFileSync(project.paths.approved, later);
     const refusal = { err: expect.stringContaining('Upgrade goald') };
@@ -234,7 +234,7 @@ describe('ERR-006: a goal that cannot be read', () => {
     const project = await openProject();
     await project.set();
     const agent = await project.worker();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     fs.writeFileSync(project.paths.approved, '{"state":');
     project.write({ [CONTEXT]: '{"state":' });
     const released = { hold: undefined, notice: expect.stringContaining('cannot be read') };
@@ -249,7 +249,7 @@ describe('ERR-006: a goal that cannot be read', () => {
   test('from the approved copy comes back from the context file as a draft, and the history goes on', async () => {
     const project = await openProject();
     await project.set();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     fs.truncateSync(project.paths.approved, 100);
     await project.restart();
     const problems = [expect.stringContaining('approved.json.corrupt-')];
@@ -272,9 +272,8 @@ describe('ERR-017: corrupt progress entries', () => {
 test('10,000 unchanged evaluations share one entry, and push out no milestone', async () => {
   const project = await openProject();
   await project.set();
-  const { store, self } = project.daemon;
   const before = project.history();
-  const evaluate = () => store.update(self, (change) => logEvaluation(change, change.state.goals[0] as Goal));
+  const evaluate = () => project.update((change) => logEvaluation(change, change.state.goals[0] as Goal));
   await Promise.all(Array.from({ length: 10_000 }, evaluate));
   expect(project.context().state.goal.progress).toMatchObject([{ action: 'set' }, { count: 10_001 }]);
   expect(project.history()).toEqual(before);
@@ -406,7 +405,7 @@ describe('a goal is never lost or revived silently', () => {
     await project.set();
     const old = project.read(CONTEXT);
     await project.ctl('abandon', '--yes');
-    if (daemon === 'restarted') await project.daemon.close('test');
+    if (daemon === 'restarted') await project.stopDaemon();
     project.write({ [CONTEXT]: old });
     if (daemon === 'restarted') await project.restart();
     expect((await project.goal()).status).toBe('abandoned');
@@ -420,7 +419,7 @@ describe('a goal is never lost or revived silently', () => {
     await project.restart();
     const mend = failOn('renameSync', 'context.json.tmp', 'EIO');
     await project.ctl('abandon', '--yes');
-    await project.daemon.close('test');
+    await project.stopDaemon();
     mend();
     await project.restart();
     expect(await project.status()).toMatchObject({ goal: { status: 'abandoned' }, draft: null });
@@ -436,7 +435,7 @@ describe('a goal is never lost or revived silently', () => {
     await project.clock.advance(120_000);
     expect(await project.status()).toMatchObject({ goal: { status: 'abandoned' }, daemon: { running: true } });
     mend();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect(project.context().state.goal.status).toBe('abandoned');
     expect(project.history().at(-1).action).toBe('abandoned');
     expect((await project.ctl('status', '--json')).json.goal.status).toBe('abandoned');
@@ -446,7 +445,7 @@ describe('a goal is never lost or revived silently', () => {
     const project = await openProject();
     await project.set();
     await project.ctl('note', 'last');
-    await project.daemon.close('test');
+    await project.stopDaemon();
     const whole = project.history();
     fs.truncateSync(project.paths.history, fs.statSync(project.paths.history).size - 20);
     await project.restart();
@@ -456,7 +455,7 @@ describe('a goal is never lost or revived silently', () => {
   test.for([{}, { '.goald/config.json': '{oops' }])('a new clone with %j does not inherit the goal', async (more) => {
     const project = await openProject();
     await project.set();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     fs.renameSync(project.root, `${project.root}.old`);
     project.write({ ...SAMPLE, ...more });
     project.git('init', '-q');

@@ -15,16 +15,16 @@ async function watchedProject() {
   const { url, requests } = await httpListener();
   const project = await openProject({ userConfig: { notify: { webhook: { url, format: 'json' } } } });
   await project.set();
-  const firing = () => project.daemon.health.snapshot().alerts.map(({ name }) => name);
+  const firing = () => project.health().alerts.map(({ name }) => name);
   const report = (times: number, request: object) => {
     for (let time = 0; time < times; time++) {
-      project.daemon.bus.emit('request', { method: 'goal.note', ms: 1, waits: false, ...request });
+      project.countRequest({ method: 'goal.note', ms: 1, waits: false, ...request });
     }
   };
   /** Closes the daemon, which waits for its notices. */
   async function expectOneAlert(words: RegExp) {
     expect(firing()).toEqual([]);
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect(requests.map(({ body }) => JSON.parse(body.toString()))).toMatchObject([
       { kind: 'alert', reason: expect.stringMatching(words) },
     ]);
@@ -45,7 +45,7 @@ describe('an alert fires once and clears', () => {
     expect(firing()).toEqual([]);
     report(20, { error: 'not_saved' });
     expect(firing()).toEqual(['errors']);
-    expect(project.daemon.health.snapshot().errors).toEqual({ bad_input: 6, refused: 6, internal: 4, not_saved: 24 });
+    expect(project.health().errors).toEqual({ bad_input: 6, refused: 6, internal: 4, not_saved: 24 });
     await project.clock.advance(6 * MINUTE);
     await expectOneAlert(/failed 5 requests/);
   });

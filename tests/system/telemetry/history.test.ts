@@ -26,7 +26,7 @@ async function withPast() {
 describe('history and stats', () => {
   test('tell how each goal ended and how it got there, with the daemon down and the last line torn', async () => {
     const project = await withPast();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     const recorded = project.history();
     fs.appendFileSync(project.paths.history, '{"seq":999,"at":"20');
 
@@ -102,7 +102,7 @@ describe('history and stats', () => {
   test("the user's text cannot steer the terminal", async () => {
     const project = await openProject();
     await project.set('PLAIN');
-    await project.daemon.close('test');
+    await project.stopDaemon();
     for (const file of [project.paths.history, `${project.paths.logs}/goald.1.log`]) {
       fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('PLAIN', 'a\\u001b[2J\\u009b\\nb'));
     }

@@ -16,7 +16,7 @@ describe('ERR-014: Neo4j fails', () => {
     const { host } = await brokenServer('hangs up');
     const project = await openProject({ userConfig: { neo4j: configOf(host) } });
     await project.set();
-    for (const ms of [2_000, 4_000, 8_000]) await project.pass(ms).then(() => project.daemon.graph.idle);
+    for (const ms of [2_000, 4_000, 8_000]) await project.pass(ms).then(() => project.graphIdle());
     const agent = await project.worker();
     await agent.edit({ 'app.txt': 'fixed' });
     await agent.stop();
@@ -28,7 +28,7 @@ describe('ERR-014: Neo4j fails', () => {
       code: 0,
       out: expect.stringMatching(/Fix the app\n\nFrom this machine only\. .*Neo4j/),
     });
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect(project.logs().filter(({ level }) => level >= 50)).toMatchObject([
       { msg: expect.stringContaining('Neo4j is behind') },
     ]);
@@ -42,8 +42,8 @@ describe('ERR-014: Neo4j fails', () => {
     await project.pass(4_000);
     await project.ctl('abandon', '--yes');
     writeFiles(project.home, { '.config/goald/config.json': JSON.stringify({ neo4j: { uri: `bolt://${host}` } }) });
-    for (let tick = 0; tick < 31; tick++) await project.clock.advance(2_000).then(() => project.daemon.graph.idle);
-    await project.daemon.closed;
+    for (let tick = 0; tick < 31; tick++) await project.clock.advance(2_000).then(() => project.graphIdle());
+    await project.daemonStopped();
     expect(seen.connections).toBeGreaterThan(2);
     expect(seen.connections).toBeLessThan(15);
   });
@@ -55,7 +55,7 @@ describe('ERR-014: Neo4j fails', () => {
     await project.pass(2_000);
     await eventually(() => seen.connections);
     expect((await (await project.worker()).stop()).hold).toContain('Goal not achieved');
-    await project.daemon.close('test');
+    await project.stopDaemon();
   });
 
   test('a server that never answers is given up on', async () => {

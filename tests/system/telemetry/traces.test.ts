@@ -92,7 +92,7 @@ describe('traces', () => {
     const notes = ['a', 'b'].map((text, id) => ({ jsonrpc: '2.0', id, method: 'goal.note', params: { text } }));
     await http(project, '/rpc', JSON.stringify(notes), { 'x-goald-client': 'nonsense', traceparent: 'nonsense' });
     await project.rpc('goal.block');
-    await project.daemon.close('test');
+    await project.stopDaemon();
 
     expect(spans().filter((span) => pathOf(span) === 'goalctl > goal.status')).toHaveLength(101);
     expect(spans().filter(({ name }) => name === 'goalctl').length).toBeGreaterThan(1);
@@ -112,7 +112,7 @@ describe('traces', () => {
     const project = await openProject({ env });
     await project.set();
     await goalctl(project, ['note', 'sampled'], { env: { TRACEPARENT } });
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect([...new Set(spans().map(({ traceId }) => traceId))]).toEqual([TRACE]);
   });
 
@@ -120,7 +120,7 @@ describe('traces', () => {
     const { env, requests } = await collector(400);
     const project = await openProject({ env: { ...env, OTEL_EXPORTER_OTLP_PROTOCOL: undefined } });
     await project.set();
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect(requests[0]?.headers['content-type']).toBe('application/x-protobuf');
     expect(project.logs().filter(({ msg }) => msg === 'traces were not delivered')).toHaveLength(1);
   });
@@ -130,7 +130,7 @@ describe('traces', () => {
     const project = await openProject({ env: { ...env, OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' } });
     await project.set();
     expect((await project.ctl('logs')).out).toMatch(/traces are off\n.*http\/protobuf/);
-    await project.daemon.close('test');
+    await project.stopDaemon();
     expect(requests).toEqual([]);
   });
 
