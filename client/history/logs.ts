@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { badInput } from '../../shared/errors.ts';
-import { readLines } from '../../shared/project/history.ts';
+import { readLines } from '../../shared/lines.ts';
 import { logFile, logNumbers } from '../../shared/project/log-files.ts';
 import { oneLine, plain } from '../../shared/text.ts';
 import { type Run, textFlag } from '../commands/command.ts';

@@ -52,11 +52,11 @@ export const init: Run = async (context) => {
   requireInside(paths.root, paths.config);
   const site = siteOf(connection);
   const hosts = chooseHosts(site, listFlag(flags, 'host'));
-  const edits = install(site, hosts, contextFileEdits(context));
+  const edits = await install(site, hosts, contextFileEdits(context));
   ensureProjectFolder(paths);
 
   const touched = edits.filter((edit) => isChange(edit) && edit.record && edit.path !== paths.config);
-  const tracked = trackedAmong(
+  const tracked = await trackedAmong(
     site,
     touched.flatMap(({ file, record }) => (record?.additions[0]?.label ? [] : file)),
   );
@@ -85,7 +85,7 @@ export const uninstall: Run = async (context) => {
   const { connection } = context;
   const { folder, live } = connection.paths;
   await requireUser(connection);
-  const { edits, remove } = planRemoval(siteOf(connection));
+  const { edits, remove } = await planRemoval(siteOf(connection));
   remove();
   const hadService = removeService(connection);
   const { stopped } = (await stopDaemon(context)).json as { stopped: boolean };

@@ -33,13 +33,13 @@ function plan({ paths }: Site, wanted: Labelled[], unwanted: Labelled[], earlier
 }
 
 /** Connects the hosts, and brings what an earlier `init` wrote up to date. `lasting` edits outlive `uninstall`. */
-export function install(site: Site, hosts: Host[], lasting: Edit[]): Edit[] {
+export async function install(site: Site, hosts: Host[], lasting: Edit[]): Promise<Edit[]> {
   const { paths, node } = site;
   const earlier = readRecord(paths);
   const wanted = additionsOf(site, hosts);
   const planWith = (more: Labelled[]) => plan(site, [...wanted, ...more], [], earlier?.files ?? {});
   const created = planWith([]).flatMap(({ file, record }) => (record?.created ? file : []));
-  const edits = planWith(exclusion(site, created));
+  const edits = planWith(await exclusion(site, created));
   const files = Object.fromEntries(edits.flatMap(({ file, record }) => (record ? [[file, record]] : [])));
   const made = ownFolders(paths.root, edits, !!earlier);
   const folders = [...new Set([...(earlier?.folders ?? []), ...made])];
@@ -57,11 +57,11 @@ export function install(site: Site, hosts: Host[], lasting: Edit[]): Edit[] {
 }
 
 /** The edits that undo `init`, and a function that makes them. */
-export function planRemoval(site: Site): { edits: Edit[]; remove(): void } {
+export async function planRemoval(site: Site): Promise<{ edits: Edit[]; remove(): void }> {
   const { root, setup } = site.paths;
   const earlier = readRecord(site.paths);
   const unwanted = additionsOf(site, connectedHosts(site)).filter(({ file }) => existsSync(resolve(root, file)));
-  const excluded = exclusion(
+  const excluded = await exclusion(
     site,
     unwanted.map(({ file }) => file),
   );

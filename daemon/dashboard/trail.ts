@@ -1,7 +1,8 @@
 import { actorName } from '../../shared/goal/change.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { readLines } from '../../shared/lines.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
-import { mentioning, parseEntry, readLines } from '../../shared/project/history.ts';
+import { mentioning, parseEntry } from '../../shared/project/history.ts';
 import { isAboutGoal } from '../../shared/project/history-summary.ts';
 import { clip } from '../../shared/text.ts';
 import { isRoutine, type Moment, type Trail } from './api.ts';

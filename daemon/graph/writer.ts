@@ -3,8 +3,9 @@ import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { codeOf } from '../../shared/errors.ts';
 import { Database, type GraphConfig } from '../../shared/graph/database.ts';
+import { readLines } from '../../shared/lines.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
-import { historyKey, parseEntry, readHistory, readLines } from '../../shared/project/history.ts';
+import { historyKey, parseEntry, readHistory } from '../../shared/project/history.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { rowsOf } from './rows.ts';
 

@@ -1,9 +1,10 @@
+import { globMatcher } from '../../shared/glob.ts';
 import { Pace } from '../../shared/pace.ts';
 import { changesSince, contentOf } from './changes.ts';
 import { digest } from './digest.ts';
 import { stampOf } from './disk.ts';
 import { roleOf } from './scope/conventions.ts';
-import { aspectsUnder, matcher, type Protected, protectedFiles, scopeOf } from './scope/scope.ts';
+import { aspectsUnder, type Protected, protectedFiles, scopeOf } from './scope/scope.ts';
 import { type Snapshot, withBaseline, writeBaseline } from './store.ts';
 import type { Finding, Terms, Tree, Weakening } from './types.ts';
 
@@ -62,7 +63,11 @@ export async function findWeakening(
   const { compare } = await import('./compare/compare.ts');
   const { weakenings, added } = await compare(changes);
   const all = findingsOf(weakenings.map((weakening) => explainHidden(weakening, tree)));
-  const mayChange = matcher(terms.testsMayChange);
+  // A list of nothing but `!` patterns would let every other test change.
+  const mayChange = globMatcher(
+    terms.testsMayChange.filter((glob) => !glob.startsWith('!')),
+    { bareNames: 'anywhere' },
+  );
   return {
     findings: all.filter(({ path }) => !mayChange(path)),
     approved: all.filter(({ path }) => mayChange(path)),

@@ -1,44 +1,10 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { readLines } from '../lines.ts';
 import { shortHash } from '../text.ts';
 import type { HistoryEntry } from './approved.ts';
 
 export { type GoalSummary, summarizeGoals } from './history-summary.ts';
 
-const CHUNK_BYTES = 256 * 1024;
-/** Far past the largest goal. A longer line is damage, and is not kept in memory. */
-const MAX_LINE_BYTES = 16 * 2 ** 20;
-const NEWLINE = 10;
 const ENTRY_START = '{"seq":';
-
-/** Some lines of a file, and the byte offset that follows the last whole one. */
-export interface Lines {
-  lines: Buffer[];
-  end: number;
-}
-
-/**
- * A file's lines, a chunk's worth at a time.
- * `unfinished`: also a last line with no newline, which does not move `end`.
- */
-export async function* readLines(file: string, from = 0, { unfinished = false } = {}): AsyncIterable<Lines> {
-  if (!existsSync(file)) return;
-  let rest = Buffer.alloc(0);
-  let end = from;
-  for await (const chunk of createReadStream(file, { start: from, highWaterMark: CHUNK_BYTES })) {
-    const bytes = Buffer.concat([rest, chunk]);
-    const lines: Buffer[] = [];
-    let start = 0;
-    for (let stop = bytes.indexOf(NEWLINE, rest.length); stop >= 0; stop = bytes.indexOf(NEWLINE, start)) {
-      lines.push(bytes.subarray(start, stop));
-      start = stop + 1;
-    }
-    if (bytes.length - start > MAX_LINE_BYTES) start = bytes.length;
-    rest = bytes.subarray(start);
-    end += start;
-    yield { lines, end };
-  }
-  if (unfinished && rest.length > 0) yield { lines: [rest], end };
-}
 
 /** By hand, since a schema would cost several times the parsing. */
 function isSound({ seq, at, goal_id, action, note, actor, goal, usage }: HistoryEntry): boolean {

@@ -38,6 +38,10 @@ interface Definition<Shape, Result> {
   verb?: string;
   /** Offers the method to models as a tool, less its `session` param. */
   tool?: string;
+  /** The reply waits for checks, a sound or a change, so its time says nothing about the daemon's speed. */
+  waits?: true;
+  /** Called so often that a call is logged at debug level only. */
+  quiet?: true;
 }
 
 const method = <Shape extends z.ZodRawShape, Result extends z.ZodType>(definition: Definition<Shape, Result>) => ({
@@ -82,6 +86,7 @@ export const methods = {
   'goal.set': method({
     summary: 'Approves and starts a goal. The baseline is taken before the reply.',
     access: 'user_when_live',
+    waits: true,
     verb: 'set',
     params: { ...goalTerms.shape, ...scope, ...approval, replace },
     result: goalSchema,
@@ -103,6 +108,7 @@ export const methods = {
   'goal.approve': method({
     summary: 'Makes the draft the goal. With draft_id, only that very draft.',
     access: 'user',
+    waits: true,
     verb: 'approve',
     params: { draft_id: z.string().optional(), ...approval, replace },
     result: goalSchema,
@@ -118,6 +124,7 @@ export const methods = {
     summary:
       'Gives the goal new terms. With based_on, the hash of the terms as they were read, a stale edit is refused.',
     access: 'user',
+    waits: true,
     verb: 'edit',
     params: { ...goalTerms.omit({ tasks: true }).shape, ...scope, ...approval, based_on: z.string().optional() },
     result: goalSchema,
@@ -125,6 +132,7 @@ export const methods = {
   'goal.merge': method({
     summary: 'Adds imported criteria, constraints and sources to the active goal, without duplicates.',
     access: 'user',
+    waits: true,
     verb: 'import',
     params: { ...goalTerms.shape, ...scope, ...approval },
     result: goalSchema,
@@ -132,6 +140,7 @@ export const methods = {
   'criterion.add': method({
     summary: 'Adds a criterion.',
     access: 'user',
+    waits: true,
     verb: 'criterion add',
     params: { ...criterionTerms.omit({ id: true, status: true, met_at: true }).shape, ...scope, ...approval },
     result: criterionSchema,
@@ -139,6 +148,7 @@ export const methods = {
   'criterion.remove': method({
     summary: 'Removes a criterion.',
     access: 'user',
+    waits: true,
     verb: 'criterion remove',
     params: { id, ...scope },
     result: z.boolean(),
@@ -146,18 +156,22 @@ export const methods = {
   'goal.status': method({
     summary: 'The goal, the draft, the alarm, the sessions and what a Stop would get. Runs nothing.',
     access: 'anyone',
+    quiet: true,
     params: { sweep, ...scope },
     result: statusSchema,
   }),
   'goal.changed': method({
     summary: 'As goal.status, once version is no longer `after`, or wait_ms has passed.',
     access: 'anyone',
+    waits: true,
+    quiet: true,
     params: { after: z.number(), wait_ms: waitMs.default(30_000), sweep, ...scope },
     result: statusSchema,
   }),
   'goal.describe': method({
     summary: 'Shows the goal, its criteria and what is left.',
     access: 'anyone',
+    quiet: true,
     tool: 'get_goal',
     params: scope,
     result: told.extend({
@@ -169,12 +183,14 @@ export const methods = {
     summary:
       "Runs the checks and gives each criterion's status. A check that outlasts wait_ms is pending, and runs on.",
     access: 'anyone',
+    waits: true,
     params: { wait_ms: waitMs.default(29_000), ...scope },
     result: z.record(z.string(), criterionSchema.shape.status),
   }),
   'goal.check': method({
     summary: 'Runs the checks now and shows what fails.',
     access: 'anyone',
+    waits: true,
     tool: 'check_goal',
     params: scope,
     result: told,
@@ -182,6 +198,7 @@ export const methods = {
   'goal.complete': method({
     summary: 'Claims manual criteria with evidence, then runs the checks. Only passing checks end the goal.',
     access: 'anyone',
+    waits: true,
     tool: 'complete_goal',
     params: { claims: z.array(z.object({ id, evidence: text('The evidence', MAX.note) })).default([]), ...scope },
     result: told,
@@ -295,6 +312,7 @@ export const methods = {
   'goal.review': method({
     summary: 'Changes to tests and checks since the baseline, with their diff, and the claims that await sign-off.',
     access: 'anyone',
+    waits: true,
     params: scope,
     result: z.object({
       findings: z.array(findingSchema),
@@ -306,6 +324,7 @@ export const methods = {
   'goal.accept': method({
     summary: 'Signs off a manual criterion, or "tests" (which moves the baseline), or all that awaits review.',
     access: 'user',
+    waits: true,
     verb: 'accept',
     params: { id: id.optional(), wait_ms: waitMs.default(29_000), ...scope },
     result: goalSchema,
@@ -313,6 +332,7 @@ export const methods = {
   'goal.reject': method({
     summary: 'Rejects a claim, or "tests", and sends the agent back with the reason.',
     access: 'user',
+    waits: true,
     verb: 'reject',
     params: { id, reason, ...scope },
     result: goalSchema,
@@ -339,6 +359,7 @@ export const methods = {
   'alarm.play': method({
     summary: 'Plays a sound once.',
     access: 'user',
+    waits: true,
     verb: 'alarm test',
     params: { kind: z.enum(['achieved', 'blocked', 'met', 'regressed']).default('achieved') },
     result: z.boolean().describe('false if no player worked'),
@@ -359,6 +380,7 @@ export const methods = {
   'alarm.probe': method({
     summary: 'Finds the audio player that works. With notify, also sends a test notice through each channel.',
     access: 'user',
+    waits: true,
     verb: 'doctor',
     params: { notify: z.boolean().default(false) },
     result: z.object({
@@ -371,6 +393,7 @@ export const methods = {
   'session.event': method({
     summary: "Tells goald what happened in the caller's session, and gets what the host should do.",
     access: 'anyone',
+    quiet: true,
     params: {
       event: sessionEvent,
       subagent: z.boolean().default(false),

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { globMatcher } from '../../../shared/glob.ts';
 import { Pace } from '../../../shared/pace.ts';
 import { namesIn, stampOf } from '../disk.ts';
 import type { Aspect, Terms, Tree } from '../types.ts';
@@ -34,19 +34,15 @@ export async function scopeOf(tree: Tree, terms: Terms, earlier?: Scope): Promis
   };
 }
 
-/** As in .gitignore, a folder stands for all that is in it, and a bare name matches at any depth. */
-export function matcher(globs: string[]): (path: string) => boolean {
-  const patterns = globs
-    .map((glob) => glob.replace(/\/+$/, ''))
-    .map((glob) => (glob.includes('/') ? glob.replace(/^\.?\//, '') : glob && `**/${glob === '.' ? '*' : glob}`))
-    .filter(Boolean)
-    .flatMap((glob) => [glob, `${glob}/**`]);
-  return patterns.length > 0 ? picomatch(patterns, { dot: true, nonegate: true }) : () => false;
-}
-
 export function aspectsUnder(scope: Scope): (path: string) => Aspect[] {
-  const widened = matcher(scope.protect.filter((glob) => !glob.startsWith('!')));
-  const narrowed = matcher(scope.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
+  const widened = globMatcher(
+    scope.protect.filter((glob) => !glob.startsWith('!')),
+    { bareNames: 'anywhere' },
+  );
+  const narrowed = globMatcher(
+    scope.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)),
+    { bareNames: 'anywhere' },
+  );
   const reached = new Map(scope.reached);
   const aspectsOf = (path: string): Aspect[] => {
     const role = roleOf(path);
