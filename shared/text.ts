@@ -6,6 +6,9 @@ export const plain = (text: string): string => text.replace(CONTROLS, '');
 
 export const oneLine = (text: string): string => plain(text).replace(/\s+/g, ' ').trim();
 
+/** A command on one line, with line breaks made visible so that none can hide a second command. */
+export const showCommand = (command: string): string => plain(command).replaceAll('\n', '⏎ ');
+
 /** Cuts text to a number of UTF-8 bytes, never inside a character. */
 export function clip(text: string, maxBytes: number): string {
   if (Buffer.byteLength(text) <= maxBytes) return text;

@@ -1,7 +1,6 @@
 import { badInput, refused } from '../../shared/errors.ts';
-import { showCommand } from '../../shared/goal/describe.ts';
 import { MAX } from '../../shared/goal/limits.ts';
-import { distinct, oneLine } from '../../shared/text.ts';
+import { distinct, oneLine, showCommand } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { type Imported, readImport } from '../import/read.ts';

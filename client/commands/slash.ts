@@ -34,7 +34,7 @@ async function answer(session: HostSession, line: string, ask?: Context['confirm
   if (/^\s*(help|--help)\s*$/i.test(line)) return { text: SLASH_USAGE };
   if (!line.trim()) {
     const status = await readStatus(connection, undefined, { sweep: true });
-    return { text: status.goal || status.draft ? statusText(status, view) : `No goal is set.\n${SLASH_USAGE}` };
+    return { text: status.goal || status.draft ? await statusText(status, view) : `No goal is set.\n${SLASH_USAGE}` };
   }
   const { command, args, flags } = parseCommand('/goal', slashArguments(line, session.id));
   if (flags.help) return { text: commandUsage('/goal', command) };

@@ -17,7 +17,7 @@ async function watch(context: Context, io: Io): Promise<void> {
       ? JSON.stringify(status)
       : flags.line
         ? statusLine(status, paint)
-        : statusText(status, context);
+        : await statusText(status, context);
     if (live) live.draw(text);
     else if (status.version !== printed) io.out(`${text}\n`);
     printed = status.version;
@@ -37,6 +37,6 @@ export const status: Run = async (context) => {
   const current = await readStatus(context.connection, context.session, { sweep: !context.flags.line });
   return {
     json: current,
-    text: context.flags.line ? statusLine(current, context.paint) : statusText(current, context),
+    text: context.flags.line ? statusLine(current, context.paint) : await statusText(current, context),
   };
 };

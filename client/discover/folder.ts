@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { decodeText } from '../../shared/project/decode.ts';
+import { leadsOut } from '../../shared/relative-path.ts';
 
 /** A check that one folder defines. Its command and report are relative to that folder. */
 export interface Check {
@@ -34,7 +35,7 @@ export class Folder {
 
   /** This folder, then each one above it as far as the project's root. */
   lineage(): Folder[] {
-    const isTop = this.path === this.#root || relative(this.#root, this.path).startsWith('..');
+    const isTop = this.path === this.#root || leadsOut(relative(this.#root, this.path));
     return isTop ? [this] : [this, ...new Folder(dirname(this.path), this.#root).lineage()];
   }
 

@@ -1,8 +1,7 @@
-import { showCommand } from '../../shared/goal/describe.ts';
 import { isManual } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
-import { oneLine, plain } from '../../shared/text.ts';
+import { oneLine, plain, showCommand } from '../../shared/text.ts';
 import type { Paint, Style } from './paint.ts';
 
 function standing(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {

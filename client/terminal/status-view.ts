@@ -1,6 +1,5 @@
-import { describeDraft } from '../../shared/goal/describe.ts';
 import { isLive, isSnoozed, isWorker } from '../../shared/goal/queries.ts';
-import type { Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
+import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { clip, formatDuration, oneLine, plain } from '../../shared/text.ts';
@@ -107,7 +106,13 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
   ];
 }
 
-export function statusText(status: Status, view: View): string {
+/** Loaded only when there is a draft, since describing one takes the shell parser. */
+async function draftText(draft: Draft, { program }: View): Promise<string> {
+  const { describeDraft } = await import('../../shared/goal/describe.ts');
+  return describeDraft(draft, program === 'goalctl' ? 'terminal' : 'slash');
+}
+
+export async function statusText(status: Status, view: View): Promise<string> {
   const { goal, draft, alarm, daemon, stop, problems, session_goals } = status;
   const { paint, program } = view;
   const noGoal = `No active goal. Set one with \`${program} set "STATEMENT" --check "COMMAND"\`.`;
@@ -124,7 +129,7 @@ export function statusText(status: Status, view: View): string {
       ? goalLines(status, goal, view)
       : [noGoal, ...session_goals.map((own) => `${headline(own, paint)} (${own.session})`)]
     ).join('\n'),
-    draft && describeDraft(draft, program === 'goalctl' ? 'terminal' : 'slash'),
+    draft && (await draftText(draft, view)),
     footer.join('\n'),
   ]
     .filter(Boolean)

@@ -1,4 +1,4 @@
-import { formatDuration, oneLine, plain } from '../text.ts';
+import { formatDuration, oneLine, showCommand } from '../text.ts';
 import { whyNotAllowed } from './allow-list.ts';
 import { isManual } from './queries.ts';
 import type { Criterion, Draft, Goal } from './schema.ts';
@@ -9,8 +9,7 @@ export const APPROVAL_WARNING =
   "Checks run the project's code as you, outside the agent's sandbox. " +
   "goald guards against an agent's shortcuts, not against a hostile program.";
 
-/** On one line, with line breaks made visible so that none can hide a second command. */
-export const showCommand = (command: string): string => plain(command).replaceAll('\n', '⏎ ');
+export { showCommand };
 
 function criterionLines(criterion: Criterion): string[] {
   const { id, description, verify_command, verify_pattern, verify_report, verify_expect, cwd, inputs } = criterion;

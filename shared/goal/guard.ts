@@ -1,26 +1,11 @@
 import { posix } from 'node:path';
 import type { Tool } from '../rpc/events.ts';
-import { isGoalctl, onlyReads, type Simple, simpleCommands } from '../shell/line.ts';
+import { userVerbIn } from '../rpc/verbs.ts';
+import { readShell, unquoted } from '../shell/commands.ts';
+import { filesWritten, isGoalctl, onlyReads } from '../shell/line.ts';
 import { goalFor, isLive, isWorker } from './queries.ts';
 import type { State } from './schema.ts';
 import { guarded, hostGoalRefusal, userOnly } from './wording.ts';
-
-/** The `goalctl` verbs that are the agent's too. `init` pre-approves exactly these. */
-export const AGENT_VERBS = [
-  'status',
-  'check',
-  'note',
-  'task',
-  'claim',
-  'snooze',
-  'block',
-  'propose',
-  'review',
-  'receipt',
-];
-
-const USER_VERBS =
-  /^(set|import|criterion|edit|approve|cancel|accept|reject|unblock|pause|resume|achieved|complete|abandon|clear|start|leave|silence|init|uninstall|service|dashboard|mcp)$/;
 
 /** The files through which each host finds goald's hooks. */
 const HOOK_FILES =
@@ -29,33 +14,32 @@ const HOST_FOLDERS = /(^|\/)\.(claude|codex|gemini|pi|opencode)\/?$/;
 const HOST_SETTINGS = /(^|\/)\.(claude|codex|gemini)\/[\w.]*(settings|config)[\w.]*$/;
 const HOOKS_OFF = /disableAllHooks|hooksConfig|GOALD_NO_DAEMON/;
 
-const WRAPPERS = /^(env|command|exec|nohup|time|timeout|nice|sudo|setsid|xargs|npx|node|then|do|else|!|\{)$/;
+const WRAPPERS = /^(env|command|exec|nohup|time|timeout|nice|sudo|setsid|xargs|npx|node)$/;
 
 /** The user-only verb that this command gives to goalctl, however it is wrapped. */
-function userVerb({ words }: Simple): string | undefined {
+function userVerb(words: string[]): string | undefined {
   const start = words.findIndex(isGoalctl);
-  const lead = words.find((word) => !/^\w+=/.test(word)) ?? '';
-  if (start < 0 || !(isGoalctl(lead) || WRAPPERS.test(posix.basename(lead)))) return undefined;
+  const [program = ''] = words;
+  if (start < 0 || !(isGoalctl(program) || WRAPPERS.test(posix.basename(program)))) return undefined;
   const args = words.slice(start + 1);
   if (args.includes('--help') || args.includes('--dry-run')) return undefined;
   const isValue = (index: number) => /^(-C|--directory|--session)$/.test(args[index - 1] ?? '');
-  const [verb = '', object] = args.flatMap((arg, index) =>
-    arg.startsWith('-') || isValue(index) ? [] : arg.toLowerCase(),
-  );
-  if (verb === 'daemon' && object === 'stop') return 'daemon stop';
-  return USER_VERBS.test(verb) ? verb : undefined;
+  return userVerbIn(args.filter((arg, index) => !arg.startsWith('-') && !isValue(index)));
 }
 
 /** The user-only verb in a prompt that this command gives to an agent, where it would arrive as if typed. */
-function promptedVerb({ words }: Simple): string | undefined {
+function promptedVerb(words: string[]): string | undefined {
   if (!words.some((word) => /(^|\/)(claude|codex|gemini|pi|opencode)$/.test(word))) return undefined;
-  const verbs = words.map((word) => /^(?:--[\w-]+=)?\s*[/$](?:goald:)?goal\s+(\w+)/.exec(word)?.[1]?.toLowerCase());
-  return verbs.find((verb) => verb && USER_VERBS.test(verb));
+  const prompts = words.map(
+    (word) => /^(?:--[\w-]+=)?\s*[/$](?:goald:)?goal\s+(\w+)\s*(\w*)/.exec(word)?.slice(1) ?? [],
+  );
+  return prompts.map(userVerbIn).find(Boolean);
 }
 
-/** `ownPaths`: goald's files and folders, as absolute paths. `path` is resolved from `cwd`. */
+/** Where a tool call runs. */
 export interface Place {
   cwd: string;
+  /** goald's own files and folders, as absolute paths. */
   ownPaths: string[];
 }
 
@@ -78,20 +62,21 @@ const pathsIn = (args: string[]) =>
     .filter((arg) => (!/\s/.test(arg) || arg.startsWith('/')) && !arg.endsWith('.log'));
 
 function shellRefusal(line: string, place: Place, depth = 0): string | undefined {
-  let { cwd } = place;
-  for (const command of simpleCommands(line) ?? []) {
-    const verb = userVerb(command) ?? (onlyReads(command) ? undefined : promptedVerb(command));
+  for (const command of readShell(line).commands) {
+    const words = command.words.map(unquoted);
+    const cwd = posix.resolve(place.cwd, command.folder);
+    const isReader = onlyReads(command);
+    const [program = '', ...args] = words;
+    const verb = userVerb(words) ?? (isReader ? undefined : promptedVerb(words));
     if (verb) return userOnly(verb);
-    const [program = '', ...args] = command.words;
-    if (program === 'cd') cwd = posix.resolve(cwd, args[0] ?? '.');
     if (/^(rm|mv)$/.test(program) && args.some((arg) => HOST_FOLDERS.test(arg))) {
       return guarded("the host's hook setup");
     }
-    const paths = [...command.targets, ...(onlyReads(command) ? [] : pathsIn(args))];
+    const paths = [...filesWritten(command), ...(isReader ? [] : pathsIn(args))];
     const refusal = editRefusal(paths, line, { ...place, cwd });
     if (refusal) return refusal;
-    const flag = command.words.findIndex((word) => /^(-\w*c|-e|eval)$/.test(word));
-    const script = flag >= 0 && !onlyReads(command) && program !== 'git' ? command.words[flag + 1] : undefined;
+    const flag = words.findIndex((word) => /^(-\w*c|-e|eval)$/.test(word));
+    const script = flag >= 0 && !isReader && program !== 'git' ? words[flag + 1] : undefined;
     if (!script || depth > 2) continue;
     // Code in another language cannot be read as shell, but the paths that it quotes can.
     const quoted = [...script.matchAll(/['"]([^'"\s]+)['"]/g)].map(([, path = '']) => path);

@@ -34,7 +34,7 @@ interface Definition<Shape, Result> {
   access: Access;
   params: Shape;
   result: Result;
-  /** The command that the user gives instead, named when the agent is refused. */
+  /** The `goalctl` command that calls it. The guard and `init` read who may run that command from `access`. */
   verb?: string;
   /** Offers the method to models as a tool, less its `session` param. */
   tool?: string;
@@ -94,6 +94,7 @@ export const methods = {
   'goal.propose': method({
     summary: 'Drafts a goal for the user to approve. Nothing runs before that.',
     access: 'anyone',
+    verb: 'propose',
     tool: 'propose_goal',
     params: { ...goalTerms.shape, ...scope },
     result: told.extend({ draft: draftSchema }),
@@ -156,6 +157,7 @@ export const methods = {
   'goal.status': method({
     summary: 'The goal, the draft, the alarm, the sessions and what a Stop would get. Runs nothing.',
     access: 'anyone',
+    verb: 'status',
     quiet: true,
     params: { sweep, ...scope },
     result: statusSchema,
@@ -190,6 +192,7 @@ export const methods = {
   'goal.check': method({
     summary: 'Runs the checks now and shows what fails.',
     access: 'anyone',
+    verb: 'check',
     waits: true,
     tool: 'check_goal',
     params: scope,
@@ -220,18 +223,21 @@ export const methods = {
   'goal.note': method({
     summary: 'Adds a note to the progress log.',
     access: 'anyone',
+    verb: 'note',
     params: { text: text('The note', MAX.note), ...scope },
     result: z.boolean(),
   }),
   'goal.claim': method({
     summary: 'Claims a manual criterion, for the user to accept or reject.',
     access: 'anyone',
+    verb: 'claim',
     params: { id, evidence: text('The evidence', MAX.note), ...scope },
     result: z.boolean(),
   }),
   'goal.snooze': method({
     summary: 'Lets you stop for a time (such as 15m) while you wait for something.',
     access: 'anyone',
+    verb: 'snooze',
     tool: 'snooze_goal',
     params: { duration, reason, ...scope },
     result: told,
@@ -239,6 +245,7 @@ export const methods = {
   'goal.block': method({
     summary: 'Calls the user when only they can help, and lets you stop.',
     access: 'anyone',
+    verb: 'block',
     tool: 'block_goal',
     params: { reason, ...scope },
     result: z.boolean().describe('false if no goal is active'),
@@ -312,6 +319,7 @@ export const methods = {
   'goal.review': method({
     summary: 'Changes to tests and checks since the baseline, with their diff, and the claims that await sign-off.',
     access: 'anyone',
+    verb: 'review',
     waits: true,
     params: scope,
     result: z.object({
@@ -340,19 +348,28 @@ export const methods = {
   'task.add': method({
     summary: 'Adds a task.',
     access: 'anyone',
+    verb: 'task add',
     params: { ...taskTerms.shape, ...scope },
     result: taskSchema,
   }),
   'task.start': method({
     summary: 'Gives a task to the calling session.',
     access: 'anyone',
+    verb: 'task start',
     params: { id, ...scope },
     result: taskSchema,
   }),
-  'task.done': method({ summary: 'Finishes a task.', access: 'anyone', params: { id, ...scope }, result: taskSchema }),
+  'task.done': method({
+    summary: 'Finishes a task.',
+    access: 'anyone',
+    verb: 'task done',
+    params: { id, ...scope },
+    result: taskSchema,
+  }),
   'task.fail': method({
     summary: 'Records a failed approach. The third in a row blocks the goal.',
     access: 'anyone',
+    verb: 'task fail',
     params: { id, reason, ...scope },
     result: told.extend({ task: taskSchema }),
   }),
@@ -381,7 +398,7 @@ export const methods = {
     summary: 'Finds the audio player that works. With notify, also sends a test notice through each channel.',
     access: 'user',
     waits: true,
-    verb: 'doctor',
+    verb: 'alarm test',
     params: { notify: z.boolean().default(false) },
     result: z.object({
       player: z.string().nullable(),

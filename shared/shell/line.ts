@@ -1,5 +1,5 @@
-import { parse } from 'shell-quote';
 import { wordSet } from '../text.ts';
+import { type Command, readShell, unquoted } from './commands.ts';
 
 const READERS = wordSet(`
   cat head tail less ls tree stat file wc grep egrep fgrep rg jq diff cmp
@@ -7,62 +7,35 @@ const READERS = wordSet(`
 `);
 const READING_GIT = /^(status|diff|log|show|blame|grep|ls-files|rev-parse|check-ignore)$/;
 
-export interface Simple {
-  words: string[];
-  /** Where its output is redirected. */
-  targets: string[];
-}
+/** A substitution's output can become a flag such as `-delete`, and a function can take a reader's name. */
+const UNPREDICTABLE = ['CommandExpansion', 'ArithmeticCommandExpansion', 'Function', 'Coproc'] as const;
 
-const HERE_DOCUMENT = /^(.*<<-?[ \t]*(['"]?)(\w+)\2.*)\n[\s\S]*?^\t*\3$/gm;
-
-/** A here-document is text, unless a shell reads it. */
-const withoutDocuments = (line: string) =>
-  line.includes('<<')
-    ? line.replace(HERE_DOCUMENT, (whole, start) => (/\b(ba|z|da)?sh\s/.test(start) ? whole : start))
-    : line;
-
-/** The simple commands of a shell line, near enough for a guard rail. Undefined if it cannot be read. */
-export function simpleCommands(line: string): Simple[] | undefined {
-  const joined = withoutDocuments(line)
-    .replaceAll('\\\n', ' ')
-    .replace(/'[^']*'|"(?:\\.|[^"\\])*"|\n/gs, (t) => (t === '\n' ? ';' : t));
-  let tokens: ReturnType<typeof parse>;
-  try {
-    tokens = parse(joined.replace(/(^|[\s;])#[^;]*/g, '$1'), (name) => `$${name}`);
-  } catch {
-    return undefined;
-  }
-  let command: Simple = { words: [], targets: [] };
-  const commands = [command];
-  let redirect: string | undefined;
-  for (const token of tokens) {
-    const word = typeof token === 'string' ? token : 'pattern' in token ? token.pattern : undefined;
-    const op = typeof token === 'object' && 'op' in token ? token.op : ';';
-    if (word !== undefined) {
-      if (!redirect) command.words.push(word);
-      else if (redirect.startsWith('>') && !/^(\d|\/dev\/null)$/.test(word)) command.targets.push(word);
-      redirect = undefined;
-    } else if (/^(>|>>|>&|<|<<<)$/.test(op)) {
-      redirect = op;
-    } else {
-      command = { words: [], targets: [] };
-      commands.push(command);
-    }
-  }
-  return commands.filter(({ words, targets }) => words.length + targets.length > 0);
-}
+/** The files that a command's redirects open for writing. */
+export const filesWritten = ({ redirects }: Command): string[] =>
+  redirects.flatMap((redirect) => {
+    if (redirect.type !== 'Redirect' || !redirect.operator.includes('>')) return [];
+    const path = redirect.target?.value ?? '';
+    const isDescriptor = redirect.operator === '>&' && /^(\d+-?|-)$/.test(path);
+    return isDescriptor || path === '/dev/null' ? [] : path;
+  });
 
 export const isGoalctl = (word = '') => /(^|\/)goalctl(\.cjs)?$/.test(word);
 
-export function onlyReads({ words: [program = '', ...args] }: Simple): boolean {
+/** Whether the program itself only reads. Its output may still be redirected to a file. */
+export function onlyReads({ assignments, words }: Command): boolean {
+  // A variable such as PATH or GIT_PAGER can make a reader run anything.
+  if (assignments.length > 0) return false;
+  const [program, ...args] = words.map(unquoted);
+  if (program === undefined) return true;
   if (program === 'git') return READING_GIT.test(args[0] ?? '') && !args.some((arg) => arg.startsWith('--output'));
   if (program === 'find') return !args.some((arg) => /^-(exec|ok|delete|fprint|fls)/.test(arg));
   if (program === 'sed') return args[0] === '-n' && /^[\d,$]+p$/.test(args[1] ?? '') && !args.includes('-i');
   return READERS.has(program) || isGoalctl(program);
 }
 
-/** Whether a shell line plainly changes nothing that a check could depend on. */
+/** Whether a shell line plainly changes nothing that a check could depend on. One that cannot be parsed may. */
 export function isReadOnly(line: string): boolean {
-  if (/`|\$\(/.test(line)) return false;
-  return simpleCommands(line)?.every((command) => command.targets.length === 0 && onlyReads(command)) ?? false;
+  const { commands, syntax, hasErrors } = readShell(line);
+  if (hasErrors || UNPREDICTABLE.some((type) => syntax.has(type))) return false;
+  return commands.every((command) => filesWritten(command).length === 0 && onlyReads(command));
 }

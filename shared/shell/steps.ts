@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parse } from 'shell-quote';
+import { type PipelineNode, parse, type Word as ShellWord, type WordPart } from 'unbash';
 
 export type Word = string | { glob: string };
 
@@ -12,45 +12,71 @@ export interface Step {
   negated: boolean;
 }
 
-const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
-const SHELL_WORDS = /^(\.|:|\[\[|\{|case|command|eval|exec|exit|export|for|if|set|source|type|unset|until|while)$/;
-
-/** Syntax that shell-quote would read differently from a shell, wherever it is not quoted. */
-function hasShellSyntax(command: string): boolean {
-  const unescaped = command.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\./gs, (quoted) =>
-    quoted === '\\\n' || (quoted.startsWith('"') && /`|\$[\w{(?@*#!$]/.test(quoted.replace(/\\./gs, ''))) ? '$' : '_',
-  );
-  return /[\n`$'"#\\]|(^|[\s=])~|\{.*(,|\.\.).*\}/.test(unescaped);
-}
+const BUILTINS = /^(\.|:|command|eval|exec|exit|export|set|source|type|unset)$/;
+const HOME_FOLDER = /^~|=([^=]*:)?~/;
 
 export const textOf = (word: Word): string => (typeof word === 'string' ? word : word.glob);
 
-/** The steps of `A=1 cmd`, `cd dir && cmd`, `a && b` and `! cmd`. Undefined for anything that needs a shell. */
-export function planCommand(command: string): Step[] | undefined {
-  if (hasShellSyntax(command)) return undefined;
-  const segments: Word[][] = [[]];
-  for (const token of parse(command, (name) => `$${name}`)) {
-    if (typeof token === 'string') segments.at(-1)?.push(token);
-    else if ('pattern' in token) segments.at(-1)?.push({ glob: token.pattern });
-    else if ('op' in token && token.op === '&&') segments.push([]);
-    else return undefined;
+function isLiteral(part: WordPart): boolean {
+  if (part.type === 'DoubleQuoted') return part.parts.every(({ type }) => type === 'Literal');
+  if (part.type === 'Glob') return part.parts?.every(isLiteral) ?? true;
+  return part.type === 'SingleQuoted' || part.type === 'Literal';
+}
+
+/** Whether a shell would do no more to the word than take its quotes off and expand its glob. */
+function isPlain({ parts, text }: ShellWord): boolean {
+  const outsideQuotes = parts?.map((part) => (part.type === 'Literal' ? part.text : '_')).join('') ?? text;
+  return !HOME_FOLDER.test(outsideQuotes) && (parts ?? []).every(isLiteral);
+}
+
+/** Brackets alone make no glob, since test ids such as `test_a[1]` and routes such as `[id]` have them. */
+const wordOf = ({ parts, value }: ShellWord): Word =>
+  parts?.some((part) => part.type === 'Glob' && part.kind !== 'bracket') ? { glob: value } : value;
+
+function plainCommand(node: PipelineNode, text: string): Omit<Step, 'cwd'> | undefined {
+  const negated =
+    node.type === 'Pipeline' &&
+    node.commands.length === 1 &&
+    node.prefixes.map(({ type }) => type).join() === 'Negation';
+  const command = negated ? node.commands[0] : node;
+  if (command?.type !== 'Command' || !command.name) return undefined;
+  // unbash reports no error for `name (` with no `)`, and drops the bracket.
+  if (text.slice(command.name.end).trimStart().startsWith('(')) return undefined;
+  const env: Record<string, string> = {};
+  for (const each of command.prefix) {
+    if (each.type !== 'Assignment' || each.append || each.index) return undefined;
+    if (each.value.type !== 'Word' || !isPlain(each.value)) return undefined;
+    env[each.name] = each.value.value;
   }
+  const words: Word[] = [];
+  for (const each of [command.name, ...command.suffix]) {
+    if (each.type !== 'Word' || !isPlain(each)) return undefined;
+    words.push(wordOf(each));
+  }
+  return { env, words, negated };
+}
+
+/** The commands of a text that is nothing but `a && b && …`. */
+function chainOf(text: string): readonly PipelineNode[] {
+  const { commands, errors } = parse(text);
+  const [statement] = commands;
+  // Shells disagree on what a backslash at the very end means.
+  if (!statement || statement.background || errors?.length || text.endsWith('\\')) return [];
+  const { command } = statement;
+  if (text.slice(command.pos, command.end).trim() !== text.trim()) return [];
+  if (command.type !== 'AndOr') return [command];
+  return command.operators.includes('||') ? [] : command.commands;
+}
+
+/** The steps of `A=1 cmd`, `cd dir && cmd`, `a && b` and `! cmd`. Undefined for anything that needs a shell. */
+export function planCommand(text: string): Step[] | undefined {
   const steps: Step[] = [];
   let cwd = '';
-  for (const words of segments) {
-    const negated = words[0] === '!';
-    if (negated) words.shift();
-    const env: Record<string, string> = {};
-    for (;;) {
-      const [, name, value = ''] = ASSIGNMENT.exec(textOf(words[0] ?? '')) ?? [];
-      if (!name) break;
-      env[name] = value;
-      words.shift();
-    }
-    const [program, folder] = words;
-    if (typeof program !== 'string' || !program || SHELL_WORDS.test(program)) return undefined;
-    if (program !== 'cd') steps.push({ env, cwd, words, negated });
-    else if (typeof folder !== 'string' || words.length !== 2 || negated) return undefined;
+  for (const command of chainOf(text).map((node) => plainCommand(node, text))) {
+    const [program, folder] = command?.words ?? [];
+    if (!command || typeof program !== 'string' || !program || BUILTINS.test(program)) return undefined;
+    if (program !== 'cd') steps.push({ ...command, cwd });
+    else if (typeof folder !== 'string' || command.words.length !== 2 || command.negated) return undefined;
     else cwd = posix.isAbsolute(folder) ? folder : posix.join(cwd, folder);
   }
   return steps.length > 0 ? steps : undefined;

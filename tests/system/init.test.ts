@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { siteOf } from '../../client/setup/site.ts';
-import { AGENT_VERBS } from '../../shared/goal/guard.ts';
 import { HOSTS } from '../../shared/goal/schema.ts';
+import { AGENT_VERBS } from '../../shared/rpc/verbs.ts';
 import { goalctl, openProject } from '../support/project.ts';
 import { PROGRAMS, SAMPLE, type ScratchOptions, scratchProject, writeFiles } from '../support/scratch.ts';
 

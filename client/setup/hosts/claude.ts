@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
-import { AGENT_VERBS } from '../../../shared/goal/guard.ts';
 import { DEFAULT_LIMITS } from '../../../shared/goal/limits.ts';
 import { readJsonFile } from '../../../shared/project/json-file.ts';
+import { AGENT_VERBS } from '../../../shared/rpc/verbs.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { TOOLS } from '../../mcp/tools.ts';
 import { GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';

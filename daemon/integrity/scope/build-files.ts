@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { leadsOut } from '../../../shared/relative-path.ts';
 import { readText, stampOf } from '../disk.ts';
 import type { Aspect, Tree } from '../types.ts';
 import { planFor, recipesOf } from './makefile.ts';
@@ -37,14 +38,14 @@ export function buildFilesOf(tree: Tree, cwd: string, program: string, args: str
   const plan = (path: string, wanted: string[]) => planFor(readText(tree.root, path) ?? '', wanted, isJust);
 
   return paths
-    .filter((path) => !path.startsWith('..') && !isAlias(path))
+    .filter((path) => !leadsOut(path) && !isAlias(path))
     .flatMap((path): BuildFile[] => {
       const own = plan(path, goals);
       const cwd = isJust ? posix.dirname(path) : start;
       const included = own.preamble
         .flatMap((line) => /^(?:-?include|import) (.*)/.exec(line)?.[1]?.match(/[^ '"]+/g) ?? [])
         .map((name) => posix.join(cwd, name))
-        .filter((name) => !/\.(d|env)$|^\.\./.test(name));
+        .filter((name) => !/\.(d|env)$/.test(name) && !leadsOut(name));
       return [
         { path, cwd, aspects: goals.map((goal) => `target:${goal}` as const), recipes: recipesOf(own) },
         ...included.map(

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { leadsOut } from '../../../shared/relative-path.ts';
 import { readText } from '../disk.ts';
 import type { Tree } from '../types.ts';
 import { isVendored } from './conventions.ts';
@@ -65,7 +66,7 @@ export class PackageScripts {
   /** The nearest manifest, and the places on the way to it where a new one would take over. */
   #nearest(folder: string): string[] {
     const manifest = posix.join(folder, 'package.json');
-    if (this.#tree.files.has(manifest) || /^\.(\/?$|\.)|^\//.test(folder)) return [manifest];
+    if (this.#tree.files.has(manifest) || manifest === 'package.json' || leadsOut(folder)) return [manifest];
     return [manifest, ...this.#nearest(posix.dirname(folder))];
   }
 

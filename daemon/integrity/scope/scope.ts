@@ -3,8 +3,8 @@ import { globMatcher } from '../../../shared/glob.ts';
 import { Pace } from '../../../shared/pace.ts';
 import { namesIn, stampOf } from '../disk.ts';
 import type { Aspect, Terms, Tree } from '../types.ts';
+import { CommandTracer } from './command-tracer.ts';
 import { isVendored, roleOf } from './conventions.ts';
-import { Reach } from './reach.ts';
 import { settingsIn } from './settings.ts';
 
 /**
@@ -22,15 +22,15 @@ export interface Scope {
 }
 
 export async function scopeOf(tree: Tree, terms: Terms, earlier?: Scope): Promise<Scope> {
-  const reach = new Reach(tree);
-  await reach.follow(terms.commands);
-  for (const [path, aspects] of earlier?.reached ?? []) reach.protect(path, ...aspects);
+  const tracer = new CommandTracer(tree);
+  await tracer.follow(terms.commands);
+  for (const [path, aspects] of earlier?.reached ?? []) tracer.protect(path, ...aspects);
   const isUnknown = earlier ? !earlier.tools : terms.commands.length === 0;
   return {
     protect: terms.protect,
-    tools: isUnknown ? undefined : [...new Set([...reach.tools, ...(earlier?.tools ?? [])])],
-    reached: [...reach.reached].map(([path, aspects]) => [path, [...aspects]]),
-    folders: [...new Set(['.', ...reach.folders, ...(earlier?.folders ?? [])])],
+    tools: isUnknown ? undefined : [...new Set([...tracer.tools, ...(earlier?.tools ?? [])])],
+    reached: [...tracer.reached].map(([path, aspects]) => [path, [...aspects]]),
+    folders: [...new Set(['.', ...tracer.folders, ...(earlier?.folders ?? [])])],
   };
 }
 

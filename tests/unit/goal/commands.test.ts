@@ -97,6 +97,14 @@ describe("the agent's shell lines", () => {
     'goalctl note "a; b"',
     'sed -n 1,20p a',
     'find . -name "*.ts" 2>&1',
+    'ls # > out',
+    "grep '$(make)' a",
+    "cat <<'EOF'\n$(make) > a\nEOF",
+    'diff <(ls a) <(ls b)',
+    '(cd a && ls) &>/dev/null',
+    'if test -f a; then cat a; fi',
+    'echo a >&2 2>&-',
+    'wc -l < a',
   ])('%s changes nothing', (line) => expect(isReadOnly(line)).toBe(true));
 
   test.each([
@@ -111,6 +119,40 @@ describe("the agent's shell lines", () => {
     'git stash',
     'git diff --output=a',
     'echo ${',
+    'echo "MODE=broken # for now" > .env',
+    "echo 'a # b' >> .env",
+    'echo a\\ #b > .env',
+    'echo a#b > .env',
+    "ls # it's here\necho a > b # that's all",
+    'echo "<<EOF"\nmake\nEOF',
+    'cat <<EOF > a\nb\nEOF',
+    'cat <<EOF\n$(make)\nEOF',
+    'cat <<EOF\na\nEOF\nmake',
+    'cat <<EOF | sh\nls\nEOF',
+    'cat <<< a > b',
+    'echo "$(make)"',
+    'echo `make`',
+    'echo $((1 + $(make)))',
+    'find . $(echo -delete)',
+    'ls > >(tee a)',
+    'cat <(echo a > b)',
+    'echo a &> b',
+    'echo a &>> b',
+    'echo a >| b',
+    'echo a >& b',
+    'echo a > 1',
+    'cat <> a',
+    '> a',
+    'GIT_PAGER=make git log',
+    'PATH=.; ls',
+    'for PATH in .; do ls; done',
+    'ls() { cat; }',
+    '(echo a > b)',
+    '(echo a) > b',
+    '{ echo a; } > b',
+    'echo "unclosed',
+    'ls )',
+    'cat <(ls &&)',
   ])('%j may change something', (line) => expect(isReadOnly(line)).toBe(false));
 
   const state = stateSchema.parse({ goals: [goalSchema.parse({ id: 'g', statement: 'x' })] });
@@ -133,6 +175,17 @@ describe("the agent's shell lines", () => {
     'curl --unix-socket=/run/goald/socket localhost/rpc',
     `node -e "require('fs').rmSync('../.goald/context.json')"`,
     'rm -rf ../.claude',
+    'echo "a # b"; goalctl pause',
+    'echo "$(goalctl pause)"',
+    'if true; then goalctl criterion remove c1; fi',
+    'time goalctl daemon stop',
+    'bash <<EOF\ngoalctl pause\nEOF',
+    'cat <<EOF | sh\ngoalctl pause\nEOF',
+    'ls )\ngoalctl pause',
+    'echo {} >| ../.goald/context.json',
+    '{ echo {}; } &> ../.goald/context.json',
+    '(cd /tmp && ls); rm -r ../.goald',
+    'for file in ../.goald/*; do rm $file; done',
     'echo {} > ../.claude/settings.local.json',
     `echo '{"disableAllHooks": true}' > ~/.claude/settings.json`,
   ])('%j is refused, while a goal is live', (line) => {
@@ -144,6 +197,9 @@ describe("the agent's shell lines", () => {
     'goalctl block "please run goalctl abandon"',
     'goalctl status --json | jq .goal',
     'goalctl set --help',
+    'goalctl doctor && goalctl daemon status',
+    'cat > stop.sh <<EOF\ngoalctl pause\nEOF',
+    'ls # ; goalctl pause',
     'cat ../.goald/context.json',
     'tail /state/goald/p/goals/g/c1.log | sort | uniq -c',
     'awk "/FAIL/" /state/goald/p/goals/g/c1.log',
@@ -153,6 +209,12 @@ describe("the agent's shell lines", () => {
     'tar --exclude .goald -cf a.tar .',
     'echo hi > ../.claude/commands/review.md',
   ])('%j is allowed', (line) => expect(refusal(line)).toBeUndefined());
+
+  test('a line that is too deep to read counts as a write, and a long one is still read', () => {
+    expect(isReadOnly(`cat ${'<(cat '.repeat(200)}${')'.repeat(200)}`)).toBe(false);
+    expect(isReadOnly(`echo $((${'1+'.repeat(50_000)}1))`)).toBe(false);
+    expect(refusal(`${'cd a;'.repeat(2_000)} goalctl pause`)).toContain('goalctl block');
+  });
 
   test('no line makes the guard or the planner throw', () => {
     const line = fc

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { Pace } from '../../../shared/pace.ts';
+import { leadsOut } from '../../../shared/relative-path.ts';
+import { capturesOutput, commandsInScript } from '../../../shared/shell/script.ts';
 import { readText, stampOf } from '../disk.ts';
 import type { Aspect, Command, Tree } from '../types.ts';
 import { buildFilesOf } from './build-files.ts';
@@ -7,7 +9,6 @@ import { languageOf, roleOf } from './conventions.ts';
 import { PackageScripts } from './package-scripts.ts';
 import { isCheckScript, isShell, isTooling } from './script-or-program.ts';
 import { isTool, settingsIn } from './settings.ts';
-import { simpleCommands } from './shell.ts';
 
 const SHELL = /^((ba|z|da)?sh|source|\.)$/;
 const INTERPRETER = /^(node|tsx|ts-node|zx|bun|deno|python[\d.]*|pypy3?|ruby|perl|php|go|java|coverage|uv)$/;
@@ -20,14 +21,14 @@ const PRELOAD_FLAG = /^(-r|--(require|import|loader|test-reporter))$/;
 const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.py', '.json'];
 
 interface Step extends Command {
-  /** Whether its exit code alone is a verdict. */
+  /** Whether its exit code is the check's answer, with no other command reading its output. */
   alone: boolean;
-  /** The folder of the script that it stands in. */
-  beside?: string;
+  /** The folder of the script that holds this command. */
+  scriptFolder?: string;
 }
 
 /** Follows commands to the scripts, package scripts, make targets and tools that they run. */
-export class Reach {
+export class CommandTracer {
   readonly reached = new Map<string, Set<Aspect>>();
   readonly tools = new Set<string>();
   readonly folders = new Set<string>();
@@ -51,16 +52,16 @@ export class Reach {
     for (const folder of this.folders) this.#setupFiles(folder);
   }
 
-  /** Returns whether this is news. */
+  /** Returns whether the path gained an aspect, so that each file is followed once. */
   protect(path: string, ...aspects: Aspect[]): boolean {
-    if (/^(\.\.)?\/|[$*]/.test(path)) return false;
+    if (leadsOut(path) || /[$*]/.test(path)) return false;
     const known = this.reached.get(path) ?? new Set();
     this.reached.set(path, new Set([...known, ...aspects]));
     return aspects.some((aspect) => !known.has(aspect));
   }
 
   #queue(step: Step): void {
-    if (!step.cwd.startsWith('..') && step.cwd.length < 1000) this.#steps.set(JSON.stringify(step), step);
+    if (!leadsOut(step.cwd) && step.cwd.length < 1000) this.#steps.set(JSON.stringify(step), step);
   }
 
   #path(folder: string, word: string): string {
@@ -68,19 +69,20 @@ export class Reach {
   }
 
   #exists(path: string): boolean {
-    return this.#tree.files.has(path) || (!path.startsWith('..') && stampOf(this.#tree.root, path) !== undefined);
+    return this.#tree.files.has(path) || (!leadsOut(path) && stampOf(this.#tree.root, path) !== undefined);
   }
 
-  #shell(text: string, start: string, beside?: string): void {
-    const alone = !beside && !/(?<!\|)\|(?!\|)|\$\(|`/.test(text);
+  #shell(text: string, start: string, scriptFolder?: string): void {
+    const alone = !scriptFolder && !capturesOutput(text);
     let cwd = start;
-    for (const argv of simpleCommands(text)) {
+    for (const argv of commandsInScript(text)) {
       if (argv[0] !== 'cd' && argv[0] !== 'pushd') {
         // Whether a `cd` still holds depends on subshells and branches, so a script's command is tried in both places.
-        for (const folder of beside ? [cwd, start] : [cwd]) this.#queue({ cwd: folder, argv, alone, beside });
+        for (const folder of scriptFolder ? [cwd, start] : [cwd])
+          this.#queue({ cwd: folder, argv, alone, scriptFolder });
       } else {
         const next = this.#path(cwd, argv[1] ?? '');
-        cwd = /^\.\.|\$/.test(next) ? start : next;
+        cwd = leadsOut(next) || next.includes('$') ? start : next;
       }
     }
   }
@@ -102,7 +104,7 @@ export class Reach {
     if (SHELL.test(program)) {
       const inline = rest.findIndex((word) => /^-\w*c$/.test(word));
       const file = rest.find((word, at) => !word.startsWith('-') && !/^-\w*o$/.test(rest[at - 1] ?? ''));
-      if (inline >= 0) this.#shell(rest[inline + 1] ?? '', cwd, step.beside);
+      if (inline >= 0) this.#shell(rest[inline + 1] ?? '', cwd, step.scriptFolder);
       else if (file) this.#script(step, file);
     } else if (INTERPRETER.test(program)) this.#interpreted(step);
     if (WRAPPER.test(program) || /^(exec|dlx)$/.test(rest[0] ?? '')) {
@@ -164,10 +166,10 @@ export class Reach {
     }
   }
 
-  #script({ cwd, argv, alone, beside }: Step, word: string): void {
-    const places = [cwd, ...(beside ? [beside, '.'] : [])].map((folder) => this.#path(folder, word));
+  #script({ cwd, argv, alone, scriptFolder }: Step, word: string): void {
+    const places = [cwd, ...(scriptFolder ? [scriptFolder, '.'] : [])].map((folder) => this.#path(folder, word));
     const path = places.find((place) => this.#exists(place)) ?? this.#path(cwd, word);
-    if (path.startsWith('..')) return;
+    if (leadsOut(path)) return;
     const text = readText(this.#tree.root, path);
     const hasArguments = argv.slice(argv.indexOf(word) + 1 || argv.indexOf('-m') + 2 || argv.length).length > 0;
     if (isCheckScript(path, text, { alone, hasArguments })) this.#define(path, text, cwd);
@@ -175,16 +177,16 @@ export class Reach {
 
   #define(path: string, text: string | undefined, cwd: string): void {
     if (!this.protect(path, 'whole') || !text || /(gradlew|mvnw)$/.test(path)) return;
-    const beside = posix.dirname(path);
-    if (isShell(path, text)) this.#shell(text, cwd, beside);
+    const scriptFolder = posix.dirname(path);
+    if (isShell(path, text)) this.#shell(text, cwd, scriptFolder);
     else if (languageOf(path)) {
       // What other languages run is in their strings: 'npm run lint', or ['npm', 'run', 'lint'].
       const joined = text.replace(/^[ \t]*(\/\/|\/?\*|#).*/gm, '').replace(/['"],\s*\[?\s*['"]/g, ' ');
       for (const [, , content = ''] of joined.matchAll(/(['"`])([\w.][^'"`\n]{1,200})\1/g)) {
-        if (content.includes(' ')) this.#shell(content, cwd, beside);
+        if (content.includes(' ')) this.#shell(content, cwd, scriptFolder);
         else this.#noteTools([content]);
       }
-      for (const helper of this.#mentioned(text, [beside, cwd])) {
+      for (const helper of this.#mentioned(text, [scriptFolder, cwd])) {
         if (isTooling(helper) && !roleOf(helper)) this.#define(helper, readText(this.#tree.root, helper), cwd);
       }
     }
