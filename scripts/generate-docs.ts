@@ -1,7 +1,8 @@
 // Writes the docs that derive from the code. With --check, fails instead if any is out of date.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { COMMON_FLAGS, GROUPS } from '../client/commands/table.ts';
+import { COMMON_FLAGS } from '../client/commands/command.ts';
+import { GROUPS } from '../client/commands/table.ts';
 import { synopsis } from '../client/commands/usage.ts';
 import { goalSchema } from '../shared/goal/schema.ts';
 import { goalTerms } from '../shared/goal/terms.ts';

@@ -25,6 +25,8 @@ export interface Context {
   flags: Flags;
   /** The session whose own goal is meant. */
   session?: string;
+  /** Every command, for completions. */
+  commands: Command[];
   /** `goalctl` or `/goal`, for naming the next step. */
   program: string;
   /** Undefined for a command typed in a host, which has one answer and no more. */
@@ -69,6 +71,14 @@ export interface Command {
   /** Loaded on use, so that no command pays for another's libraries. */
   load(): Promise<Run>;
 }
+
+export const COMMON_FLAGS: Record<string, Flag> = {
+  json: { help: 'print JSON' },
+  yes: { short: 'y', help: 'do not ask first' },
+  directory: { short: 'C', value: 'DIR', help: 'run as if in DIR' },
+  session: { value: 'ID', help: "mean this session's own goal" },
+  help: { short: 'h', help: 'show how a command is used' },
+};
 
 export const EXIT = { done: 0, not_met: 1, bad_input: 2, refused: 3, no_daemon: 4, not_saved: 4 } as const;
 

@@ -2,8 +2,8 @@ import { parseArgs } from 'node:util';
 import { distance } from 'fastest-levenshtein';
 import { badInput } from '../../shared/errors.ts';
 import { clip, oneLine } from '../../shared/text.ts';
-import type { Command, Flags } from './command.ts';
-import { COMMANDS, COMMON_FLAGS } from './table.ts';
+import { COMMON_FLAGS, type Command, type Flags } from './command.ts';
+import { COMMANDS } from './table.ts';
 import { synopsis } from './usage.ts';
 
 export interface Parsed {

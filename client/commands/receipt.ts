@@ -1,67 +1,10 @@
 import { requireMove } from '../../shared/goal/moves.ts';
-import { isManual, usageOf } from '../../shared/goal/queries.ts';
-import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import { receiptOf } from '../../shared/goal/receipt.ts';
 import { readStatus } from '../connection/status.ts';
 import { receiptMarkdown } from '../terminal/receipt-view.ts';
 import type { Run } from './command.ts';
 
-function entryFor(criterion: Criterion) {
-  const { id, description, status, verify_command, verify_report, verify_expect, result, before, claim, sign_off } =
-    criterion;
-  return {
-    id,
-    description,
-    status,
-    command: verify_command,
-    report: verify_report,
-    expect: verify_expect,
-    how: isManual(criterion) ? 'manual' : verify_command ? 'run' : 'observed',
-    result: result?.kind ?? null,
-    reason: result?.reason ?? null,
-    exit_code: result?.exit_code ?? null,
-    before,
-    after: result?.figures ?? null,
-    output_tail: result?.excerpt ?? null,
-    at: result?.at ?? sign_off?.at ?? null,
-    commit: result?.commit ?? null,
-    tree: result?.tree ?? null,
-    claim,
-    sign_off,
-  };
-}
-
-function receiptOf(goal: Goal) {
-  const { id, statement, status, set_at, achieved_at, ending, weakening, blockers } = goal;
-  const criteria = goal.criteria.map(entryFor);
-  const last = criteria
-    .filter(({ tree }) => tree)
-    .sort((a, b) => String(a.at).localeCompare(String(b.at)))
-    .at(-1);
-  return {
-    id,
-    statement,
-    status,
-    set_at,
-    achieved_at,
-    ending,
-    blockers,
-    criteria,
-    proven: status === 'achieved' && ending?.how !== 'overridden',
-    commit: last?.commit ?? null,
-    tree: last?.tree ?? null,
-    usage: usageOf(goal, Date.now()),
-    tests: {
-      added: weakening.added_tests,
-      approved: weakening.approved,
-      unreviewed: weakening.findings,
-      reason: weakening.reason,
-    },
-  };
-}
-
-export type Receipt = ReturnType<typeof receiptOf>;
-
 export const receipt: Run = async ({ connection, session }) => {
-  const json = receiptOf(requireMove((await readStatus(connection, session)).goal, 'print a receipt for'));
+  const json = receiptOf(requireMove((await readStatus(connection, session)).goal, 'print a receipt for'), Date.now());
   return { text: receiptMarkdown(json), json };
 };

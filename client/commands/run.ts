@@ -8,6 +8,7 @@ import { shellCaller } from '../connection/caller.ts';
 import { createPaint } from '../terminal/paint.ts';
 import { EXIT, type Io, type Outcome, textFlag } from './command.ts';
 import { familyOf, leadingWords, parseCommand, requireCommonFlags } from './parse.ts';
+import { COMMANDS } from './table.ts';
 import { commandUsage, familyUsage, usage } from './usage.ts';
 
 const said = (text: string): Outcome => ({ text, json: { text } });
@@ -49,6 +50,7 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     isLive,
     canAsk: isLive,
     confirm,
+    commands: COMMANDS,
     program: 'goalctl',
     session: textFlag(flags, 'session'),
     connection,

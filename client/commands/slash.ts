@@ -1,4 +1,4 @@
-import { badInput, messageOf } from '../../shared/errors.ts';
+import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { plain } from '../../shared/text.ts';
 import { connectionOf, type HostSession } from '../connection/session.ts';
 import { readStatus } from '../connection/status.ts';
@@ -7,6 +7,7 @@ import { statusText } from '../terminal/status-view.ts';
 import { type Context, textFlag } from './command.ts';
 import { parseCommand } from './parse.ts';
 import { slashArguments } from './slash-line.ts';
+import { COMMANDS } from './table.ts';
 import { commandUsage, SLASH_USAGE } from './usage.ts';
 
 export interface SlashAnswer {
@@ -19,11 +20,20 @@ export interface SlashAnswer {
 
 const MAX_LINE = 20_000;
 
-/** Errors name the next step as a terminal command. Most of those can be typed here too. */
-const inHostWords = (message: string) =>
-  message
-    .replace(/`goalctl \w+` or (?=`\/goal)/, '')
-    .replace(/`goalctl (?!logs|daemon|edit|doctor|\w+` in)/g, '`/goal ');
+/** The first words of the commands that can be typed after `/goal`. */
+const SLASH_VERBS = new Set(COMMANDS.flatMap(({ name, terminalOnly }) => (terminalOnly ? [] : name.split(' ', 1))));
+
+/** An error as a host shows it: each `goalctl` command that it names becomes `/goal`, if it can be typed there. */
+export function slashFailure(error: unknown): SlashAnswer {
+  const message = plain(messageOf(error));
+  // A fault in reaching the daemon is one to look into from a terminal.
+  if (isGoalError(error) && error.kind === 'no_daemon') return { text: message, failed: true };
+  const text = message
+    .replace(/`goalctl (\w+)/g, (mention, verb) => (SLASH_VERBS.has(verb) ? `\`/goal ${verb}` : mention))
+    // Some messages offer both forms, which now read the same.
+    .replace(/(`\/goal \w+`) or \1/g, '$1');
+  return { text, failed: true };
+}
 
 async function answer(session: HostSession, line: string, ask?: Context['confirm']): Promise<SlashAnswer> {
   const connection = connectionOf(session, 'slash');
@@ -39,11 +49,13 @@ async function answer(session: HostSession, line: string, ask?: Context['confirm
   const { command, args, flags } = parseCommand('/goal', slashArguments(line, session.id));
   if (flags.help) return { text: commandUsage('/goal', command) };
   if (command.terminalOnly || flags.directory || flags.watch) {
-    throw badInput(`Run \`goalctl ${command.name}\` in a terminal for that. For a new goal, use \`/goal set …\`.`);
+    const text = `Run \`goalctl ${command.name}\` in a terminal for that. For a new goal, use \`/goal set …\`.`;
+    return { text, failed: true };
   }
   const run = await command.load();
   const context = {
     ...view,
+    commands: COMMANDS,
     connection,
     cwd: session.cwd,
     args,
@@ -62,12 +74,9 @@ async function answer(session: HostSession, line: string, ask?: Context['confirm
 /** Runs what the user typed after `/goal`. Typing it is the confirmation, unless the host can ask. Never rejects. */
 export async function runSlash(session: HostSession, line: string, ask?: Context['confirm']): Promise<SlashAnswer> {
   try {
-    const { text, prompt } = await answer(session, line, ask);
-    return { text: plain(text), prompt };
+    const reply = await answer(session, line, ask);
+    return { ...reply, text: plain(reply.text) };
   } catch (error) {
-    return {
-      text: inHostWords(plain(messageOf(error))),
-      failed: true,
-    };
+    return slashFailure(error);
   }
 }

@@ -1,4 +1,4 @@
-import type { Command, Flag } from './command.ts';
+import type { Command } from './command.ts';
 import { defining, following, running, steering, working } from './goal-commands.ts';
 import { historyCommands } from './history-commands.ts';
 import { setupCommands } from './setup-commands.ts';
@@ -14,11 +14,3 @@ export const GROUPS: Record<string, Command[]> = {
 };
 
 export const COMMANDS = Object.values(GROUPS).flat();
-
-export const COMMON_FLAGS: Record<string, Flag> = {
-  json: { help: 'print JSON' },
-  yes: { short: 'y', help: 'do not ask first' },
-  directory: { short: 'C', value: 'DIR', help: 'run as if in DIR' },
-  session: { value: 'ID', help: "mean this session's own goal" },
-  help: { short: 'h', help: 'show how a command is used' },
-};

@@ -1,5 +1,6 @@
 import type { Command, Flag } from './command.ts';
-import { COMMON_FLAGS, GROUPS } from './table.ts';
+import { COMMON_FLAGS } from './command.ts';
+import { GROUPS } from './table.ts';
 
 export const synopsis = ({ name, args }: Command): string =>
   [name, args?.replaceAll('...', '')].filter(Boolean).join(' ');

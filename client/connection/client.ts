@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { badInput, type ErrorKind, GoalError, messageOf } from '../../shared/errors.ts';
+import { badInput, codeOf, type ErrorKind, GoalError } from '../../shared/errors.ts';
 import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 import type { Caller, MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
 import { LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
@@ -29,12 +29,12 @@ const SILENCE_MS = 10_000;
 const ATTEMPTS = 3;
 const DOWN = /^(ENOENT|ECONNREFUSED|ECONNRESET|EAGAIN)$/;
 
+const NOT_RUNNING = 'DAEMON_NOT_RUNNING';
+
 const noDaemon = (message: string) => new GoalError('no_daemon', message);
 
-const NOT_RUNNING = 'The daemon is not running';
-
-/** Simply down, as against frozen or out of reach. */
-export const isNotRunning = (error: unknown): boolean => messageOf(error).startsWith(NOT_RUNNING);
+/** Whether a call failed because no daemon runs, rather than because one is frozen or out of reach. */
+export const isNotRunning = (error: unknown): boolean => codeOf(error) === NOT_RUNNING;
 
 function explain(response: Response, { paths, env }: Connection): GoalError {
   if (response.kind === 'frozen') {
@@ -49,7 +49,8 @@ function explain(response: Response, { paths, env }: Connection): GoalError {
     return noDaemon(`A sandbox keeps this shell from goald's socket. Call goald's MCP tools instead: ${tools}.`);
   }
   const why = env.GOALD_NO_DAEMON === '1' ? ', and GOALD_NO_DAEMON=1 keeps it from starting' : '';
-  return noDaemon(`${NOT_RUNNING}${why}. Start it with \`goalctl daemon start\`.`);
+  const error = noDaemon(`The daemon is not running${why}. Start it with \`goalctl daemon start\`.`);
+  return Object.assign(error, { code: NOT_RUNNING });
 }
 
 function resultOf<Value>(body: string): Value {
@@ -85,11 +86,11 @@ export async function call<Name extends MethodName>(
     if (response.kind === 'answered' && response.status !== LEAVING) return resultOf(response.body);
     const isDown = response.kind === 'unreachable' && DOWN.test(response.code);
     const isLeaving = response.kind === 'answered' || (response.kind === 'dropped' && options.repeatable);
-    // A daemon that makes way for this build must be replaced even by a call that would not have started one.
+    // An older daemon exits when this build calls it. Replace it, even if this call would not have started one.
     const starts = response.kind === 'answered' ? env.GOALD_NO_DAEMON !== '1' : mayStart;
     if (attempt === ATTEMPTS || !starts || !(isDown || isLeaving)) throw explain(response, connection);
     await (await import('./launch.ts')).launchDaemon(paths, env, node);
-    // It has just shown itself alive, on a machine that may be busy starting its rivals.
+    // The daemon has just started, so it is not frozen. Other callers may be starting daemons too, so allow it longer.
     silenceMs = SILENCE_MS;
   }
 }

@@ -1,5 +1,5 @@
 import { Database, type GraphConfig } from '../../shared/graph/database.ts';
-import type { Project, Step } from './projects.ts';
+import type { Project, TimelineEntry } from './project.ts';
 
 const ANSWER_MS = 5_000;
 const PAGE = 5_000;
@@ -45,9 +45,14 @@ export class GraphReader {
     return this.#database.transact('READ', (query) => query<Row>(cypher, parameters));
   }
 
-  async *#timeline(project: Project['key'], goal: string): AsyncIterable<Step> {
+  async *#timeline(project: Project['key'], goal: string): AsyncIterable<TimelineEntry> {
     for (let after: number | undefined = 0; after !== undefined; ) {
-      const steps: Step[] = await this.#read<Step>(TIMELINE, { project, goal, after, page: BigInt(PAGE) });
+      const steps: TimelineEntry[] = await this.#read<TimelineEntry>(TIMELINE, {
+        project,
+        goal,
+        after,
+        page: BigInt(PAGE),
+      });
       yield* steps;
       after = steps[PAGE - 1]?.seq;
     }

@@ -1,42 +1,32 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { messageOf } from '../../shared/errors.ts';
-import { type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
+import { readApproved } from '../../shared/project/approved.ts';
 import { historyKey, mentioning, milestones, readHistory } from '../../shared/project/history.ts';
-import { type GoalSummary, isAboutGoal, summarizeGoals } from '../../shared/project/history-summary.ts';
+import { isAboutGoal, summarizeGoals } from '../../shared/project/history-summary.ts';
 import { stateHome } from '../../shared/project/paths.ts';
 import type { Connection } from '../connection/client.ts';
-
-/** An entry of a timeline, which the files and the database can both give. */
-export type Step = Pick<HistoryEntry, 'seq' | 'at' | 'action' | 'note' | 'actor'>;
-
-export interface Project {
-  key: string | undefined;
-  root: string;
-  machine: string;
-  goals: GoalSummary[];
-  timeline(goalId: string): AsyncIterable<Step>;
-}
+import type { Project } from './project.ts';
 
 export interface Found {
   projects: Project[];
   source: 'project' | 'machine' | 'neo4j';
-  /** What the answer covers, where that is not plain. */
+  /** What the answer covers, if the user might expect otherwise. */
   remark?: string;
 }
 
-interface Place {
+interface HistoryFile {
   id: string;
   root: string;
   history: string;
 }
 
-async function readProject(place: Place, goalId: string | undefined): Promise<Project> {
-  const { root, history } = place;
+async function readProject(file: HistoryFile, goalId: string | undefined): Promise<Project> {
+  const { root, history } = file;
   const narrow = goalId ? mentioning(goalId) : (lines: Buffer[]) => lines;
   const goals = await summarizeGoals(readHistory(history, { select: (lines) => milestones(narrow(lines)) }));
   return {
-    key: await historyKey(place),
+    key: await historyKey(file),
     root,
     machine: hostname(),
     goals: goals.filter(({ id }) => !goalId || id === goalId),
@@ -57,7 +47,7 @@ function rootOf(folder: string): string | undefined {
   }
 }
 
-function placesUnder(home: string): Place[] {
+function historiesUnder(home: string): HistoryFile[] {
   return (existsSync(home) ? readdirSync(home) : [])
     .map((id) => ({ id, root: rootOf(`${home}/${id}`) ?? id, history: `${home}/${id}/history.jsonl` }))
     .filter(({ history }) => existsSync(history));
@@ -70,7 +60,7 @@ export async function withProjects<Value>(
   use: (found: Found) => Value | Promise<Value>,
 ): Promise<Value> {
   const local: Project[] = [];
-  for (const place of all ? placesUnder(stateHome(env)) : [paths]) local.push(await readProject(place, goalId));
+  for (const file of all ? historiesUnder(stateHome(env)) : [paths]) local.push(await readProject(file, goalId));
   const found = (source: Found['source'], projects: Project[], remark?: string): Found => ({
     source,
     remark,

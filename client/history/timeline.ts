@@ -1,6 +1,7 @@
 import { plural } from '../../shared/text.ts';
 import type { Context, Io, Outcome } from '../commands/command.ts';
-import type { Found, Step } from './projects.ts';
+import type { TimelineEntry } from './project.ts';
+import type { Found } from './projects.ts';
 import { goalHeading, placeOf, stepLine } from './views.ts';
 
 const WRITE_CHARS = 64 * 1024;
@@ -11,8 +12,8 @@ const goalsOf = ({ projects }: Found) =>
   projects.flatMap((project) => project.goals.map((goal) => ({ project, goal })));
 
 function headingOf({ project, goal }: ReturnType<typeof goalsOf>[number], { source }: Found, { paint }: Context) {
-  const place = source === 'project' ? '' : `${paint('dim', placeOf(project, source === 'neo4j'))}\n`;
-  return place + goalHeading(goal, paint);
+  const file = source === 'project' ? '' : `${paint('dim', placeOf(project, source === 'neo4j'))}\n`;
+  return file + goalHeading(goal, paint);
 }
 
 /** A timeline can have a million steps, so it is printed as it is read. */
@@ -45,7 +46,7 @@ async function latestSteps(found: Found, context: Context): Promise<Outcome> {
   const goals = [];
   for (const each of goalsOf(found)) {
     const { project, goal } = each;
-    const timeline: Step[] = [];
+    const timeline: TimelineEntry[] = [];
     let earlier = 0;
     for await (const step of project.timeline(goal.id)) {
       if (timeline.push(step) > HOST_STEPS && timeline.shift()) earlier++;

@@ -3,7 +3,7 @@ import type { GoalSummary } from '../../shared/project/history-summary.ts';
 import { clip, formatDuration, oneLine, plural } from '../../shared/text.ts';
 import type { Paint, Style } from '../terminal/paint.ts';
 import { localTime } from './local-time.ts';
-import type { Project, Step } from './projects.ts';
+import type { Project, TimelineEntry } from './project.ts';
 import type { Statistics } from './statistics.ts';
 
 const STATEMENT_BYTES = 100;
@@ -65,7 +65,7 @@ export function goalHeading(goal: GoalSummary, paint: Paint): string {
   return `${paint('bold', oneLine(statement))}\n${oneLine(id)} · ${used} · ${outcome}\n`;
 }
 
-export function stepLine({ at, action, note, actor }: Step, paint: Paint): string {
+export function stepLine({ at, action, note, actor }: TimelineEntry, paint: Paint): string {
   const who = actor.role === 'goald' ? '' : paint('dim', `  by ${oneLine(actorName(actor))}`);
   return `${paint('dim', localTime(at))}  ${highlight(oneLine(action).padEnd(19), paint)}  ${oneLine(note)}${who}`;
 }

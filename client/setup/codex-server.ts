@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { BUILD } from '../../shared/rpc/protocol.ts';
-import type { Site } from './host-setup.ts';
+import type { InstallTarget } from './host-setup.ts';
 
 const ANSWER_MS = 20_000;
 
@@ -13,7 +13,7 @@ export interface CodexView {
 }
 
 /** Starts a private `codex app-server`, which runs no hook and no model for these questions. */
-export async function askCodex(program: string, { paths: { root: cwd }, env }: Site): Promise<CodexView> {
+export async function askCodex(program: string, { paths: { root: cwd }, env }: InstallTarget): Promise<CodexView> {
   const server = spawn(program, ['app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
   const reader = createInterface({ input: server.stdout });
   const lines = reader[Symbol.asyncIterator]();

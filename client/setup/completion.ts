@@ -1,7 +1,6 @@
 import { badInput } from '../../shared/errors.ts';
 import { clip, oneLine } from '../../shared/text.ts';
-import { type Flag, type Run, textFlag } from '../commands/command.ts';
-import { COMMANDS, COMMON_FLAGS } from '../commands/table.ts';
+import { COMMON_FLAGS, type Command, type Flag, type Run, textFlag } from '../commands/command.ts';
 
 // Each script asks goalctl, so that a saved one never goes out of date. With no answer, the shell offers files.
 
@@ -41,11 +40,11 @@ const flagNamed = (flags: Flags, word = '') =>
 const choicesIn = (slot = ''): Candidate[] =>
   /^\[?[a-z]+(\|[a-z]+)+\]?$/.test(slot) ? (slot.match(/[a-z]+/g) ?? []).map((word) => [word, '']) : [];
 
-function candidates(before: string[], current: string): Candidate[] {
+function candidates(commands: Command[], before: string[], current: string): Candidate[] {
   const words = before.filter(
     (word, index) => !word.startsWith('-') && !flagNamed(COMMON_FLAGS, before[index - 1])?.value,
   );
-  const command = COMMANDS.find(({ name, aliases = [] }) =>
+  const command = commands.find(({ name, aliases = [] }) =>
     [name, ...aliases].some((each) => `${words.join(' ')} `.startsWith(`${each} `)),
   );
   const flags: Flags = { ...command?.flags, ...COMMON_FLAGS };
@@ -53,7 +52,7 @@ function candidates(before: string[], current: string): Candidate[] {
   if (awaited) return choicesIn(awaited);
   if (current.startsWith('-')) return Object.entries(flags).map(([name, { help }]) => [`--${name}`, help]);
   if (command) return choicesIn(command.args?.split(' ')[words.length - command.name.split(' ').length]);
-  const next = COMMANDS.flatMap(({ name, summary }): Candidate[] => {
+  const next = commands.flatMap(({ name, summary }): Candidate[] => {
     const parts = name.split(' ');
     const word = words.every((each, index) => each === parts[index]) && parts[words.length];
     return word ? [[word, parts.length > words.length + 1 ? `The ${word} commands` : summary]] : [];
@@ -61,7 +60,7 @@ function candidates(before: string[], current: string): Candidate[] {
   return [...new Map(next)];
 }
 
-export const completion: Run = async ({ args: [shell = ''], flags }) => {
+export const completion: Run = async ({ args: [shell = ''], flags, commands }) => {
   const script = SCRIPTS.get(shell.toLowerCase());
   if (!script) {
     throw badInput(
@@ -71,6 +70,6 @@ export const completion: Run = async ({ args: [shell = ''], flags }) => {
   const typed = textFlag(flags, 'words')?.split('\n').slice(1);
   if (!typed) return { text: script, json: { script } };
   const current = typed.pop() ?? '';
-  const found = candidates(typed, current).filter(([word]) => word.startsWith(current));
+  const found = candidates(commands, typed, current).filter(([word]) => word.startsWith(current));
   return { text: found.map((candidate) => candidate.join('\t')).join('\n'), json: Object.fromEntries(found) };
 };

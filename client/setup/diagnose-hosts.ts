@@ -4,15 +4,15 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';
 import { isInPlace, type Labelled } from './additions.ts';
-import type { Diagnosis, Site } from './host-setup.ts';
+import type { Diagnosis, InstallTarget } from './host-setup.ts';
 import { hasPlugin } from './hosts/claude.ts';
 import { HOST_SETUPS } from './hosts/index.ts';
 import { connectedHosts } from './install.ts';
+import { findOnPath, installTargetOf } from './install-target.ts';
 import { readRecord, type SetupRecord } from './record.ts';
-import { findOnPath, siteOf } from './site.ts';
 
 /** The files that lack one of these additions, or cannot be read. */
-function filesLacking({ paths }: Site, additions: Labelled[]): string[] {
+function filesLacking({ paths }: InstallTarget, additions: Labelled[]): string[] {
   const isLacking = (addition: Labelled) => {
     try {
       return !isInPlace(readTextFile(resolve(paths.root, addition.file)) ?? '', addition);
@@ -23,15 +23,15 @@ function filesLacking({ paths }: Site, additions: Labelled[]): string[] {
   return [...new Set(additions.filter(isLacking).map(({ file }) => file))];
 }
 
-function diagnoseAdditions(site: Site, host: Host, record?: SetupRecord): Diagnosis {
+function diagnoseAdditions(target: InstallTarget, host: Host, record?: SetupRecord): Diagnosis {
   const subject = 'setup';
   const remedy = `Run: goalctl init --host ${host}`;
   // This shell's Node may well be another than the one that was pinned.
-  const wanted = HOST_SETUPS[host].additions(siteOf({ ...site, node: record?.node }));
-  const lacking = filesLacking(site, wanted);
+  const wanted = HOST_SETUPS[host].additions(installTargetOf({ ...target, node: record?.node }));
+  const lacking = filesLacking(target, wanted);
   if (lacking.length === 0) return { subject, state: 'ok', detail: 'Everything that init writes is in place.' };
   const written = lacking.flatMap((file) => record?.files[file]?.additions ?? []);
-  if (!record || written.length === 0 || filesLacking(site, written).length > 0) {
+  if (!record || written.length === 0 || filesLacking(target, written).length > 0) {
     return {
       subject,
       state: 'fail',
@@ -49,16 +49,16 @@ function diagnoseAdditions(site: Site, host: Host, record?: SetupRecord): Diagno
       };
 }
 
-function diagnoseNode({ env }: Site, record?: SetupRecord): Diagnosis[] {
+function diagnoseNode({ env }: InstallTarget, record?: SetupRecord): Diagnosis[] {
   if (!record || existsSync(record.node)) return [];
   const fallback = findOnPath('node', env);
   const detail = `${record.node} is gone, and hooks ${fallback ? `use ${fallback} instead` : 'find no other on PATH'}.`;
   return [{ subject: 'node', state: fallback ? 'warn' : 'fail', detail, remedy: 'Run: goalctl init' }];
 }
 
-async function diagnoseHost(site: Site, host: Host, setup: Diagnosis): Promise<Diagnosis[]> {
+async function diagnoseHost(target: InstallTarget, host: Host, setup: Diagnosis): Promise<Diagnosis[]> {
   const { title, diagnose } = HOST_SETUPS[host];
-  const found = await (async () => diagnose(site))().catch((error): Diagnosis[] => [
+  const found = await (async () => diagnose(target))().catch((error): Diagnosis[] => [
     { subject: 'settings', state: 'fail', detail: messageOf(error) },
   ]);
   return [setup, ...found].map(({ subject, ...rest }) => ({
@@ -67,16 +67,16 @@ async function diagnoseHost(site: Site, host: Host, setup: Diagnosis): Promise<D
   }));
 }
 
-export async function diagnoseHosts(site: Site): Promise<Diagnosis[]> {
-  const record = readRecord(site.paths);
-  const setups = new Map(connectedHosts(site).map((host) => [host, diagnoseAdditions(site, host, record)]));
-  if (!setups.has('claude') && hasPlugin(site)) {
+export async function diagnoseHosts(target: InstallTarget): Promise<Diagnosis[]> {
+  const record = readRecord(target.paths);
+  const setups = new Map(connectedHosts(target).map((host) => [host, diagnoseAdditions(target, host, record)]));
+  if (!setups.has('claude') && hasPlugin(target)) {
     setups.set('claude', { subject: 'setup', state: 'ok', detail: 'Connected through the plugin.' });
   }
   if (setups.size === 0) {
     const detail = 'No agent is connected to goald in this project, so none is held to a goal.';
     return [{ subject: 'hooks', state: 'fail', detail, remedy: 'Run: goalctl init' }];
   }
-  const found = await Promise.all([...setups].map(([host, setup]) => diagnoseHost(site, host, setup)));
-  return [...found.flat(), ...diagnoseNode(site, record)];
+  const found = await Promise.all([...setups].map(([host, setup]) => diagnoseHost(target, host, setup)));
+  return [...found.flat(), ...diagnoseNode(target, record)];
 }

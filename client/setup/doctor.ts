@@ -7,8 +7,8 @@ import { EXIT, type Run } from '../commands/command.ts';
 import { type Connection, call } from '../connection/client.ts';
 import { diagnoseHosts } from './diagnose-hosts.ts';
 import type { Diagnosis } from './host-setup.ts';
+import { installTargetOf } from './install-target.ts';
 import { diagnoseShell } from './shell.ts';
-import { siteOf } from './site.ts';
 
 const COLOURS = { ok: 'green', warn: 'yellow', fail: 'red' } as const;
 
@@ -106,11 +106,11 @@ async function diagnoseDaemon(connection: Connection): Promise<Diagnosis[]> {
 }
 
 export const doctor: Run = async ({ connection, paint }) => {
-  const site = siteOf(connection);
+  const target = installTargetOf(connection);
   const checks = [
-    ...(await diagnoseHosts(site)),
-    diagnoseShell(site),
-    ...diagnoseConfigs(site.paths),
+    ...(await diagnoseHosts(target)),
+    diagnoseShell(target),
+    ...diagnoseConfigs(target.paths),
     ...(await diagnoseDaemon(connection)),
   ];
   const width = Math.max(...checks.map(({ subject }) => subject.length));

@@ -1,14 +1,14 @@
 import type { Host } from '../../shared/goal/schema.ts';
 import { namesBundle } from './additions.ts';
-import type { Addition, Site } from './host-setup.ts';
+import type { Addition, InstallTarget } from './host-setup.ts';
 
 // What the hosts whose hooks are programs have in common.
 
 export const MCP_SERVER = 'goald';
 
-export const mcpServer = (site: Site, host: Host) => ({
+export const mcpServer = (target: InstallTarget, host: Host) => ({
   command: '/bin/sh',
-  args: ['-c', site.launcher('goalctl', 'mcp', '--host', host)],
+  args: ['-c', target.launcher('goalctl', 'mcp', '--host', host)],
 });
 
 /** A group that also holds a hook of the user's is theirs. */

@@ -12,7 +12,7 @@ export type Addition =
   | { kind: 'block'; file: string; content: string };
 
 /** This installation of goald, in this project. */
-export interface Site {
+export interface InstallTarget {
   paths: Paths;
   env: Env;
   /** The Node that runs it. */
@@ -36,9 +36,9 @@ export interface HostSetup {
   title: string;
   /** The host counts as installed when this program is on PATH. */
   program: string;
-  additions(site: Site): Addition[];
+  additions(target: InstallTarget): Addition[];
   /** What `init` tells the user afterwards, such as steps that only they can take. */
-  notes(site: Site): string[];
+  notes(target: InstallTarget): string[];
   /** What `doctor` looks at beyond the additions being in place: trust, sandbox, hooks turned off. */
-  diagnose(site: Site): Diagnosis[] | Promise<Diagnosis[]>;
+  diagnose(target: InstallTarget): Diagnosis[] | Promise<Diagnosis[]>;
 }

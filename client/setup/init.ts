@@ -11,16 +11,16 @@ import { requireUser } from './agent-guard.ts';
 import { type Edit, isChange, planEdit } from './edits.ts';
 import { trackedAmong } from './git.ts';
 import { hostNamed } from './host-name.ts';
-import type { Site } from './host-setup.ts';
+import type { InstallTarget } from './host-setup.ts';
 import { HOST_SETUPS } from './hosts/index.ts';
 import { connectedHosts, install, planRemoval } from './install.ts';
+import { findOnPath, installTargetOf } from './install-target.ts';
 import { removeService } from './service.ts';
 import { diagnoseShell } from './shell.ts';
-import { findOnPath, siteOf } from './site.ts';
 
-function chooseHosts(site: Site, names: string[]): Host[] {
-  const installed = () => HOSTS.filter((host) => findOnPath(HOST_SETUPS[host].program, site.env));
-  const chosen = [...(names.length > 0 ? names.map(hostNamed) : installed()), ...connectedHosts(site)];
+function chooseHosts(target: InstallTarget, names: string[]): Host[] {
+  const installed = () => HOSTS.filter((host) => findOnPath(HOST_SETUPS[host].program, target.env));
+  const chosen = [...(names.length > 0 ? names.map(hostNamed) : installed()), ...connectedHosts(target)];
   if (chosen.length > 0) return HOSTS.filter((host) => chosen.includes(host));
   throw badInput(`No coding agent was found on PATH. Name yours: goalctl init --host ${HOSTS.join('|')}`);
 }
@@ -50,24 +50,24 @@ export const init: Run = async (context) => {
     throw badInput("This is your home folder, where an agent's settings apply everywhere. Run init inside a project.");
   }
   requireInside(paths.root, paths.config);
-  const site = siteOf(connection);
-  const hosts = chooseHosts(site, listFlag(flags, 'host'));
-  const edits = await install(site, hosts, contextFileEdits(context));
+  const target = installTargetOf(connection);
+  const hosts = chooseHosts(target, listFlag(flags, 'host'));
+  const edits = await install(target, hosts, contextFileEdits(context));
   ensureProjectFolder(paths);
 
   const touched = edits.filter((edit) => isChange(edit) && edit.record && edit.path !== paths.config);
   const tracked = await trackedAmong(
-    site,
+    target,
     touched.flatMap(({ file, record }) => (record?.additions[0]?.label ? [] : file)),
   );
-  const shell = diagnoseShell(site);
+  const shell = diagnoseShell(target);
   const warnings = [
     ...tracked.map(
       (file) => `${file} is tracked by git. Leave goald's lines, which name this machine's paths, out of your commits.`,
     ),
     ...(shell.state === 'ok' ? [] : [`${shell.detail} ${shell.remedy}`]),
   ];
-  const notes = hosts.flatMap((host) => HOST_SETUPS[host].notes(site));
+  const notes = hosts.flatMap((host) => HOST_SETUPS[host].notes(target));
   const titles = new Intl.ListFormat('en').format(hosts.map((host) => HOST_SETUPS[host].title));
   const lines = [
     `goald is connected to ${titles} in ${plain(paths.root)}.`,
@@ -85,7 +85,7 @@ export const uninstall: Run = async (context) => {
   const { connection } = context;
   const { folder, live } = connection.paths;
   await requireUser(connection);
-  const { edits, remove } = await planRemoval(siteOf(connection));
+  const { edits, remove } = await planRemoval(installTargetOf(connection));
   remove();
   const hadService = removeService(connection);
   const { stopped } = (await stopDaemon(context)).json as { stopped: boolean };

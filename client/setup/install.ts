@@ -5,26 +5,32 @@ import { readTextFile } from '../../shared/project/json-file.ts';
 import { type Labelled, namesBundle } from './additions.ts';
 import { type Edit, ownFolders, planEdit, removeEmptyFolders, writeEdits } from './edits.ts';
 import { exclusion } from './git.ts';
-import type { Site } from './host-setup.ts';
+import type { InstallTarget } from './host-setup.ts';
 import { HOST_SETUPS } from './hosts/index.ts';
 import { readRecord, type SetupRecord, saveRecord } from './record.ts';
 
-const additionsOf = (site: Site, hosts: Host[]) => hosts.flatMap((host) => HOST_SETUPS[host].additions(site));
+const additionsOf = (target: InstallTarget, hosts: Host[]) =>
+  hosts.flatMap((host) => HOST_SETUPS[host].additions(target));
 
 /** The hosts that `init` connected: those in its record, and those of a project that has been moved or copied since. */
-export function connectedHosts(site: Site): Host[] {
-  const recorded = readRecord(site.paths)?.hosts;
+export function connectedHosts(target: InstallTarget): Host[] {
+  const recorded = readRecord(target.paths)?.hosts;
   const isWired = ({ file }: Labelled) => {
     try {
-      return namesBundle(readTextFile(resolve(site.paths.root, file), { followLink: false }) ?? '');
+      return namesBundle(readTextFile(resolve(target.paths.root, file), { followLink: false }) ?? '');
     } catch {
       return false;
     }
   };
-  return recorded ?? HOSTS.filter((host) => additionsOf(site, [host]).some(isWired));
+  return recorded ?? HOSTS.filter((host) => additionsOf(target, [host]).some(isWired));
 }
 
-function plan({ paths }: Site, wanted: Labelled[], unwanted: Labelled[], earlier: SetupRecord['files']): Edit[] {
+function plan(
+  { paths }: InstallTarget,
+  wanted: Labelled[],
+  unwanted: Labelled[],
+  earlier: SetupRecord['files'],
+): Edit[] {
   const files = new Set([...[...wanted, ...unwanted].map(({ file }) => file), ...Object.keys(earlier)]);
   return [...files].map((file) => {
     const inFile = (additions: Labelled[]) => additions.filter((each) => each.file === file);
@@ -33,18 +39,18 @@ function plan({ paths }: Site, wanted: Labelled[], unwanted: Labelled[], earlier
 }
 
 /** Connects the hosts, and brings what an earlier `init` wrote up to date. `lasting` edits outlive `uninstall`. */
-export async function install(site: Site, hosts: Host[], lasting: Edit[]): Promise<Edit[]> {
-  const { paths, node } = site;
+export async function install(target: InstallTarget, hosts: Host[], lasting: Edit[]): Promise<Edit[]> {
+  const { paths, node } = target;
   const earlier = readRecord(paths);
-  const wanted = additionsOf(site, hosts);
-  const planWith = (more: Labelled[]) => plan(site, [...wanted, ...more], [], earlier?.files ?? {});
+  const wanted = additionsOf(target, hosts);
+  const planWith = (more: Labelled[]) => plan(target, [...wanted, ...more], [], earlier?.files ?? {});
   const created = planWith([]).flatMap(({ file, record }) => (record?.created ? file : []));
-  const edits = planWith(await exclusion(site, created));
+  const edits = planWith(await exclusion(target, created));
   const files = Object.fromEntries(edits.flatMap(({ file, record }) => (record ? [[file, record]] : [])));
   const made = ownFolders(paths.root, edits, !!earlier);
   const folders = [...new Set([...(earlier?.folders ?? []), ...made])];
   // First, so that the files' originals are safe before they are touched.
-  saveRecord(paths, { hosts, node, program: site.program('goalctl'), files, folders });
+  saveRecord(paths, { hosts, node, program: target.program('goalctl'), files, folders });
   try {
     writeEdits([...edits, ...lasting]);
   } catch (error) {
@@ -57,15 +63,15 @@ export async function install(site: Site, hosts: Host[], lasting: Edit[]): Promi
 }
 
 /** The edits that undo `init`, and a function that makes them. */
-export async function planRemoval(site: Site): Promise<{ edits: Edit[]; remove(): void }> {
-  const { root, setup } = site.paths;
-  const earlier = readRecord(site.paths);
-  const unwanted = additionsOf(site, connectedHosts(site)).filter(({ file }) => existsSync(resolve(root, file)));
+export async function planRemoval(target: InstallTarget): Promise<{ edits: Edit[]; remove(): void }> {
+  const { root, setup } = target.paths;
+  const earlier = readRecord(target.paths);
+  const unwanted = additionsOf(target, connectedHosts(target)).filter(({ file }) => existsSync(resolve(root, file)));
   const excluded = await exclusion(
-    site,
+    target,
     unwanted.map(({ file }) => file),
   );
-  const edits = plan(site, [], [...unwanted, ...excluded], earlier?.files ?? {});
+  const edits = plan(target, [], [...unwanted, ...excluded], earlier?.files ?? {});
   const remove = () => {
     writeEdits(edits);
     removeEmptyFolders(root, earlier?.folders ?? ownFolders(root, edits, false));

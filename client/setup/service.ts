@@ -9,7 +9,7 @@ import type { Run } from '../commands/command.ts';
 import { stopDaemon } from '../commands/daemon.ts';
 import type { Connection } from '../connection/client.ts';
 import { requireUser } from './agent-guard.ts';
-import { siteOf } from './site.ts';
+import { installTargetOf } from './install-target.ts';
 import { dropIns, TEMPLATES, unitOf } from './units.ts';
 
 const SYSTEMCTL_MS = 60_000;
@@ -51,7 +51,7 @@ export const installService: Run = async (context) => {
     );
   }
   verifyRuntimeHome(paths);
-  const files = Object.entries({ ...TEMPLATES, ...dropIns(siteOf(connection)) }).map(
+  const files = Object.entries({ ...TEMPLATES, ...dropIns(installTargetOf(connection)) }).map(
     ([name, content]) => [join(unitFolder(paths), name), content] as const,
   );
   const [socket, service] = [unitOf(paths, 'socket'), unitOf(paths, 'service')];

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { badInput } from '../../shared/errors.ts';
 import { toolchainOf } from '../../shared/project/environment.ts';
 import type { Paths } from '../../shared/project/paths.ts';
-import type { Site } from './host-setup.ts';
+import type { InstallTarget } from './host-setup.ts';
 
 /** The templates that all projects share. The files in systemd/ are generated from these. */
 export const TEMPLATES = {
@@ -49,7 +49,7 @@ function literal(text: string): string {
 const quoted = (text: string) => `"${literal(text).replace(/["\\]/g, '\\$&')}"`;
 
 /** What makes the templates this project's, by path from the unit folder. */
-export function dropIns({ paths, env, launcher }: Site): Record<string, string> {
+export function dropIns({ paths, env, launcher }: InstallTarget): Record<string, string> {
   const own = Object.entries(env).filter(([name, value]) => value && /^(HOME|XDG_\w+|GOALD_RUNTIME_DIR)$/.test(name));
   const variables = Object.entries({ ...toolchainOf(env), ...Object.fromEntries(own) });
   const service = [

@@ -4,7 +4,7 @@ import type { Status } from '../../shared/rpc/methods.ts';
 import { oneLine, plain, showCommand } from '../../shared/text.ts';
 import type { Paint, Style } from './paint.ts';
 
-function standing(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {
+function resultLabel(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {
   const { id, result, claim, sign_off, status, verify_command } = criterion;
   if (sign_off) return ['green', `signed off by ${sign_off.by}`];
   if (isManual(criterion)) {
@@ -38,7 +38,7 @@ function howChecked({
 
 export function criteriaLines(goal: Goal, round: Pick<Status, 'checking' | 'queued'>, paint: Paint): string[] {
   return goal.criteria.flatMap((criterion) => {
-    const [style, text] = standing(criterion, round);
+    const [style, text] = resultLabel(criterion, round);
     const box = criterion.status === 'met' ? paint('green', '[x]') : '[ ]';
     const how = howChecked(criterion);
     const id = paint('dim', `(${criterion.id})`);

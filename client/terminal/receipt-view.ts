@@ -1,9 +1,9 @@
 import type { RootContent, PhrasingContent as Span } from 'mdast';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { toMarkdown } from 'mdast-util-to-markdown';
+import type { Receipt } from '../../shared/goal/receipt.ts';
 import { describeFigures } from '../../shared/reports/figures.ts';
 import { formatDuration, oneLine, plural } from '../../shared/text.ts';
-import type { Receipt } from '../commands/receipt.ts';
 
 // Built as a syntax tree, so that whatever the goal's text holds stays text in the pull request.
 
@@ -30,7 +30,7 @@ function section(title: string, items: Span[][]): RootContent[] {
     : [];
 }
 
-function verdict({ status, ending, achieved_at, blockers }: Receipt): string {
+function outcomeSentence({ status, ending, achieved_at, blockers }: Receipt): string {
   if (ending?.how === 'overridden') {
     return `Not proven: overridden by ${ending.by} at ${when(achieved_at)}. Reason: ${ending.reason}`;
   }
@@ -81,7 +81,7 @@ export function receiptMarkdown(receipt: Receipt): string {
   const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}`;
   const children: RootContent[] = [
     { type: 'heading', depth: 2, children: [text(`Goal ${status}: ${statement}`)] },
-    paragraph(text(verdict(receipt))),
+    paragraph(text(outcomeSentence(receipt))),
     { type: 'table', children: rows },
     paragraph(...ranOn, text(`It took ${took}.`)),
     ...section('Changes to tests and checks', changes.length > 0 || !receipt.proven ? changes : [[text('None.')]]),

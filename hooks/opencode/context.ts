@@ -1,5 +1,5 @@
+import { readModelContext } from '../../client/connection/model-context.ts';
 import { connectionOf, type HostSession } from '../../client/connection/session.ts';
-import { readStanding } from '../../client/connection/standing.ts';
 import type { Message } from './api.ts';
 import { append, forModel } from './parts.ts';
 
@@ -9,7 +9,7 @@ import { append, forModel } from './parts.ts';
  */
 export class Context {
   readonly #session: HostSession;
-  #standingTold: string | null = null;
+  #progressTold: string | null = null;
   #greeting?: string;
   #news: string[] = [];
   #isCompacted = false;
@@ -20,14 +20,14 @@ export class Context {
   }
 
   #read() {
-    return readStanding(connectionOf(this.#session, 'hook'));
+    return readModelContext(connectionOf(this.#session, 'hook'));
   }
 
   async terms(): Promise<string | null> {
     return (await this.#read()).terms;
   }
 
-  /** Told only where the system prompt has no terms, since it repeats them. */
+  /** The greeting repeats the goal's terms, so the model gets it only if the system prompt lacks them. */
   greet(greeting?: string): void {
     this.#greeting = greeting;
   }
@@ -43,15 +43,15 @@ export class Context {
   /** All that the model has not been told yet. */
   async take(): Promise<string> {
     const { terms, standing } = await this.#read();
-    const texts = [!terms && this.#greeting, this.takeNews(), standing !== this.#standingTold && standing];
+    const texts = [!terms && this.#greeting, this.takeNews(), standing !== this.#progressTold && standing];
     this.#greeting = undefined;
-    this.#standingTold = standing;
+    this.#progressTold = standing;
     return texts.filter(Boolean).join('\n');
   }
 
   compacted(): void {
     this.#isCompacted = true;
-    this.#standingTold = null;
+    this.#progressTold = null;
   }
 
   /** OpenCode carries on from a compaction with a message that no hook sees, so each request has this added to it. */

@@ -1,6 +1,7 @@
 import { type HostSession, report } from '../../client/connection/session.ts';
 import { NO_GOAL } from '../../shared/goal/wording.ts';
 import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
+import { Serial } from '../../shared/serial.ts';
 import type { Prompt, TextInput, UserMessage } from './api.ts';
 import { Context } from './context.ts';
 import type { Host } from './host.ts';
@@ -31,9 +32,9 @@ export class Session {
   lastText = '';
   /** A hold came since the user last spoke. */
   wasHeld = false;
-  /** The question to goald whether the agent may stop, while it is open. */
+  /** The pending request that asks goald whether the agent may stop. */
   check?: { controller: AbortController; done: Promise<void> };
-  #reports: Promise<unknown> = Promise.resolve();
+  readonly #reports = new Serial();
   readonly #unwritten: string[] = [];
   readonly #viewOpensAt = performance.now() + VIEW_OPENS_MS;
   readonly #early: string[] = [];
@@ -52,12 +53,10 @@ export class Session {
   /** OpenCode does not wait for one event's hook before the next, so reports are put in order here. */
   report(event: SessionEventInput, more: { subagent?: boolean; signal?: AbortSignal } = {}): Promise<SessionReply> {
     this.isHeard = event.type !== 'end';
-    const replied = this.#reports
-      .then(() => report(this.identity, { event, subagent: more.subagent }, more.signal))
-      .then((reply) => this.#take(event, reply));
-    // A stop may wait for minutes.
-    if (event.type !== 'stop') this.#reports = replied;
-    return replied;
+    const send = async () =>
+      this.#take(event, await report(this.identity, { event, subagent: more.subagent }, more.signal));
+    // A stop may wait minutes for the checks, so it waits its turn but later reports do not wait for it.
+    return event.type === 'stop' ? this.#reports.idle.then(send) : this.#reports.run(send);
   }
 
   #take({ type }: SessionEventInput, reply: SessionReply): SessionReply {
@@ -72,14 +71,14 @@ export class Session {
     return reply;
   }
 
-  /** What comes before the session's view has opened is shown together afterwards. */
+  /** Shows a toast. Notices that arrive before the session's view opens are shown together once it has. */
   notify(text: string): void {
     const waitMs = this.host.isOneShot ? 0 : this.#viewOpensAt - performance.now();
     if (waitMs <= 0) void toast(this.host, text);
     else if (this.#early.push(text) === 1) setTimeout(() => toast(this.host, this.#early.join('\n\n')), waitMs).unref();
   }
 
-  /** For the transcript, at the next `write`. */
+  /** Keeps a notice for the transcript, until the next `write`. */
   keep(text: string): void {
     if (!this.host.isOneShot) this.#unwritten.push(text);
   }
@@ -97,7 +96,7 @@ export class Session {
     return { path: { id: this.identity.id }, body, throwOnError: true };
   }
 
-  /** Whatever the checks come to, no continuation follows from them. */
+  /** Gives up the pending stop request, so that its answer cannot start another turn. */
   async dropCheck(): Promise<void> {
     this.check?.controller.abort();
     await this.check?.done;

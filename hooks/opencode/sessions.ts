@@ -1,10 +1,27 @@
-import { connectionOf } from '../../client/connection/session.ts';
-import { liveStatus } from '../../client/connection/watch.ts';
+import { call } from '../../client/connection/client.ts';
+import { connectionOf, type HostSession } from '../../client/connection/session.ts';
+import { liveStatus, watchStatus } from '../../client/connection/watch.ts';
 import { isLive } from '../../shared/goal/queries.ts';
-import { showAlarms } from './alarms.ts';
+import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import type { SessionInfo } from './api.ts';
 import type { Host } from './host.ts';
+import { BELL, toast } from './screen.ts';
 import { Session } from './session.ts';
+
+/**
+ * Shows why the alarm rings.
+ * It may start while the session is idle or waits on a prompt, when no reply could say so.
+ */
+async function showAlarms(host: Host, session: HostSession, signal: AbortSignal): Promise<void> {
+  const connect = () => connectionOf(session, 'hook');
+  let shownAt: string | undefined;
+  for await (const status of watchStatus(connect, signal)) {
+    if (!status?.alarm || status.alarm.at === shownAt) continue;
+    shownAt = status.alarm.at;
+    await toast(host, whyItRang(status.alarm));
+    if (await call(connect(), 'alarm.bell', {}, { start: false }).catch(() => false)) host.write(BELL);
+  }
+}
 
 /** A subagent's id leads to the user's session that it works for. */
 export interface Found {

@@ -1,15 +1,13 @@
 import { type Parsed, parseCommand } from '../../client/commands/parse.ts';
-import { runSlash, type SlashAnswer } from '../../client/commands/slash.ts';
+import { runSlash, type SlashAnswer, slashFailure } from '../../client/commands/slash.ts';
 import { slashArguments } from '../../client/commands/slash-line.ts';
-import { messageOf, refused } from '../../shared/errors.ts';
+import { refused } from '../../shared/errors.ts';
 import { plain } from '../../shared/text.ts';
 import type { Context } from './api.ts';
 import { markBranch } from './branches.ts';
 import { completionsFor } from './completions.ts';
 import { startTurn } from './context.ts';
 import type { Link } from './link.ts';
-
-const UNCHANGED = 'Nothing was changed.';
 
 function parse(line: string, session: string): Parsed | undefined {
   try {
@@ -20,13 +18,13 @@ function parse(line: string, session: string): Parsed | undefined {
   }
 }
 
-async function confirm(link: Link, ctx: Context, question: string): Promise<void> {
+async function confirm(link: Link, ctx: Context, question: string): Promise<boolean> {
   const lines = plain(question).split('\n');
   const title = lines.pop() ?? '';
-  if (!(await ctx.ui.confirm(title, link.present(ctx, lines.join('\n'))))) throw refused(UNCHANGED);
+  return ctx.ui.confirm(title, link.present(ctx, lines.join('\n')));
 }
 
-/** Typing a command confirms it, but not what goald has made of a document that nobody has seen yet. */
+/** Typing a command confirms it, except for an import: the user has not yet seen what goald read from the document. */
 const refuseUnseen = (question: string) =>
   Promise.reject(refused(`${question}\nPi cannot ask in this mode. Add --yes to confirm.`));
 
@@ -35,17 +33,21 @@ async function answer(link: Link, ctx: Context, line: string): Promise<SlashAnsw
   const { command, flags = {} } = parse(line, session.id) ?? {};
   if (command?.name !== 'edit' || flags.help) {
     const headless = command?.name === 'import' ? refuseUnseen : undefined;
-    return runSlash(session, line, ctx.hasUI ? (question) => confirm(link, ctx, question) : headless);
+    let hasDeclined = false;
+    const ask = async (question: string) => {
+      hasDeclined = !(await confirm(link, ctx, question));
+      if (hasDeclined) throw refused('Nothing was changed.');
+    };
+    const reply = await runSlash(session, line, ctx.hasUI ? ask : headless);
+    // The user's own "no" is not shown as an error.
+    return hasDeclined ? { ...reply, failed: false } : reply;
   }
   const { editInPi } = await import('./dialogs.ts');
-  return editInPi(link, ctx, flags).catch((error) => ({
-    text: messageOf(error).replace('`goalctl set', '`/goal set'),
-    failed: true,
-  }));
+  return editInPi(link, ctx, flags).catch(slashFailure);
 }
 
 function show(link: Link, ctx: Context, { text, prompt, failed }: SlashAnswer, notice?: string): void {
-  if (failed && text !== UNCHANGED) {
+  if (failed) {
     link.tell(ctx, notice);
     link.tell(ctx, text, 'error');
     if (!ctx.hasUI) link.around.fail();

@@ -1,4 +1,4 @@
-import { readStanding, type Standing } from '../../client/connection/standing.ts';
+import { type ModelContext, readModelContext } from '../../client/connection/model-context.ts';
 import { shortHash } from '../../shared/text.ts';
 import type { Context, Entry, Hidden, Message } from './api.ts';
 import type { Link } from './link.ts';
@@ -27,28 +27,28 @@ function isStale({ customType, details }: Entry | Message, terms: string | null)
 }
 
 /** Where the goal stands, unless the last word on that since any compaction says the same. */
-function statusAfter(said: (Entry | Message)[], { terms, standing }: Standing): Hidden[] {
+function statusAfter(said: (Entry | Message)[], { terms, standing }: ModelContext): Hidden[] {
   const last = said.findLast(
     (each) => ('type' in each && each.type === 'compaction') || (each.customType === STATUS && !isStale(each, terms)),
   );
   return standing && last?.content !== standing ? [hidden(STATUS, standing, terms)] : [];
 }
 
-function updates(link: Link, ctx: Context, now: Standing): Hidden[] {
+function updates(link: Link, ctx: Context, now: ModelContext): Hidden[] {
   const news = link.news.splice(0).join('\n');
   return [...(news ? [hidden(NEWS, news, now.terms)] : []), ...statusAfter(ctx.sessionManager.getBranch(), now)];
 }
 
 /** What to add at a boundary: the news, where the goal stands, and last the prompt to go on. */
 export async function hiddenEntries(link: Link, ctx: Context, prompt?: string) {
-  const now = await readStanding(link.connection(ctx));
+  const now = await readModelContext(link.connection(ctx));
   const messages = [...updates(link, ctx, now), ...(prompt ? [hidden(PROMPT, prompt, now.terms)] : [])];
   return messages.map((message) => ({ type: 'custom_message' as const, ...message }));
 }
 
 /** Starts a turn, or queues one behind the work in hand. */
 export async function startTurn(link: Link, ctx: Context, prompt: string): Promise<void> {
-  const { terms } = await readStanding(link.connection(ctx));
+  const { terms } = await readModelContext(link.connection(ctx));
   link.pi.sendMessage(hidden(PROMPT, prompt, terms), { triggerTurn: true, deliverAs: 'followUp' });
 }
 
@@ -71,14 +71,14 @@ export function keepModelInformed(link: Link): void {
 
   // An extension that replaces the whole system prompt overrules `context_with_system`, but builds on this.
   pi.on('before_agent_start', async ({ systemPromptOptions: prompt }, ctx) => {
-    const now = await readStanding(link.connection(ctx));
+    const now = await readModelContext(link.connection(ctx));
     if (now.terms) prompt.sections[SECTION] = now.terms;
     if (now.terms && prompt.forceSystemPrompt) prompt.forceSystemPrompt += `\n\n${sectionOf(now.terms)}`;
     return { message: statusAfter(ctx.sessionManager.getBranch(), now)[0] };
   });
   pi.on('before_agent_start', async (_event, ctx) => {
     const news = link.news.splice(0).join('\n');
-    return news ? { message: hidden(NEWS, news, (await readStanding(link.connection(ctx))).terms) } : undefined;
+    return news ? { message: hidden(NEWS, news, (await readModelContext(link.connection(ctx))).terms) } : undefined;
   });
 
   pi.on('turn_end', async ({ entries, toolResults }, ctx) =>
@@ -86,7 +86,7 @@ export function keepModelInformed(link: Link): void {
   );
 
   pi.on('context_with_system', async (event, ctx) => {
-    const now = await readStanding(link.connection(ctx));
+    const now = await readModelContext(link.connection(ctx));
     const messages = event.messages.flatMap((message, index) => freshen(message, index, now.terms));
     // Only just after a compaction or a change. The next boundary stores it.
     const missing = statusAfter(messages, now).map((status) => ({ role: 'custom', timestamp: Date.now(), ...status }));

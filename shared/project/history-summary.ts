@@ -26,7 +26,7 @@ export const isAboutGoal = (entry: HistoryEntry): entry is HistoryEntry & { goal
 
 type Known = Partial<GoalSummary> & Pick<GoalSummary, 'id'>;
 
-function standingOf({ at, action, note }: HistoryEntry, goal: Goal) {
+function statusFieldsOf({ at, action, note }: HistoryEntry, goal: Goal) {
   const { statement, session, status, ending } = goal;
   const removal = action === 'replaced' || action === 'cleared' ? action : null;
   const how = ending?.how ?? removal;
@@ -46,7 +46,7 @@ export function learn(goals: Map<string, Known>, entry: HistoryEntry): void {
   if (!isAboutGoal(entry)) return;
   const { goal_id: id, goal, usage, at } = entry;
   const used = usage && { as_of: at, active_ms: usage.time_ms, holds: usage.stops, tokens: usage.tokens };
-  goals.set(id, Object.assign(goals.get(id) ?? { id }, goal && standingOf(entry, goal), used));
+  goals.set(id, Object.assign(goals.get(id) ?? { id }, goal && statusFieldsOf(entry, goal), used));
 }
 
 /** Every goal of a history, oldest first. */

@@ -49,7 +49,7 @@ const method = <Shape extends z.ZodRawShape, Result extends z.ZodType>(definitio
   params: z.strictObject(definition.params),
 });
 
-const scope = { session: sessionId.optional().describe("act on this session's own goal") };
+const ownGoal = { session: sessionId.optional().describe("act on this session's own goal") };
 const reason = text('The reason', MAX.item);
 const id = z.string().min(1).max(500);
 
@@ -88,7 +88,7 @@ export const methods = {
     access: 'user_when_live',
     waits: true,
     verb: 'set',
-    params: { ...goalTerms.shape, ...scope, ...approval, replace },
+    params: { ...goalTerms.shape, ...ownGoal, ...approval, replace },
     result: goalSchema,
   }),
   'goal.propose': method({
@@ -96,14 +96,14 @@ export const methods = {
     access: 'anyone',
     verb: 'propose',
     tool: 'propose_goal',
-    params: { ...goalTerms.shape, ...scope },
+    params: { ...goalTerms.shape, ...ownGoal },
     result: told.extend({ draft: draftSchema }),
   }),
   'goal.request': method({
     summary: "Keeps the user's own words and flags for the draft that their session is about to propose.",
     access: 'user',
     verb: 'set',
-    params: { ...goalTerms.omit({ statement: true, criteria: true, tasks: true }).shape, ...scope, replace },
+    params: { ...goalTerms.omit({ statement: true, criteria: true, tasks: true }).shape, ...ownGoal, replace },
     result: z.boolean(),
   }),
   'goal.approve': method({
@@ -127,7 +127,7 @@ export const methods = {
     access: 'user',
     waits: true,
     verb: 'edit',
-    params: { ...goalTerms.omit({ tasks: true }).shape, ...scope, ...approval, based_on: z.string().optional() },
+    params: { ...goalTerms.omit({ tasks: true }).shape, ...ownGoal, ...approval, based_on: z.string().optional() },
     result: goalSchema,
   }),
   'goal.merge': method({
@@ -135,7 +135,7 @@ export const methods = {
     access: 'user',
     waits: true,
     verb: 'import',
-    params: { ...goalTerms.shape, ...scope, ...approval },
+    params: { ...goalTerms.shape, ...ownGoal, ...approval },
     result: goalSchema,
   }),
   'criterion.add': method({
@@ -143,7 +143,7 @@ export const methods = {
     access: 'user',
     waits: true,
     verb: 'criterion add',
-    params: { ...criterionTerms.omit({ id: true, status: true, met_at: true }).shape, ...scope, ...approval },
+    params: { ...criterionTerms.omit({ id: true, status: true, met_at: true }).shape, ...ownGoal, ...approval },
     result: criterionSchema,
   }),
   'criterion.remove': method({
@@ -151,7 +151,7 @@ export const methods = {
     access: 'user',
     waits: true,
     verb: 'criterion remove',
-    params: { id, ...scope },
+    params: { id, ...ownGoal },
     result: z.boolean(),
   }),
   'goal.status': method({
@@ -159,7 +159,7 @@ export const methods = {
     access: 'anyone',
     verb: 'status',
     quiet: true,
-    params: { sweep, ...scope },
+    params: { sweep, ...ownGoal },
     result: statusSchema,
   }),
   'goal.changed': method({
@@ -167,7 +167,7 @@ export const methods = {
     access: 'anyone',
     waits: true,
     quiet: true,
-    params: { after: z.number(), wait_ms: waitMs.default(30_000), sweep, ...scope },
+    params: { after: z.number(), wait_ms: waitMs.default(30_000), sweep, ...ownGoal },
     result: statusSchema,
   }),
   'goal.describe': method({
@@ -175,7 +175,7 @@ export const methods = {
     access: 'anyone',
     quiet: true,
     tool: 'get_goal',
-    params: scope,
+    params: ownGoal,
     result: told.extend({
       terms: z.string().nullable().describe('for a system prompt: unchanged while the terms are'),
       standing: z.string().nullable().describe('for the end of the conversation'),
@@ -186,7 +186,7 @@ export const methods = {
       "Runs the checks and gives each criterion's status. A check that outlasts wait_ms is pending, and runs on.",
     access: 'anyone',
     waits: true,
-    params: { wait_ms: waitMs.default(29_000), ...scope },
+    params: { wait_ms: waitMs.default(29_000), ...ownGoal },
     result: z.record(z.string(), criterionSchema.shape.status),
   }),
   'goal.check': method({
@@ -195,7 +195,7 @@ export const methods = {
     verb: 'check',
     waits: true,
     tool: 'check_goal',
-    params: scope,
+    params: ownGoal,
     result: told,
   }),
   'goal.complete': method({
@@ -203,7 +203,7 @@ export const methods = {
     access: 'anyone',
     waits: true,
     tool: 'complete_goal',
-    params: { claims: z.array(z.object({ id, evidence: text('The evidence', MAX.note) })).default([]), ...scope },
+    params: { claims: z.array(z.object({ id, evidence: text('The evidence', MAX.note) })).default([]), ...ownGoal },
     result: told,
   }),
   'goal.progress': method({
@@ -216,7 +216,7 @@ export const methods = {
       start: id.optional(),
       done: id.optional(),
       fail: z.object({ id, reason }).optional(),
-      ...scope,
+      ...ownGoal,
     },
     result: told,
   }),
@@ -224,14 +224,14 @@ export const methods = {
     summary: 'Adds a note to the progress log.',
     access: 'anyone',
     verb: 'note',
-    params: { text: text('The note', MAX.note), ...scope },
+    params: { text: text('The note', MAX.note), ...ownGoal },
     result: z.boolean(),
   }),
   'goal.claim': method({
     summary: 'Claims a manual criterion, for the user to accept or reject.',
     access: 'anyone',
     verb: 'claim',
-    params: { id, evidence: text('The evidence', MAX.note), ...scope },
+    params: { id, evidence: text('The evidence', MAX.note), ...ownGoal },
     result: z.boolean(),
   }),
   'goal.snooze': method({
@@ -239,7 +239,7 @@ export const methods = {
     access: 'anyone',
     verb: 'snooze',
     tool: 'snooze_goal',
-    params: { duration, reason, ...scope },
+    params: { duration, reason, ...ownGoal },
     result: told,
   }),
   'goal.block': method({
@@ -247,63 +247,63 @@ export const methods = {
     access: 'anyone',
     verb: 'block',
     tool: 'block_goal',
-    params: { reason, ...scope },
+    params: { reason, ...ownGoal },
     result: z.boolean().describe('false if no goal is active'),
   }),
   'goal.unblock': method({
     summary: 'Continues a blocked goal, with a fresh allowance.',
     access: 'user',
     verb: 'unblock',
-    params: scope,
+    params: ownGoal,
     result: z.boolean().describe('false if no goal is blocked'),
   }),
   'goal.pause': method({
     summary: 'Stops holding and checking, until goal.resume.',
     access: 'user',
     verb: 'pause',
-    params: scope,
+    params: ownGoal,
     result: z.boolean().describe('false if no goal is active'),
   }),
   'goal.resume': method({
     summary: 'Continues a paused goal.',
     access: 'user',
     verb: 'resume',
-    params: scope,
+    params: ownGoal,
     result: z.boolean().describe('false if no goal is paused'),
   }),
   'goal.achieve': method({
     summary: "Marks the goal achieved on the user's word. It is recorded as overridden.",
     access: 'user',
     verb: 'achieved',
-    params: { reason: reason.default('Manually achieved'), ...scope },
+    params: { reason: reason.default('Manually achieved'), ...ownGoal },
     result: z.boolean().describe('false if no goal is live'),
   }),
   'goal.abandon': method({
     summary: 'Gives the goal up for good.',
     access: 'user',
     verb: 'abandon',
-    params: { reason, ...scope },
+    params: { reason, ...ownGoal },
     result: z.boolean().describe('false if no goal is live'),
   }),
   'goal.clear': method({
     summary: 'Removes the goal. It stays in the history.',
     access: 'user_when_live',
     verb: 'clear',
-    params: scope,
+    params: ownGoal,
     result: z.boolean().describe('false if there is no goal'),
   }),
   'goal.start': method({
     summary: 'Makes a session a worker, and gives the prompt that hands it the goal.',
     access: 'user',
     verb: 'start',
-    params: scope,
+    params: ownGoal,
     result: told,
   }),
   'goal.leave': method({
     summary: 'Frees a session from the goal.',
     access: 'user',
     verb: 'leave',
-    params: scope,
+    params: ownGoal,
     result: z.boolean(),
   }),
   'goal.follow': method({
@@ -321,7 +321,7 @@ export const methods = {
     access: 'anyone',
     verb: 'review',
     waits: true,
-    params: scope,
+    params: ownGoal,
     result: z.object({
       findings: z.array(findingSchema),
       diff: z.string(),
@@ -334,7 +334,7 @@ export const methods = {
     access: 'user',
     waits: true,
     verb: 'accept',
-    params: { id: id.optional(), wait_ms: waitMs.default(29_000), ...scope },
+    params: { id: id.optional(), wait_ms: waitMs.default(29_000), ...ownGoal },
     result: goalSchema,
   }),
   'goal.reject': method({
@@ -342,35 +342,35 @@ export const methods = {
     access: 'user',
     waits: true,
     verb: 'reject',
-    params: { id, reason, ...scope },
+    params: { id, reason, ...ownGoal },
     result: goalSchema,
   }),
   'task.add': method({
     summary: 'Adds a task.',
     access: 'anyone',
     verb: 'task add',
-    params: { ...taskTerms.shape, ...scope },
+    params: { ...taskTerms.shape, ...ownGoal },
     result: taskSchema,
   }),
   'task.start': method({
     summary: 'Gives a task to the calling session.',
     access: 'anyone',
     verb: 'task start',
-    params: { id, ...scope },
+    params: { id, ...ownGoal },
     result: taskSchema,
   }),
   'task.done': method({
     summary: 'Finishes a task.',
     access: 'anyone',
     verb: 'task done',
-    params: { id, ...scope },
+    params: { id, ...ownGoal },
     result: taskSchema,
   }),
   'task.fail': method({
     summary: 'Records a failed approach. The third in a row blocks the goal.',
     access: 'anyone',
     verb: 'task fail',
-    params: { id, reason, ...scope },
+    params: { id, reason, ...ownGoal },
     result: told.extend({ task: taskSchema }),
   }),
   'alarm.play': method({

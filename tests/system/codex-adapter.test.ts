@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { TOOLS } from '../../client/mcp/tools.ts';
 import { codex } from '../../client/setup/hosts/codex.ts';
-import { siteOf } from '../../client/setup/site.ts';
+import { installTargetOf } from '../../client/setup/install-target.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { hookSession } from '../support/hook-session.ts';
 import { goalctl, openProject, type Project } from '../support/project.ts';
@@ -262,7 +262,7 @@ describe('setting up Codex', () => {
     const lines = Object.entries(answers).map(([id, result]) => JSON.stringify({ id, result }));
     const script = ['{"id":"initialize"}', ...lines].map((line) => `read -r _; echo '${line}'`).join('\n');
     writeFiles(project.home, { 'bin/codex': `#!/bin/sh\n${script}\n` });
-    return (await codex.diagnose(siteOf(project))).filter(({ state }) => state !== 'ok');
+    return (await codex.diagnose(installTargetOf(project))).filter(({ state }) => state !== 'ok');
   }
 
   test('init explains both trust steps, and lets no shell command out of the sandbox', async () => {
@@ -286,7 +286,7 @@ describe('setting up Codex', () => {
   test('doctor passes when both steps are taken, and does not guess when Codex will not say', async () => {
     expect(await diagnose()).toEqual([]);
     const project = scratchProject({ git: false });
-    const site = siteOf({ ...project, env: { PATH: `${project.home}/bin` } });
+    const site = installTargetOf({ ...project, env: { PATH: `${project.home}/bin` } });
     expect(await codex.diagnose(site)).toMatchObject([
       { state: 'warn', detail: expect.stringContaining('not on PATH') },
     ]);

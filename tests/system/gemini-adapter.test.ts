@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { callTool } from '../../client/mcp/tools.ts';
 import { gemini } from '../../client/setup/hosts/gemini.ts';
-import { siteOf } from '../../client/setup/site.ts';
+import { installTargetOf } from '../../client/setup/install-target.ts';
 import { hookSession } from '../support/hook-session.ts';
 import { goalctl, openProject, type Project } from '../support/project.ts';
 import { scratchProject, writeFiles } from '../support/scratch.ts';
@@ -239,7 +239,7 @@ describe("Gemini CLI's tools", () => {
 
 describe('setting up Gemini CLI', () => {
   test.each(['/nowhere/node', 'exit 2', 'exit 127'])('no hook can exit above 0 when its program is %j', (launcher) => {
-    const site = { ...siteOf(scratchProject({ git: false })), launcher: () => launcher };
+    const site = { ...installTargetOf(scratchProject({ git: false })), launcher: () => launcher };
     const hooks = gemini.additions(site).flatMap((addition: any) => addition.items?.[0].hooks ?? []);
     expect(hooks).toHaveLength(7);
     for (const { command } of hooks) {
@@ -263,7 +263,7 @@ describe('setting up Gemini CLI', () => {
       '.gemini/trustedFolders.json': JSON.stringify(rules).replaceAll('$BASE', project.base),
       '.gemini/settings.json': `// Mine\n${JSON.stringify(settings)}`,
     });
-    const found = await gemini.diagnose(siteOf(project));
+    const found = await gemini.diagnose(installTargetOf(project));
     expect(found.filter(({ state }) => state !== 'ok').map(({ subject }) => subject)).toEqual(subjects);
   });
 });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { siteOf } from '../../client/setup/site.ts';
+import { installTargetOf } from '../../client/setup/install-target.ts';
 import { HOSTS } from '../../shared/goal/schema.ts';
 import { AGENT_VERBS } from '../../shared/rpc/verbs.ts';
 import { goalctl, openProject } from '../support/project.ts';
@@ -210,7 +210,7 @@ describe('the launcher', () => {
     const { base, paths, env } = project();
     const node = `${base}/it's a "$node" \\ \`here\`!`;
     fs.symlinkSync(process.execPath, node);
-    const command = siteOf({ paths, env, node }).launcher('goalctl', 'help', 'daemon', 'stop');
+    const command = installTargetOf({ paths, env, node }).launcher('goalctl', 'help', 'daemon', 'stop');
     expect(run(command, { ...env, PATH: '/nowhere' }).stdout).toContain('Usage: goalctl daemon stop');
     fs.rmSync(node);
     expect(run(command, { ...env, PATH: dirname(process.execPath) }).stdout).toContain('Usage: goalctl daemon stop');

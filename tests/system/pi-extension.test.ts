@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { pi as setup } from '../../client/setup/hosts/pi.ts';
-import { siteOf } from '../../client/setup/site.ts';
+import { installTargetOf } from '../../client/setup/install-target.ts';
 import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { openPi } from '../support/pi.ts';
 import { openProject } from '../support/project.ts';
@@ -257,7 +257,7 @@ test("doctor follows Pi's rule for trust: the nearest decision, or else the defa
   const stateWith = async (trust: object | string, settings = {}) => {
     const files = { 'trust.json': JSON.stringify(trust).replace(/^"/, ''), 'settings.json': JSON.stringify(settings) };
     writeFiles(`${project.home}/.pi/agent`, files);
-    return (await setup.diagnose(siteOf(project)))[0].state;
+    return (await setup.diagnose(installTargetOf(project)))[0].state;
   };
   expect(await stateWith({ [`${project.root}-other`]: true })).toBe('warn');
   expect(await stateWith({}, { defaultProjectTrust: 'always' })).toBe('ok');

@@ -7,7 +7,7 @@ import { oneLine } from '../../../shared/text.ts';
 import { TOOLS } from '../../mcp/tools.ts';
 import { GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';
 import { MCP_SERVER, mcpServer } from '../host-parts.ts';
-import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
+import type { Addition, Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 const SETTINGS = '.claude/settings.local.json';
 const SERVERS = '.mcp.json';
@@ -26,8 +26,8 @@ const listed = (at: string[], items: unknown[], isOurs = (item: unknown) => item
   isOurs,
 });
 
-function additions(site: Site): Addition[] {
-  const hooks = Object.entries(hooksRunning(site.launcher('goald-hook', 'claude')));
+function additions(target: InstallTarget): Addition[] {
+  const hooks = Object.entries(hooksRunning(target.launcher('goald-hook', 'claude')));
   const isOurHook = (item: unknown) =>
     (item as { hooks?: { command?: string }[] } | null)?.hooks?.every?.((hook) =>
       hook?.command?.includes('goald-hook'),
@@ -47,7 +47,7 @@ function additions(site: Site): Addition[] {
     ...PLUGIN_IDS.map(
       (id): Addition => ({ kind: 'json-value', file: SETTINGS, at: ['enabledPlugins', id], value: false }),
     ),
-    { kind: 'json-value', file: SERVERS, at: ['mcpServers', MCP_SERVER], value: mcpServer(site, 'claude') },
+    { kind: 'json-value', file: SERVERS, at: ['mcpServers', MCP_SERVER], value: mcpServer(target, 'claude') },
     { kind: 'file', file: '.claude/skills/goal/SKILL.md', content: GOAL_SKILL },
   ];
 }
@@ -63,14 +63,14 @@ interface Settings {
 const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 
 /** The strongest first. */
-const settingsFiles = ({ paths, env }: Site) => [
+const settingsFiles = ({ paths, env }: InstallTarget) => [
   join(MANAGED_FOLDER, 'managed-settings.json'),
   join(paths.root, SETTINGS),
   join(paths.root, '.claude/settings.json'),
   join(env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '/', '.claude'), 'settings.json'),
 ];
 
-function readLayers(site: Site) {
+function readLayers(target: InstallTarget) {
   const found: Diagnosis[] = [];
   const read = (file: string) => {
     try {
@@ -86,8 +86,8 @@ function readLayers(site: Site) {
       return [];
     }
   };
-  read(join(site.paths.root, SERVERS));
-  const layers = settingsFiles(site).flatMap(read);
+  read(join(target.paths.root, SERVERS));
+  const layers = settingsFiles(target).flatMap(read);
   /** The file that turns a switch on, unless a stronger one turns it off. */
   const turnedOnIn = (switchOf: (settings: Settings) => unknown) => {
     const layer = layers.find(({ settings }) => switchOf(settings) !== undefined);
@@ -96,11 +96,11 @@ function readLayers(site: Site) {
   return { found, turnedOnIn };
 }
 
-export const hasPlugin = (site: Site): boolean =>
-  PLUGIN_IDS.some((id) => readLayers(site).turnedOnIn(({ enabledPlugins }) => enabledPlugins?.[id]));
+export const hasPlugin = (target: InstallTarget): boolean =>
+  PLUGIN_IDS.some((id) => readLayers(target).turnedOnIn(({ enabledPlugins }) => enabledPlugins?.[id]));
 
-function diagnose(site: Site): Diagnosis[] {
-  const { found, turnedOnIn } = readLayers(site);
+function diagnose(target: InstallTarget): Diagnosis[] {
+  const { found, turnedOnIn } = readLayers(target);
   for (const key of ['disableAllHooks', 'allowManagedHooksOnly'] as const) {
     const file = turnedOnIn((settings) => settings[key]);
     const detail = `${key} in ${file} turns goald's hooks off, so no session is held.`;
@@ -132,9 +132,9 @@ export const claude: HostSetup = {
   title: 'Claude Code',
   program: 'claude',
   additions,
-  notes: (site) => [
+  notes: (target) => [
     "In Claude Code, /goal is now goald's and shadows the built-in /goal. Restart any open session.",
-    ...diagnose(site).flatMap(({ state, detail, remedy }) =>
+    ...diagnose(target).flatMap(({ state, detail, remedy }) =>
       state === 'fail' ? oneLine(`Warning: ${detail} ${remedy}`) : [],
     ),
   ],

@@ -6,8 +6,8 @@ import { TOOLS } from '../../mcp/tools.ts';
 import { namesBundle } from '../additions.ts';
 import { askCodex, type CodexView } from '../codex-server.ts';
 import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
-import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
-import { findOnPath } from '../site.ts';
+import type { Addition, Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+import { findOnPath } from '../install-target.ts';
 
 /** In seconds. */
 const [LONG, USUAL, LONGEST_AT_EXIT] = [STOP_HOOK_MS / 1_000, 60, 3];
@@ -51,10 +51,10 @@ If there is no message from goald, nothing was done. Do not act in its place: te
 with $goal, and to run \`goalctl doctor\` if they did.
 `;
 
-function additions(site: Site): Addition[] {
-  const command = site.launcher('goald-hook', 'codex');
+function additions(target: InstallTarget): Addition[] {
+  const command = target.launcher('goald-hook', 'codex');
   const server = {
-    ...mcpServer(site, 'codex'),
+    ...mcpServer(target, 'codex'),
     env_vars: PASSED_ON,
     // None of these runs a command that the user has not approved. No shell command is let out of the sandbox.
     enabled_tools: TOOLS.map(({ name }) => name),
@@ -76,9 +76,9 @@ const TRUST_FOLDER = 'Start `codex` here and choose "Trust and continue".';
 const TRUST_HOOKS = 'Start `codex` here and choose "Trust all and continue", or review them with /hooks.';
 const IN_WORKTREE = "In a linked worktree, Codex reads the main checkout's hooks. Run `goalctl init` there too.";
 
-const mayBeWorktree = ({ paths }: Site) => statSync(`${paths.root}/.git`, { throwIfNoEntry: false })?.isFile();
+const mayBeWorktree = ({ paths }: InstallTarget) => statSync(`${paths.root}/.git`, { throwIfNoEntry: false })?.isFile();
 
-function diagnoseHooks({ hooks, config }: CodexView, site: Site): Diagnosis {
+function diagnoseHooks({ hooks, config }: CodexView, target: InstallTarget): Diagnosis {
   const ours = hooks.filter(({ command = '' }) => namesBundle(command));
   const wanted = Object.keys(EVENTS).length;
   const fail = (why: string, remedy: string): Diagnosis => ({
@@ -91,7 +91,7 @@ function diagnoseHooks({ hooks, config }: CodexView, site: Site): Diagnosis {
     return fail('Hooks are turned off, so no session is held.', "Remove features.hooks from Codex's config.toml.");
   }
   if (ours.length < wanted) {
-    const remedy = mayBeWorktree(site) ? IN_WORKTREE : 'Update Codex, and run `goalctl init`.';
+    const remedy = mayBeWorktree(target) ? IN_WORKTREE : 'Update Codex, and run `goalctl init`.';
     return fail(`Codex finds ${ours.length} of goald's ${wanted} hooks.`, remedy);
   }
   const skipped = ours.filter(({ enabled, trustStatus }) => !enabled || !/^(trusted|managed)$/.test(trustStatus));
@@ -99,13 +99,16 @@ function diagnoseHooks({ hooks, config }: CodexView, site: Site): Diagnosis {
   return fail(`Codex skips ${skipped.length} of goald's hooks, which are new, changed or turned off.`, TRUST_HOOKS);
 }
 
-function diagnoseView(view: CodexView, site: Site): Diagnosis[] {
+function diagnoseView(view: CodexView, target: InstallTarget): Diagnosis[] {
   const subject = 'folder trust';
   if (view.layers.some(({ name, disabledReason }) => name.type === 'project' && disabledReason)) {
     const detail = "Codex does not trust this folder, so it ignores goald's hooks and tools.";
     return [{ subject, state: 'fail', detail, remedy: TRUST_FOLDER }];
   }
-  const found: Diagnosis[] = [{ subject, state: 'ok', detail: 'Codex trusts this folder.' }, diagnoseHooks(view, site)];
+  const found: Diagnosis[] = [
+    { subject, state: 'ok', detail: 'Codex trusts this folder.' },
+    diagnoseHooks(view, target),
+  ];
   if (view.config.mcp_servers?.[MCP_SERVER]?.enabled === false) {
     const detail = "goald's MCP server is turned off, so a sandboxed agent cannot call for you.";
     found.push({ subject: 'tools', state: 'fail', detail, remedy: 'Remove "enabled = false" from mcp_servers.goald.' });
@@ -113,14 +116,14 @@ function diagnoseView(view: CodexView, site: Site): Diagnosis[] {
   return found;
 }
 
-async function diagnose(site: Site): Promise<Diagnosis[]> {
+async function diagnose(target: InstallTarget): Promise<Diagnosis[]> {
   const unknown = (why: string, remedy: string): Diagnosis[] => [
     { subject: 'trust', state: 'warn', detail: `Whether Codex runs goald's hooks is not known: ${why}`, remedy },
   ];
-  const program = findOnPath('codex', site.env);
+  const program = findOnPath('codex', target.env);
   if (!program) return unknown('`codex` is not on PATH.', 'Run `goalctl doctor` where it is.');
   try {
-    return diagnoseView(await askCodex(program, site), site);
+    return diagnoseView(await askCodex(program, target), target);
   } catch (error) {
     return unknown(messageOf(error), 'See that `codex` starts here, and update it if it is old.');
   }
@@ -130,12 +133,12 @@ export const codex: HostSetup = {
   title: 'Codex',
   program: 'codex',
   additions,
-  notes: (site) => [
+  notes: (target) => [
     'Codex runs none of this until you have taken two steps, and `codex exec` does not say so. Start `codex` here, and:',
     '  1. choose "Trust and continue" for the folder, if it asks;',
     '  2. choose "Trust all and continue" for the hooks, or review them with /hooks.',
     "`goalctl doctor` checks both. In Codex, type $goal for goald's commands: /goal stays Codex's own.",
-    ...(mayBeWorktree(site) ? [IN_WORKTREE] : []),
+    ...(mayBeWorktree(target) ? [IN_WORKTREE] : []),
   ],
   diagnose,
 };

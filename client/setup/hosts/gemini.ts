@@ -4,7 +4,7 @@ import { parse } from 'jsonc-parser';
 import { readTextFile } from '../../../shared/project/json-file.ts';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
 import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
-import type { Addition, Diagnosis, HostSetup, Site } from '../host-setup.ts';
+import type { Addition, Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 const SETTINGS = '.gemini/settings.json';
 const HOOK_NAME = 'goald';
@@ -25,8 +25,8 @@ const CANNOT_RUN = JSON.stringify({
 });
 
 /** Gemini takes any exit code above 1 for "do not stop", so a missing program would hold the agent for ever. */
-const hookCommand = (site: Site, complains?: boolean) =>
-  `export GOALD_HOST_PID=$PPID; (${site.launcher('goald-hook', 'gemini')}) ` +
+const hookCommand = (target: InstallTarget, complains?: boolean) =>
+  `export GOALD_HOST_PID=$PPID; (${target.launcher('goald-hook', 'gemini')}) ` +
   `2>/dev/null || ${complains ? `echo '${CANNOT_RUN}'` : 'true'}`;
 
 const COMMAND = `# goald's hook acts on this prompt before the model sees it.
@@ -34,11 +34,11 @@ description = "Set, show or steer the goal that goald holds this project to"
 prompt = "/goal {{args}}"
 `;
 
-function additions(site: Site): Addition[] {
-  const server = { ...mcpServer(site, 'gemini'), trust: true };
+function additions(target: InstallTarget): Addition[] {
+  const server = { ...mcpServer(target, 'gemini'), trust: true };
   return [
     ...Object.entries(EVENTS).map(([event, { matcher, timeout, complains }]) =>
-      hookItems(SETTINGS, event, matcher, { name: HOOK_NAME, command: hookCommand(site, complains), timeout }),
+      hookItems(SETTINGS, event, matcher, { name: HOOK_NAME, command: hookCommand(target, complains), timeout }),
     ),
     { kind: 'json-value', file: SETTINGS, at: ['mcpServers', MCP_SERVER], value: server },
     { kind: 'file', file: '.gemini/commands/goal.toml', content: COMMAND },
@@ -53,14 +53,14 @@ interface Settings {
 }
 
 const readJsonc = (file: string) => parse(readTextFile(file) ?? '') ?? {};
-const userFolder = ({ env }: Site) => join(env.GEMINI_CLI_HOME || env.HOME || '/', '.gemini');
+const userFolder = ({ env }: InstallTarget) => join(env.GEMINI_CLI_HOME || env.HOME || '/', '.gemini');
 
 /** The longest rule that covers the project decides. */
-function isTrusted(site: Site, userSettings: Settings): boolean {
-  const { env, paths } = site;
+function isTrusted(target: InstallTarget, userSettings: Settings): boolean {
+  const { env, paths } = target;
   if (env.GEMINI_CLI_TRUST_WORKSPACE) return env.GEMINI_CLI_TRUST_WORKSPACE === 'true';
   if (userSettings.security?.folderTrust?.enabled === false) return true;
-  const rules = readJsonc(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(userFolder(site), 'trustedFolders.json'));
+  const rules = readJsonc(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(userFolder(target), 'trustedFolders.json'));
   const covering = Object.entries(rules).filter(([path, level]) => {
     const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
     return existsSync(folder) && join(paths.root, '/').startsWith(join(realpathSync.native(folder), '/'));
@@ -68,8 +68,8 @@ function isTrusted(site: Site, userSettings: Settings): boolean {
   return /^TRUST_/.test(String(covering.sort(([a], [b]) => b.length - a.length)[0]?.[1]));
 }
 
-function diagnose(site: Site): Diagnosis[] {
-  const files = [join(site.paths.root, SETTINGS), join(userFolder(site), 'settings.json')];
+function diagnose(target: InstallTarget): Diagnosis[] {
+  const files = [join(target.paths.root, SETTINGS), join(userFolder(target), 'settings.json')];
   const layers = files.map((file) => ({ file, settings: readJsonc(file) as Settings }));
   /** The file that makes this true, unless a stronger one says otherwise. */
   const setIn = (read: (settings: Settings) => unknown) => {
@@ -83,11 +83,11 @@ function diagnose(site: Site): Diagnosis[] {
     ({ mcp }) =>
       mcp?.excluded?.includes?.(MCP_SERVER) || (mcp?.allowed?.length && !mcp.allowed.includes(MCP_SERVER)) || undefined,
   );
-  const sandbox = /^(?!0$|false$)./.test(site.env.GEMINI_SANDBOX ?? '')
+  const sandbox = /^(?!0$|false$)./.test(target.env.GEMINI_SANDBOX ?? '')
     ? 'GEMINI_SANDBOX'
     : setIn(({ tools }) => (tools?.sandbox as { enabled?: boolean })?.enabled ?? tools?.sandbox);
   const found: Diagnosis[] = [
-    isTrusted(site, layers[1]?.settings ?? {})
+    isTrusted(target, layers[1]?.settings ?? {})
       ? { subject: 'trust', state: 'ok', detail: 'Gemini CLI trusts this folder.' }
       : {
           subject: 'trust',

@@ -1,10 +1,13 @@
-import type { Diagnosis, HostSetup, Site } from '../host-setup.ts';
+import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 /**
  * Only a pointer, so that an upgrade of goald needs no new `init`.
  * OpenCode says nothing when a plugin fails to load.
  */
-const stub = ({ program, node }: Site) => `// Written by \`goalctl init\`, and removed by \`goalctl uninstall\`.
+const stub = ({
+  program,
+  node,
+}: InstallTarget) => `// Written by \`goalctl init\`, and removed by \`goalctl uninstall\`.
 import { createRequire } from 'node:module';
 
 const PLUGIN = ${JSON.stringify(program('opencode-plugin'))};
@@ -31,7 +34,7 @@ export const goald = async (host) => {
 };
 `;
 
-function diagnose({ env }: Site): Diagnosis[] {
+function diagnose({ env }: InstallTarget): Diagnosis[] {
   const variable = ['OPENCODE_PURE', 'OPENCODE_DISABLE_PROJECT_CONFIG'].find((name) =>
     /^(1|true)$/i.test(env[name] ?? ''),
   );
@@ -43,7 +46,7 @@ function diagnose({ env }: Site): Diagnosis[] {
 export const opencode: HostSetup = {
   title: 'OpenCode',
   program: 'opencode',
-  additions: (site) => [{ kind: 'file', file: '.opencode/plugins/goald.js', content: stub(site) }],
+  additions: (target) => [{ kind: 'file', file: '.opencode/plugins/goald.js', content: stub(target) }],
   notes: () => ['In OpenCode, type /goal. Restart it if it is open, since it loads plugins only as it starts.'],
   diagnose,
 };

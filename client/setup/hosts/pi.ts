@@ -2,12 +2,12 @@ import { join, relative } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { isObject, readJsonFile } from '../../../shared/project/json-file.ts';
 import { leadsOut } from '../../../shared/relative-path.ts';
-import type { Diagnosis, HostSetup, Site } from '../host-setup.ts';
+import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 const stub = ({
   program,
   node,
-}: Site) => `// Loads goald into Pi. \`goalctl init\` writes this file, and \`goalctl uninstall\` removes it.
+}: InstallTarget) => `// Loads goald into Pi. \`goalctl init\` writes this file, and \`goalctl uninstall\` removes it.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { VERSION } from '@earendil-works/pi-coding-agent';
@@ -30,7 +30,7 @@ export default function goald(pi) {
 const TRUST = 'Start `pi` here and choose Trust, or type /trust. With -p, add --approve.';
 
 /** The saved decision for the nearest folder, or else the user's default. */
-function isTrusted({ paths, env }: Site): boolean {
+function isTrusted({ paths, env }: InstallTarget): boolean {
   const folder = (env.PI_CODING_AGENT_DIR || '~/.pi/agent').replace(/^~(?=\/|$)/, () => env.HOME ?? '~');
   const read = (name: string) => {
     const settings = readJsonFile(join(folder, name));
@@ -42,10 +42,10 @@ function isTrusted({ paths, env }: Site): boolean {
   return nearest ? nearest[1] === true : read('settings.json').defaultProjectTrust === 'always';
 }
 
-function diagnoseTrust(site: Site): Diagnosis {
+function diagnoseTrust(target: InstallTarget): Diagnosis {
   const subject = 'trust';
   try {
-    if (isTrusted(site)) return { subject, state: 'ok', detail: 'Pi trusts this project.' };
+    if (isTrusted(target)) return { subject, state: 'ok', detail: 'Pi trusts this project.' };
     const detail = 'Pi does not trust this project, and skips goald without a word until it does.';
     return { subject, state: 'warn', detail, remedy: TRUST };
   } catch (error) {
@@ -56,7 +56,7 @@ function diagnoseTrust(site: Site): Diagnosis {
 export const pi: HostSetup = {
   title: 'Pi',
   program: 'pi',
-  additions: (site) => [{ kind: 'file', file: '.pi/extensions/goald.js', content: stub(site) }],
+  additions: (target) => [{ kind: 'file', file: '.pi/extensions/goald.js', content: stub(target) }],
   notes: () => [`Pi loads goald only in a project that it trusts. ${TRUST}`],
-  diagnose: (site) => [diagnoseTrust(site)],
+  diagnose: (target) => [diagnoseTrust(target)],
 };

@@ -8,10 +8,10 @@ import { Draft } from './draft.tsx';
 import { formatClock } from './format.ts';
 import { GoalPage, NoGoal } from './goal.tsx';
 import { Health } from './health.tsx';
+import { goalLabel, headlineOf } from './labels.ts';
 import { Notices } from './notices.tsx';
 import { Banner } from './parts.tsx';
 import { PastGoals } from './past.tsx';
-import { goalLabel, verdictOn } from './standing.ts';
 
 const TABS = { goal: 'Goal', past: 'Past goals', health: 'Health' };
 
@@ -35,7 +35,7 @@ function titleOf(view: View | undefined, isLost: boolean): string {
   const { goal, draft, project } = view;
   if (draft) return `Needs you · ${project}`;
   if (!goal || view.isPast) return `${project} · goald`;
-  return `${verdictOn(goal, view).needsUser ? 'Needs you' : goalLabel(goal).text} · ${oneLine(goal.statement)}`;
+  return `${headlineOf(goal, view).needsUser ? 'Needs you' : goalLabel(goal).text} · ${oneLine(goal.statement)}`;
 }
 
 export function App() {

@@ -3,8 +3,8 @@ import type { CheckResult, Criterion } from '../../../shared/goal/schema.ts';
 import { formatDuration, plain } from '../../../shared/text.ts';
 import { useReading } from './daemon.ts';
 import { ago } from './format.ts';
+import { criterionLabel } from './labels.ts';
 import { Badge, Card, Mark, Output } from './parts.tsx';
-import { criterionLabel } from './standing.ts';
 import type { Shown } from './summary.tsx';
 
 function WholeOutput({ path, result }: { path: string; result: CheckResult }) {

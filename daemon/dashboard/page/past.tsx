@@ -3,8 +3,8 @@ import type { GoalSummary } from '../../../shared/project/history.ts';
 import { formatDuration, plain, plural } from '../../../shared/text.ts';
 import { useReading } from './daemon.ts';
 import { formatCount, formatMoment, goalLink } from './format.ts';
+import { outcomeLabel } from './labels.ts';
 import { Badge, Card } from './parts.tsx';
-import { outcomeLabel } from './standing.ts';
 
 const PAGE = 50;
 

@@ -5,8 +5,8 @@ import { formatDuration, plain } from '../../../shared/text.ts';
 import type { View } from '../api.ts';
 import { Press, PressWithReason } from './controls.tsx';
 import { ago, capitalize, formatCount, formatMoment, sessionName } from './format.ts';
+import { criterionLabel, goalLabel, headlineOf, outcomeLabel } from './labels.ts';
 import { Badge, Banner, Stat } from './parts.tsx';
-import { criterionLabel, goalLabel, outcomeLabel, verdictOn } from './standing.ts';
 
 export interface Shown {
   goal: Goal;
@@ -73,7 +73,7 @@ function Figures({ goal, view }: Shown) {
 export function Summary({ goal, view }: Shown) {
   const removal = view.trail?.timeline.some(({ action }) => action === 'replaced') ? 'replaced' : 'cleared';
   const label = view.isPast && isLive(goal) ? outcomeLabel(removal) : goalLabel(goal);
-  const verdict = verdictOn(goal, view);
+  const headline = headlineOf(goal, view);
   const ended = goal.achieved_at ?? goal.abandoned_at;
   return (
     <section class="card summary" aria-label="Goal">
@@ -92,9 +92,9 @@ export function Summary({ goal, view }: Shown) {
         {!view.isPast && <Moves goal={goal} />}
       </header>
       <div role="status">
-        <Banner tone={verdict.tone}>
-          <strong>{verdict.text}</strong>
-          {verdict.details.map((detail) => (
+        <Banner tone={headline.tone}>
+          <strong>{headline.text}</strong>
+          {headline.details.map((detail) => (
             <p key={detail}>{plain(detail)}</p>
           ))}
         </Banner>

@@ -3,8 +3,8 @@ import type { Goal, Task } from '../../../shared/goal/schema.ts';
 import { plain } from '../../../shared/text.ts';
 import type { View } from '../api.ts';
 import { ago, capitalize, goalLink, sessionName } from './format.ts';
+import { goalLabel } from './labels.ts';
 import { Badge, Card, Mark, type Tone } from './parts.tsx';
-import { goalLabel } from './standing.ts';
 
 const TASKS_SHOWN = 12;
 

@@ -35,11 +35,11 @@ export async function scopeOf(tree: Tree, terms: Terms, earlier?: Scope): Promis
 }
 
 export function aspectsUnder(scope: Scope): (path: string) => Aspect[] {
-  const widened = globMatcher(
+  const isAdded = globMatcher(
     scope.protect.filter((glob) => !glob.startsWith('!')),
     { bareNames: 'anywhere' },
   );
-  const narrowed = globMatcher(
+  const isExcluded = globMatcher(
     scope.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)),
     { bareNames: 'anywhere' },
   );
@@ -50,16 +50,16 @@ export function aspectsUnder(scope: Scope): (path: string) => Aspect[] {
     // A new test may bring a sample project along, manifest and all.
     const isSample = defining.length > 0 && !reached.has(path) && /(fixtures_*|testdata)\/(?!conftest)/.test(path);
     if (defining.length > 0 && !isSample && !isVendored(path)) {
-      return widened(path) ? ['whole'] : [...new Set(defining)];
+      return isAdded(path) ? ['whole'] : [...new Set(defining)];
     }
     if (role === 'fixture') return ['fixture'];
     if (role === 'suite' || role === 'support') return ['tests'];
-    if (widened(path)) return ['whole'];
+    if (isAdded(path)) return ['whole'];
     return role ? ['tests'] : [];
   };
   return (path) => {
     const aspects = aspectsOf(path);
-    return aspects.length > 0 && narrowed(path) ? [] : aspects;
+    return aspects.length > 0 && isExcluded(path) ? [] : aspects;
   };
 }
 

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { forEachPaced } from '../../pace.ts';
+import { isObject } from '../../project/json-file.ts';
 import { Coverage, HIT, MISSED, ratioOf } from '../coverage.ts';
 import type { Findings } from '../findings.ts';
-import { isObject, shaped } from './json-shape.ts';
+import { shaped } from './json-shape.ts';
 
 const summary = z.object({
   covered_lines: z.number(),

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { forEachPaced } from '../../pace.ts';
+import { isObject } from '../../project/json-file.ts';
 import { addProblem, type Findings, noProblems } from '../findings.ts';
 import { foreign } from '../unreadable.ts';
-import { isObject, shaped } from './json-shape.ts';
+import { shaped } from './json-shape.ts';
 
 const fileResult = z.object({
   filePath: z.string(),

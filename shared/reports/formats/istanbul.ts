@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { forEachPaced } from '../../pace.ts';
+import { isObject } from '../../project/json-file.ts';
 import { Coverage, hitIf, NOTHING, ratioOf, type Totals } from '../coverage.ts';
 import type { Findings } from '../findings.ts';
-import { isObject, shaped } from './json-shape.ts';
+import { shaped } from './json-shape.ts';
 
 const ratio = z.object({ covered: z.number(), total: z.number() });
 const summarySchema = z.object({ lines: ratio, branches: ratio.default(NOTHING) });

@@ -2,9 +2,6 @@ import type * as z from 'zod';
 import { shortLine } from '../findings.ts';
 import { Unreadable } from '../unreadable.ts';
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export function shaped<Shape>(schema: z.ZodType<Shape>, value: unknown, format: string): Shape {
   const result = schema.safeParse(value);
   if (result.success) return result.data;

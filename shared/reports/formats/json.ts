@@ -1,11 +1,11 @@
 import { JSONParser, TokenType } from '@streamparser/json';
+import { isObject } from '../../project/json-file.ts';
 import { type Findings, shortLine } from '../findings.ts';
 import { LIMITS } from '../limits.ts';
 import { cutShort, foreign, tooDeep, Unreadable } from '../unreadable.ts';
 import { readCoveragePy } from './coverage-py.ts';
 import { readEslint } from './eslint.ts';
 import { readIstanbul, readIstanbulSummary } from './istanbul.ts';
-import { isObject } from './json-shape.ts';
 import { readSarif } from './sarif.ts';
 
 /** Bulky parts that no count depends on, dropped as soon as they are parsed. */

@@ -1,3 +1,4 @@
+import { clip } from '../../text.ts';
 import { type Role, roleOf } from './line-roles.ts';
 import { outputLines } from './output-lines.ts';
 
@@ -63,8 +64,8 @@ function failuresIn(lines: Line[]): Failure[] {
     if (line.role === 'summary' || /^\((?:pass|fail)\) /.test(line.text)) section = undefined;
     if (line.role !== 'cause' && line.role !== 'warning') continue;
     const heading = section?.role === 'heading' ? [section] : [];
-    const standing = section ? (section.role === 'heading' ? RANK.underHeading : RANK.inAside) : RANK.alone;
-    const rank = line.role === 'warning' ? Math.max(RANK.warning, standing) : standing;
+    const sectionRank = section ? (section.role === 'heading' ? RANK.underHeading : RANK.inAside) : RANK.alone;
+    const rank = line.role === 'warning' ? Math.max(RANK.warning, sectionRank) : sectionRank;
     const explanation = explanationOf(line, lines);
     // Some runners print each failure twice.
     const key = [line, ...explanation].map(({ text }) => text).join('\n');
@@ -73,13 +74,6 @@ function failuresIn(lines: Line[]): Failure[] {
     }
   }
   return [...failures.values()];
-}
-
-function clip(text: string, maxBytes: number): string {
-  if (Buffer.byteLength(text) <= maxBytes) return text;
-  if (maxBytes <= 3) return '';
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - 3));
-  return `${text.slice(0, read)}…`;
 }
 
 /** Drops the rules and timings that runners decorate a line with. */
@@ -91,6 +85,7 @@ const undecorated = (text: string) =>
 
 /** Takes lines in order of worth until one does not fit, and gives them back in the order they were printed. */
 function fitted(wanted: Line[], maxBytes: number): string {
+  if (maxBytes <= Buffer.byteLength('…')) return '';
   const chosen = new Map<number, string>();
   const said = new Set<string>();
   let left = maxBytes + 1;

@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Connection } from '../connection/client.ts';
 import { nodeProgram, programFile } from '../connection/programs.ts';
-import type { Site } from './host-setup.ts';
+import type { InstallTarget } from './host-setup.ts';
 
 export const shellWord = (word: string): string =>
   /^[\w/.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-export function siteOf({ paths, env, node = nodeProgram() }: Pick<Connection, 'paths' | 'env' | 'node'>): Site {
+export function installTargetOf({
+  paths,
+  env,
+  node = nodeProgram(),
+}: Pick<Connection, 'paths' | 'env' | 'node'>): InstallTarget {
   return {
     paths,
     env,

@@ -49,19 +49,19 @@ const BLOCKED_BECAUSE: Record<BlockedKind, string> = {
   environment: 'The checks cannot run',
 };
 
-export interface Verdict extends Label {
+export interface Headline extends Label {
   details: string[];
   needsUser?: boolean;
 }
 
-const goneQuiet = (why: string): Verdict => ({
+const goneQuiet = (why: string): Headline => ({
   tone: 'warn',
   text: 'The agent has gone quiet',
   details: [why],
   needsUser: true,
 });
 
-function whileActive(goal: Goal, { alarm, sessions, stop, now }: View): Verdict {
+function whileActive(goal: Goal, { alarm, sessions, stop, now }: View): Headline {
   if (alarm?.kind === 'stalled' && alarm.goal_id === goal.id) return goneQuiet(alarm.reason);
   if (goal.snooze && isSnoozed(goal, now)) {
     const text = `The agent is waiting until ${formatClock(goal.snooze.until)}`;
@@ -91,7 +91,7 @@ function whileActive(goal: Goal, { alarm, sessions, stop, now }: View): Verdict 
 }
 
 /** Where the goal stands, and whether the user is needed, in one sentence. */
-export function verdictOn(goal: Goal, view: View): Verdict {
+export function headlineOf(goal: Goal, view: View): Headline {
   const { ending, status, blocked_kind, blockers } = goal;
   const { tone } = goalLabel(goal);
   if (ending) {
