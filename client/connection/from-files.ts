@@ -1,6 +1,5 @@
 import { applyTransition } from '../../shared/goal/change.ts';
-import { greeting } from '../../shared/goal/greeting.ts';
-import { toolRefusal } from '../../shared/goal/guard.ts';
+import { composeGreeting } from '../../shared/goal/greeting-text.ts';
 import { goalFor } from '../../shared/goal/queries.ts';
 import { decideStop, NO_EVIDENCE } from '../../shared/goal/stop-decision.ts';
 import { holdText } from '../../shared/goal/wording.ts';
@@ -11,13 +10,14 @@ import { type SessionEventInput, type SessionReply, sessionEvent } from '../../s
 import type { Connection } from './client.ts';
 
 // What a client can answer with no daemon. It writes nothing and runs nothing.
+// What needs the shell parser is imported on use.
 
 /** Injects the goal, holds once, and never achieves. `trouble` is why no daemon answers, if one should. */
-export function replyFromFiles(
+export async function replyFromFiles(
   { paths, caller }: Connection,
   input: SessionEventInput,
   trouble?: string,
-): SessionReply {
+): Promise<SessionReply> {
   // Nothing is run here, and zod does not take process.env for a record.
   const event = sessionEvent.parse({ ...input, env: undefined });
   const { session = '', host, cwd = paths.root } = caller;
@@ -29,10 +29,12 @@ export function replyFromFiles(
   );
   const troubles = [...(trouble ? [trouble] : []), ...stored.problems].map((problem) => `goald: ${problem}`);
   if (event.type === 'start') {
-    const { context, notice } = greeting(state, session, now);
+    const draft = state.draft && (await import('../../shared/goal/describe.ts')).describeDraft(state.draft, 'slash');
+    const { context, notice } = composeGreeting(state, session, now, draft ?? undefined);
     return { context, notice: [notice, ...troubles].join('\n') };
   }
   if (event.type === 'tool_start') {
+    const { toolRefusal } = await import('../../shared/goal/guard.ts');
     return { deny: toolRefusal(state, session, event.tool, { cwd, ownPaths: ownPaths(paths) }) };
   }
   if (event.type !== 'stop') return {};

@@ -1,0 +1,34 @@
+import { clip, formatDuration, oneLine } from '../text.ts';
+import { goalFor, isWorker } from './queries.ts';
+import type { Goal, State } from './schema.ts';
+import { briefing, checkbox, NO_GOAL } from './wording.ts';
+
+function forTheUser(goal: Goal | undefined, works: boolean, now: number): string | undefined {
+  if (goal?.status === 'paused' || goal?.status === 'blocked') {
+    const verb = goal.status === 'paused' ? 'resume' : 'unblock';
+    const reasons = goal.blockers.map((reason) => clip(oneLine(reason), 500));
+    return [NO_GOAL, `Goal ${goal.status}: ${oneLine(goal.statement)}`, ...reasons, `/goal ${verb} continues it.`].join(
+      '\n',
+    );
+  }
+  if (goal?.status !== 'active') return undefined;
+  const age = goal.set_at ? ` (set ${formatDuration(now - Date.parse(goal.set_at))} ago)` : '';
+  const part = works
+    ? `This session works on it. /goal ${goal.session ? 'pause' : 'leave'} frees it.`
+    : 'This session stands by. /goal start puts it to work.';
+  const boxes = goal.criteria.map((criterion) => clip(checkbox(criterion), 160));
+  return [`Goal${age}: ${oneLine(goal.statement)}`, ...boxes, part].join('\n');
+}
+
+/** The caller describes any draft, since that takes the shell parser, which a hook must not load without need. */
+export function composeGreeting(
+  state: State,
+  session: string,
+  now: number,
+  draftText?: string,
+): { context: string; notice: string } {
+  const goal = goalFor(state, session);
+  const works = !!goal && isWorker(goal, session);
+  const notices = [forTheUser(goal, works, now), draftText].filter(Boolean);
+  return { context: briefing(goal, session, works), notice: notices.join('\n\n') || NO_GOAL };
+}
