@@ -31,7 +31,7 @@ async function main(): Promise<void> {
   if (values.help || values.version) return console.log(values.help ? USAGE : BUILD.replace(/\+.*/, ''));
 
   const activated = process.env.LISTEN_PID === String(process.pid) && Number(process.env.LISTEN_FDS) > 0;
-  // That one is for the daemon's own memory, not its checks'.
+  // MALLOC_ARENA_MAX limits the daemon's own memory, and must not reach its checks.
   const { MALLOC_ARENA_MAX: _ours, ...env } = withoutHost(process.env);
   const paths = projectPaths(findRoot(values.directory ?? process.cwd()), env);
   const program = fileVersionOf(__filename);
@@ -45,12 +45,12 @@ async function main(): Promise<void> {
   // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.
   const yieldsTo = (build: string) => fileVersionOf(__filename) !== program || (!activated && isNewer(build));
   const daemon = await startDaemon({ paths, env, lease, activated, yieldsTo });
-  collectWhenIdle(daemon);
+  collectWhenIdle(daemon.runtime);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.close(signal));
   announce(`Serving ${paths.root} on ${paths.socket}`);
-  process.on('unhandledRejection', (err) => daemon.log.error({ err }, 'unhandled rejection'));
+  process.on('unhandledRejection', (err) => daemon.runtime.log.error({ err }, 'unhandled rejection'));
   process.on('uncaughtException', (err) => {
-    daemon.log.fatal({ err }, 'uncaught exception');
+    daemon.runtime.log.fatal({ err }, 'uncaught exception');
     process.exitCode = 1;
     void daemon.close('a fault');
   });

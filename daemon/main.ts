@@ -1,33 +1,36 @@
-import type { Logger } from 'pino';
-import { readUserConfig } from '../shared/project/config.ts';
 import type { Env, Paths } from '../shared/project/paths.ts';
-import { type UserConfig, userConfigSchema } from '../shared/project/user-config.ts';
+import { discover } from '../shared/rpc/discover.ts';
 import { BUILD } from '../shared/rpc/protocol.ts';
 import { AlarmEffects } from './alarm/effects.ts';
+import { alarmHandlers } from './alarm/handlers.ts';
 import { createSpeaker, type Speaker } from './alarm/speaker.ts';
-import { RunAhead } from './checks/ahead.ts';
-import { Checker } from './checks/checker.ts';
-import { startTriggers } from './checks/triggers.ts';
-import type { Daemon } from './daemon.ts';
-import { dropSpentBaselines } from './goals/baseline.ts';
+import { Checks } from './checks/checks.ts';
+import { dashboardHandlers } from './dashboard/handlers.ts';
+import { goalHandlers } from './goals/goals.ts';
 import { GraphFeed } from './graph/feed.ts';
-import { startTicking } from './lifetime.ts';
+import { GoalBaselines } from './integrity/goal-baselines.ts';
+import { Changes } from './runtime/changes.ts';
 import { type Clock, systemClock } from './runtime/clock.ts';
+import { createRuntime } from './runtime/create.ts';
+import type { Handlers } from './runtime/handlers.ts';
+import { IdleTimer } from './runtime/idle-timer.ts';
 import { openLog } from './runtime/log.ts';
 import { Shutdown } from './runtime/shutdown.ts';
-import { Changes } from './server/changes.ts';
+import { NO_TRACER } from './runtime/tracer.ts';
+import { createDispatch, type Dispatch } from './server/dispatch.ts';
 import type { Lease } from './server/election.ts';
 import { createApp, serve } from './server/http.ts';
-import { Activities } from './sessions/activity.ts';
-import { announce } from './sessions/announcements.ts';
-import { Meter } from './sessions/metering.ts';
-import { startWatchdog } from './sessions/watchdog.ts';
+import { startTicking } from './server/lifetime.ts';
+import { startSessions } from './sessions/sessions.ts';
 import { Store } from './store/store.ts';
 import { startAlerts } from './telemetry/alerts.ts';
-import { accountName, logCommit } from './telemetry/audit.ts';
+import { logCommits } from './telemetry/audit.ts';
 import { Health } from './telemetry/health.ts';
-import { Tally } from './telemetry/tally.ts';
-import { NO_TRACER, openTracer, outsideTraces } from './telemetry/tracer.ts';
+import { openTracer } from './telemetry/tracer.ts';
+import { RunAhead } from './verifier/run-ahead.ts';
+import { startTriggers } from './verifier/triggers.ts';
+import { Verifier } from './verifier/verifier.ts';
+import { Workspace } from './workspace/workspace.ts';
 
 export interface Options {
   paths: Paths;
@@ -41,89 +44,88 @@ export interface Options {
   speaker?: Speaker;
 }
 
-function readUserConfigOrDefaults(paths: Paths, log: Logger): UserConfig {
-  try {
-    return readUserConfig(paths.userConfig);
-  } catch (err) {
-    log.error({ err }, "the user's config cannot be read; using the defaults");
-    return userConfigSchema.parse({});
-  }
-}
-
-function oneAtATime(): Daemon['authoring'] {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
-}
-
-/** Builds a daemon's parts, joins them and opens the socket. */
-export async function startDaemon(options: Options): Promise<Daemon & { closed: Promise<void> }> {
-  const { paths, env, lease, activated = false } = options;
+/** Builds the daemon's parts from the lowest layer up, and opens the socket. No other file sees them all. */
+export async function startDaemon(options: Options) {
+  const { paths, env, lease, activated = false, yieldsTo = () => false } = options;
   let tracer = NO_TRACER;
   const { log, close: closeLog } = openLog(paths, env, (line) => tracer.logFields(line));
   tracer = await openTracer(env, log);
-  const { clock, bus } = outsideTraces(tracer, options.clock ?? systemClock);
-  const shutdown = new Shutdown(log, () => lease.withdraw());
-  shutdown.add(lease.resign);
-  shutdown.add(closeLog);
+  const runtime = createRuntime({ paths, env, log, tracer, clock: options.clock ?? systemClock });
+  const shutdown = new Shutdown(log, () => lease.unpublish());
+  const close = (why: string) => shutdown.run(why);
+  const idleTimer = new IdleTimer(runtime.clock);
+  const changes = new Changes(runtime);
 
-  // The parts use each other through this object, so it exists before they do.
-  const daemon = {
-    paths,
-    env,
-    clock,
-    log,
-    tracer,
-    bus,
-    self: { role: 'goald', via: 'daemon', identified: 'itself', user: accountName(env) },
-    userConfig: () => readUserConfigOrDefaults(paths, log),
-    authoring: oneAtATime(),
-    onClose: (cleanUp) => shutdown.add(cleanUp),
-    close: (why) => shutdown.run(why),
-    closed: shutdown.finished,
-  } as Daemon & { closed: Promise<void> };
+  const store = new Store(runtime, lease.isHeld);
+  const workspace = new Workspace(runtime, () => store.contextFile);
+  const baselines = new GoalBaselines(runtime);
+  const checks = new Checks({ runtime, store, workspace });
+  const verifier = new Verifier({ runtime, changes, store, workspace, baselines, checks });
+  const runAhead = new RunAhead({ runtime, store, actions: workspace.actions, verifier });
 
-  daemon.health = new Health(daemon);
-  daemon.tally = new Tally(daemon);
-  daemon.store = new Store(daemon, lease.isHeld);
-  daemon.changes = new Changes(daemon);
-  daemon.activities = new Activities(clock);
-  daemon.meter = new Meter(daemon);
-  daemon.checker = new Checker(daemon);
-  daemon.ahead = new RunAhead(daemon);
-  daemon.alarm = new AlarmEffects(
-    daemon,
-    options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` }),
-  );
-  daemon.graph = new GraphFeed(daemon);
-  startAlerts(daemon);
-  daemon.bus.on('commit', (commit) => {
-    logCommit(daemon, commit);
-    announce(daemon, commit);
-    dropSpentBaselines(daemon, commit);
-  });
-  daemon.store.refresh();
+  const speaker = options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` });
+  const alarm = new AlarmEffects({ runtime, store, speaker });
+  const health = new Health(runtime);
+  const graph = new GraphFeed(runtime, idleTimer);
+  startAlerts({ runtime, store, health, notify: (notice) => alarm.notify(notice) });
+  logCommits(runtime);
 
-  const isLeaving = () => {
-    // Without waiting for a tick, so that a new clone at this path is never served the old goal.
-    if (!daemon.store.isSameCheckout) void daemon.close('the project folder is gone');
+  const lower = { runtime, store, workspace, checks, verifier };
+  const sessions = startSessions({ ...lower, runAhead, takeBell: () => alarm.takeBell() });
+  const handlers: Handlers = {
+    ...sessions.handlers,
+    ...goalHandlers({
+      ...lower,
+      changes,
+      baselines,
+      beforeNewGoal: (change) => sessions.tracker.forgetUnreportedWork(change),
+      showDraft: (session, draft) => sessions.outbox.showDraft(session, draft),
+      otherProblems: () => alarm.problems(),
+    }),
+    ...alarmHandlers({ runtime, store, alarm }),
+    ...dashboardHandlers({
+      runtime,
+      changes,
+      idleTimer,
+      shutdown,
+      store,
+      health,
+      dispatch: (...call) => dispatch(...call),
+    }),
+    'rpc.discover': discover,
+    'daemon.stop'() {
+      // The daemon closes after the reply has gone out.
+      setImmediate(close, 'stopped by the user');
+      return true;
+    },
+  };
+  const dispatch: Dispatch = createDispatch({ runtime, store, handlers, identify: sessions.identify });
+  store.refresh();
+
+  const isClosing = () => {
+    // Asked at each request, so that a new clone at this path is never served the old goal.
+    if (!store.isSameCheckout) void close('the project folder is gone');
     return shutdown.hasBegun;
   };
-  const app = createApp(daemon, { isClosing: isLeaving, yieldsTo: options.yieldsTo ?? (() => false) });
+  const scrape = async () =>
+    (await import('./telemetry/metrics.ts')).scrape({ runtime, store, health, isGraphFailing: graph.isFailing });
+  const app = createApp({ runtime, changes, idleTimer, dispatch, scrape, yieldsTo, isClosing, close });
   await app.ready();
-  daemon.onClose(() => Promise.all([daemon.graph.close(), tracer.close()]));
-  daemon.onClose(() => daemon.alarm.close());
-  daemon.onClose(serve(app, lease.server, activated));
-  daemon.onClose(() => daemon.store.close());
-  daemon.onClose(() => daemon.checker.close());
-  daemon.onClose(() => daemon.ahead.close());
-  startTriggers(daemon);
-  daemon.watchdog = startWatchdog(daemon);
-  daemon.keepAlive = startTicking(daemon, lease, activated);
+
+  const isReachable = () => lease.isHeld() && (activated || lease.isPublished());
+  // These run in reverse order.
+  shutdown.add(lease.release);
+  shutdown.add(closeLog);
+  shutdown.add(() => sessions.meter.close());
+  shutdown.add(() => Promise.all([graph.close(), tracer.close()]));
+  shutdown.add(() => alarm.close());
+  shutdown.add(serve(app, lease.server, activated));
+  shutdown.add(() => store.close());
+  shutdown.add(() => checks.close());
+  shutdown.add(() => runAhead.close());
+  shutdown.add(startTriggers({ runtime, store, checks, runAhead }));
+  shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser: () => alarm.isRinging, close }));
   if (!activated) lease.publish();
   log.info({ build: BUILD, root: paths.root, activated }, 'started');
-  return daemon;
+  return { runtime, store, workspace, runAhead, sessions, health, graph, close, closed: shutdown.finished };
 }

@@ -22,13 +22,18 @@ function patternsOf(glob: string, { bareNames, base }: GlobOptions): string[] {
   return path === '.' ? ['**'] : [path, `${path}/**`];
 }
 
+/** Matches only what the patterns name, and not what is under a folder that they name. */
+export function exactGlobMatcher(patterns: string[], ignore: string[] = []): Matcher {
+  const match = picomatch(patterns, { dot: true, ignore });
+  // picomatch reads a second argument, which `filter` and `some` would pass.
+  return (path) => match(path);
+}
+
 function compile(globs: string[], options: GlobOptions): Matcher {
   if (globs.length === 0) return () => false;
   const ignore = globs.filter((glob) => glob.startsWith('!')).flatMap((glob) => patternsOf(glob.slice(1), options));
   const wanted = globs.filter((glob) => !glob.startsWith('!')).flatMap((glob) => patternsOf(glob, options));
-  const match = picomatch(wanted.length > 0 ? wanted : ['**'], { dot: true, ignore });
-  // picomatch reads a second argument, which `filter` and `some` would pass.
-  return (path) => match(path);
+  return exactGlobMatcher(wanted.length > 0 ? wanted : ['**'], ignore);
 }
 
 /**

@@ -1,7 +1,7 @@
 import { applyTransition } from '../../shared/goal/change.ts';
 import { composeGreeting } from '../../shared/goal/greeting-text.ts';
-import { goalFor } from '../../shared/goal/queries.ts';
-import { decideStop, NO_EVIDENCE } from '../../shared/goal/stop-decision.ts';
+import { checksOf, goalFor, spentBudget, unclaimed } from '../../shared/goal/queries.ts';
+import { whyNotHeld } from '../../shared/goal/stop-decision.ts';
 import { holdText } from '../../shared/goal/wording.ts';
 import { assignRole, seeSession } from '../../shared/goal/workers.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
@@ -41,18 +41,11 @@ export async function replyFromFiles(
 
   const goal = goalFor(state, session);
   const waits = event.waits.map(({ id }) => id);
-  const { kind } = decideStop(goal, {
-    session,
-    exempt: event.exempt,
-    waits,
-    evidence: NO_EVIDENCE,
-    canWait: false,
-    now,
-  });
-  if (!goal || kind === 'allow' || kind === 'excuse') {
+  if (!goal || whyNotHeld(goal, { session, exempt: event.exempt, waits, now })) {
     return stored.problems.length > 0 ? { notice: troubles.join('\n') } : {};
   }
   const notice = [...troubles, 'The goal was not checked, and is not achieved.'].join('\n');
-  if (kind !== 'hold' || event.continued) return { notice };
-  return { notice, hold: holdText(goal, { reason: 'offline', session, now, current: NO_EVIDENCE.current }) };
+  const hasWorkLeft = checksOf(goal).length > 0 || unclaimed(goal).length > 0;
+  if (!hasWorkLeft || spentBudget(goal, now) || event.continued) return { notice };
+  return { notice, hold: holdText(goal, { reason: 'offline', session, now, current: new Set() }) };
 }

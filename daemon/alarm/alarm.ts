@@ -1,8 +1,10 @@
 import type { Logger } from 'pino';
 import type { UserConfig } from '../../shared/project/user-config.ts';
+import { Serial } from '../../shared/serial.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { isRaised, lowerFlag, raiseFlag } from './flag.ts';
-import type { Sound, Speaker } from './speaker.ts';
+import type { Sound } from './patterns.ts';
+import type { Speaker } from './speaker.ts';
 
 export type AlarmKind = 'achieved' | 'blocked';
 export type ChimeKind = 'met' | 'regressed';
@@ -40,7 +42,7 @@ export class Alarm {
   readonly #lastChime = new Map<ChimeKind, number>();
   #ring: Ring | undefined;
   /** Sounds take turns; the controller ends the one that is playing and drops those that wait. */
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Serial();
   #sounds = new AbortController();
   #closed = false;
 
@@ -91,7 +93,7 @@ export class Alarm {
   async close(): Promise<void> {
     this.#closed = true;
     this.#end();
-    await this.#queue;
+    await this.#queue.idle;
   }
 
   async #sound(ring: Ring): Promise<boolean> {
@@ -121,8 +123,8 @@ export class Alarm {
   /** False only when a sound was wanted and no player made it: muted or cut short, there is no call for the bell. */
   #play(sound: Sound): Promise<boolean> {
     const { signal } = this.#sounds;
-    const played = this.#queue
-      .then(() => {
+    return this.#queue
+      .run(() => {
         const { mute, volume } = this.#options.config().alarm;
         return mute || this.#closed || signal.aborted || this.#options.speaker.play(sound, volume, signal);
       })
@@ -130,8 +132,6 @@ export class Alarm {
         this.#options.log.error({ err, sound }, 'could not play the sound');
         return false;
       });
-    this.#queue = played;
-    return played;
   }
 
   #end(): void {

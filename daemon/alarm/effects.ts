@@ -4,11 +4,19 @@ import { messageOf } from '../../shared/errors.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
-import type { Commit, Daemon } from '../daemon.ts';
+import type { Commit, Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
 import { Alarm } from './alarm.ts';
 import type { Notice } from './notice.ts';
 import type { Delivery } from './notify.ts';
-import type { Sound, Speaker } from './speaker.ts';
+import type { Sound } from './patterns.ts';
+import type { Speaker } from './speaker.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  speaker: Speaker;
+}
 
 /** After a restart, time for the message that started the daemon to silence the alarm first. */
 const RESUME_AFTER_MS = 10_000;
@@ -17,7 +25,8 @@ const DELIVERY_GRACE_MS = 8_000;
 
 /** Turns changes of state into sound and notices. */
 export class AlarmEffects {
-  readonly #daemon: Daemon;
+  readonly #runtime: Runtime;
+  readonly #store: Store;
   readonly #speaker: Speaker;
   readonly #alarm: Alarm;
   readonly #deliveries = new Set<Promise<unknown>>();
@@ -27,9 +36,10 @@ export class AlarmEffects {
   #isProbed = false;
   #isBellDue = false;
 
-  constructor(daemon: Daemon, speaker: Speaker) {
-    const { clock, log, paths, env, store, bus, userConfig } = daemon;
-    this.#daemon = daemon;
+  constructor({ runtime, store, speaker }: Parts) {
+    const { clock, log, paths, env, bus, userConfig } = runtime;
+    this.#runtime = runtime;
+    this.#store = store;
     this.#speaker = speaker;
     this.#alarm = new Alarm({
       speaker,
@@ -38,7 +48,7 @@ export class AlarmEffects {
       config: userConfig,
       flagFile: paths.alarmFlag,
       repeat: !env.CI || /^(0|false)$/i.test(env.CI),
-      onFlagRemoved: () => void store.updateQuietly(silence, { ...daemon.self, via: 'flag file' }),
+      onFlagRemoved: () => void store.updateQuietly(silence, { ...runtime.self, via: 'flag file' }),
     });
     bus.on('commit', (commit) => this.#follow(commit));
     const { alarm } = store.state;
@@ -51,7 +61,7 @@ export class AlarmEffects {
 
   /** True once for each alarm that no player is known to have sounded. */
   takeBell(): boolean {
-    const isDue = this.#isBellDue && !!this.#daemon.store.state.alarm;
+    const isDue = this.#isBellDue && !!this.#store.state.alarm;
     this.#isBellDue = false;
     return isDue;
   }
@@ -68,7 +78,7 @@ export class AlarmEffects {
 
   /** Sends a notice through the user's channels. Never rejects. */
   notify(notice: Pick<Notice, 'kind' | 'statement' | 'reason'>): Promise<Delivery[]> {
-    const { paths, env, log, userConfig } = this.#daemon;
+    const { paths, env, log, userConfig } = this.#runtime;
     const { notify } = userConfig();
     if (!notify.desktop && !notify.command && !notify.webhook) return Promise.resolve([]);
     const whole = { ...notice, root: paths.root, project: basename(paths.root) };
@@ -86,7 +96,7 @@ export class AlarmEffects {
   /** A config that cannot be read would leave the user uncalled, so `status` says so. */
   problems(): string[] {
     try {
-      readUserConfig(this.#daemon.paths.userConfig);
+      readUserConfig(this.#runtime.paths.userConfig);
       return [];
     } catch (error) {
       return [`Your alarm and notify settings are not in effect. ${messageOf(error)}`];
@@ -102,7 +112,7 @@ export class AlarmEffects {
   }
 
   #ring(kind: string): void {
-    this.#isBellDue = !this.#hasPlayer && !this.#daemon.userConfig().alarm.mute;
+    this.#isBellDue = !this.#hasPlayer && !this.#runtime.userConfig().alarm.mute;
     void this.#alarm.ring(kind === 'achieved' ? 'achieved' : 'blocked').then((played) => {
       this.#isBellDue ||= !played && this.#hasPlayer === true;
       this.#hasPlayer = played;
@@ -131,10 +141,10 @@ export class AlarmEffects {
       !this.#isProbed &&
       state.sessions.length > 0 &&
       state.goals.some(isLive) &&
-      !this.#daemon.userConfig().alarm.mute
+      !this.#runtime.userConfig().alarm.mute
     ) {
       this.#isProbed = true;
-      this.probe().catch((err) => this.#daemon.log.error({ err }, 'the audio probe failed'));
+      this.probe().catch((err) => this.#runtime.log.error({ err }, 'the audio probe failed'));
     }
   }
 }

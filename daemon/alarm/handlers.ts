@@ -1,15 +1,29 @@
 import { silence } from '../../shared/goal/lifecycle.ts';
-import type { Handlers } from '../daemon.ts';
+import type { Handlers } from '../runtime/handlers.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import type { AlarmEffects } from './effects.ts';
 
-export const alarmHandlers: Handlers<'alarm.play' | 'alarm.cancel' | 'alarm.probe'> = {
-  'alarm.play': ({ alarm }, { kind }) => alarm.play(kind),
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  alarm: AlarmEffects;
+}
 
-  'alarm.cancel': async ({ store }, _params, { actor }) =>
-    (await store.update(actor, silence, { evenUnsaved: true })) !== null,
+export const alarmHandlers = ({
+  runtime,
+  store,
+  alarm,
+}: Parts): Handlers<`alarm.${'play' | 'cancel' | 'bell' | 'probe'}`> => ({
+  'alarm.bell': () => alarm.takeBell(),
 
-  async 'alarm.probe'({ alarm, userConfig }, { notify }) {
+  'alarm.play': ({ kind }) => alarm.play(kind),
+
+  'alarm.cancel': async (_params, { actor }) => (await store.update(actor, silence, { evenUnsaved: true })) !== null,
+
+  async 'alarm.probe'({ notify }) {
     const test = { kind: 'test', statement: 'This is a test of your goald notices.', reason: '' };
     const [probe, notices] = await Promise.all([alarm.probe(), notify ? alarm.notify(test) : []]);
-    return { ...probe, notices, muted: userConfig().alarm.mute };
+    return { ...probe, notices, muted: runtime.userConfig().alarm.mute };
   },
-};
+});

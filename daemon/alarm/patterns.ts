@@ -1,5 +1,6 @@
 import { encode } from 'node-wav';
-import type { Sound } from './speaker.ts';
+
+export type Sound = 'achieved' | 'blocked' | 'met' | 'regressed';
 
 type Tone = readonly [hertz: number, seconds: number];
 

@@ -4,9 +4,8 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { messageOf } from '../../shared/errors.ts';
 import { type Clock, systemClock } from '../runtime/clock.ts';
+import type { Sound } from './patterns.ts';
 import { explain, runProgram } from './program.ts';
-
-export type Sound = 'achieved' | 'blocked' | 'met' | 'regressed';
 
 export interface Probe {
   player: string | null;

@@ -1,33 +1,33 @@
 import type { Goal } from '../../shared/goal/schema.ts';
 import { withoutHost } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Store } from '../store/store.ts';
 
 /** The environment that each goal's checks get. It is held in memory, since it may have secrets. */
 export class Environments {
-  readonly #daemon: Daemon;
+  readonly #store: Store;
   readonly #approvers = new Map<string, Env>();
-  #worker: Env | undefined;
+  #fallback: Env;
 
-  constructor(daemon: Daemon) {
-    this.#daemon = daemon;
+  constructor(store: Store, daemonEnv: Env) {
+    this.#store = store;
+    this.#fallback = daemonEnv;
   }
 
   setApprover(goalId: string, env: Env | undefined): void {
     if (env) this.#approvers.set(goalId, withoutHost(env));
   }
 
-  setWorker(env: Env | undefined): void {
-    if (env) this.#worker = env;
+  /** After a restart the approver's environment is gone, and this one is used under the approver's toolchain. */
+  setFallback(env: Env | undefined): void {
+    if (env) this.#fallback = env;
   }
 
   forget(goalId: string): void {
     this.#approvers.delete(goalId);
   }
 
-  /** After a restart the approver's is gone, and a worker's stands in under the approver's toolchain. */
   of({ id }: Goal): Env {
-    const { env, store } = this.#daemon;
-    return this.#approvers.get(id) ?? { ...withoutHost(this.#worker ?? env), ...store.state.toolchains[id] };
+    return this.#approvers.get(id) ?? { ...withoutHost(this.#fallback), ...this.#store.state.toolchains[id] };
   }
 }

@@ -1,31 +1,38 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
-import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import { commandKey } from '../../shared/goal/queries.ts';
+import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
-import { readTextFile } from '../../shared/project/json-file.ts';
-import type { Report, UnreadableReport } from '../../shared/reports/report.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Env } from '../../shared/project/paths.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { redact } from '../secrets/secrets.ts';
-import { type Judgement, judge, type Observation, withoutRun } from './judge.ts';
-import { type Launch, runCommand } from './process.ts';
-import { findReports, type ReportFile, readFiles, readObserved, stampOf } from './report-files.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { type CommandOptions, runCommand } from './command.ts';
+import { judge, type Outcome, type RunOutput, withoutRun } from './judge.ts';
+import { observeReport } from './observed.ts';
+import { findReports, readNewReports } from './report-files.ts';
 
 /** One command, run once for all the criteria that share it; or one report that is only observed. */
 export type Job = [Criterion, ...Criterion[]];
 
-export interface Finished extends Judgement {
+export interface JobResult {
   criterion: Criterion;
-  log: string | null;
-  duration_ms: number;
+  /** The round adds which tree it was about, and when. */
+  result: Outcome & Pick<CheckResult, 'log' | 'duration_ms'>;
   /** The state of an observed report when it was read. */
-  stamp?: string;
+  reportVersion?: string;
 }
 
-export type JobOptions = Pick<Launch, 'lowPriority' | 'signal' | 'reaper'>;
+export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'signal' | 'reaper'> {
+  runtime: Runtime;
+  workspace: Workspace;
+  goal: Goal;
+  env: Env;
+}
 
-export const commandKey = ({ cwd, verify_command }: Criterion): string => `${cwd}\0${verify_command}`;
+type Untimed = Omit<JobResult, 'result'> & { outcome: Outcome; log?: string };
 
 /** Likeliest failure first. Observed reports come last, since a command may write them. */
 export function planJobs(criteria: Criterion[]): Job[] {
@@ -39,117 +46,91 @@ export function planJobs(criteria: Criterion[]): Job[] {
   return [...jobs.values()];
 }
 
-async function conclude(daemon: Daemon, goal: Goal, criterion: Criterion, seen: Observation): Promise<Judgement> {
+async function outcomeOf(criterion: Criterion, output: RunOutput, env: Env): Promise<Outcome> {
   const pattern = criterion.verify_pattern;
-  const match = pattern ? (await import('./pattern.ts')).matchPattern(pattern, seen.output) : undefined;
-  const judgement = judge(criterion, { ...seen, match });
-  // A report's messages are a check's output too.
-  if (!seen.report) return judgement;
-  const env = daemon.checker.environments.of(goal);
-  return { ...judgement, reason: await redact(judgement.reason, env), excerpt: await redact(judgement.excerpt, env) };
+  const match = pattern ? (await import('./pattern.ts')).matchPattern(pattern, output.text) : undefined;
+  const outcome = judge(criterion, { ...output, match });
+  if (!output.report) return outcome;
+  // A report's messages can hold secrets, as a command's output can.
+  return { ...outcome, reason: await redact(outcome.reason, env), excerpt: await redact(outcome.excerpt, env) };
 }
 
-async function observe(daemon: Daemon, goal: Goal, criterion: Criterion, signal: AbortSignal) {
-  const { root } = daemon.paths;
-  const { files, report } = await readObserved(root, criterion, signal);
-  const stamp = stampOf(files);
-  const [first] = files;
-  if (!first) return { ...withoutRun('unmet', `there is no report at ${criterion.verify_report}`), stamp };
-  const { ledger } = daemon.checker;
-  const forged = files.find(({ path, modifiedAt }) => ledger.isHandwritten(relative(root, path), modifiedAt));
-  if (forged && report?.kind !== 'error') {
-    const reason = `${relative(root, forged.path)} was written by hand; run the tool that makes it`;
-    return { ...withoutRun('unmet', reason), stamp };
-  }
-  const change = ledger.lastSourceChange(goal, criterion);
-  const stale = files.find(({ modifiedAt }) => modifiedAt < change.at);
-  const ranAt = report && report.kind !== 'error' ? report.ranAt : undefined;
-  if (stale || (ranAt !== undefined && ranAt < change.at)) {
-    const what = `${stale ? '' : 'the run in '}${relative(root, (stale ?? first).path)}`;
-    return { ...withoutRun('unmet', `${what} is older than the last change to ${change.path}; make it again`), stamp };
-  }
-  const output = criterion.verify_pattern ? files.map(({ path }) => readTextFile(path)).join('\n') : '';
-  // A pattern may look at a file that is no report at all.
-  const isPlainText = criterion.verify_pattern && report?.kind === 'error' && !report.incomplete;
-  const seen = { output, redacted: '', report: isPlainText ? undefined : report };
-  return { ...(await conclude(daemon, goal, criterion, seen)), stamp };
+async function observe(criterion: Criterion, context: JobContext): Promise<Untimed> {
+  const seen = await observeReport(criterion, { ...context, root: context.runtime.paths.root });
+  const outcome =
+    'objection' in seen ? withoutRun('unmet', seen.objection) : await outcomeOf(criterion, seen.output, context.env);
+  return { criterion, outcome, reportVersion: seen.version };
 }
 
-/** Only what this run wrote counts: a report left by an earlier run proves nothing. */
-async function reportOfRun(
-  root: string,
-  criterion: Criterion,
-  before: ReportFile[],
-): Promise<Report | UnreadableReport> {
-  const old = new Map(before.map(({ path, signature }) => [path, signature]));
-  const written = (await findReports(root, criterion)).filter(({ path, signature }) => old.get(path) !== signature);
-  if (written.length > 0) return readFiles(written);
-  return { kind: 'error', reason: `the command did not write ${criterion.verify_report}`, incomplete: false };
-}
-
-function keepLog({ paths, log }: Daemon, goal: Goal, { id }: Criterion, text: string): string | null {
-  const file = `${paths.goals}/${goal.id}/${id}.log`;
+function keepLog({ runtime, goal }: JobContext, { id }: Criterion, text: string): string | undefined {
+  const file = `${runtime.paths.goals}/${goal.id}/${id}.log`;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(file, text, { mode: 0o600 });
     return file;
   } catch (err) {
-    log.error({ err, file }, "could not keep a check's output");
-    return null;
+    runtime.log.error({ err, file }, "could not keep a check's output");
+    return undefined;
   }
 }
 
-async function run(daemon: Daemon, goal: Goal, job: Job, command: string, options: JobOptions) {
-  const { paths, clock, tracer } = daemon;
-  const env = daemon.checker.environments.of(goal);
-  const before = await Promise.all(job.map((criterion) => findReports(paths.root, criterion)));
-  const { ending, output } = await runCommand(command, {
-    ...options,
+async function run(job: Job, command: string, context: JobContext): Promise<Untimed[]> {
+  const { runtime, env, signal, reaper, lowPriority } = context;
+  const { paths, clock, tracer } = runtime;
+  const oldReports = await Promise.all(job.map((criterion) => findReports(paths.root, criterion)));
+  const { end, text } = await runCommand(command, {
+    signal,
+    reaper,
+    lowPriority,
     clock,
     cwd: resolve(paths.root, job[0].cwd),
     env: { ...env, [UNDER_CHECK]: paths.root, TRACEPARENT: tracer.traceparent() },
     timeoutMs: Math.max(...job.map(({ timeout_ms }) => timeout_ms ?? CHECK_TIMEOUT_MS)),
   });
-  if (options.signal.aborted) return [];
-  const redacted = await redact(output, env);
-  const log = redacted ? keepLog(daemon, goal, job[0], redacted) : null;
+  if (signal.aborted) return [];
+  const redacted = await redact(text, env);
+  const log = redacted ? keepLog(context, job[0], redacted) : undefined;
   return Promise.all(
     job.map(async (criterion, index) => {
-      const report = criterion.verify_report
-        ? await reportOfRun(paths.root, criterion, before[index] ?? [])
-        : undefined;
-      return { criterion, log, ...(await conclude(daemon, goal, criterion, { ending, output, redacted, report })) };
+      const report = await readNewReports(paths.root, criterion, oldReports[index] ?? []);
+      return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report }, env) };
     }),
   );
 }
 
-/** Never rejects: a fault in goald is "could not check". */
-export function runJob(daemon: Daemon, goal: Goal, job: Job, options: JobOptions): Promise<Finished[]> {
+function logResult({ runtime: { log }, goal }: JobContext, { criterion, result }: JobResult): void {
+  const { kind, reason, duration_ms, exit_code, excerpt } = result;
+  const facts = {
+    goal: goal.id,
+    criterion: criterion.id,
+    command: criterion.verify_command,
+    kind,
+    reason,
+    duration_ms,
+  };
+  if (kind === 'met') log.debug(facts, 'check passed');
+  else log.warn({ ...facts, exit_code, excerpt, output: result.log }, 'check did not pass');
+}
+
+/** Gives no results if it is cancelled. Never rejects: a fault in goald is "could not check". */
+export function runJob(job: Job, context: JobContext): Promise<JobResult[]> {
+  const { runtime, goal } = context;
   const [first] = job;
-  return daemon.tracer.span('check', { 'goald.goal': goal.id, 'goald.criterion': first.id }, async () => {
+  return runtime.tracer.span('check', { 'goald.goal': goal.id, 'goald.criterion': first.id }, async () => {
     const started = performance.now();
-    let finished: Omit<Finished, 'duration_ms'>[];
+    let untimed: Untimed[];
     try {
-      finished = first.verify_command
-        ? await run(daemon, goal, job, first.verify_command, options)
-        : [{ criterion: first, log: null, ...(await observe(daemon, goal, first, options.signal)) }];
+      untimed = first.verify_command ? await run(job, first.verify_command, context) : [await observe(first, context)];
     } catch (err) {
-      daemon.log.error({ err, criterion: first.id }, 'a check could not be run');
-      finished = job.map((criterion) => ({ criterion, log: null, ...withoutRun('unknown', messageOf(err)) }));
+      runtime.log.error({ err, criterion: first.id }, 'a check could not be run');
+      untimed = job.map((criterion) => ({ criterion, outcome: withoutRun('unknown', messageOf(err)) }));
     }
     const duration_ms = Math.round(performance.now() - started);
-    for (const { criterion, kind, reason, exit_code, excerpt, log } of finished) {
-      const facts = {
-        goal: goal.id,
-        criterion: criterion.id,
-        command: criterion.verify_command,
-        kind,
-        reason,
-        duration_ms,
-      };
-      if (kind === 'met') daemon.log.debug(facts, 'check passed');
-      else daemon.log.warn({ ...facts, exit_code, excerpt, output: log }, 'check did not pass');
-    }
-    return finished.map((each) => ({ ...each, duration_ms }));
+    const results = untimed.map(({ outcome, log = null, ...rest }) => ({
+      ...rest,
+      result: { log, ...outcome, duration_ms },
+    }));
+    for (const result of results) logResult(context, result);
+    return results;
   });
 }

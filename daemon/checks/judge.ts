@@ -9,17 +9,18 @@ import {
   tellingLines,
 } from '../../shared/reports/runner-output.ts';
 import { clip, shortHash } from '../../shared/text.ts';
-import type { Ending } from './process.ts';
+import type { CommandEnd } from './command.ts';
 
-export type Judgement = Pick<
+/** The part of a result that follows from a run's output alone. */
+export type Outcome = Pick<
   CheckResult,
   'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment' | 'signature'
 >;
 
 /** All that a run, or a look at a report, brought back. */
-export interface Observation {
-  ending?: Ending;
-  output: string;
+export interface RunOutput {
+  end?: CommandEnd;
+  text: string;
   /** The output with its secrets masked: the only form that may be shown. */
   redacted: string;
   report?: Report | UnreadableReport;
@@ -30,13 +31,13 @@ const FAILURE_BYTES = 900;
 const SUCCESS_BYTES = 300;
 const SIGNED_CHARS = 16_000;
 
-/** These pass through a test phase, and are not asked to find tests there. */
+/** A Maven or Gradle build passes through a test phase, but need not find tests there. */
 const ONLY_BUILDS = /^(?!.*\b(test|verify|check)\b).*\b(mvnw?|gradlew?)\b/;
 
 /** What a report must show when the criterion has no expectation of its own. */
 const USUAL_EXPECTATION = { tests: 'failed == 0', lint: 'errors == 0', coverage: 'lines >= 0' };
 
-export const withoutRun = (kind: Judgement['kind'], reason: string): Judgement => ({
+export const withoutRun = (kind: Outcome['kind'], reason: string): Outcome => ({
   kind,
   reason,
   exit_code: null,
@@ -46,32 +47,32 @@ export const withoutRun = (kind: Judgement['kind'], reason: string): Judgement =
   signature: '',
 });
 
-function verdict(criterion: Criterion, { ending, report, match }: Observation, figures: Figures) {
+function kindAndReason(criterion: Criterion, { end, report, match }: RunOutput, figures: Figures) {
   const unmet = (reason: string) => ({ kind: 'unmet', reason }) as const;
   const described = describeFigures(figures);
-  if (ending?.kind === 'no_answer') return { kind: 'unknown', reason: ending.why } as const;
-  if (ending && ending.code !== 0) return unmet([`exit ${ending.code}`, described].filter(Boolean).join(', '));
+  if (end?.kind === 'no_answer') return { kind: 'unknown', reason: end.why } as const;
+  if (end && end.code !== 0) return unmet([`exit ${end.code}`, described].filter(Boolean).join(', '));
   if (report?.kind === 'error') return { kind: 'unknown', reason: report.reason } as const;
   if (figures.tests !== undefined && figures.tests === (figures.skipped ?? 0)) return unmet(described);
   if (criterion.verify_pattern && !match) return unmet(`nothing matches ${criterion.verify_pattern}`);
   const expectation = criterion.verify_expect ?? (report && USUAL_EXPECTATION[report.kind]);
   const judged = expectation ? judgeExpectation(expectation, figures) : undefined;
   if (judged && judged.kind !== 'met') return judged;
-  return { kind: 'met', reason: described || (ending ? 'exit 0' : 'observed') } as const;
+  return { kind: 'met', reason: described || (end ? 'exit 0' : 'observed') } as const;
 }
 
-/** A criterion is met when all that it has hold: exit 0, the match and the expectation. */
-export function judge(criterion: Criterion, seen: Observation): Judgement {
-  const { ending, output, redacted, report, match } = seen;
-  const counts = ending && readTestCounts(output);
+/** A criterion is met when every condition that it has is true: exit 0, the match and the expectation. */
+export function judge(criterion: Criterion, output: RunOutput): Outcome {
+  const { end, text, redacted, report, match } = output;
+  const counts = end && readTestCounts(text);
   const counted = counts?.total === 0 && ONLY_BUILDS.test(criterion.verify_command ?? '') ? undefined : counts;
   const figures: Figures = {
     ...(counted && figuresOf(counted)),
     ...(report && report.kind !== 'error' && figuresOf(report)),
     ...(match?.value !== undefined && { value: match.value }),
   };
-  const { kind, reason } = verdict(criterion, seen, figures);
-  const exit_code = ending?.kind === 'exited' ? ending.code : null;
+  const { kind, reason } = kindAndReason(criterion, output, figures);
+  const exit_code = end?.kind === 'exited' ? end.code : null;
   if (kind === 'met') {
     const excerpt = clip(redacted.slice(-SUCCESS_BYTES).trim().split('\n').slice(-4).join('\n'), SUCCESS_BYTES + 3);
     return { kind, reason, exit_code, figures, excerpt, environment: null, signature: '' };

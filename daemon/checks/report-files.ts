@@ -8,7 +8,7 @@ import { expandGlob } from './glob.ts';
 
 export interface ReportFile {
   path: string;
-  signature: string;
+  version: string;
   modifiedAt: number;
 }
 
@@ -25,15 +25,29 @@ export async function findReports(root: string, { cwd, verify_report }: Criterio
   const paths = statOf(literal) ? [literal] : await expandGlob(verify_report, folder, options);
   return paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? [{ path, signature: fileVersionFrom(stats), modifiedAt: stats.mtimeMs }] : [];
+    return stats ? [{ path, version: fileVersionFrom(stats), modifiedAt: stats.mtimeMs }] : [];
   });
 }
 
-export const stampOf = (files: ReportFile[]): string => files.map(({ path, signature }) => path + signature).join('\0');
+export const versionOfReports = (files: ReportFile[]): string =>
+  files.map(({ path, version }) => path + version).join('\0');
 
-export async function readFiles(files: ReportFile[]): Promise<Report | UnreadableReport> {
+async function readFiles(files: ReportFile[]): Promise<Report | UnreadableReport> {
   const { readReports } = await import('../../shared/reports/read.ts');
   return readReports(files.map(({ path }) => path));
+}
+
+/** Reads the reports that a command has just written. A report left by an earlier run proves nothing. */
+export async function readNewReports(
+  root: string,
+  criterion: Criterion,
+  before: ReportFile[],
+): Promise<Report | UnreadableReport | undefined> {
+  if (!criterion.verify_report) return undefined;
+  const old = new Map(before.map(({ path, version }) => [path, version]));
+  const written = (await findReports(root, criterion)).filter(({ path, version }) => old.get(path) !== version);
+  if (written.length > 0) return readFiles(written);
+  return { kind: 'error', reason: `the command did not write ${criterion.verify_report}`, incomplete: false };
 }
 
 /** Reads reports that something else writes, waiting for one that is half written. */

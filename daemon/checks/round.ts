@@ -1,22 +1,28 @@
-import { randomUUID } from 'node:crypto';
-import { checksOf, definitionOf, goalById } from '../../shared/goal/queries.ts';
-import { logEvaluation, recordStart, recordVerdicts, type Verdict } from '../../shared/goal/results.ts';
+import { git } from '../../shared/git.ts';
+import { checksOf, definitionOf } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import { clip } from '../../shared/text.ts';
-import type { Daemon } from '../daemon.ts';
-import { git } from '../workspace/git.ts';
-import type { Start } from './interference.ts';
-import { commandKey, type Finished, type Job, planJobs, runJob } from './job.ts';
-import { withoutRun } from './judge.ts';
-import type { Proof } from './ledger.ts';
+import type { Env } from '../../shared/project/paths.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Snapshot } from '../workspace/tree.ts';
+import type { Checkpoint, TreeChanges, Workspace } from '../workspace/workspace.ts';
+import { type Job, type JobContext, type JobResult, planJobs, runJob } from './job.ts';
 import { Reaper } from './reaper.ts';
 
-/** `ahead`: nobody waits for it, so it gives way to the agent. */
+/** `ahead`: nobody waits for the round, so it is cancelled as soon as it is outdated. */
 export type Purpose = 'ahead' | 'first' | 'awaited';
 
-/** Quick checks share a sweep, since one after each would cost more than they do. */
-const SETTLE_EVERY_MS = 1_000;
-const MAX_OUTDATED = 3;
+/** The results of some of a round's jobs, and what happened to the tree while they ran. */
+export interface Batch extends TreeChanges {
+  results: JobResult[];
+  start: Checkpoint;
+  /** The tree after the jobs. */
+  snapshot: Snapshot;
+  commit: string | null;
+  isLast: boolean;
+}
+
+/** Quick checks share one scan of the tree, since a scan after each would cost more than they do. */
+const BATCH_MS = 1_000;
 
 /** Jobs marked `parallel` run beside the first. The rest take turns. */
 function stagesOf(jobs: Job[]): Job[][] {
@@ -26,26 +32,27 @@ function stagesOf(jobs: Job[]): Job[][] {
   return [[...jobs.filter(isParallel), ...companion], ...serial.map((job) => [job])].filter(({ length }) => length > 0);
 }
 
-/** One pass over some of a goal's checks. Its results count only where the tree held still under them. */
+const runsCommands = (stage: Job[] | undefined) => !!stage?.[0]?.[0].verify_command;
+
+/** One pass over some of a goal's checks. It gives results, and records nothing. */
 export class Round {
-  readonly #daemon: Daemon;
+  readonly #runtime: Runtime;
+  readonly #workspace: Workspace;
   readonly #abort = new AbortController();
-  readonly #times: Proof['round'] = {};
-  /** Every verdict so far, outdated or not. */
-  readonly #verdicts: Verdict[] = [];
   #criteria: Criterion[] = [];
-  #start: Start | undefined;
-  #commit: Promise<string | undefined> | undefined;
-  #hasRecorded = false;
+  /** Where the batch under way began. Unset while the round is queued. */
+  #start: Checkpoint | undefined;
   purpose: Purpose;
+  /** Criterion ids, for `status`. */
   running: string[] = [];
   queued: string[] = [];
-  /** Somebody's changes that outdated it, and whether a session was acting then. */
+  /** The inputs that changed while the checks ran. */
   outdatedBy: string[] = [];
-  acted = false;
+  wasOutdatedBySession = false;
 
-  constructor(daemon: Daemon, purpose: Purpose) {
-    this.#daemon = daemon;
+  constructor(runtime: Runtime, workspace: Workspace, purpose: Purpose) {
+    this.#runtime = runtime;
+    this.#workspace = workspace;
     this.purpose = purpose;
   }
 
@@ -57,7 +64,7 @@ export class Round {
     this.#abort.abort();
   }
 
-  /** Gives up a round whose checks the goal no longer has as they were. The edit brings its own round. */
+  /** Cancels the round if one of its checks was edited or removed. The edit starts a round of its own. */
   cancelIfEdited(goal: Goal): void {
     const isKept = (check: Criterion) =>
       goal.criteria.some(
@@ -66,138 +73,77 @@ export class Round {
     if (!this.#criteria.every(isKept)) this.cancel();
   }
 
-  /** Gives up a round that nobody awaits, if the latest sweep or a worker's command has outdated it. */
+  /** Cancels a round that nobody awaits, if the latest scan or a worker's command has outdated it. */
   cancelIfOutdated(goal: Goal): void {
-    const { checker, activities } = this.#daemon;
     if (this.purpose !== 'ahead' || !this.#start) return;
-    const { acted, others } = checker.interference.since(this.#start);
-    // With no session acting, the change may be the check's own, and it should be left to finish writing.
-    if (acted) this.#noteOutdating(goal, others, acted);
-    if (this.outdatedBy.length > 0 || this.#start.shellEpoch !== activities.shellEpoch) this.cancel();
+    const changes = this.#workspace.changesSince(this.#start);
+    // If no session acted, the check itself may have made the change, and should be left to finish writing.
+    if (changes.sessionActed) this.#noteChanges(goal, changes);
+    if (this.outdatedBy.length > 0 || this.#start.commandCount !== this.#workspace.actions.commandCount) this.cancel();
   }
 
-  /** Runs the criteria on the tree of the latest sweep. */
-  async run(goal: Goal, criteria: Criterion[]): Promise<void> {
-    const { checker, paths, clock, store } = this.#daemon;
+  /** Runs the criteria on the tree of the latest scan. */
+  async *run(goal: Goal, criteria: Criterion[], env: Env): AsyncGenerator<Batch> {
+    const [runtime, workspace] = [this.#runtime, this.#workspace];
     const reaper = new Reaper();
+    const context = { runtime, workspace, goal, env, reaper, signal: this.#abort.signal };
     const stages = stagesOf(planJobs(criteria));
+    const head = git(runtime.paths.root, env, ['rev-parse', 'HEAD']);
     this.#criteria = criteria;
-    this.#start = checker.interference.start();
-    this.#commit = git(paths.root, checker.environments.of(goal), ['rev-parse', 'HEAD']);
-    let finished: Finished[] = [];
-    let settledAt = performance.now();
+    this.#start = workspace.checkpoint();
+    let results: JobResult[] = [];
+    let batchStartedAt = performance.now();
     let hasFailed = false;
     try {
       for (const [index, stage] of stages.entries()) {
         this.#show(stage, stages.slice(index + 1).flat());
-        finished.push(...(await Promise.all(stage.map((job) => this.#runConfirmed(goal, job, reaper)))).flat());
+        results.push(...(await Promise.all(stage.map((job) => this.#runConfirmed(job, context)))).flat());
         if (this.isCancelled) return;
-        const isFirstFailure: boolean = !hasFailed && finished.some(({ kind }) => kind !== 'met');
+        const isLast = index === stages.length - 1;
+        // A waiting Stop can be answered as soon as one failure is known.
+        const isFirstFailure: boolean = !hasFailed && results.some(({ result }) => result.kind !== 'met');
         // An observed report is judged against the tree as the commands left it.
-        const commandsAreOver = stage[0]?.[0].verify_command && !stages[index + 1]?.[0]?.[0].verify_command;
-        const isDue = performance.now() - settledAt > SETTLE_EVERY_MS || index === stages.length - 1;
-        if (!isFirstFailure && !commandsAreOver && !isDue) continue;
+        const isLastCommand = runsCommands(stage) && !runsCommands(stages[index + 1]);
+        if (!isLast && !isFirstFailure && !isLastCommand && performance.now() - batchStartedAt <= BATCH_MS) continue;
         hasFailed ||= isFirstFailure;
-        await this.#settle(goal, finished, index === stages.length - 1);
-        finished = [];
-        settledAt = performance.now();
+
+        const commit = (await head)?.trim() ?? null;
+        const snapshot = await workspace.scan();
+        const start: Checkpoint = this.#start;
+        const changes = workspace.changesSince(start);
+        workspace.learnOutputs(changes);
+        this.#noteChanges(goal, changes);
+        this.#start = workspace.checkpoint();
+        yield { ...changes, results, start, snapshot, commit, isLast };
+        results = [];
+        batchStartedAt = performance.now();
         if (this.purpose === 'ahead' && this.outdatedBy.length > 0) return;
       }
     } finally {
       reaper.close();
-      this.#times.end = { moment: checker.ledger.mark(), wall: clock.now(), steady: clock.steady() };
       this.#show([], []);
-      if (!goalById(store.state, goal.id)) checker.ledger.forget(goal.id);
     }
   }
 
   #show(running: Job[], queued: Job[]): void {
     this.running = running.flat().map(({ id }) => id);
     this.queued = queued.flat().map(({ id }) => id);
-    this.#daemon.bus.emit('checking');
+    this.#runtime.bus.emit('checking');
   }
 
-  /** A failure found while the agent is at work may be a flake or half an edit, so it is run again first. */
-  async #runConfirmed(goal: Goal, job: Job, reaper: Reaper): Promise<Finished[]> {
-    const run = () =>
-      runJob(this.#daemon, goal, job, { reaper, signal: this.#abort.signal, lowPriority: this.purpose === 'ahead' });
-    const finished = await run();
-    const regressed = finished.some(({ criterion, kind }) => kind === 'unmet' && criterion.status === 'met');
-    return regressed && this.purpose === 'ahead' && !this.isCancelled ? run() : finished;
+  /** A new failure found while the agent is at work may be a flake or half an edit, so the job runs again first. */
+  async #runConfirmed(job: Job, context: Omit<JobContext, 'lowPriority'>): Promise<JobResult[]> {
+    const run = () => runJob(job, { ...context, lowPriority: this.purpose === 'ahead' });
+    const results = await run();
+    const regressed = results.some(({ criterion, result }) => result.kind === 'unmet' && criterion.status === 'met');
+    return regressed && this.purpose === 'ahead' && !this.isCancelled ? run() : results;
   }
 
-  #noteOutdating(goal: Goal, others: string[], acted: boolean): void {
-    const { ledger } = this.#daemon.checker;
-    const isSource = ledger.sources(goal);
-    const inputs = checksOf(goal).map((criterion) => ledger.inputs(criterion, isSource));
-    const relevant = others.filter((path) => inputs.some((isInput) => isInput(path)));
+  #noteChanges(goal: Goal, { edited, sessionActed }: TreeChanges): void {
+    const isSource = this.#workspace.sources(goal);
+    const inputs = checksOf(goal).map((criterion) => this.#workspace.inputs(criterion, isSource));
+    const relevant = edited.filter((path) => inputs.some((isInput) => isInput(path)));
     this.outdatedBy = [...new Set([...this.outdatedBy, ...relevant])];
-    this.acted ||= acted && relevant.length > 0;
-  }
-
-  /** The third outdated round in a row stops trying, and says which files would not hold still. */
-  #givingUp(goal: Goal): Finished[] {
-    const { checker, activities } = this.#daemon;
-    const counts = this.outdatedBy.length > 0 && (this.purpose === 'awaited' || !this.acted);
-    if (checker.countOutdated(goal.id, counts) < MAX_OUTDATED) return [];
-    const remedy = this.outdatedBy.some((path) => activities.editorOf(path))
-      ? 'If another session edits here, give it its own git worktree'
-      : 'If a check writes them, list them under "outputs" in .goald/config.json';
-    const reason = `files kept changing while the checks ran: ${clip(this.outdatedBy.join(', '), 120)}. ${remedy}`;
-    const isSource = checker.ledger.sources(goal);
-    return checksOf(goal)
-      .filter((criterion) => this.outdatedBy.some(checker.ledger.inputs(criterion, isSource)))
-      .map((criterion) => ({ criterion, log: null, duration_ms: 0, ...withoutRun('unknown', reason) }));
-  }
-
-  /** Sweeps, and records the results that the tree held still for. */
-  async #settle(goal: Goal, finished: Finished[], isLast: boolean): Promise<void> {
-    const { checker, store, clock, self, bus } = this.#daemon;
-    const { ledger, interference, tree } = checker;
-    const start = this.#start as Start;
-    const commit = (await this.#commit)?.trim() ?? null;
-    const snapshot = await tree.sweep();
-    const { acted, others } = interference.learn(start);
-    this.#start = interference.start();
-    this.#noteOutdating(goal, others, acted);
-    ledger.carryOver(goal, start.snapshot, snapshot, others);
-    const isSource = ledger.sources(goal);
-    if (!acted && others.some((path) => isSource(path) && !tree.isUntracked(path))) {
-      for (const { criterion } of finished) if (criterion.verify_command) checker.rewriters.add(commandKey(criterion));
-    }
-
-    const treeId = ledger.contentId(goal, start.snapshot);
-    const at = new Date(clock.now()).toISOString();
-    const toVerdict = ({ criterion, stamp, ...judgement }: Finished, held: boolean) => {
-      const result = { ...judgement, run: randomUUID().slice(0, 13), tree: treeId, commit, at };
-      const { shellEpoch, moment: startedAt } = start;
-      const proof = {
-        run: result.run,
-        snapshot: held ? snapshot : undefined,
-        shellEpoch,
-        startedAt,
-        round: this.#times,
-        stamp,
-      };
-      return { id: criterion.id, definition: definitionOf(criterion), result, criterion, proof };
-    };
-    const all = finished.map((each) => toVerdict(each, true));
-    this.#verdicts.push(...all);
-    const verdicts = [
-      ...all.filter(({ criterion }) => !others.some(ledger.inputs(criterion, isSource))),
-      ...(isLast ? this.#givingUp(goal).map((each) => toVerdict(each, false)) : []),
-    ];
-    this.#hasRecorded ||= verdicts.length > 0;
-    const onBaseline = checker.isBaselineTree(goal, start.snapshot);
-    if (this.isCancelled) return;
-    for (const { criterion, proof } of verdicts) ledger.record(goal, criterion, proof);
-    await store.update(self, (change) => {
-      const current = goalById(change.state, goal.id);
-      if (!current) return;
-      recordVerdicts(change, current, verdicts, onBaseline);
-      recordStart(change, current, this.#verdicts);
-      if (isLast && this.#hasRecorded) logEvaluation(change, current);
-    });
-    for (const { id, result } of verdicts) bus.emit('check', { goalId: goal.id, criterionId: id, result });
+    this.wasOutdatedBySession ||= sessionActed && relevant.length > 0;
   }
 }

@@ -4,7 +4,7 @@ import { cannotMove } from '../../shared/goal/moves.ts';
 import { goalById } from '../../shared/goal/queries.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Store } from '../store/store.ts';
 import { changesMark, claimMark } from './api.ts';
 import { replacedBy, type Sources } from './view.ts';
 
@@ -26,21 +26,21 @@ export type Button = z.output<typeof buttonSchema>;
 const stale = (what: string) => refused(`${what} has changed since the page showed it. Read it again first.`);
 
 /** The params that address a goal, if the project still has it. */
-export function scopeOf({ store }: Daemon, goalId: string) {
+export function selectorOf(store: Store, goalId: string) {
   const found = goalById(store.state, goalId);
   if (!found) throw refused('That goal has been replaced or cleared. Nothing was changed.');
   return { session: found.session ?? undefined };
 }
 
-function shownDraft({ store }: Daemon, draftId: string) {
+function shownDraft(store: Store, draftId: string) {
   store.refresh();
   const { draft } = store.state;
   if (draft?.draft_id !== draftId) throw stale('The draft');
   return draft;
 }
 
-async function markOf({ daemon, ask }: Sources, goalId: string, id: string): Promise<string | undefined> {
-  const review = await ask('goal.review', scopeOf(daemon, goalId));
+async function markOf({ store, ask }: Sources, goalId: string, id: string): Promise<string | undefined> {
+  const review = await ask('goal.review', selectorOf(store, goalId));
   if (id === 'tests') return changesMark(review);
   const claimed = review.claims.find((criterion) => criterion.id === id);
   return claimed && claimMark(claimed);
@@ -48,28 +48,28 @@ async function markOf({ daemon, ask }: Sources, goalId: string, id: string): Pro
 
 /** `env` is that of the terminal which opened the dashboard, and so the approver's. */
 export async function press(sources: Sources, input: unknown, env: Env | undefined): Promise<unknown> {
-  const { daemon, ask } = sources;
+  const { store, ask } = sources;
   const button = parseInput(buttonSchema, input);
   switch (button.name) {
     case 'silence':
       return ask('alarm.cancel', {});
     case 'discard':
-      shownDraft(daemon, button.draft);
+      shownDraft(store, button.draft);
       return ask('goal.discard', {});
     case 'approve': {
-      const replaced = replacedBy(shownDraft(daemon, button.draft), daemon.store.state);
+      const replaced = replacedBy(shownDraft(store, button.draft), store.state);
       if (replaced && replaced.id !== button.replacing) throw stale('The goal that the draft would replace');
       return ask('goal.approve', { draft_id: button.draft, allow: button.allow, replace: !!replaced, env });
     }
     case 'accept':
       if ((await markOf(sources, button.goal, button.id)) !== button.mark) throw stale('What awaits review');
-      return ask('goal.accept', { ...scopeOf(daemon, button.goal), id: button.id, wait_ms: 0 });
+      return ask('goal.accept', { ...selectorOf(store, button.goal), id: button.id, wait_ms: 0 });
     case 'reject':
-      return ask('goal.reject', { ...scopeOf(daemon, button.goal), id: button.id, reason: button.reason });
+      return ask('goal.reject', { ...selectorOf(store, button.goal), id: button.id, reason: button.reason });
     default: {
       const { name, goal, ...given } = button;
-      if (await ask(`goal.${name}`, { ...scopeOf(daemon, goal), ...given })) return true;
-      throw cannotMove(goalById(daemon.store.state, goal), name);
+      if (await ask(`goal.${name}`, { ...selectorOf(store, goal), ...given })) return true;
+      throw cannotMove(goalById(store.state, goal), name);
     }
   }
 }

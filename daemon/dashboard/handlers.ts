@@ -1,31 +1,27 @@
-import type { MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
-import type { Daemon, Handlers } from '../daemon.ts';
-import { dispatch } from '../server/dispatch.ts';
+import type { Handlers } from '../runtime/handlers.ts';
+import type { Dispatch } from '../server/dispatch.ts';
 import { createFastify } from '../server/fastify.ts';
+import type { ServerParts } from './server.ts';
+import type { Ask } from './view.ts';
 
-/** Runs a method for the user at the page. */
-export type Ask = <Name extends MethodName>(method: Name, params: ParamsInput<Name>) => Promise<Result<Name>>;
+type Parts = Omit<ServerParts, 'ask' | 'createApp'> & { dispatch: Dispatch };
 
-async function start(daemon: Daemon) {
+/** The dashboard's server is loaded and started when it is first asked for. */
+export function dashboardHandlers({ dispatch, ...parts }: Parts): Handlers<'dashboard.open'> {
   const ask: Ask = (method, params) => {
     const input = { ...params, caller: { via: 'dashboard' } };
     // A button that was pressed takes effect, even if its page is then closed.
-    return dispatch(daemon, method, input, { signal: new AbortController().signal }) as Promise<never>;
+    return dispatch(method, input, { signal: new AbortController().signal }) as Promise<never>;
   };
-  try {
-    return await (await import('./server.ts')).serveDashboard(daemon, ask, createFastify);
-  } catch (error) {
-    dashboards.delete(daemon);
-    throw error;
-  }
+  const start = async () => (await import('./server.ts')).serveDashboard({ ...parts, ask, createApp: createFastify });
+  let dashboard: ReturnType<typeof start> | undefined;
+  return {
+    async 'dashboard.open'({ env }) {
+      dashboard ??= parts.runtime.tracer.detached(start).catch((error) => {
+        dashboard = undefined;
+        throw error;
+      });
+      return { url: (await dashboard).invite(env) };
+    },
+  };
 }
-
-const dashboards = new WeakMap<Daemon, ReturnType<typeof start>>();
-
-export const dashboardHandlers: Handlers<'dashboard.open'> = {
-  async 'dashboard.open'(daemon, { env }) {
-    const dashboard = dashboards.get(daemon) ?? daemon.tracer.detached(() => start(daemon));
-    dashboards.set(daemon, dashboard);
-    return { url: (await dashboard).invite(env) };
-  },
-};

@@ -9,14 +9,25 @@ import { isGoalError } from '../../shared/errors.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
 import { milestones, readHistory, summarizeGoals } from '../../shared/project/history.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Changes } from '../runtime/changes.ts';
+import type { IdleTimer } from '../runtime/idle-timer.ts';
+import type { Shutdown } from '../runtime/shutdown.ts';
 import { streamEvents } from '../server/event-stream.ts';
 import type { createFastify } from '../server/fastify.ts';
-import { press, scopeOf } from './buttons.ts';
+import type { Health } from '../telemetry/health.ts';
+import { press, selectorOf } from './buttons.ts';
 import { objectionTo, SAFETY_HEADERS } from './gate.ts';
-import type { Ask } from './handlers.ts';
 import { followTrails } from './trail.ts';
 import { outputOf, type Sources, viewOf } from './view.ts';
+
+export interface ServerParts extends Omit<Sources, 'trails'> {
+  changes: Changes;
+  idleTimer: IdleTimer;
+  shutdown: Shutdown;
+  health: Health;
+  /** Handed in, since this bundle would otherwise load its own copy of fastify. */
+  createApp: typeof createFastify;
+}
 
 declare const __PROGRAMS__: string;
 
@@ -34,8 +45,12 @@ const ASSETS = {
 const querySchema = z.object({ goal: z.string().default(''), criterion: z.string().default('') });
 const queryOf = ({ query }: { query: unknown }) => parseInput(querySchema, query);
 
-async function addRoutes(app: FastifyInstance, sources: Sources, approverEnv: () => Env | undefined): Promise<void> {
-  const { daemon, ask } = sources;
+async function addRoutes(
+  app: FastifyInstance,
+  sources: ServerParts & Sources,
+  approverEnv: () => Env | undefined,
+): Promise<void> {
+  const { runtime, changes, idleTimer, store, health, ask } = sources;
   for (const [path, [name, type]] of Object.entries(ASSETS)) {
     // Read now, so that an upgrade on disk cannot give this daemon another build's page.
     const content = await readFile(`${__PROGRAMS__}/dashboard/${name}`);
@@ -44,20 +59,20 @@ async function addRoutes(app: FastifyInstance, sources: Sources, approverEnv: ()
     );
   }
   app.get('/view', (request) => viewOf(sources, queryOf(request).goal || undefined));
-  app.get('/review', async (request) => ask('goal.review', scopeOf(daemon, queryOf(request).goal)));
+  app.get('/review', async (request) => ask('goal.review', selectorOf(store, queryOf(request).goal)));
   app.get('/output', (request) => outputOf(sources, queryOf(request).goal, queryOf(request).criterion));
-  app.get('/goals', () => summarizeGoals(readHistory(daemon.paths.history, { select: milestones })));
-  app.get('/health', async () => daemon.health.snapshot());
+  app.get('/goals', () => summarizeGoals(readHistory(runtime.paths.history, { select: milestones })));
+  app.get('/health', async () => health.snapshot());
   app.get('/events', { exposeHeadRoute: false }, (_request, reply) => {
-    reply.raw.once('close', daemon.keepAlive());
-    streamEvents(daemon, reply);
+    reply.raw.once('close', idleTimer.keepBusy());
+    streamEvents(runtime, changes, reply);
   });
   app.post('/press', ({ body }) => press(sources, body, approverEnv()).then(() => ({})));
 }
 
-/** `ask` and `createApp` are handed in, since this bundle would otherwise load copies of the daemon and of fastify. */
-export async function serveDashboard(daemon: Daemon, ask: Ask, createApp: typeof createFastify) {
-  const { log, clock, paths } = daemon;
+export async function serveDashboard(parts: ServerParts) {
+  const { runtime, idleTimer, shutdown, createApp } = parts;
+  const { log, clock, paths } = runtime;
   const token = randomBytes(24).toString('base64url');
   let approverEnv: Env | undefined;
 
@@ -75,14 +90,14 @@ export async function serveDashboard(daemon: Daemon, ask: Ask, createApp: typeof
     return reply.code(status).send({ message: err.message });
   });
   app.get(`/${token}`, (_request, reply) => reply.redirect(`/${token}/`));
-  const sources = { daemon, ask, trails: followTrails(paths.history) };
+  const sources = { ...parts, trails: followTrails(paths.history) };
   await app.register((scope) => addRoutes(scope, sources, () => approverEnv), { prefix: `/${token}` });
   await app.ready();
 
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
   let endInvitation = () => {};
-  daemon.onClose(() => {
+  shutdown.add(() => {
     endInvitation();
     server.close().closeAllConnections();
   });
@@ -92,7 +107,7 @@ export async function serveDashboard(daemon: Daemon, ask: Ask, createApp: typeof
     invite(env: Env | undefined): string {
       approverEnv = env ?? approverEnv;
       endInvitation();
-      const release = daemon.keepAlive();
+      const release = idleTimer.keepBusy();
       const cancel = clock.after(INVITATION_MS, () => endInvitation());
       endInvitation = () => {
         endInvitation = () => {};

@@ -4,6 +4,7 @@ import { readLines } from '../../shared/lines.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { mentioning, parseEntry } from '../../shared/project/history.ts';
 import { isAboutGoal } from '../../shared/project/history-summary.ts';
+import { Serial } from '../../shared/serial.ts';
 import { clip } from '../../shared/text.ts';
 import { isRoutine, type Moment, type Trail } from './api.ts';
 import { plot } from './lines.ts';
@@ -13,14 +14,14 @@ const MOMENTS_KEPT = 300;
 const NOTE_BYTES = 600;
 const TRAILS_KEPT = 8;
 
-/** One goal's history, folded as it is read. Each look reads only what has been added to the file since the last. */
+/** One goal's history, folded as it is read. Each reading takes only what has been added to the file since the last. */
 class TrailReader {
   readonly #file: string;
   readonly #goalId: string;
   readonly #lines: Trail['lines'] = { met: [], failing: [], coverage: [], lint: [], value: [], tokens: [] };
   readonly #routine: HistoryEntry[] = [];
   readonly #milestones: HistoryEntry[] = [];
-  #reading: Promise<unknown> = Promise.resolve();
+  readonly #readings = new Serial();
   #offset = 0;
   #seq = 0;
   #count = 0;
@@ -34,10 +35,8 @@ class TrailReader {
   }
 
   /** The trail, and the goal as the history last saw it. */
-  async look(): Promise<{ goal: Goal; trail: Trail } | undefined> {
-    const catchUp = () => this.#catchUp();
-    this.#reading = this.#reading.then(catchUp, catchUp);
-    await this.#reading;
+  async read(): Promise<{ goal: Goal; trail: Trail } | undefined> {
+    await this.#readings.run(() => this.#catchUp());
     if (!this.#goal) return undefined;
     const timeline = [...this.#routine, ...this.#milestones].sort((a, b) => b.seq - a.seq).map(momentOf);
     const omitted = this.#count - timeline.length;
@@ -96,7 +95,7 @@ export function followTrails(file: string) {
     readers.delete(goalId);
     readers.set(goalId, reader);
     for (const stale of [...readers.keys()].slice(0, -TRAILS_KEPT)) readers.delete(stale);
-    return reader.look();
+    return reader.read();
   };
 }
 

@@ -2,18 +2,23 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { badInput } from '../../shared/errors.ts';
 import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
-import { APPROVAL_WARNING, describeDraft, describeTerms, showCommand } from '../../shared/goal/describe.ts';
+import { APPROVAL_WARNING, describeDraft, describeTerms } from '../../shared/goal/describe.ts';
 import { editsLiveGoal } from '../../shared/goal/drafts.ts';
 import { goalById, goalOfScope, isLive } from '../../shared/goal/queries.ts';
 import type { Draft, Goal, State } from '../../shared/goal/schema.ts';
-import { oneLine } from '../../shared/text.ts';
-import type { Daemon } from '../daemon.ts';
+import type { MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
+import { oneLine, showCommand } from '../../shared/text.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
 import type { DraftView, View } from './api.ts';
-import type { Ask } from './handlers.ts';
 import type { Trails } from './trail.ts';
 
+/** Runs a method for the user at the page. */
+export type Ask = <Name extends MethodName>(method: Name, params: ParamsInput<Name>) => Promise<Result<Name>>;
+
 export interface Sources {
-  daemon: Daemon;
+  runtime: Runtime;
+  store: Store;
   ask: Ask;
   trails: Trails;
 }
@@ -27,9 +32,9 @@ export function replacedBy(draft: Draft, state: State): Goal | undefined {
   return isLive(present) && !editsLiveGoal(present, draft) ? present : undefined;
 }
 
-function viewOfDraft(daemon: Daemon, draft: Draft): DraftView {
-  const { allow } = daemon.userConfig();
-  const replaced = replacedBy(draft, daemon.store.state);
+function viewOfDraft({ runtime, store }: Sources, draft: Draft): DraftView {
+  const { allow } = runtime.userConfig();
+  const replaced = replacedBy(draft, store.state);
   const unlisted = draft.criteria.flatMap(({ verify_command: command, cwd }) => {
     const why = command && whyNotAllowed(command, cwd, allow);
     return why ? [{ command: showCommand(command), why: oneLine(why) }] : [];
@@ -47,8 +52,13 @@ function viewOfDraft(daemon: Daemon, draft: Draft): DraftView {
 const noSuchGoal = () => badInput('This project has no such goal. Pick one under Past goals.');
 
 /** All that the page shows of one goal: the one named, or else the project's. */
-export async function viewOf({ daemon, ask, trails }: Sources, id?: string): Promise<View> {
-  const { store, clock, paths } = daemon;
+export async function viewOf(sources: Sources, id?: string): Promise<View> {
+  const {
+    runtime: { clock, paths },
+    store,
+    ask,
+    trails,
+  } = sources;
   const session = (id && goalById(store.state, id)?.session) || undefined;
   const { alarm, sessions, stop, checking, queued, problems, draft } = await ask('goal.status', { session });
   const { goals } = store.state;
@@ -72,14 +82,14 @@ export async function viewOf({ daemon, ask, trails }: Sources, id?: string): Pro
       .map(({ id, statement, status, session, ending, blocked_kind }) => {
         return { id, statement, status, session, ending, blocked_kind };
       }),
-    draft: draft && viewOfDraft(daemon, draft),
+    draft: draft && viewOfDraft(sources, draft),
     trail: past?.trail ?? null,
   };
 }
 
-/** What a criterion's last run printed, as the checker kept it: with its secrets masked. */
-export async function outputOf({ daemon, trails }: Sources, goalId: string, criterionId: string) {
-  const goal = goalById(daemon.store.state, goalId) ?? (await trails(goalId))?.goal;
+/** What a criterion's last run printed, as it was kept: with its secrets masked. */
+export async function outputOf({ store, trails }: Sources, goalId: string, criterionId: string) {
+  const goal = goalById(store.state, goalId) ?? (await trails(goalId))?.goal;
   if (!goal) throw noSuchGoal();
   const file = goal.criteria.find(({ id }) => id === criterionId)?.result?.log;
   const text = file ? await readFile(file, 'utf8').catch(() => undefined) : undefined;

@@ -3,17 +3,16 @@ import { relative } from 'node:path';
 import { badInput, refused } from '../../shared/errors.ts';
 import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
-import { isLive } from '../../shared/goal/queries.ts';
+import { commandKey } from '../../shared/goal/queries.ts';
 import type { Criterion, Draft, Goal } from '../../shared/goal/schema.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
+import type { Paths } from '../../shared/project/paths.ts';
 import { leadsOut } from '../../shared/relative-path.ts';
 import { clip, oneLine } from '../../shared/text.ts';
-import { commandKey } from '../checks/job.ts';
-import type { Call, Daemon } from '../daemon.ts';
-import type { Activity } from '../sessions/activity.ts';
+import type { Call } from '../runtime/handlers.ts';
 
-/** Where the caller stands, from the project's root. Checks run where they were set. */
-export function folderOf({ paths }: Daemon, { caller }: Call): string {
+/** The caller's folder, from the project's root. Checks run where they were set. */
+export function folderOf(paths: Paths, { caller }: Call): string {
   const folder = caller.cwd && existsSync(caller.cwd) ? relative(paths.root, realpathSync.native(caller.cwd)) : '';
   return leadsOut(folder) ? '' : folder;
 }
@@ -31,7 +30,7 @@ export async function requireValidPatterns(criteria: Criterion[]): Promise<void>
 }
 
 /** Refuses commands that need the user's `--allow`, unless the goal as it was had them already. */
-export function requireAllowed({ paths }: Daemon, goal: Goal, allow: boolean, before?: Goal): void {
+export function requireAllowed(paths: Paths, goal: Goal, allow: boolean, before?: Goal): void {
   if (allow) return;
   const approved = new Set(before?.criteria.map(commandKey));
   const allowed = readUserConfig(paths.userConfig).allow;
@@ -42,21 +41,15 @@ export function requireAllowed({ paths }: Daemon, goal: Goal, allow: boolean, be
   }
 }
 
-/** With no record of it, a session has still seen its own first proposal, or a draft that was there at its start. */
-function shownIn({ store }: Daemon, { shownDraft, mail }: Activity, draft: Draft): string | undefined {
-  const wasThereAtStart = draft.source !== 'agent' && !store.state.goals.some(isLive);
-  return shownDraft ?? mail.find((letter) => letter.draft)?.draft ?? (wasThereAtStart ? draft.draft_id : undefined);
-}
+/** Records that a session shows the draft to the user now, and gives the id of the draft that it showed before. */
+export type ShowDraft = (session: string, draft: Draft) => string | undefined;
 
-/** What is approved is what was shown: the draft that the caller names, or else the one its session last saw. */
-export function requireShown(daemon: Daemon, draft: Draft, named: string | undefined, { actor }: Call): void {
-  const activity = actor.session && actor.via === 'slash' ? daemon.activities.of(actor.session) : undefined;
-  const shown = named ?? (activity ? shownIn(daemon, activity, draft) : draft.draft_id);
-  if (activity) {
-    activity.shownDraft = draft.draft_id;
-    activity.mail = activity.mail.filter((letter) => !letter.draft);
-  }
+/** What is approved is what was shown: the draft that the caller names, or else the one that its session last showed. */
+export function requireShown(draft: Draft, named: string | undefined, { actor }: Call, showDraft: ShowDraft): void {
+  const session = actor.via === 'slash' ? actor.session : undefined;
+  const shownBefore = session ? showDraft(session, draft) : draft.draft_id;
+  const shown = named ?? shownBefore;
   if (shown === draft.draft_id) return;
   const lead = shown ? 'The draft has changed since it was shown.' : 'This session has not shown the draft yet.';
-  throw refused(`${lead} Read it, then approve it again.\n\n${describeDraft(draft, activity ? 'slash' : 'terminal')}`);
+  throw refused(`${lead} Read it, then approve it again.\n\n${describeDraft(draft, session ? 'slash' : 'terminal')}`);
 }

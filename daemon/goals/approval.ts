@@ -1,98 +1,115 @@
 import { existsSync, rmSync } from 'node:fs';
 import { applyTransition, type Change } from '../../shared/goal/change.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
-import { goalById, isLive, isManual, needsDaemon } from '../../shared/goal/queries.ts';
+import { goalById, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { join, seeSession } from '../../shared/goal/workers.ts';
 import { toolchainOf } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import type { Call, Daemon } from '../daemon.ts';
-import { currentBranch } from '../workspace/git.ts';
+import type { Checks } from '../checks/checks.ts';
+import type { GoalBaselines } from '../integrity/goal-baselines.ts';
+import type { Call } from '../runtime/handlers.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import type { Verifier } from '../verifier/verifier.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { requireAllowed, requireValidPatterns } from './admission.ts';
-import { extendBaseline, takeBaseline } from './baseline.ts';
-import { goalInScope, type Scope } from './scope.ts';
+import { type Selector, selectGoal } from './selection.ts';
 
-interface Approval {
+export interface ApprovalParts {
+  runtime: Runtime;
+  store: Store;
+  workspace: Workspace;
+  baselines: GoalBaselines;
+  checks: Checks;
+  verifier: Verifier;
+  /** Called in the transition that starts a new goal, before the goal is there. */
+  beforeNewGoal(change: Change): void;
+}
+
+/** What the user grants along with a goal's terms. */
+interface Grant {
   allow: boolean;
   env?: Env;
 }
 
 const isThroughHost = ({ actor }: Call) => actor.via === 'slash' || actor.via === 'dialog';
 
-function grantEnvironment(daemon: Daemon, change: Change, goal: Goal, env: Env | undefined): void {
-  if (env || !change.state.toolchains[goal.id]) change.state.toolchains[goal.id] = toolchainOf(env ?? daemon.env);
-}
+/** Puts terms that the user has approved into effect. Call its methods while holding the baselines' lock. */
+export class Approval {
+  readonly #parts: ApprovalParts;
 
-function runFirstRound({ checker, log }: Daemon, goalId: string): void {
-  checker
-    .evaluate(goalId, { purpose: 'first', since: checker.ledger.mark() })
-    .catch((err) => log.error({ err }, 'round failed'));
-}
-
-/** With no goal, hooks report nothing, so a turn or a tool call that was under way then may have ended long ago. */
-function forgetUnreportedWork({ activities }: Daemon, { state }: Change): void {
-  if (needsDaemon(state)) return;
-  for (const session of state.sessions.filter(({ ended }) => !ended)) {
-    session.mid_turn = false;
-    activities.endAllTools(session.id);
+  constructor(parts: ApprovalParts) {
+    this.#parts = parts;
   }
-}
 
-/** Admits a new goal, takes its baseline, and only then lets `put` make it the goal. */
-export async function begin(daemon: Daemon, goal: Goal, approval: Approval, call: Call, put: (change: Change) => Goal) {
-  const { store, checker, paths, log, clock } = daemon;
-  await requireValidPatterns(goal.criteria);
-  requireAllowed(daemon, goal, approval.allow);
-  if (existsSync(`${paths.goals}/${goal.id}`) || goalById(store.state, goal.id)) {
-    log.warn({ id: goal.id }, 'goal id collision; adding a timestamp');
-    goal.id = `${goal.id.slice(0, 60)}-${clock.now()}`;
+  /** Validates a new goal, takes its baseline, and only then lets `install` make it the goal. */
+  async begin(goal: Goal, grant: Grant, call: Call, install: (change: Change) => Goal): Promise<Goal> {
+    const { runtime, store, workspace, baselines, checks, beforeNewGoal } = this.#parts;
+    const { paths, log, clock } = runtime;
+    await requireValidPatterns(goal.criteria);
+    requireAllowed(paths, goal, grant.allow);
+    if (existsSync(`${paths.goals}/${goal.id}`) || goalById(store.state, goal.id)) {
+      log.warn({ id: goal.id }, 'goal id collision; adding a timestamp');
+      goal.id = `${goal.id.slice(0, 60)}-${clock.now()}`;
+    }
+    if (goal.criteria.some(isManual)) log.warn({ goal: goal.id }, 'the goal has criteria with nothing to verify');
+    const { session, host } = call.actor;
+    try {
+      const tree = await workspace.scan();
+      await baselines.take(goal, tree);
+      checks.setStartingTree(goal.id, tree);
+      checks.environments.setApprover(goal.id, grant.env);
+      goal.branch = workspace.branch;
+      await store.update(call.actor, (change) => {
+        beforeNewGoal(change);
+        this.#keepToolchain(change, install(change), grant.env);
+        if (!session || !isLive(goal) || goal.session) return;
+        // A typed command comes through the host's hooks. A shell may belong to a session that has none.
+        const setter = seeSession(change, { id: session, host, pid: call.caller.pid }, isThroughHost(call));
+        setter.mid_turn ||= call.actor.via === 'terminal';
+        join(change, goal, session);
+      });
+    } catch (error) {
+      if (!goalById(store.state, goal.id)) rmSync(`${paths.goals}/${goal.id}`, { recursive: true, force: true });
+      throw error;
+    }
+    this.#runFirstRound(goal.id);
+    return goal;
   }
-  if (goal.criteria.some(isManual)) log.warn({ goal: goal.id }, 'the goal has criteria with nothing to verify');
-  const { session, host } = call.actor;
-  try {
-    const tree = await checker.tree.sweep();
-    await takeBaseline(daemon, goal);
-    checker.setBaselineTree(goal, tree);
-    checker.environments.setApprover(goal.id, approval.env);
-    goal.branch = currentBranch(paths.root);
-    await store.update(call.actor, (change) => {
-      forgetUnreportedWork(daemon, change);
-      grantEnvironment(daemon, change, put(change), approval.env);
-      if (!session || !isLive(goal) || goal.session) return;
-      // A typed command comes through the host's hooks. A shell may belong to a session that has none.
-      const setter = seeSession(change, { id: session, host, pid: call.caller.pid }, isThroughHost(call));
-      setter.mid_turn ||= call.actor.via === 'terminal';
-      join(change, goal, session);
+
+  /** Tries an edit on a copy, validates the result and extends the baseline to it, and only then makes the edit. */
+  async revise<Result>(
+    grant: Selector & Partial<Grant>,
+    call: Call,
+    edit: (change: Change, goal: Goal) => Result,
+    before = requireMove(selectGoal(this.#parts.store.state, grant, call), 'change'),
+  ): Promise<Result> {
+    const { runtime, store, workspace, baselines, checks } = this.#parts;
+    const transition = (change: Change) => edit(change, requireMove(goalById(change.state, before.id), 'change'));
+    const trial = applyTransition(store.state, call.actor, runtime.clock.now(), transition);
+    const after = goalById(trial.state, before.id) ?? before;
+    await requireValidPatterns(after.criteria);
+    requireAllowed(runtime.paths, after, grant.allow ?? false, before);
+    await baselines.extend(after, await workspace.scan());
+    // A host's environment has none of what the user prepared in their terminal for the other checks.
+    const env = isThroughHost(call) ? undefined : grant.env;
+    const result = await store.update(call.actor, (change) => {
+      if (isLive(after)) this.#keepToolchain(change, after, env);
+      return transition(change);
     });
-  } catch (error) {
-    if (!goalById(store.state, goal.id)) rmSync(`${paths.goals}/${goal.id}`, { recursive: true, force: true });
-    throw error;
+    checks.environments.setApprover(before.id, env);
+    if (after.status === 'active') this.#runFirstRound(before.id);
+    return result;
   }
-  runFirstRound(daemon, goal.id);
-  return goal;
-}
 
-/** Tries an edit on a copy, admits what comes out and extends the baseline to it, and only then makes the edit. */
-export async function revise<Result>(
-  daemon: Daemon,
-  scope: Scope & Partial<Approval>,
-  call: Call,
-  edit: (change: Change, goal: Goal) => Result,
-  before = requireMove(goalInScope(daemon.store.state, scope, call), 'change'),
-): Promise<Result> {
-  const { store, clock, checker } = daemon;
-  const transition = (change: Change) => edit(change, requireMove(goalById(change.state, before.id), 'change'));
-  const after = goalById(applyTransition(store.state, call.actor, clock.now(), transition).state, before.id) ?? before;
-  await requireValidPatterns(after.criteria);
-  requireAllowed(daemon, after, scope.allow ?? false, before);
-  await extendBaseline(daemon, after);
-  // A host's environment has none of what the user prepared in their terminal for the other checks.
-  const env = isThroughHost(call) ? undefined : scope.env;
-  const result = await store.update(call.actor, (change) => {
-    if (isLive(after)) grantEnvironment(daemon, change, after, env);
-    return transition(change);
-  });
-  checker.environments.setApprover(before.id, env);
-  if (after.status === 'active') runFirstRound(daemon, before.id);
-  return result;
+  #keepToolchain({ state }: Change, goal: Goal, env: Env | undefined): void {
+    if (env || !state.toolchains[goal.id]) state.toolchains[goal.id] = toolchainOf(env ?? this.#parts.runtime.env);
+  }
+
+  #runFirstRound(goalId: string): void {
+    const { runtime, store, verifier } = this.#parts;
+    const goal = goalById(store.state, goalId);
+    if (goal) verifier.check(goal, { purpose: 'first' }).catch((err) => runtime.log.error({ err }, 'round failed'));
+  }
 }

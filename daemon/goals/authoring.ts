@@ -10,16 +10,27 @@ import { afterProposal } from '../../shared/goal/wording.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import { readSettings } from '../../shared/project/config.ts';
 import type { Params } from '../../shared/rpc/methods.ts';
-import type { Call, Daemon, Handlers } from '../daemon.ts';
-import { folderOf, requireShown, requireValidPatterns } from './admission.ts';
-import { begin, revise } from './approval.ts';
-import type { Scope } from './scope.ts';
+import type { GoalBaselines } from '../integrity/goal-baselines.ts';
+import type { Call, Handlers } from '../runtime/handlers.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import { folderOf, requireShown, requireValidPatterns, type ShowDraft } from './admission.ts';
+import type { Approval } from './approval.ts';
+import type { Selector } from './selection.ts';
 
-function draftGoal(daemon: Daemon, terms: GoalTerms, { session }: Scope, call: Call): Goal {
-  const at = new Date(daemon.clock.now()).toISOString();
-  const id = `goal-${at.slice(0, 10).replaceAll('-', '')}-${String(daemon.store.state.goals_set + 1).padStart(3, '0')}`;
-  const settings = readSettings(daemon.paths);
-  return buildGoal(terms, { id, at, settings, cwd: folderOf(daemon, call), session: session ?? null });
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  baselines: GoalBaselines;
+  approval: Approval;
+  showDraft: ShowDraft;
+}
+
+function draftGoal({ runtime, store }: Parts, terms: GoalTerms, { session }: Selector, call: Call): Goal {
+  const at = new Date(runtime.clock.now()).toISOString();
+  const id = `goal-${at.slice(0, 10).replaceAll('-', '')}-${String(store.state.goals_set + 1).padStart(3, '0')}`;
+  const settings = readSettings(runtime.paths);
+  return buildGoal(terms, { id, at, settings, cwd: folderOf(runtime.paths, call), session: session ?? null });
 }
 
 /** The user's own words and flags outrank the model's. */
@@ -49,93 +60,96 @@ function withRequest(
 type Names =
   `goal.${'set' | 'request' | 'propose' | 'approve' | 'discard' | 'edit' | 'merge'}` | `criterion.${'add' | 'remove'}`;
 
-export const authoringHandlers: Handlers<Names> = {
-  'goal.set': (daemon, { session, allow, env, replace, ...terms }, call) =>
-    daemon.authoring(() => {
-      const goal = draftGoal(daemon, { ...terms, green_is_done: terms.green_is_done ?? true }, { session }, call);
-      requireVacancy(goalOfScope(daemon.store.state, goal.session), replace);
-      return begin(daemon, goal, { allow, env }, call, (change) => install(change, goal, { replace }));
-    }),
+export function authoringHandlers(parts: Parts): Handlers<Names> {
+  const { runtime, store, baselines, approval, showDraft } = parts;
+  return {
+    'goal.set': ({ session, allow, env, replace, ...terms }, call) =>
+      baselines.lock.run(() => {
+        const goal = draftGoal(parts, { ...terms, green_is_done: terms.green_is_done ?? true }, { session }, call);
+        requireVacancy(goalOfScope(store.state, goal.session), replace);
+        return approval.begin(goal, { allow, env }, call, (change) => install(change, goal, { replace }));
+      }),
 
-  'goal.request': ({ store }, request, { actor, caller }) =>
-    store.update(actor, (change) => {
-      if (actor.session) {
-        seeSession(change, { id: actor.session, host: actor.host, pid: caller.pid }, true).request = request;
-      }
-      return !!actor.session;
-    }),
-
-  async 'goal.propose'(daemon, proposal, call) {
-    const { actor } = call;
-    const proposer = actor.role === 'agent' ? sessionById(daemon.store.state, actor.session) : undefined;
-    const request = proposer?.request as Params<'goal.request'> | undefined;
-    const {
-      session,
-      replace = daemon.store.state.draft?.replace && actor.role === 'user',
-      ...terms
-    } = withRequest(proposal, request);
-    const draft = toDraft(draftGoal(daemon, terms, { session }, call), 'agent', replace);
-    await requireValidPatterns(draft.criteria);
-    await daemon.store.update(actor, (change) => keepDraft(change, draft, `Proposed: ${draft.statement}`));
-    return { draft, text: afterProposal(draft) };
-  },
-
-  'goal.approve': (daemon, { draft_id, replace: confirmed, ...approval }, call) =>
-    daemon.authoring(async () => {
-      daemon.store.refresh();
-      const { state } = daemon.store;
-      if (!state.draft) throw refused('There is no draft to approve. Set a goal with `goalctl set`.');
-      requireShown(daemon, state.draft, draft_id, call);
-      const goal = goalOfDraft(state.draft);
-      const replace = confirmed || state.draft.replace;
-      const live = goalOfScope(state, goal.session);
-      if (editsLiveGoal(live, goal)) {
-        return revise(daemon, approval, call, (change) => approve(change, goal, replace), live);
-      }
-      requireVacancy(live, replace);
-      return begin(daemon, goal, approval, call, (change) => approve(change, goal, replace));
-    }),
-
-  'goal.discard': ({ store }, _params, { actor }) =>
-    store.update(actor, (change) => {
-      const { draft } = change.state;
-      change.state.draft = null;
-      if (draft) change.log(undefined, 'draft discarded', draft.statement);
-      return draft !== null;
-    }),
-
-  'goal.edit': (daemon, { session, allow, env, based_on, ...terms }, call) =>
-    daemon.authoring(() =>
-      revise(daemon, { session, allow, env }, call, (change, goal) => {
-        if (based_on && based_on !== termsHash({ ...snapshot(goal), status: 'active' })) {
-          throw refused('The goal was changed while you edited it. Edit it again.');
+    'goal.request': (request, { actor, caller }) =>
+      store.update(actor, (change) => {
+        if (actor.session) {
+          seeSession(change, { id: actor.session, host: actor.host, pid: caller.pid }, true).request = request;
         }
-        const settings = readSettings(daemon.paths);
-        const origin = { id: goal.id, at: change.at, cwd: '', session: goal.session, settings };
-        const edited = { ...terms, tasks: [], green_is_done: terms.green_is_done ?? goal.green_is_done };
-        amend(change, goal, buildGoal(edited, origin, snapshot(goal.criteria)), 'Edited by the user');
-        return goal;
+        return !!actor.session;
       }),
-    ),
 
-  'goal.merge': (daemon, { session, allow, env, ...terms }, call) =>
-    daemon.authoring(() =>
-      revise(daemon, { session, allow, env }, call, (change, goal) => {
-        mergeImport(change, goal, terms, folderOf(daemon, call));
-        return goal;
+    async 'goal.propose'(proposal, call) {
+      const { actor } = call;
+      const proposer = actor.role === 'agent' ? sessionById(store.state, actor.session) : undefined;
+      const request = proposer?.request as Params<'goal.request'> | undefined;
+      const {
+        session,
+        replace = store.state.draft?.replace && actor.role === 'user',
+        ...terms
+      } = withRequest(proposal, request);
+      const draft = toDraft(draftGoal(parts, terms, { session }, call), 'agent', replace);
+      await requireValidPatterns(draft.criteria);
+      await store.update(actor, (change) => keepDraft(change, draft, `Proposed: ${draft.statement}`));
+      return { draft, text: afterProposal(draft) };
+    },
+
+    'goal.approve': ({ draft_id, replace: confirmed, ...grant }, call) =>
+      baselines.lock.run(async () => {
+        store.refresh();
+        const { state } = store;
+        if (!state.draft) throw refused('There is no draft to approve. Set a goal with `goalctl set`.');
+        requireShown(state.draft, draft_id, call, showDraft);
+        const goal = goalOfDraft(state.draft);
+        const replace = confirmed || state.draft.replace;
+        const live = goalOfScope(state, goal.session);
+        if (editsLiveGoal(live, goal)) {
+          return approval.revise(grant, call, (change) => approve(change, goal, replace), live);
+        }
+        requireVacancy(live, replace);
+        return approval.begin(goal, grant, call, (change) => approve(change, goal, replace));
       }),
-    ),
 
-  'criterion.add': (daemon, { session, allow, env, ...terms }, call) =>
-    daemon.authoring(() =>
-      revise(daemon, { session, allow, env }, call, (change, goal) =>
-        addCriterion(change, goal, terms, folderOf(daemon, call)),
+    'goal.discard': (_params, { actor }) =>
+      store.update(actor, (change) => {
+        const { draft } = change.state;
+        change.state.draft = null;
+        if (draft) change.log(undefined, 'draft discarded', draft.statement);
+        return draft !== null;
+      }),
+
+    'goal.edit': ({ session, allow, env, based_on, ...terms }, call) =>
+      baselines.lock.run(() =>
+        approval.revise({ session, allow, env }, call, (change, goal) => {
+          if (based_on && based_on !== termsHash({ ...snapshot(goal), status: 'active' })) {
+            throw refused('The goal was changed while you edited it. Edit it again.');
+          }
+          const settings = readSettings(runtime.paths);
+          const origin = { id: goal.id, at: change.at, cwd: '', session: goal.session, settings };
+          const edited = { ...terms, tasks: [], green_is_done: terms.green_is_done ?? goal.green_is_done };
+          amend(change, goal, buildGoal(edited, origin, snapshot(goal.criteria)), 'Edited by the user');
+          return goal;
+        }),
       ),
-    ),
 
-  'criterion.remove': (daemon, { session, id }, call) =>
-    daemon.authoring(async () => {
-      await revise(daemon, { session }, call, (change, goal) => removeCriterion(change, goal, id));
-      return true;
-    }),
-};
+    'goal.merge': ({ session, allow, env, ...terms }, call) =>
+      baselines.lock.run(() =>
+        approval.revise({ session, allow, env }, call, (change, goal) => {
+          mergeImport(change, goal, terms, folderOf(runtime.paths, call));
+          return goal;
+        }),
+      ),
+
+    'criterion.add': ({ session, allow, env, ...terms }, call) =>
+      baselines.lock.run(() =>
+        approval.revise({ session, allow, env }, call, (change, goal) =>
+          addCriterion(change, goal, terms, folderOf(runtime.paths, call)),
+        ),
+      ),
+
+    'criterion.remove': ({ session, id }, call) =>
+      baselines.lock.run(async () => {
+        await approval.revise({ session }, call, (change, goal) => removeCriterion(change, goal, id));
+        return true;
+      }),
+  };
+}

@@ -1,55 +1,70 @@
 import { requireMove } from '../../shared/goal/moves.ts';
 import { checksOf, goalById, isLive, isManual } from '../../shared/goal/queries.ts';
 import { claim } from '../../shared/goal/review.ts';
-import type { Goal } from '../../shared/goal/schema.ts';
 import { afterChecks } from '../../shared/goal/wording.ts';
-import type { Call, Daemon, Handlers } from '../daemon.ts';
-import { changeGoal, goalInScope, type Scope } from './scope.ts';
+import type { Checks } from '../checks/checks.ts';
+import type { Changes } from '../runtime/changes.ts';
+import type { Call, Handlers } from '../runtime/handlers.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import type { Verifier } from '../verifier/verifier.ts';
+import type { Actions } from '../workspace/actions.ts';
+import { changeGoal, type Selector, selectGoal } from './selection.ts';
+
+interface Parts {
+  runtime: Runtime;
+  changes: Changes;
+  store: Store;
+  actions: Actions;
+  checks: Checks;
+  verifier: Verifier;
+}
 
 /** Hosts give a tool call about a minute. */
 const TOOL_WAIT_MS = 50_000;
 
-/** Runs the checks and waits a while. A goal that has ended keeps the results that it ended with. */
-async function evaluate(daemon: Daemon, scope: Scope, call: Call, waitMs: number) {
-  const { store, checker, changes, log } = daemon;
-  store.refresh();
-  const asked = requireMove(goalInScope(store.state, scope, call), 'check');
-  const since = checker.ledger.mark();
-  let isDone = !isLive(asked);
-  if (!isDone) {
-    const work = checker.evaluateAfresh(asked, since).then(() => {
-      isDone = true;
-    });
-    await changes.wait({ work, ms: waitMs, signal: call.signal });
-    if (!isDone) log.warn({ goal: asked.id, waitMs }, 'the evaluation outlasted its caller, and runs on');
+export function checkingHandlers(parts: Parts): Handlers<'goal.evaluate' | 'goal.check' | 'goal.complete'> {
+  const { runtime, changes, store, actions, checks, verifier } = parts;
+
+  /** Runs every check and waits a while. A goal that has ended keeps the results that it ended with. */
+  async function evaluate(selector: Selector, call: Call, waitMs: number) {
+    store.refresh();
+    const asked = requireMove(selectGoal(store.state, selector, call), 'check');
+    const since = actions.nextSequence();
+    let isDone = !isLive(asked);
+    if (!isDone) {
+      const work = verifier.check(asked, { purpose: 'awaited', since, fresh: true }).then(() => {
+        isDone = true;
+      });
+      await changes.wait({ work, ms: waitMs, signal: call.signal });
+      if (!isDone) runtime.log.warn({ goal: asked.id, waitMs }, 'the evaluation outlasted its caller, and runs on');
+    }
+    const goal = goalById(store.state, asked.id) ?? asked;
+    const { fresh } = checks.freshness(goal, since);
+    const finished = checksOf(goal).filter(({ result }) => !isLive(goal) || fresh.has(result?.run ?? ''));
+    return { goal, isDone, finished };
   }
-  const goal: Goal = goalById(store.state, asked.id) ?? asked;
-  const { fresh } = checker.ledger.evidence(goal, since);
-  const isSettled = checksOf(goal).map(
-    ({ id, result }) => [id, !isLive(goal) || fresh.has(result?.run ?? '')] as const,
-  );
-  return { goal, isDone, settled: new Map(isSettled) };
+
+  async function checkAndTell(selector: Selector, call: Call) {
+    const { goal, isDone } = await evaluate(selector, call, TOOL_WAIT_MS);
+    return { text: afterChecks(goal, isDone) };
+  }
+
+  return {
+    async 'goal.evaluate'({ wait_ms, ...selector }, call) {
+      const { goal, finished } = await evaluate(selector, call, wait_ms);
+      return Object.fromEntries(
+        goal.criteria.map((each) => [each.id, isManual(each) || finished.includes(each) ? each.status : 'pending']),
+      );
+    },
+
+    'goal.check': checkAndTell,
+
+    async 'goal.complete'({ claims, ...selector }, call) {
+      await changeGoal(store, selector, call, 'work on', (change, goal) => {
+        for (const { id, evidence } of claims) claim(change, goal, id, evidence);
+      });
+      return checkAndTell(selector, call);
+    },
+  };
 }
-
-async function checkAndTell(daemon: Daemon, scope: Scope, call: Call) {
-  const { goal, isDone } = await evaluate(daemon, scope, call, TOOL_WAIT_MS);
-  return { text: afterChecks(goal, isDone) };
-}
-
-export const checkingHandlers: Handlers<'goal.evaluate' | 'goal.check' | 'goal.complete'> = {
-  async 'goal.evaluate'(daemon, { wait_ms, ...scope }, call) {
-    const { goal, settled } = await evaluate(daemon, scope, call, wait_ms);
-    return Object.fromEntries(
-      goal.criteria.map((each) => [each.id, isManual(each) || settled.get(each.id) ? each.status : 'pending']),
-    );
-  },
-
-  'goal.check': checkAndTell,
-
-  async 'goal.complete'(daemon, { claims, ...scope }, call) {
-    await changeGoal(daemon, scope, call, 'work on', (change, goal) => {
-      for (const { id, evidence } of claims) claim(change, goal, id, evidence);
-    });
-    return checkAndTell(daemon, scope, call);
-  },
-};

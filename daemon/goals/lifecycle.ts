@@ -6,30 +6,44 @@ import { goalFor } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { handOver } from '../../shared/goal/wording.ts';
 import { join, leave, seeSession } from '../../shared/goal/workers.ts';
-import type { Call, Daemon, Handlers } from '../daemon.ts';
-import { currentBranch } from '../workspace/git.ts';
-import { goalInScope, type Scope } from './scope.ts';
+import type { Call, Handlers } from '../runtime/handlers.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { type Selector, selectGoal } from './selection.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  workspace: Workspace;
+}
 
 /** The moves that free the user. They take effect even when they cannot be saved. */
 const WAYS_OUT: Move[] = ['pause', 'abandon'];
 
 /** False, with nothing changed, if there is no goal or its status does not allow the move. */
-function move(daemon: Daemon, scope: Scope, call: Call, name: Move, transition: (change: Change, goal: Goal) => void) {
+function move(
+  parts: Parts,
+  selector: Selector,
+  call: Call,
+  name: Move,
+  transition: (change: Change, goal: Goal) => void,
+) {
   const attempt = (change: Change) => {
-    const goal = goalInScope(change.state, scope, call);
+    const goal = selectGoal(change.state, selector, call);
     if (!goal || !canMove(goal, name)) {
-      daemon.log.warn({ move: name, status: goal?.status ?? 'none' }, 'invalid transition');
+      parts.runtime.log.warn({ move: name, status: goal?.status ?? 'none' }, 'invalid transition');
       return false;
     }
     transition(change, goal);
     // The user continues the goal on whichever branch they are on.
-    if (goal.status === 'active') goal.branch = currentBranch(daemon.paths.root);
+    if (goal.status === 'active') goal.branch = parts.workspace.branch;
     return true;
   };
-  return daemon.store.update(call.actor, attempt, { evenUnsaved: WAYS_OUT.includes(name) });
+  return parts.store.update(call.actor, attempt, { evenUnsaved: WAYS_OUT.includes(name) });
 }
 
-function sessionFor({ session }: Scope, { actor }: Call, verb: string): string {
+function sessionFor({ session }: Selector, { actor }: Call, verb: string): string {
   const id = session ?? actor.session;
   if (id) return id;
   throw badInput(
@@ -39,28 +53,28 @@ function sessionFor({ session }: Scope, { actor }: Call, verb: string): string {
 
 type Names = `goal.${'block' | 'unblock' | 'pause' | 'resume' | 'achieve' | 'abandon' | 'clear' | 'start' | 'leave'}`;
 
-export const lifecycleHandlers: Handlers<Names> = {
-  'goal.block': (daemon, params, call) =>
-    move(daemon, params, call, 'block', (change, goal) =>
+export const lifecycleHandlers = (parts: Parts): Handlers<Names> => ({
+  'goal.block': (params, call) =>
+    move(parts, params, call, 'block', (change, goal) =>
       block(change, goal, call.actor.role === 'user' ? 'user' : 'agent', params.reason),
     ),
-  'goal.unblock': (daemon, params, call) => move(daemon, params, call, 'unblock', unblock),
-  'goal.pause': (daemon, params, call) => move(daemon, params, call, 'pause', pause),
-  'goal.resume': (daemon, params, call) => move(daemon, params, call, 'resume', resume),
-  'goal.achieve': (daemon, params, call) =>
-    move(daemon, params, call, 'achieve', (change, goal) => achieve(change, goal, 'overridden', params.reason)),
-  'goal.abandon': (daemon, params, call) =>
-    move(daemon, params, call, 'abandon', (change, goal) => abandon(change, goal, params.reason)),
+  'goal.unblock': (params, call) => move(parts, params, call, 'unblock', unblock),
+  'goal.pause': (params, call) => move(parts, params, call, 'pause', pause),
+  'goal.resume': (params, call) => move(parts, params, call, 'resume', resume),
+  'goal.achieve': (params, call) =>
+    move(parts, params, call, 'achieve', (change, goal) => achieve(change, goal, 'overridden', params.reason)),
+  'goal.abandon': (params, call) =>
+    move(parts, params, call, 'abandon', (change, goal) => abandon(change, goal, params.reason)),
 
-  'goal.clear': ({ store }, params, call) =>
-    store.update(call.actor, (change) => {
-      const goal = goalInScope(change.state, params, call);
+  'goal.clear': (params, call) =>
+    parts.store.update(call.actor, (change) => {
+      const goal = selectGoal(change.state, params, call);
       if (goal) archive(change, goal, 'cleared', goal.statement);
       return !!goal;
     }),
 
-  'goal.start': ({ store }, params, call) =>
-    store.update(call.actor, (change) => {
+  'goal.start': (params, call) =>
+    parts.store.update(call.actor, (change) => {
       const id = sessionFor(params, call, 'start');
       const goal = requireMove(goalFor(change.state, id), 'work on');
       const isCaller = id === call.actor.session && call.actor.via !== 'terminal';
@@ -75,10 +89,10 @@ export const lifecycleHandlers: Handlers<Names> = {
       return { text: handOver(goal, id) };
     }),
 
-  'goal.leave': ({ store }, params, call) =>
-    store.update(call.actor, (change) => {
+  'goal.leave': (params, call) =>
+    parts.store.update(call.actor, (change) => {
       const id = sessionFor(params, call, 'leave');
       leave(change, requireMove(goalFor(change.state, id), 'change'), id);
       return true;
     }),
-};
+});

@@ -4,34 +4,35 @@ import { snooze } from '../../shared/goal/lifecycle.ts';
 import { addNote, claim } from '../../shared/goal/review.ts';
 import { addTask, failTask, finishTask, startTask } from '../../shared/goal/tasks.ts';
 import { afterFailure, afterSnooze, progressText } from '../../shared/goal/wording.ts';
-import type { Handlers } from '../daemon.ts';
-import { changeGoal } from './scope.ts';
+import type { Handlers } from '../runtime/handlers.ts';
+import type { Store } from '../store/store.ts';
+import { changeGoal } from './selection.ts';
 
 const RECORD = 'record progress on';
 
 type Names = `goal.${'note' | 'claim' | 'snooze' | 'progress'}` | `task.${'add' | 'start' | 'done' | 'fail'}`;
 
-export const workHandlers: Handlers<Names> = {
-  'goal.note': (daemon, params, call) =>
-    changeGoal(daemon, params, call, call.actor.role === 'user' ? 'change' : RECORD, (change, goal) => {
+export const workHandlers = (store: Store): Handlers<Names> => ({
+  'goal.note': (params, call) =>
+    changeGoal(store, params, call, call.actor.role === 'user' ? 'change' : RECORD, (change, goal) => {
       addNote(change, goal, params.text);
       return true;
     }),
 
-  'goal.claim': (daemon, params, call) =>
-    changeGoal(daemon, params, call, RECORD, (change, goal) => {
+  'goal.claim': (params, call) =>
+    changeGoal(store, params, call, RECORD, (change, goal) => {
       claim(change, goal, params.id, params.evidence);
       return true;
     }),
 
-  'goal.snooze': (daemon, params, call) =>
-    changeGoal(daemon, params, call, 'work on', (change, goal) => {
+  'goal.snooze': (params, call) =>
+    changeGoal(store, params, call, 'work on', (change, goal) => {
       snooze(change, goal, params.duration, params.reason);
       return { text: afterSnooze(params.duration) };
     }),
 
-  'goal.progress': (daemon, { note, add, start, done, fail, ...scope }, call) =>
-    changeGoal(daemon, scope, call, RECORD, (change, goal) => {
+  'goal.progress': ({ note, add, start, done, fail, ...selector }, call) =>
+    changeGoal(store, selector, call, RECORD, (change, goal) => {
       if (!note && !start && !done && !fail && add.length === 0) {
         throw badInput('Give a note, or add, start, done or fail.');
       }
@@ -46,18 +47,18 @@ export const workHandlers: Handlers<Names> = {
       };
     }),
 
-  'task.add': (daemon, params, call) =>
-    changeGoal(daemon, params, call, RECORD, (change, goal) => addTask(change, goal, params)),
+  'task.add': (params, call) =>
+    changeGoal(store, params, call, RECORD, (change, goal) => addTask(change, goal, params)),
 
-  'task.start': (daemon, params, call) =>
-    changeGoal(daemon, params, call, RECORD, (change, goal) => startTask(change, goal, params.id)),
+  'task.start': (params, call) =>
+    changeGoal(store, params, call, RECORD, (change, goal) => startTask(change, goal, params.id)),
 
-  'task.done': (daemon, params, call) =>
-    changeGoal(daemon, params, call, RECORD, (change, goal) => finishTask(change, goal, params.id)),
+  'task.done': (params, call) =>
+    changeGoal(store, params, call, RECORD, (change, goal) => finishTask(change, goal, params.id)),
 
-  'task.fail': (daemon, params, call) =>
-    changeGoal(daemon, params, call, RECORD, (change, goal) => {
+  'task.fail': (params, call) =>
+    changeGoal(store, params, call, RECORD, (change, goal) => {
       const task = failTask(change, goal, params.id, params.reason);
       return { task: snapshot(task), text: afterFailure(goal, task) };
     }),
-};
+});

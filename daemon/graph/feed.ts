@@ -2,8 +2,9 @@ import { existsSync, statSync } from 'node:fs';
 import { messageOf } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { fileVersionFrom } from '../../shared/project/file-version.ts';
-import type { Daemon } from '../daemon.ts';
 import { briefly } from '../runtime/briefly.ts';
+import type { IdleTimer } from '../runtime/idle-timer.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import type { GraphWriter } from './writer.ts';
 
 const FIRST_RETRY_MS = 2_000;
@@ -13,9 +14,10 @@ const RECHECK_MS = 5 * MINUTE;
 
 /** Keeps Neo4j, where the user has set one, in step with the history. Nothing ever waits for it. */
 export class GraphFeed {
-  readonly #daemon: Daemon;
+  readonly #runtime: Runtime;
+  readonly #idleTimer: IdleTimer;
   #configVersion: string | undefined;
-  #config: ReturnType<Daemon['userConfig']>['neo4j'];
+  #config: ReturnType<Runtime['userConfig']>['neo4j'];
   #writer: GraphWriter | undefined;
   #running: Promise<void> | undefined;
   #isBehind = true;
@@ -25,13 +27,14 @@ export class GraphFeed {
   /** Why the last attempt failed. */
   #failure: string | undefined;
 
-  constructor(daemon: Daemon) {
-    this.#daemon = daemon;
-    daemon.bus.on('commit', ({ entries }) => {
+  constructor(runtime: Runtime, idleTimer: IdleTimer) {
+    this.#runtime = runtime;
+    this.#idleTimer = idleTimer;
+    runtime.bus.on('commit', ({ entries }) => {
       this.#isBehind ||= entries.length > 0;
     });
-    daemon.bus.on('tick', () => {
-      const isDue = () => daemon.clock.steady() >= this.#nextAt || (this.#isBehind && !this.#failure);
+    runtime.bus.on('tick', () => {
+      const isDue = () => runtime.clock.steady() >= this.#nextAt || (this.#isBehind && !this.#failure);
       if (!this.#running && this.#isConfigured() && isDue()) this.#start();
     });
   }
@@ -57,12 +60,12 @@ export class GraphFeed {
   }
 
   #isConfigured(): boolean {
-    const file = this.#daemon.paths.userConfig;
+    const file = this.#runtime.paths.userConfig;
     // Through the link, for those who keep their config with their dotfiles.
     const version = fileVersionFrom(existsSync(file) ? statSync(file, { throwIfNoEntry: false }) : undefined);
     if (version !== this.#configVersion) {
       this.#configVersion = version;
-      this.#config = this.#daemon.userConfig().neo4j;
+      this.#config = this.#runtime.userConfig().neo4j;
       this.#disconnect();
       this.#isBehind = true;
       this.#failure = undefined;
@@ -83,14 +86,14 @@ export class GraphFeed {
   }
 
   async #attempt(): Promise<void> {
-    const { paths, clock, log, keepAlive } = this.#daemon;
+    const { paths, clock, log } = this.#runtime;
     this.#isBehind = false;
     try {
       const { GraphWriter } = await import('./writer.ts');
       if (this.#isClosed || !this.#config) return;
       this.#writer ??= new GraphWriter(paths, this.#config);
       // Progress puts off the daemon's leaving, which failing attempts must not.
-      await this.#writer.catchUp(() => keepAlive()());
+      await this.#writer.catchUp(() => this.#idleTimer.reset());
       if (this.#failure) log.info('Neo4j has caught up');
       this.#failure = undefined;
       this.#retryMs = FIRST_RETRY_MS;

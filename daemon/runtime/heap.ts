@@ -1,6 +1,6 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import type { Daemon } from '../daemon.ts';
+import type { Runtime } from './runtime.ts';
 
 const GROWTH_BYTES = 4 * 2 ** 20;
 const QUIET_TICKS = 3;
@@ -14,17 +14,17 @@ export function keepHeapSmall(): void {
 }
 
 /** V8 collects when it allocates, so a daemon that falls idle would keep its last burst's garbage all night. */
-export function collectWhenIdle({ bus }: Daemon): void {
+export function collectWhenIdle({ bus }: Runtime): void {
   const heapBytes = () => getHeapStatistics().total_heap_size;
-  let settledBytes = heapBytes();
+  let collectedBytes = heapBytes();
   let quietTicks = 0;
   bus.on('arrival', () => {
     quietTicks = 0;
   });
   bus.on('tick', () => {
-    if (++quietTicks !== QUIET_TICKS || heapBytes() < settledBytes + GROWTH_BYTES) return;
+    if (++quietTicks !== QUIET_TICKS || heapBytes() < collectedBytes + GROWTH_BYTES) return;
     // Only a context made after the flag was set has gc(). The second pass compacts what the first one freed.
     runInNewContext('gc(); gc();');
-    settledBytes = heapBytes();
+    collectedBytes = heapBytes();
   });
 }

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 /** Closes the daemon once, however many ask. A clean-up that fails does not keep the rest from running. */
 export class Shutdown {
   readonly #log: Logger;
-  readonly #withdraw: () => void;
+  readonly #unpublish: () => void;
   readonly #cleanUps: (() => unknown)[] = [];
   #markFinished = () => {};
   readonly finished = new Promise<void>((resolve) => {
@@ -11,10 +11,10 @@ export class Shutdown {
   });
   hasBegun = false;
 
-  /** `withdraw` runs at once, ahead of every clean-up, so that no new client finds the socket. */
-  constructor(log: Logger, withdraw: () => void) {
+  /** `unpublish` runs at once, ahead of every clean-up, so that no new client finds the socket. */
+  constructor(log: Logger, unpublish: () => void) {
     this.#log = log;
-    this.#withdraw = withdraw;
+    this.#unpublish = unpublish;
   }
 
   /** The last one added runs first. */
@@ -26,7 +26,7 @@ export class Shutdown {
     if (this.hasBegun) return this.finished;
     this.hasBegun = true;
     this.#log.info({ why }, 'stopping');
-    this.#withdraw();
+    this.#unpublish();
     for (const cleanUp of this.#cleanUps.reverse()) {
       await Promise.resolve()
         .then(cleanUp)

@@ -1,19 +1,28 @@
-import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
+import { badInput, isGoalError, messageOf, refused } from '../../shared/errors.ts';
+import type { Actor } from '../../shared/goal/change.ts';
+import { isLive } from '../../shared/goal/queries.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
-import { callerSchema, type MethodName, methods } from '../../shared/rpc/methods.ts';
-import type { Call, Daemon, Handler } from '../daemon.ts';
+import { userOnly } from '../../shared/goal/wording.ts';
+import { type Caller, callerSchema, type MethodName, methods } from '../../shared/rpc/methods.ts';
+import type { Handler, Handlers } from '../runtime/handlers.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { findSecret } from '../secrets/secrets.ts';
-import { handlers } from './handlers.ts';
-import { authorize, identify } from './identify.ts';
+import type { Store } from '../store/store.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  handlers: Handlers;
+  identify(caller: Caller, request: string): Actor;
+}
 
 export interface Transport {
   signal: AbortSignal;
   traceparent?: string;
 }
 
-const WAITING_METHODS =
-  /^(goal\.(set|approve|edit|merge|changed|evaluate|check|complete|review|accept|reject)|criterion\.\w+|alarm\.(play|probe))$/;
-const QUIET_METHODS = /^(session\.event|goal\.(status|changed|describe))$/;
+/** Runs one method: validates it, finds out who asks, and leaves a log line under the request's id. */
+export type Dispatch = (method: MethodName, input: object, transport: Transport) => Promise<unknown>;
 
 const stringsIn = (value: unknown): string[] =>
   typeof value === 'string'
@@ -25,49 +34,55 @@ const stringsIn = (value: unknown): string[] =>
 async function refuseSecrets({ env: _env, event: _event, transcript: _path, ...said }: Record<string, unknown>) {
   const text = stringsIn(said).join('\n');
   const kind = text && (await findSecret(text));
-  if (kind)
+  if (kind) {
     throw badInput(`That text holds a secret (${kind}), and goals are stored and shown to models. Leave it out.`);
-}
-
-let requests = 0;
-
-async function perform(daemon: Daemon, name: MethodName, input: object, { signal }: Transport, request: string) {
-  const { caller: from, ...given } = input as Record<string, unknown>;
-  const caller = parseInput(callerSchema, from ?? {}, 'caller.');
-  const actor = identify(daemon, caller, request);
-  try {
-    authorize(daemon.store.state, name, actor);
-  } catch (error) {
-    await daemon.store.updateQuietly((change) => change.log(undefined, 'refused', name), actor);
-    throw error;
   }
-  const params = parseInput(methods[name].params, given);
-  await refuseSecrets(params);
-  const call: Call = { actor, caller, signal };
-  return (handlers[name] as Handler<MethodName>)(daemon, params, call);
 }
 
-/** Runs one method: validates, finds out who asks, and leaves a log line under the request's id. */
-export function dispatch(daemon: Daemon, method: MethodName, input: object, transport: Transport): Promise<unknown> {
-  const request = `${process.pid}-${++requests}`;
-  const started = performance.now();
-  daemon.bus.emit('arrival');
-  const isStop = method === 'session.event' && (input as { event?: { type?: string } }).event?.type === 'stop';
-  const measure = (error?: string) => {
-    const ms = Math.round((performance.now() - started) * 100) / 100;
-    daemon.bus.emit('request', { method, ms, waits: isStop || WAITING_METHODS.test(method), error });
-    return { request, method, ms };
+async function authorize(store: Store, name: MethodName, actor: Actor): Promise<void> {
+  const { access, verb = name } = methods[name];
+  if (actor.role !== 'agent' || access === 'anyone') return;
+  if (access === 'user_when_live' && !store.state.goals.some(isLive)) return;
+  await store.updateQuietly((change) => change.log(undefined, 'refused', name), actor);
+  throw refused(userOnly(verb));
+}
+
+export function createDispatch({ runtime, store, handlers, identify }: Parts): Dispatch {
+  const { bus, log, tracer } = runtime;
+  let requestCount = 0;
+
+  async function perform(name: MethodName, input: object, signal: AbortSignal, request: string) {
+    const { caller: from, ...given } = input as Record<string, unknown>;
+    const caller = parseInput(callerSchema, from ?? {}, 'caller.');
+    const actor = identify(caller, request);
+    await authorize(store, name, actor);
+    const params = parseInput(methods[name].params, given);
+    await refuseSecrets(params);
+    return (handlers[name] as Handler<MethodName>)(params, { actor, caller, signal });
+  }
+
+  return (method, input, { signal, traceparent }) => {
+    const request = `${process.pid}-${++requestCount}`;
+    const started = performance.now();
+    const { waits = false, quiet } = methods[method];
+    bus.emit('arrival');
+    const isStop = method === 'session.event' && (input as { event?: { type?: string } }).event?.type === 'stop';
+    const measure = (error?: string) => {
+      const ms = Math.round((performance.now() - started) * 100) / 100;
+      bus.emit('request', { method, ms, waits: isStop || waits, error });
+      return { request, method, ms };
+    };
+    const work = async () => {
+      try {
+        const result = await perform(method, input, signal, request);
+        log[quiet && !isStop ? 'debug' : 'info'](measure(), 'request');
+        return result;
+      } catch (err) {
+        if (isGoalError(err)) log.warn({ ...measure(err.kind), error: messageOf(err) }, 'request rejected');
+        else log.error({ ...measure('internal'), err }, 'request failed');
+        throw err;
+      }
+    };
+    return tracer.span(method, { 'rpc.method': method, 'goald.request': request }, work, traceparent);
   };
-  const work = async () => {
-    try {
-      const result = await perform(daemon, method, input, transport, request);
-      daemon.log[QUIET_METHODS.test(method) && !isStop ? 'debug' : 'info'](measure(), 'request');
-      return result;
-    } catch (err) {
-      if (isGoalError(err)) daemon.log.warn({ ...measure(err.kind), error: messageOf(err) }, 'request rejected');
-      else daemon.log.error({ ...measure('internal'), err }, 'request failed');
-      throw err;
-    }
-  };
-  return daemon.tracer.span(method, { 'rpc.method': method, 'goald.request': request }, work, transport.traceparent);
 }

@@ -5,7 +5,7 @@ import { codeOf, GoalError } from '../../shared/errors.ts';
 import { statOf } from '../../shared/project/file-version.ts';
 import { type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 
-// Each daemon in turn links its socket as g1, g2, … and holds lease while it listens there. The kernel ends that
+// Each daemon in turn links its socket as g1, g2, … and holds the lease while it listens there. The kernel ends that
 // when the process dies, however it dies, and link() lets only one successor have the next number.
 
 export interface Lease {
@@ -16,9 +16,9 @@ export interface Lease {
   isHeld(): boolean;
   isPublished(): boolean;
   /** Takes the socket away from clients, so that they start a successor. */
-  withdraw(): void;
+  unpublish(): void;
   /** Lets a successor be elected. */
-  resign(): void;
+  release(): void;
 }
 
 /** macOS allows 103 bytes. Node 20 cuts a longer path without a word. */
@@ -35,11 +35,11 @@ const probe = (path: string) =>
     socket.on('error', (error) => resolve(codeOf(error) ?? 'unknown'));
   });
 
-const highestTerm = (folder: string) =>
+const highestNumber = (folder: string) =>
   Math.max(0, ...readdirSync(folder).map((name) => Number(/^g(\d+)$/.exec(name)?.[1] ?? 0)));
 
-async function stand({ runtime, socket, pid }: Paths): Promise<Lease | undefined> {
-  const last = highestTerm(runtime);
+async function tryAcquire({ runtime, socket, pid }: Paths): Promise<Lease | undefined> {
+  const last = highestNumber(runtime);
   if (last > 0 && (await probe(`${runtime}/g${last}`)) !== 'ECONNREFUSED') return undefined;
   const temporary = `${runtime}/t${process.pid}-${Math.random().toString(36).slice(2, 6)}`;
   if (Buffer.byteLength(temporary) > MAX_SOCKET_PATH) {
@@ -47,34 +47,34 @@ async function stand({ runtime, socket, pid }: Paths): Promise<Lease | undefined
   }
   const server = createServer({ allowHalfOpen: true });
   await new Promise<void>((resolve, reject) => server.once('error', reject).listen(temporary, resolve));
-  const term = `${runtime}/g${last + 1}`;
+  const link = `${runtime}/g${last + 1}`;
   const inode = statOf(temporary)?.ino;
   try {
-    linkSync(temporary, term);
+    linkSync(temporary, link);
   } catch (error) {
     server.close();
     if (codeOf(error) === 'EEXIST') return undefined;
     throw error;
   }
-  const won = highestTerm(runtime) === last + 1;
-  rmSync(won ? `${runtime}/g${last}` : term, { force: true });
+  const won = highestNumber(runtime) === last + 1;
+  rmSync(won ? `${runtime}/g${last}` : link, { force: true });
   if (!won) {
     server.close();
     return undefined;
   }
-  const isHeld = () => statOf(term)?.ino === inode;
+  const isHeld = () => statOf(link)?.ino === inode;
   writeFileSync(pid, `${process.pid}\n`);
   const isPublished = () => statOf(socket)?.ino === inode;
   return {
     server,
     publish: () => renameSync(temporary, socket),
     isHeld,
-    resign() {
+    release() {
       if (isHeld()) rmSync(pid, { force: true });
       server.close();
     },
     isPublished,
-    withdraw: () => (isPublished() ? rmSync(socket, { force: true }) : undefined),
+    unpublish: () => (isPublished() ? rmSync(socket, { force: true }) : undefined),
   };
 }
 
@@ -86,7 +86,7 @@ export async function elect(paths: Paths, activated = false): Promise<Lease | un
     mkdirSync(paths.runtime, { recursive: true, mode: 0o700 });
     verifyRuntimeHome(paths);
     if (!activated && (await probe(paths.socket)) === 'listening') return undefined;
-    const lease = await stand(paths);
+    const lease = await tryAcquire(paths);
     if (lease) return lease;
     // The holder is starting or leaving: wait to see which.
     await delay(RETRY_MS);

@@ -1,10 +1,11 @@
 import type { FastifyReply } from 'fastify';
-import type { Commit, Daemon } from '../daemon.ts';
+import type { Changes } from '../runtime/changes.ts';
+import type { Commit, Runtime } from '../runtime/runtime.ts';
 
 const MAX_UNREAD_BYTES = 4 * 2 ** 20;
 
 /** Server-sent events: `entry` for each line of the history, `changed` whenever `status` would differ. */
-export function streamEvents({ bus, changes }: Daemon, reply: FastifyReply): void {
+export function streamEvents({ bus }: Runtime, changes: Changes, reply: FastifyReply): void {
   const { raw } = reply.hijack();
   const send = (event: string, data: unknown) => {
     if (raw.writableLength > MAX_UNREAD_BYTES) raw.destroy();

@@ -8,22 +8,33 @@ import {
   LEAVING,
   MAX_REQUEST_BYTES,
 } from '../../shared/rpc/protocol.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Changes } from '../runtime/changes.ts';
+import type { IdleTimer } from '../runtime/idle-timer.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Dispatch } from './dispatch.ts';
 import { streamEvents } from './event-stream.ts';
 import { createFastify } from './fastify.ts';
 import { createRpc, invalidRequest } from './json-rpc.ts';
 
-export interface Door {
+interface Parts {
+  runtime: Runtime;
+  changes: Changes;
+  idleTimer: IdleTimer;
+  dispatch: Dispatch;
+  /** The answer to `/metrics`. */
+  scrape(): Promise<{ type: string; text: string }>;
   /** Whether a client of this other build should get a daemon of its own. */
   yieldsTo(build: string): boolean;
   isClosing(): boolean;
+  close(why: string): unknown;
 }
 
 const SYSTEMD_SOCKET_FD = 3;
 
-export function createApp(daemon: Daemon, door: Door): FastifyInstance {
+export function createApp(parts: Parts): FastifyInstance {
+  const { runtime, changes, idleTimer, dispatch, scrape, yieldsTo, isClosing, close } = parts;
   const app = createFastify({ bodyLimit: MAX_REQUEST_BYTES });
-  const rpc = createRpc(daemon);
+  const rpc = createRpc(dispatch);
   // Bad JSON gets a JSON-RPC answer, whatever content type it came under.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) => done(null, body));
@@ -34,15 +45,15 @@ export function createApp(daemon: Daemon, door: Door): FastifyInstance {
 
   app.post<{ Body?: string }>('/rpc', async ({ headers, body = '' }, reply) => {
     const build = headers[BUILD_HEADER];
-    if (typeof build === 'string' && build !== BUILD && door.yieldsTo(build)) void daemon.close(`replaced by ${build}`);
-    if (door.isClosing()) return reply.code(LEAVING).send(invalidRequest('the daemon is stopping'));
+    if (typeof build === 'string' && build !== BUILD && yieldsTo(build)) close(`replaced by ${build}`);
+    if (isClosing()) return reply.code(LEAVING).send(invalidRequest('the daemon is stopping'));
     const gone = new AbortController();
     const onClose = () => gone.abort();
     reply.raw.once('close', onClose);
     const heartbeat = build ? setInterval(() => reply.raw.writeProcessing(), HEARTBEAT_MS) : undefined;
-    const release = daemon.keepAlive();
+    const release = idleTimer.keepBusy();
     try {
-      const answer = await daemon.tracer.forClient(
+      const answer = await runtime.tracer.forClient(
         headers[CLIENT_HEADER]?.toString(),
         headers.traceparent?.toString(),
         (traceparent) => rpc(body, { signal: gone.signal, traceparent }),
@@ -54,12 +65,12 @@ export function createApp(daemon: Daemon, door: Door): FastifyInstance {
       reply.raw.off('close', onClose);
     }
   });
-  app.get('/healthz', async () => ({ ok: true, pid: process.pid, build: BUILD, root: daemon.paths.root }));
+  app.get('/healthz', async () => ({ ok: true, pid: process.pid, build: BUILD, root: runtime.paths.root }));
   app.get('/metrics', async (_request, reply) => {
-    const { type, text } = await (await import('../telemetry/metrics.ts')).scrape(daemon);
+    const { type, text } = await scrape();
     return reply.type(type).send(text);
   });
-  app.get('/events', (_request, reply) => streamEvents(daemon, reply));
+  app.get('/events', (_request, reply) => streamEvents(runtime, changes, reply));
   return app;
 }
 

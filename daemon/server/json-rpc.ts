@@ -10,8 +10,7 @@ import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { isTooDeep } from '../../shared/project/json-file.ts';
 import { type MethodName, methods } from '../../shared/rpc/methods.ts';
 import { ERROR_CODES } from '../../shared/rpc/protocol.ts';
-import type { Daemon } from '../daemon.ts';
-import { dispatch, type Transport } from './dispatch.ts';
+import type { Dispatch, Transport } from './dispatch.ts';
 
 const MAX_BATCH = 1_000;
 
@@ -29,7 +28,7 @@ export const invalidRequest = (why: string, id: JSONRPCID = null) =>
   createJSONRPCErrorResponse(id, JSONRPCErrorCode.InvalidRequest, `Invalid Request: ${why}`);
 
 /** Gives the answer to a request body, or null where none is due. */
-export function createRpc(daemon: Daemon) {
+export function createRpc(dispatch: Dispatch) {
   const server = new JSONRPCServer<Transport>({ errorListener: () => {} });
   server.mapErrorToJSONRPCErrorResponse = (id, error: unknown) =>
     isGoalError(error)
@@ -39,7 +38,7 @@ export function createRpc(daemon: Daemon) {
     server.addMethod(name, (params: object | undefined, transport) => {
       if (Array.isArray(params) && params.length > 0) throw badInput('Give the params by name, as an object.');
       if (isTooDeep(params)) throw badInput('The params are nested too deeply. Flatten them.');
-      return dispatch(daemon, name, params ?? {}, transport);
+      return dispatch(name, params ?? {}, transport);
     });
   }
 

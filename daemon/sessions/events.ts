@@ -3,178 +3,207 @@ import { silence } from '../../shared/goal/lifecycle.ts';
 import { anyMidTurn, goalFor, isLive, isWorker, sessionById } from '../../shared/goal/queries.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { guarded } from '../../shared/goal/wording.ts';
-import { assignRole, deleteSession, endSession, succeed } from '../../shared/goal/workers.ts';
+import { assignRole, deleteSession, endSession } from '../../shared/goal/workers.ts';
+import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
-import type { Daemon, Handler } from '../daemon.ts';
-import { endTurnOnError } from './api-error.ts';
-import { noticeBranchSwitch } from './branch.ts';
-import { callUser, signOfLife } from './call-user.ts';
-import { endLostSessions } from './lost-sessions.ts';
-import { withMail } from './mail.ts';
-import { handleStop, interrupt } from './stop.ts';
-import { endTools, startTool } from './tools.ts';
-import { openVisit, recordWork, sessionOf, type Visit } from './visit.ts';
+import type { Params } from '../../shared/rpc/methods.ts';
+import type { Call } from '../runtime/handlers.ts';
+import { isWorkerCommand } from '../workspace/actions.ts';
+import { wasInterrupted } from './activity.ts';
+import { type EventOf, type HookCall, inheritRole, storedSession } from './hook-call.ts';
+import type { Outbox } from './outbox.ts';
+import { Stop, type StopParts } from './stop.ts';
+import { callsAmong, endTools, startTool, type ToolParts } from './tools.ts';
 
-type Event<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
-
-/** A typed command is answered by goald, and starts no turn unless it says so. */
-const isGoalCommand = (prompt: string) => /^[/$](goald:)?goal(\s|$)/.test(prompt);
-
-function greet({ store, clock, activities }: Daemon, { id }: Visit): void {
-  activities.post(id, { ...greeting(store.state, id, clock.now()), draft: store.state.draft?.draft_id });
-}
-
-async function onStart(daemon: Daemon, visit: Visit, { source, env }: Event<'start'>): Promise<SessionReply> {
-  const { store, checker } = daemon;
-  store.refresh();
-  await noticeBranchSwitch(daemon);
-  // If this cannot be saved, the session is still told the goal.
-  await store.updateQuietly((change) => {
-    const session = sessionOf(change, visit);
-    if (source === 'clear') succeed(change, session);
-    if (source !== 'compact') session.mid_turn = false;
-    endLostSessions(daemon, change);
-    assignRole(change, session, source !== 'compact');
-  }, visit.actor);
-  const goal = goalFor(store.state, visit.id);
-  if (goal && isWorker(goal, visit.id)) checker.environments.setWorker(env);
-  // The greeting says all that the model needs of what happened meanwhile.
-  visit.activity.mail = visit.activity.mail.map(({ context: _context, ...letter }) => letter);
-  greet(daemon, visit);
-  return { notice: [...store.problems.values()].map((problem) => `goald: ${problem}`).join('\n') };
-}
-
-/** Everything that shows the session at work: it may take the goal, and any call for silence is over. */
-async function atWork(daemon: Daemon, visit: Visit): Promise<void> {
-  signOfLife(daemon, visit);
-  if (await recordWork(daemon, visit)) greet(daemon, visit);
-}
-
-async function onPrompt(daemon: Daemon, visit: Visit, { human, text }: Event<'prompt'>): Promise<SessionReply> {
-  const { store, activities } = daemon;
-  const isPerson = human && !visit.activity.machinePrompts.some((prompt) => prompt && text.startsWith(prompt));
-  const goal = goalFor(store.state, visit.id);
-  const hintIsDue = goal?.status === 'blocked' && !goal.allowance.unblock_hinted;
-  const notices: string[] = [];
-  visit.activity.prompts += 1;
-  if (isPerson && (store.state.alarm || hintIsDue)) {
-    const user = { ...visit.actor, role: 'user', identified: 'a message typed in the host' } as const;
-    const answer = store.update(
-      user,
-      (change) => {
-        const blocked = goalFor(change.state, visit.id);
-        if (blocked?.status === 'blocked') blocked.allowance.unblock_hinted = true;
-        return silence(change);
-      },
-      { evenUnsaved: true },
-    );
-    const alarm = await answer.catch(() => null);
-    if (alarm) notices.push(whyItRang(alarm));
-    if (hintIsDue) notices.push('The goal stays blocked until you type /goal unblock.');
-  }
-  if (isPerson) visit.activity.called.clear();
-  if (!isGoalCommand(text)) {
-    if (!sessionById(store.state, visit.id)?.mid_turn) activities.endAllTools(visit.id);
-    await noticeBranchSwitch(daemon);
-    await atWork(daemon, visit);
-  }
-  return { notice: notices.join('\n') };
-}
-
-async function onEnd(daemon: Daemon, visit: Visit, { reason }: Event<'end'>): Promise<SessionReply> {
-  const { store, activities, meter } = daemon;
-  await meter.read(visit.id);
-  await store.update(visit.actor, (change) => {
-    const session = sessionById(change.state, visit.id);
-    if (!session) return;
-    const { excused, interrupted, escaped } = visit.activity;
-    const wasCutOff = reason === 'other' && (session.mid_turn || excused) && !interrupted && !escaped;
-    if (wasCutOff) callUser(daemon, change, session, 'ended', 'The session ended before the goal was met');
-    if (reason === 'deleted') deleteSession(change, session);
-    else endSession(change, session, reason === 'clear' ? 'clear' : 'exit');
-  });
-  activities.forget(visit.id);
-  return {};
-}
-
-async function onAttention(daemon: Daemon, visit: Visit, { cause, detail }: Event<'attention'>): Promise<SessionReply> {
-  const { id, activity, caller, actor } = visit;
-  if (cause === 'permission') activity.permission ??= { since: daemon.clock.steady(), detail };
-  else await endTurnOnError(daemon, { id, host: caller.host, pid: caller.pid }, detail, actor);
-  return {};
-}
-
-async function onStop(daemon: Daemon, visit: Visit, event: Event<'stop'>): Promise<SessionReply> {
-  const { store, activities, checker } = daemon;
-  store.refresh();
-  await noticeBranchSwitch(daemon);
-  if (event.exempt !== 'a subagent') activities.endAllTools(visit.id);
-  visit.activity.called.clear();
-  await atWork(daemon, visit);
-  const goal = goalFor(store.state, visit.id);
-  if (goal && isWorker(goal, visit.id)) checker.environments.setWorker(event.env);
-  const reply = await handleStop(daemon, visit, event);
-  visit.activity.interrupted ||= event.exempt === 'an interrupt' || event.exempt === 'plan mode';
-  return reply;
-}
-
-async function onHooksOff({ store }: Daemon, visit: Visit, event: Event<'hooks_off'>): Promise<SessionReply> {
-  const isAgentsDoing = store.state.goals.some((goal) => isLive(goal) && anyMidTurn(store.state, goal));
-  if (!isAgentsDoing) return {};
-  const note = `Refused a change to ${event.path} that would turn goald's hooks off. The file still holds it`;
-  await store.updateQuietly((change) => change.log(goalFor(change.state, visit.id), 'warning', note), visit.actor);
-  return { deny: guarded("the host's hook setup") };
-}
-
-async function respond(daemon: Daemon, visit: Visit, event: SessionEvent): Promise<SessionReply> {
-  switch (event.type) {
-    case 'start':
-      return onStart(daemon, visit, event);
-    case 'prompt':
-      return onPrompt(daemon, visit, event);
-    case 'tool_start':
-      visit.activity.called.clear();
-      await noticeBranchSwitch(daemon);
-      await atWork(daemon, visit);
-      return { deny: startTool(daemon, visit, event.tool) };
-    case 'tool_end':
-      visit.activity.called.clear();
-      await atWork(daemon, visit);
-      await endTools(daemon, visit, event.tools);
-      return {};
-    case 'stop':
-      return onStop(daemon, visit, event);
-    case 'attention':
-      return onAttention(daemon, visit, event);
-    case 'interrupt':
-      await interrupt(daemon, visit);
-      return {};
-    case 'usage':
-      void daemon.meter.count(visit.id, [event]);
-      return {};
-    case 'hooks_off':
-      return onHooksOff(daemon, visit, event);
-    case 'end':
-      return onEnd(daemon, visit, event);
-  }
+interface Parts extends StopParts, ToolParts {
+  outbox: Outbox;
+  /** Whether the host should ring its terminal, because no audio player works. */
+  takeBell(): boolean;
 }
 
 /** The events whose reply every host passes on to the model. */
 const CARRIES_CONTEXT: ReadonlySet<string> = new Set(['start', 'prompt', 'tool_end']);
 
-export const handleSessionEvent: Handler<'session.event'> = async (daemon, { event, subagent, transcript }, call) => {
-  const visit = openVisit(daemon, call);
-  const { activity } = visit;
-  activity.transcript = transcript ?? activity.transcript;
-  activity.lastEvent = event.type;
-  const reply = await respond(daemon, visit, event);
-  if (event.type === 'tool_end' || event.type === 'stop') daemon.meter.readSoon(visit.id);
-  const isCommand = event.type === 'prompt' && isGoalCommand(event.text);
-  // A hold says where the goal stands, so at Stop only the user's mail is worth delivering.
-  if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;
-  if (event.type !== 'stop' && event.type !== 'start' && (await daemon.meter.isLosingGoal(visit.id))) {
-    daemon.activities.post(visit.id, { context: greeting(daemon.store.state, visit.id, daemon.clock.now()).context });
+/** A typed command is answered by goald, and starts no turn unless it says so. */
+const isGoalCommand = (prompt: string) => /^[/$](goald:)?goal(\s|$)/.test(prompt);
+
+/** Answers the hooks of every host. */
+export class SessionEvents {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
-  const delivered = withMail(daemon, visit, reply);
-  return event.type === 'stop' ? { ...delivered, context: undefined } : delivered;
-};
+
+  async handle({ event, subagent, transcript }: Params<'session.event'>, call: Call): Promise<SessionReply> {
+    const { runtime, store, tracker, meter, outbox, takeBell } = this.#parts;
+    const hook = tracker.openHookCall(call);
+    const { id, activity } = hook;
+    if (transcript && transcript !== activity.transcript?.path) {
+      activity.transcript = { path: transcript, endsInInterrupt: false };
+    }
+    activity.lastEvent = event.type;
+    const reply = await this.#respond(hook, event);
+    if (event.type === 'tool_end' || event.type === 'stop') meter.readSoon(id);
+    const isCommand = event.type === 'prompt' && isGoalCommand(event.text);
+    if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;
+    if (event.type !== 'stop' && event.type !== 'start' && (await meter.isLosingGoal(id))) {
+      outbox.add(id, { context: greeting(store.state, id, runtime.clock.now()).context });
+    }
+    const delivered = { ...outbox.deliver(id, reply), bell: takeBell() || undefined };
+    // A hold already says where the goal stands, so a Stop delivers only the messages for the user.
+    return event.type === 'stop' ? { ...delivered, context: undefined } : delivered;
+  }
+
+  async #respond(hook: HookCall, event: SessionEvent): Promise<SessionReply> {
+    const { store, tracker, meter } = this.#parts;
+    switch (event.type) {
+      case 'start':
+        return this.#onStart(hook, event);
+      case 'prompt':
+        return this.#onPrompt(hook, event);
+      case 'tool_start':
+        hook.activity.reported.clear();
+        await this.#atWork(hook);
+        return { deny: startTool(this.#parts, hook, event.tool) };
+      case 'tool_end':
+        hook.activity.reported.clear();
+        await this.#atWork(hook, () => callsAmong(store, hook.id, event.tools).some(isWorkerCommand));
+        endTools(this.#parts, hook, event.tools);
+        return {};
+      case 'stop':
+        return this.#onStop(hook, event);
+      case 'attention':
+        return this.#onAttention(hook, event);
+      case 'interrupt':
+        await tracker.interrupt(hook.id);
+        return {};
+      case 'usage':
+        void meter.count(hook.id, [event]);
+        return {};
+      case 'hooks_off':
+        return this.#onHooksOff(hook, event);
+      case 'end':
+        return this.#onEnd(hook, event);
+    }
+  }
+
+  #greet({ id }: HookCall): void {
+    const { runtime, store, outbox } = this.#parts;
+    outbox.add(id, { ...greeting(store.state, id, runtime.clock.now()), draft: store.state.draft?.draft_id });
+  }
+
+  /** For every event that shows the session at work: it may take the goal, and it may have switched the branch. */
+  async #atWork(hook: HookCall, endsWorkerCommand?: () => boolean): Promise<void> {
+    const { tracker, verifier, actions } = this.#parts;
+    const isNewToGoal = await tracker.recordWork(hook);
+    await verifier.followBranch(actions.isWorkerCommandRunning || endsWorkerCommand?.());
+    if (isNewToGoal) this.#greet(hook);
+  }
+
+  #offerEnvironment({ id }: HookCall, env: Env | undefined): void {
+    const goal = goalFor(this.#parts.store.state, id);
+    if (goal && isWorker(goal, id)) this.#parts.environments.setFallback(env);
+  }
+
+  async #onStart(hook: HookCall, { source, env }: EventOf<'start'>): Promise<SessionReply> {
+    const { store, verifier, tracker, outbox } = this.#parts;
+    store.refresh();
+    await verifier.followBranch();
+    // If this cannot be saved, the session is still told the goal.
+    await store.updateQuietly((change) => {
+      const session = storedSession(change, hook);
+      if (source === 'clear') inheritRole(change, session);
+      if (source !== 'compact') session.mid_turn = false;
+      tracker.endLostSessions(change);
+      assignRole(change, session, source !== 'compact');
+    }, hook.actor);
+    this.#offerEnvironment(hook, env);
+    // The greeting says all that the model needs of what happened meanwhile.
+    outbox.rewrite(hook.id, (messages) => messages.map(({ context: _context, ...message }) => message));
+    this.#greet(hook);
+    return { notice: [...store.problems.values()].map((problem) => `goald: ${problem}`).join('\n') };
+  }
+
+  async #onPrompt(hook: HookCall, { human, text }: EventOf<'prompt'>): Promise<SessionReply> {
+    const { store, actions } = this.#parts;
+    const { id, activity } = hook;
+    const isPerson = human && !activity.machinePrompts.some((prompt) => prompt && text.startsWith(prompt));
+    activity.promptCount += 1;
+    const notices = isPerson ? await this.#onPersonPresent(hook) : [];
+    if (!isGoalCommand(text)) {
+      if (!sessionById(store.state, id)?.mid_turn) actions.endAll(id);
+      await this.#atWork(hook);
+    }
+    return { notice: notices.join('\n') };
+  }
+
+  /** A person has typed, so the alarm has done its job. Gives what that person should be told. */
+  async #onPersonPresent({ id, activity, actor }: HookCall): Promise<string[]> {
+    const { store } = this.#parts;
+    const goal = goalFor(store.state, id);
+    const isHintDue = goal?.status === 'blocked' && !goal.allowance.unblock_hinted;
+    activity.reported.clear();
+    if (!store.state.alarm && !isHintDue) return [];
+    const user = { ...actor, role: 'user', identified: 'a message typed in the host' } as const;
+    const silenced = store.update(
+      user,
+      (change) => {
+        const blocked = goalFor(change.state, id);
+        if (blocked?.status === 'blocked') blocked.allowance.unblock_hinted = true;
+        return silence(change);
+      },
+      { evenUnsaved: true },
+    );
+    const alarm = await silenced.catch(() => null);
+    const hint = 'The goal stays blocked until you type /goal unblock.';
+    return [...(alarm ? [whyItRang(alarm)] : []), ...(isHintDue ? [hint] : [])];
+  }
+
+  async #onStop(hook: HookCall, event: EventOf<'stop'>): Promise<SessionReply> {
+    const { store, actions } = this.#parts;
+    store.refresh();
+    hook.activity.reported.clear();
+    await this.#atWork(hook);
+    if (event.exempt !== 'a subagent') actions.endAll(hook.id);
+    this.#offerEnvironment(hook, event.env);
+    const reply = await new Stop(this.#parts, hook, event).reply();
+    if (event.exempt === 'an interrupt' || event.exempt === 'plan mode') hook.activity.phase = { kind: 'interrupted' };
+    return reply;
+  }
+
+  async #onAttention(hook: HookCall, { cause, detail }: EventOf<'attention'>): Promise<SessionReply> {
+    const { runtime, tracker } = this.#parts;
+    const { id, activity, caller, actor } = hook;
+    if (cause === 'api_error') await tracker.endTurnOnError({ id, host: caller.host, pid: caller.pid }, detail, actor);
+    else if (activity.phase.kind === 'working' || activity.phase.kind === 'stopped') {
+      activity.phase = { kind: 'asking', since: runtime.clock.steady(), detail };
+    }
+    return {};
+  }
+
+  async #onHooksOff({ id, actor }: HookCall, { path }: EventOf<'hooks_off'>): Promise<SessionReply> {
+    const { store } = this.#parts;
+    const isAgentsDoing = store.state.goals.some((goal) => isLive(goal) && anyMidTurn(store.state, goal));
+    if (!isAgentsDoing) return {};
+    const note = `Refused a change to ${path} that would turn goald's hooks off. The file still holds it`;
+    await store.updateQuietly((change) => change.log(goalFor(change.state, id), 'warning', note), actor);
+    return { deny: guarded("the host's hook setup") };
+  }
+
+  async #onEnd({ id, activity, actor }: HookCall, { reason }: EventOf<'end'>): Promise<SessionReply> {
+    const { store, tracker, meter } = this.#parts;
+    await meter.read(id);
+    await store.update(actor, (change) => {
+      const session = sessionById(change.state, id);
+      if (!session) return;
+      const isWaiting = activity.phase.kind === 'stopped' && activity.phase.isWaiting;
+      const wasCutOff = reason === 'other' && (session.mid_turn || isWaiting) && !wasInterrupted(activity);
+      if (wasCutOff) tracker.callUser(change, session, 'ended', 'The session ended before the goal was met');
+      if (reason === 'deleted') deleteSession(change, session);
+      else endSession(change, session, reason === 'clear' ? 'clear' : 'exit');
+    });
+    tracker.forget(id);
+    return {};
+  }
+}

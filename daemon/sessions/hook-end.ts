@@ -1,21 +1,21 @@
 import { HEARTBEAT_MS } from '../../shared/rpc/protocol.ts';
 
-/** Nobody presses Escape this soon. The hook had gone before its request was read. */
+/** Nobody presses Escape this soon, so a hook that goes within this time had gone before its request was read. */
 const ALREADY_GONE_MS = 100;
-/** With the beat that it missed, a gap this long may be all the silence that a hook puts up with. */
-const HELD_UP_MS = 2 * HEARTBEAT_MS;
+/** If the event loop stalled this long, the hook may have timed out. Do not take its disconnect for Escape. */
+const STALLED_MS = 2 * HEARTBEAT_MS;
 
 /**
- * A waiting hook goes away when the user presses Escape, and also when it takes the daemon for frozen. Only after the
- * first may the session fall silent unreported. The function that this gives ends the watch, and says if it was Escape.
+ * A waiting hook disconnects when the user presses Escape, and also when it takes the daemon for frozen. Only after
+ * Escape is the session's silence no stall. The returned function ends the watch, and says whether it was Escape.
  */
-export function watchHook(signal: AbortSignal): () => boolean {
+export function watchForEscape(signal: AbortSignal): () => boolean {
   let beatAt = performance.now();
   let inDoubtUntil = beatAt + ALREADY_GONE_MS;
   let wasEscape = false;
   const beat = () => {
     const now = performance.now();
-    if (now - beatAt > HELD_UP_MS) inDoubtUntil = now + HEARTBEAT_MS;
+    if (now - beatAt > STALLED_MS) inDoubtUntil = now + HEARTBEAT_MS;
     beatAt = now;
   };
   const onGone = () => {

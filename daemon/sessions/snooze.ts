@@ -1,9 +1,9 @@
-import { raiseAlarm } from '../../shared/goal/lifecycle.ts';
+import { reportStall } from '../../shared/goal/lifecycle.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { goalById, isWorker, liveWorkers } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
 import { clip, oneLine } from '../../shared/text.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Store } from '../store/store.ts';
 
 type Snooze = NonNullable<Goal['snooze']>;
 
@@ -14,7 +14,7 @@ export const isOverdue = ({ at, until }: Snooze, now: number): boolean =>
 
 export const notResumed = ({ reason }: Snooze): string => `The snooze is over, and nothing has resumed: ${reason}`;
 
-function loneSnooze(state: State, goal: Goal, now: number): Snooze | undefined {
+function unattendedSnooze(state: State, goal: Goal, now: number): Snooze | undefined {
   const { snooze } = goal;
   if (!snooze || !isOverdue(snooze, now) || liveWorkers(state, goal).length > 0) return undefined;
   const hasResumed = state.sessions.some(({ id, seen_at }) => isWorker(goal, id) && seen_at > snooze.until);
@@ -23,14 +23,12 @@ function loneSnooze(state: State, goal: Goal, now: number): Snooze | undefined {
 }
 
 /** A snooze may outlast every worker, and then there is no session whose silence would call the user. */
-export async function callAfterLoneSnooze({ store, clock }: Daemon, goal: Goal): Promise<void> {
-  if (!loneSnooze(store.state, goal, clock.now())) return;
+export async function callAfterUnattendedSnooze(store: Store, goal: Goal, now: number): Promise<void> {
+  if (!unattendedSnooze(store.state, goal, now)) return;
   await store.updateQuietly((change) => {
     const current = goalById(change.state, goal.id);
-    const snooze = current && loneSnooze(change.state, current, change.now);
+    const snooze = current && unattendedSnooze(change.state, current, change.now);
     if (!snooze) return;
-    const note = clip(oneLine(notResumed(snooze)), 400);
-    raiseAlarm(change, current, 'stalled', note);
-    change.log(current, 'stalled', note);
+    reportStall(change, current, clip(oneLine(notResumed(snooze)), 400));
   });
 }

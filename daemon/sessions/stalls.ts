@@ -1,82 +1,83 @@
-import { execFile } from 'node:child_process';
 import { sessionById } from '../../shared/goal/queries.ts';
 import type { Goal, Session } from '../../shared/goal/schema.ts';
 import { formatDuration } from '../../shared/text.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Environments } from '../checks/environments.ts';
+import { profileOf } from '../hosts/hosts.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { redact } from '../secrets/secrets.ts';
-import { callUser } from './call-user.ts';
+import type { Store } from '../store/store.ts';
+import type { Actions } from '../workspace/actions.ts';
+import type { Activity, StallCause } from './activity.ts';
+import { hasChildYoungerThan } from './liveness.ts';
+import type { Meter } from './meter.ts';
 import { isOverdue, notResumed } from './snooze.ts';
-import { interrupt } from './stop.ts';
-import { hasWithdrawnPrompt } from './withdrawn-prompt.ts';
+import type { SessionTracker } from './tracker.ts';
+
+export interface StallParts {
+  runtime: Runtime;
+  store: Store;
+  actions: Actions;
+  environments: Environments;
+  tracker: SessionTracker;
+  meter: Meter;
+}
+
+interface Stall {
+  cause: StallCause;
+  reason: string;
+}
 
 /** A running command is not silence, until it has run this many times as long. */
 const COMMAND_PATIENCE = 6;
 
-/** Hosts do not say when a permission is granted. A process that the host started since then does. */
-function hasChildYoungerThan(pid: number, ms: number): Promise<boolean> {
-  const secondsOf = (elapsed: string) =>
-    elapsed.includes('-')
-      ? Number.POSITIVE_INFINITY
-      : elapsed.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
-  return new Promise((resolve) => {
-    execFile('ps', ['-A', '-o', 'ppid=', '-o', 'etime='], { timeout: 5_000 }, (_error, stdout) => {
-      const rows = stdout.split('\n').map((row) => row.trim().split(/\s+/));
-      const ages = rows
-        .filter(([parent]) => parent === String(pid))
-        .map(([, elapsed = '']) => secondsOf(elapsed) * 1000);
-      // A status line's command is over within moments.
-      resolve(ages.some((age) => age >= 3_000 && age < ms));
-    });
-  });
-}
-
-interface Concern {
-  cause: 'permission' | 'silence';
-  reason: string;
-}
-
 /** Why the user should be called about this worker now, if at all. */
-function concernAbout({ activities, clock }: Daemon, goal: Goal, { id }: Session): Concern | undefined {
-  const { lastEventAt, permission, tools, stopsWaiting, interrupted, quietUntil, called } = activities.of(id);
-  if (stopsWaiting > 0 || interrupted || called.size > 0) return undefined;
+function stallOf({ runtime: { clock }, actions, tracker }: StallParts, goal: Goal, { id }: Session): Stall | undefined {
+  const { phase, lastEventAt, stopsWaiting, reported } = tracker.activityOf(id);
+  if (stopsWaiting > 0 || phase.kind === 'interrupted' || reported.size > 0) return undefined;
   const { stall_ms, permission_wait_ms } = goal.limits;
-  if (permission && clock.steady() - permission.since >= permission_wait_ms) {
-    return { cause: 'permission', reason: `A permission prompt waits for your answer. ${permission.detail}` };
+  if (phase.kind === 'asking' && clock.steady() - phase.since >= permission_wait_ms) {
+    return { cause: 'permission', reason: `A permission prompt waits for your answer. ${phase.detail}` };
   }
-  const sinceActive = clock.now() - Date.parse(goal.active_since ?? '');
-  const silentMs = Math.min(
-    clock.steady() - lastEventAt,
-    sinceActive,
-    quietUntil ? clock.now() - quietUntil : sinceActive,
-  );
+  const expectedAt = Math.max(Date.parse(goal.active_since ?? ''), (phase.kind === 'stopped' && phase.wakeAt) || 0);
+  const silentMs = Math.min(clock.steady() - lastEventAt, clock.now() - expectedAt);
+  const calls = actions.callsOf(id);
   if (goal.snooze) {
     const overdueMs = clock.now() - Date.parse(goal.snooze.until);
     if (!isOverdue(goal.snooze, clock.now())) return undefined;
-    if (silentMs > overdueMs && tools.size === 0) return { cause: 'silence', reason: notResumed(goal.snooze) };
+    if (silentMs > overdueMs && calls.length === 0) return { cause: 'silence', reason: notResumed(goal.snooze) };
   }
-  const inCommand = [...tools.values()].some(({ isShell }) => isShell);
-  if (silentMs < stall_ms * (inCommand ? COMMAND_PATIENCE : 1)) return undefined;
-  const what = inCommand ? 'A command has been running' : 'The agent has been silent';
+  const isInShell = calls.some(({ kind }) => kind !== 'edit');
+  if (silentMs < stall_ms * (isInShell ? COMMAND_PATIENCE : 1)) return undefined;
+  const what = isInShell ? 'A command has been running' : 'The agent has been silent';
   return { cause: 'silence', reason: `${what} for ${formatDuration(silentMs)}` };
 }
 
-export async function watchWorker(daemon: Daemon, goal: Goal, session: Session): Promise<void> {
-  const { store, activities, meter, clock } = daemon;
-  const activity = activities.of(session.id);
+/** Whether the user has stopped the turn in a way that no hook reports. */
+function wasStoppedUnreported({ host, pid, mid_turn }: Session, { transcript, lastEvent }: Activity): boolean {
+  if (!transcript) return false;
+  const mayBeWithdrawn = pid && mid_turn && lastEvent === 'prompt';
+  return transcript.endsInInterrupt || !!(mayBeWithdrawn && profileOf(host).hasWithdrawnPrompt?.(transcript.path, pid));
+}
+
+/** Calls the user if a worker is stuck at a permission prompt or has gone silent. */
+export async function watchWorker(parts: StallParts, goal: Goal, session: Session): Promise<void> {
+  const { runtime, store, environments, tracker, meter } = parts;
+  const activity = tracker.activityOf(session.id);
   if (session.mid_turn && activity.stopsWaiting === 0) await meter.read(session.id);
-  activity.escaped ||= hasWithdrawnPrompt(session, activity);
-  if (activity.escaped && !activity.interrupted) await interrupt(daemon, { id: session.id, activity });
-  const { permission } = activity;
-  if (permission && session.pid && concernAbout(daemon, goal, session)?.cause === 'permission') {
-    if (await hasChildYoungerThan(session.pid, clock.steady() - permission.since)) activity.permission = undefined;
+  if (activity.phase.kind !== 'interrupted' && wasStoppedUnreported(session, activity)) {
+    await tracker.interrupt(session.id);
   }
-  const concern = concernAbout(daemon, goal, session);
-  if (!concern) return;
-  const { cause, reason } = concern;
+  const { phase } = activity;
+  if (phase.kind === 'asking' && session.pid && stallOf(parts, goal, session)?.cause === 'permission') {
+    const wasGranted = await hasChildYoungerThan(session.pid, runtime.clock.steady() - phase.since);
+    if (wasGranted && activity.phase === phase) activity.phase = { kind: 'working' };
+  }
+  const stall = stallOf(parts, goal, session);
+  if (!stall) return;
   // A permission prompt may quote a command.
-  const said = await redact(reason, daemon.checker.environments.of(goal));
+  const said = await redact(stall.reason, environments.of(goal));
   await store.updateQuietly((change) => {
     const current = sessionById(change.state, session.id);
-    if (current) callUser(daemon, change, current, cause, said);
+    if (current) tracker.callUser(change, current, stall.cause, said);
   });
 }

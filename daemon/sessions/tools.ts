@@ -4,55 +4,55 @@ import { goalFor, isWorker } from '../../shared/goal/queries.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import type { Tool } from '../../shared/rpc/events.ts';
 import { isReadOnly } from '../../shared/shell/line.ts';
-import type { Daemon } from '../daemon.ts';
-import { noticeBranchSwitch } from './branch.ts';
-import type { Visit } from './visit.ts';
+import type { Checks } from '../checks/checks.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import type { RunAhead } from '../verifier/run-ahead.ts';
+import { isWorkerCommand, type ToolCall } from '../workspace/actions.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { HookCall } from './hook-call.ts';
 
-function describe({ store }: Daemon, { id }: Visit, tool: Extract<Tool, { kind: 'shell' | 'edit' }>) {
-  const goal = goalFor(store.state, id);
-  const isShell = tool.kind === 'shell';
-  return {
-    key: tool.id ?? (isShell ? tool.command : tool.paths.join()),
-    isShell,
-    changes: !isShell || !isReadOnly(tool.command),
-    byWorker: !!goal && isWorker(goal, id),
-  };
+export interface ToolParts {
+  runtime: Runtime;
+  store: Store;
+  workspace: Workspace;
+  checks: Checks;
+  runAhead: RunAhead;
+}
+
+/** The shell commands and edits among some tools. No other tool concerns the workspace. */
+export function callsAmong(store: Store, session: string, tools: Tool[]): (ToolCall & { id: string })[] {
+  const goal = goalFor(store.state, session);
+  const byWorker = !!goal && isWorker(goal, session);
+  return tools.flatMap((tool): (ToolCall & { id: string })[] => {
+    if (tool.kind === 'edit') return [{ id: tool.id ?? tool.paths.join(), kind: 'edit', byWorker }];
+    if (tool.kind !== 'shell') return [];
+    return [{ id: tool.id ?? tool.command, kind: isReadOnly(tool.command) ? 'read' : 'command', byWorker }];
+  });
 }
 
 /** Gives the reason if the call is refused. */
-export function startTool(daemon: Daemon, visit: Visit, tool: Tool): string | undefined {
-  const { store, activities, ahead, paths } = daemon;
-  const refusal = toolRefusal(store.state, visit.id, tool, {
-    cwd: visit.cwd,
-    ownPaths: ownPaths(paths, store.contextFile),
-  });
-  if (refusal) void store.updateQuietly((change) => change.log(undefined, 'refused', refusal), visit.actor);
-  if (refusal || (tool.kind !== 'shell' && tool.kind !== 'edit')) return refusal;
-  const call = describe(daemon, visit, tool);
-  visit.activity.tools.set(call.key, call);
-  activities.count(call);
-  if (call.isShell && call.changes && call.byWorker) ahead.giveWay();
+export function startTool({ runtime, store, workspace, checks }: ToolParts, hook: HookCall, tool: Tool) {
+  const place = { cwd: hook.cwd, ownPaths: ownPaths(runtime.paths, store.contextFile) };
+  const refusal = toolRefusal(store.state, hook.id, tool, place);
+  if (refusal) {
+    void store.updateQuietly((change) => change.log(undefined, 'refused', refusal), hook.actor);
+    return refusal;
+  }
+  for (const call of callsAmong(store, hook.id, [tool])) {
+    workspace.actions.start(hook.id, call.id, call);
+    if (isWorkerCommand(call)) checks.cancelStaleRuns();
+  }
   return undefined;
 }
 
-export async function endTools(daemon: Daemon, visit: Visit, tools: Tool[]): Promise<void> {
-  const { activities, ahead, checker, paths } = daemon;
-  const calls = tools.flatMap((tool) =>
-    tool.kind === 'shell' || tool.kind === 'edit' ? [describe(daemon, visit, tool)] : [],
-  );
-  const ranCommand = calls.some(({ isShell, changes, byWorker }) => isShell && changes && byWorker);
-  const switched = noticeBranchSwitch(daemon, ranCommand || activities.isWorkerInShell);
-  for (const call of calls) {
-    visit.activity.tools.delete(call.key);
-    activities.count(call);
-  }
+export function endTools({ runtime, store, workspace, checks, runAhead }: ToolParts, hook: HookCall, tools: Tool[]) {
+  const calls = callsAmong(store, hook.id, tools);
+  for (const call of calls) workspace.actions.end(hook.id, call.id, call);
   for (const path of tools.flatMap((tool) => (tool.kind === 'edit' ? tool.paths : []))) {
-    const fromRoot = relative(paths.root, resolve(visit.cwd, path));
-    activities.noteEdit(fromRoot, visit.id);
-    checker.ledger.noteEdit(fromRoot);
+    workspace.recordEdit(relative(runtime.paths.root, resolve(hook.cwd, path)), hook.id);
   }
-  await switched;
-  if (calls.some(({ changes }) => changes)) ahead.giveWay();
-  // Any tool may have written a file or finished a task. If nothing has changed, this costs one sweep.
-  ahead.poke();
+  if (calls.some(({ kind }) => kind !== 'read')) checks.cancelStaleRuns();
+  // Any tool may have written a file or finished a task. If nothing has changed, this costs one scan.
+  runAhead.schedule();
 }

@@ -2,12 +2,18 @@ import type { Change } from '../../shared/goal/change.ts';
 import { block } from '../../shared/goal/lifecycle.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { anyMidTurn, isSnoozed, liveWorkers, spentMeter } from '../../shared/goal/queries.ts';
-import type { Daemon } from '../daemon.ts';
-import { noticeBranchSwitch } from './branch.ts';
-import { endLostSessions, howLost } from './lost-sessions.ts';
-import { askToWrapUp } from './metering.ts';
-import { callAfterLoneSnooze } from './snooze.ts';
-import { watchWorker } from './stalls.ts';
+import { coalesce } from '../../shared/serial.ts';
+import type { RunAhead } from '../verifier/run-ahead.ts';
+import type { Verifier } from '../verifier/verifier.ts';
+import { howLost } from './liveness.ts';
+import { askToWrapUp } from './meter.ts';
+import { callAfterUnattendedSnooze } from './snooze.ts';
+import { type StallParts, watchWorker } from './stalls.ts';
+
+interface Parts extends StallParts {
+  verifier: Verifier;
+  runAhead: RunAhead;
+}
 
 const SNOOZE_CHECK_MS = MINUTE;
 const JUMP_MS = 5_000;
@@ -28,52 +34,43 @@ function discountJump(change: Change, jumpMs: number): void {
 }
 
 /** Makes sure that every run ends and the user hears of it, whatever the agent does or fails to do. */
-export function startWatchdog(daemon: Daemon): { patrol(): Promise<void> } {
-  const { store, clock, ahead, bus, log } = daemon;
+export function startWatchdog(parts: Parts): { inspect(): Promise<void> } {
+  const { store, tracker, verifier, runAhead } = parts;
+  const { clock, bus, log } = parts.runtime;
   let offset = clock.now() - clock.steady();
   let snoozeCheckedAt = clock.steady();
-  let running = Promise.resolve();
-  let next: Promise<void> | undefined;
 
-  /** Queues the correction, which so comes before whatever the caller then asks of the store. */
+  /** The correction is queued at once, so it comes before whatever the caller asks of the store next. */
   function noticeJump(): Promise<unknown> | undefined {
     const jumpMs = clock.now() - clock.steady() - offset;
     offset += jumpMs;
     return Math.abs(jumpMs) > JUMP_MS ? store.updateQuietly((change) => discountJump(change, jumpMs)) : undefined;
   }
 
-  async function lookAround(): Promise<void> {
+  async function inspectOnce(): Promise<void> {
     await noticeJump();
-    await noticeBranchSwitch(daemon);
+    await verifier.followBranch();
     const now = clock.now();
     const active = store.state.goals.filter(({ status }) => status === 'active');
     if (store.state.sessions.some((session) => howLost(session, now)) || active.some((goal) => spentMeter(goal, now))) {
       await store.updateQuietly((change) => {
-        endLostSessions(daemon, change, { call: true });
+        tracker.endLostSessions(change, { callsUser: true });
         enforceBudgets(change);
       });
     }
     for (const goal of active) {
-      for (const session of liveWorkers(store.state, goal)) await watchWorker(daemon, goal, session);
+      for (const session of liveWorkers(store.state, goal)) await watchWorker(parts, goal, session);
     }
-    for (const goal of active) await callAfterLoneSnooze(daemon, goal);
+    for (const goal of active) await callAfterUnattendedSnooze(store, goal, clock.now());
     const snoozed = active.some((goal) => isSnoozed(goal, now) && !anyMidTurn(store.state, goal));
     if (!snoozed) snoozeCheckedAt = clock.steady();
     if (clock.steady() - snoozeCheckedAt < SNOOZE_CHECK_MS) return;
     snoozeCheckedAt = clock.steady();
-    ahead.poke({ force: true });
+    runAhead.schedule({ fresh: true });
   }
 
-  /** One at a time. Ticks that come meanwhile share the next. */
-  function patrol(): Promise<void> {
-    next ??= running.then(() => {
-      next = undefined;
-      running = lookAround().catch((err) => log.error({ err }, 'the watchdog failed'));
-      return running;
-    });
-    return next;
-  }
-  bus.on('tick', patrol);
+  const inspect = coalesce(() => inspectOnce().catch((err) => log.error({ err }, 'the watchdog failed')));
+  bus.on('tick', inspect);
   bus.on('arrival', noticeJump);
-  return { patrol };
+  return { inspect };
 }

@@ -3,13 +3,14 @@ import type { Logger } from 'pino';
 import { isGoalError } from '../../shared/errors.ts';
 import { SCHEMA_VERSION } from '../../shared/goal/limits.ts';
 import { needsDaemon } from '../../shared/goal/queries.ts';
-import { type State, stateSchema } from '../../shared/goal/schema.ts';
+import type { State } from '../../shared/goal/schema.ts';
 import { type Approved, checkoutOf, type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
 import { replaceFile, syncFolder } from '../../shared/project/durable.ts';
 import { statOf } from '../../shared/project/file-version.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { goalJson } from './goal-json.ts';
 import { HistoryLog } from './history-log.ts';
+import { migrateState } from './migrations.ts';
 
 /** goald's own files for a project: the approved copy, the history and the marker that hooks look for. */
 export class Disk {
@@ -36,7 +37,7 @@ export class Disk {
     let setAside: string | undefined;
     try {
       approved = readApproved(this.#paths);
-      if (approved) approved.state = stateSchema.parse(approved.state);
+      if (approved) approved.state = migrateState(approved.state);
     } catch (error) {
       if (isGoalError(error) || (error as NodeJS.ErrnoException).syscall) throw error;
       approved = undefined;

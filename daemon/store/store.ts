@@ -7,8 +7,7 @@ import type { State } from '../../shared/goal/schema.ts';
 import { type Approved, emptyState } from '../../shared/project/approved.ts';
 import { isNewCheckout, retireEarlierCheckout } from '../../shared/project/context-file.ts';
 import { markInStep } from '../../shared/project/in-step.ts';
-import type { Basics } from '../daemon.ts';
-import type { Tracer } from '../telemetry/tracer.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import { Disk } from './disk.ts';
 import { Mirror } from './mirror.ts';
 import { recordOutsideEdit, reportLoss } from './outside-edit.ts';
@@ -26,8 +25,8 @@ const LOCKED_RETRY_MS = 100;
 
 /** The one queue through which state changes. Jobs that arrive together share a write. */
 export class Store {
-  readonly #daemon: Basics & { tracer: Tracer };
-  readonly #isElected: () => boolean;
+  readonly #runtime: Runtime;
+  readonly #holdsLease: () => boolean;
   readonly #disk: Disk;
   readonly #mirror: Mirror;
   #state: State;
@@ -41,16 +40,16 @@ export class Store {
   /** What is wrong with the files now, by subject, for `status`. */
   readonly problems = new Map<'approved' | 'save' | 'context' | 'mirror', string>();
 
-  constructor(daemon: Basics & { tracer: Tracer }, isElected: () => boolean) {
-    this.#daemon = daemon;
-    this.#isElected = isElected;
-    this.#disk = new Disk(daemon.paths, daemon.log);
+  constructor(runtime: Runtime, holdsLease: () => boolean) {
+    this.#runtime = runtime;
+    this.#holdsLease = holdsLease;
+    this.#disk = new Disk(runtime.paths, runtime.log);
     const { approved, setAside } = this.#disk.load();
     if (setAside) this.problems.set('approved', `The approved copy was damaged, and is kept as ${setAside}.`);
-    this.#hasLostLiveGoal = !!setAside && existsSync(daemon.paths.live);
+    this.#hasLostLiveGoal = !!setAside && existsSync(runtime.paths.live);
     this.#loaded = approved;
     this.#state = approved?.state ?? emptyState();
-    this.#mirror = new Mirror(daemon.paths, approved?.mirrored ?? '');
+    this.#mirror = new Mirror(runtime.paths, approved?.mirrored ?? '');
   }
 
   get state(): State {
@@ -78,17 +77,17 @@ export class Store {
         if (this.#queue.push({ actor, transition, ...options, resolve, reject }) === 1)
           setImmediate(() => this.#flush());
       });
-    return this.#daemon.tracer.span('write', {}, enqueue);
+    return this.#runtime.tracer.span('write', {}, enqueue);
   }
 
   /** For goald's own bookkeeping, where nobody waits to be told of a failure. */
-  updateQuietly(transition: Transition<unknown>, actor = this.#daemon.self): Promise<unknown> {
-    return this.update(actor, transition).catch((err) => this.#daemon.log.error({ err }, 'a change was not recorded'));
+  updateQuietly(transition: Transition<unknown>, actor = this.#runtime.self): Promise<unknown> {
+    return this.update(actor, transition).catch((err) => this.#runtime.log.error({ err }, 'a change was not recorded'));
   }
 
   /** Notices outside edits, and tries again whatever could not be written. */
   refresh(): void {
-    const { approved, live } = this.#daemon.paths;
+    const { approved, live } = this.#runtime.paths;
     this.#unsaved ||= needsDaemon(this.#state) && !(existsSync(approved) && existsSync(live));
     const isBehind = this.#unsaved || this.#mirrorIsStale || this.#disk.isBehind || this.#loaded;
     const mayBeMended = this.problems.has('mirror') || this.problems.has('save');
@@ -100,13 +99,13 @@ export class Store {
     clearTimeout(this.#retry);
     const isInStep = !this.#unsaved && !this.#mirrorIsStale && this.problems.size === 0 && this.isSameCheckout;
     if (isInStep)
-      this.#withMirror(() => this.#mirror.hasChanged() || markInStep(this.#daemon.paths, this.#mirror.file));
+      this.#withMirror(() => this.#mirror.hasChanged() || markInStep(this.#runtime.paths, this.#mirror.file));
     this.#disk.close();
   }
 
   #flush(): void {
     const jobs = this.#queue.splice(0);
-    if (!this.#isElected() || !this.isSameCheckout) {
+    if (!this.#holdsLease() || !this.isSameCheckout) {
       for (const job of jobs) job.reject(new GoalError('no_daemon', 'The daemon is stopping. Try again.'));
       return;
     }
@@ -138,7 +137,7 @@ export class Store {
     const done: { job: Job; result: unknown }[] = [];
     for (const job of jobs) {
       try {
-        const outcome = applyTransition(state, job.actor, this.#daemon.clock.now(), job.transition);
+        const outcome = applyTransition(state, job.actor, this.#runtime.clock.now(), job.transition);
         if (outcome.state.goals_set > state.goals_set) this.#mirror.requireUsable();
         state = outcome.state;
         entries.push(...outcome.entries);
@@ -161,8 +160,8 @@ export class Store {
   }
 
   #fail(done: { job: Job }[], error: unknown): void {
-    const cause = `goald cannot write to ${this.#daemon.paths.state} (${messageOf(error)}). Free some space or mend the folder.`;
-    this.#daemon.log.error({ err: error }, 'could not save');
+    const cause = `goald cannot write to ${this.#runtime.paths.state} (${messageOf(error)}). Free some space or mend the folder.`;
+    this.#runtime.log.error({ err: error }, 'could not save');
     this.problems.set('save', cause);
     for (const { job } of done)
       if (!job.evenUnsaved) job.reject(new GoalError('not_saved', `Nothing was changed: ${cause}`));
@@ -184,7 +183,7 @@ export class Store {
     const before = this.#state;
     this.#state = state;
     if (state.goals.length > 0) this.problems.delete('approved');
-    this.#daemon.bus.emit('commit', { before, state, entries });
+    this.#runtime.bus.emit('commit', { before, state, entries });
   }
 
   #writeCopies(state: State): void {
@@ -206,7 +205,7 @@ export class Store {
     } catch (error) {
       if (codeOf(error) === 'ELOCKED') return undefined;
       const problem = `The context file is not up to date: ${messageOf(error)}`;
-      if (this.problems.get('mirror') !== problem) this.#daemon.log.error({ err: error }, 'context file unavailable');
+      if (this.problems.get('mirror') !== problem) this.#runtime.log.error({ err: error }, 'context file unavailable');
       this.problems.set('mirror', problem);
       return undefined;
     }
@@ -214,7 +213,7 @@ export class Store {
 
   /** A job for whatever someone else did to the context file, or to the whole project while no daemon ran. */
   #outsideEdits(): Job[] {
-    const { self, log } = this.#daemon;
+    const { self, log } = this.#runtime;
     const goal = goalOfScope(this.#state, null);
     const loaded = this.#loaded;
     this.#loaded = undefined;

@@ -1,8 +1,17 @@
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
 import { formatDuration } from '../../shared/text.ts';
-import type { Commit, Daemon, Events } from '../daemon.ts';
+import type { Commit, Events, Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import type { Health } from './health.ts';
 import { freeBytes } from './resources.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  health: Health;
+  notify(notice: { kind: string; statement: string; reason: string }): unknown;
+}
 
 export const ALERT_KINDS = ['errors', 'slow', 'disk', 'memory', 'flipping'] as const;
 
@@ -27,20 +36,20 @@ const LEVELS_MS = 30_000;
 
 /** Tells the user, once, when goald itself is in trouble or a goal goes in circles. */
 class Alerts {
-  readonly #daemon: Daemon;
+  readonly #parts: Parts;
   /** The latest times at which each thing happened, by the name of its alert. */
   readonly #recent = new Map<string, { rate: Rate; times: number[]; goalId?: string }>();
   #levelsDueAt = 0;
 
-  constructor(daemon: Daemon) {
-    this.#daemon = daemon;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   start(): void {
-    const daemon = this.#daemon;
-    daemon.bus.on('request', (request) => this.#watchRequest(request));
-    daemon.bus.on('commit', (commit) => this.#watchCriteria(commit));
-    daemon.bus.on('tick', () => {
+    const { bus } = this.#parts.runtime;
+    bus.on('request', (request) => this.#watchRequest(request));
+    bus.on('commit', (commit) => this.#watchCriteria(commit));
+    bus.on('tick', () => {
       this.#expire();
       this.#watchLevels();
     });
@@ -74,7 +83,11 @@ class Alerts {
   }
 
   #watchLevels(): void {
-    const { clock, paths, store, health } = this.#daemon;
+    const {
+      runtime: { clock, paths },
+      store,
+      health,
+    } = this.#parts;
     // With no live goal, daemons come and go, and each would fire anew.
     if (clock.steady() < this.#levelsDueAt || !(store.state.goals.some(isLive) || health.alerts.size > 0)) return;
     this.#levelsDueAt = clock.steady() + LEVELS_MS;
@@ -90,7 +103,7 @@ class Alerts {
 
   /** Counts one more, and says whether that makes the rate. */
   #reaches(name: string, rate: Rate, goalId?: string): boolean {
-    const now = this.#daemon.clock.steady();
+    const now = this.#parts.runtime.clock.steady();
     const earlier = this.#recent.get(name)?.times.filter((time) => now - time < rate.ms) ?? [];
     const times = [...earlier, now].slice(-rate.count);
     this.#recent.set(name, { rate, times, goalId });
@@ -98,7 +111,10 @@ class Alerts {
   }
 
   #expire(): void {
-    const { clock, store } = this.#daemon;
+    const {
+      runtime: { clock },
+      store,
+    } = this.#parts;
     for (const [name, { rate, times, goalId }] of this.#recent) {
       const isRecent = clock.steady() - Math.max(...times) < rate.ms;
       if (isRecent && (!goalId || isLive(goalById(store.state, goalId)))) continue;
@@ -108,16 +124,20 @@ class Alerts {
   }
 
   #fire(name: string, message: string, statement = ''): void {
-    const { health, clock, log, alarm } = this.#daemon;
+    const {
+      runtime: { clock, log },
+      health,
+      notify,
+    } = this.#parts;
     if (health.alerts.has(name)) return;
     health.alerts.set(name, { name, message, since: clock.now() });
     log.error({ alert: name, why: message }, 'alert');
-    void alarm.notify({ kind: 'alert', statement, reason: message });
+    notify({ kind: 'alert', statement, reason: message });
   }
 
   #clear(name: string): void {
-    if (this.#daemon.health.alerts.delete(name)) this.#daemon.log.info({ alert: name }, 'alert cleared');
+    if (this.#parts.health.alerts.delete(name)) this.#parts.runtime.log.info({ alert: name }, 'alert cleared');
   }
 }
 
-export const startAlerts = (daemon: Daemon): void => new Alerts(daemon).start();
+export const startAlerts = (parts: Parts): void => new Alerts(parts).start();

@@ -1,10 +1,19 @@
 import { AggregatorRegistry, Counter, Gauge, type Registry, type RegistryContentType } from 'prom-client';
 import { isLive, usageOf } from '../../shared/goal/queries.ts';
 import { criterionSchema, goalSchema } from '../../shared/goal/schema.ts';
-import type { Daemon } from '../daemon.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
 import { ALERT_KINDS } from './alerts.ts';
+import type { Durations } from './durations.ts';
+import type { Health } from './health.ts';
 import { freeBytes } from './resources.ts';
-import type { Durations } from './tally.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  health: Health;
+  isGraphFailing: boolean;
+}
 
 type Labels = Record<string, string | number>;
 type Values = number | [Labels, number][];
@@ -39,18 +48,18 @@ function add(registry: Registry<RegistryContentType>, name: string, help: string
 }
 
 /** The answer to a scrape. prom-client's default metrics are left out, since they keep a timer running at 100 Hz. */
-export async function scrape({ tally, health, store, clock, paths, graph }: Daemon) {
+export async function scrape({ runtime: { clock, paths }, store, health, isGraphFailing }: Parts) {
   const registry = AggregatorRegistry.aggregate([
     [
-      histogram('goald_request_duration_seconds', 'Time to answer a request.', 'method', tally.requests),
-      histogram('goald_check_duration_seconds', 'Time that a check ran.', 'result', tally.checks),
+      histogram('goald_request_duration_seconds', 'Time to answer a request.', 'method', health.requests),
+      histogram('goald_check_duration_seconds', 'Time that a check ran.', 'result', health.checks),
     ],
   ]);
   const { goals, sessions } = store.state;
   const live = goals.filter(isLive);
   const { user, system } = process.cpuUsage();
-  const requests = [...tally.requests.series].map(([method, { count }]): [Labels, number] => [{ method }, count]);
-  const errors = Object.entries(tally.errors).flatMap(([method, kinds]) =>
+  const requests = [...health.requests.series].map(([method, { count }]): [Labels, number] => [{ method }, count]);
+  const errors = Object.entries(health.errors).flatMap(([method, kinds]) =>
     by('kind', kinds).map(([labels, count]): [Labels, number] => [{ method, ...labels }, count]),
   );
   const goalsByStatus = countEach(
@@ -69,16 +78,16 @@ export async function scrape({ tally, health, store, clock, paths, graph }: Daem
   const table: [string, string, Values][] = [
     ['goald_requests_total', 'Requests answered.', requests],
     ['goald_request_errors_total', 'Requests that ended in an error.', errors],
-    ['goald_changes_total', 'Entries added to the history.', by('action', tally.changes)],
-    ['goald_holds_total', 'Stops that were held.', tally.changes.held ?? 0],
-    ['goald_stop_evidence_total', 'Stops that found their evidence ready, or waited.', by('reused', tally.evidence)],
-    ['goald_goals_ended_total', 'Goals that ended.', by('how', tally.endings)],
+    ['goald_changes_total', 'Entries added to the history.', by('action', health.changes)],
+    ['goald_holds_total', 'Stops that were held.', health.changes.held ?? 0],
+    ['goald_stop_evidence_total', 'Stops that found their evidence ready, or waited.', by('reused', health.reuse)],
+    ['goald_goals_ended_total', 'Goals that ended.', by('how', health.endings)],
     ['goald_goals', 'Current goals.', by('status', goalsByStatus)],
     ['goald_criteria', 'Criteria of the live goals.', by('status', criteria)],
     ['goald_tokens', 'Tokens used by the live goals.', tokens],
     ['goald_sessions', 'Sessions that are running.', sessions.filter(({ heard, ended }) => heard && !ended).length],
     ['goald_alerts', 'Alerts that are firing.', by('kind', alerts)],
-    ['goald_neo4j_failing', '1 while Neo4j cannot be written.', Number(graph.isFailing)],
+    ['goald_neo4j_failing', '1 while Neo4j cannot be written.', Number(isGraphFailing)],
     ['goald_disk_free_bytes', 'Free space where goald keeps its state.', freeBytes(paths.state) ?? []],
     ['process_resident_memory_bytes', 'Resident memory.', process.memoryUsage.rss()],
     ['nodejs_heap_size_used_bytes', 'JavaScript heap in use.', process.memoryUsage().heapUsed],

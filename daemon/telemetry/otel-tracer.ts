@@ -9,8 +9,9 @@ import type { Logger } from 'pino';
 import { isGoalError } from '../../shared/errors.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import { briefly } from '../runtime/briefly.ts';
+import type { Attributes, Tracer } from '../runtime/tracer.ts';
 import { ClientSpans } from './client-spans.ts';
-import type { Attributes, Destination, Tracer } from './tracer.ts';
+import type { Destination } from './destination.ts';
 
 function contextOf(traceparent: string | undefined): otel.Context {
   const remote = traceparent && parseTraceParent(traceparent);

@@ -1,27 +1,29 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { git } from '../../shared/git.ts';
 import { Pace } from '../../shared/pace.ts';
 import { fileVersionFrom, fileVersionOf, statOf } from '../../shared/project/file-version.ts';
 import { type Env, isGitRoot } from '../../shared/project/paths.ts';
 import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
-import { git, gitFolders } from './git.ts';
+import { gitFolders } from './repository.ts';
 
-/** Which files make up the tree, and the folders and git files whose change could alter that. */
+/** Which files make up the tree. */
 export interface Listing {
   tracked: Set<string>;
   untracked: Set<string>;
-  witnesses: Map<string, string>;
-  /** Until when, on the steady clock, unchanged witnesses are believed. */
+  /** The version of each folder and git file whose change could alter the listing. */
+  watchedPaths: Map<string, string>;
+  /** Until when, on the steady clock, the listing holds if no watched path has changed. */
   trustedUntil: number;
 }
 
-type Found = Pick<Listing, 'tracked' | 'untracked'> & { witnesses: string[] };
+type Found = Pick<Listing, 'tracked' | 'untracked'> & { watchedPaths: string[] };
 
 const MAX_FILES = 1_000_000;
-/** Covers the ignore rules that have no witness, such as a custom global file. */
+/** Covers the ignore rules that goald does not watch, such as a custom global file. */
 const TRUST_MS = 5 * 60_000;
 
-/** A file system with coarse times could give a second write the same time as this one. */
+/** Whether a file changed so recently that, with coarse file times, a second write could get the same time. */
 export const isRecent = ({ ctimeMs }: Stats, since: number): boolean =>
   ctimeMs > since - (ctimeMs % 1000 === 0 ? 2000 : 20);
 
@@ -39,7 +41,7 @@ async function walk(root: string, prefix: string, found: Found): Promise<void> {
   const pace = new Pace();
   const folders = [prefix];
   for (const folder of folders) {
-    found.witnesses.push(`${root}/${folder}`);
+    found.watchedPaths.push(`${root}/${folder}`);
     for (const entry of entriesOf(`${root}/${folder}`)) {
       if (!entry.isDirectory()) found.untracked.add(folder + entry.name);
       else if (!VENDOR_FOLDERS.has(entry.name)) folders.push(`${folder}${entry.name}/`);
@@ -69,21 +71,25 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
       holdsFiles.add(folder);
     }
   }
-  found.witnesses.push(`${repository.own}/index`, `${repository.common}/info/exclude`, `${repository.common}/config`);
+  found.watchedPaths.push(
+    `${repository.own}/index`,
+    `${repository.common}/info/exclude`,
+    `${repository.common}/config`,
+  );
   for (let above = base.slice(0, -1); above.length > repository.top.length; ) {
     above = dirname(above);
-    found.witnesses.push(`${above}/.gitignore`);
+    found.watchedPaths.push(`${above}/.gitignore`);
   }
 
-  // A new file can also appear in a folder that git lists nothing from, so each of those is a witness unless ignored.
+  // A new file can also appear in a folder that git lists nothing from, so those are watched too, unless ignored.
   const pace = new Pace();
   for (let folders = ['']; folders.length > 0; ) {
     const bare: string[] = [];
     for (const folder of folders) {
-      found.witnesses.push(base + folder);
+      found.watchedPaths.push(base + folder);
       for (const entry of entriesOf(base + folder)) {
         const path = folder + entry.name;
-        if (entry.name === '.gitignore') found.witnesses.push(base + path);
+        if (entry.name === '.gitignore') found.watchedPaths.push(base + path);
         if (!entry.isDirectory() || entry.name === '.git' || entry.name === '.goald') continue;
         const isNamed = listed.delete(path) || listed.delete(`${path}/`);
         if (isNamed && isGitRoot(base + path)) await listRepository(root, `${prefix}${path}/`, env, found);
@@ -103,19 +109,19 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
 
 export async function listFiles(root: string, env: Env): Promise<Listing> {
   const started = Date.now();
-  const found: Found = { tracked: new Set(), untracked: new Set(), witnesses: [] };
+  const found: Found = { tracked: new Set(), untracked: new Set(), watchedPaths: [] };
   await listRepository(root, '', env, found);
-  const stats = found.witnesses.map(statOf);
-  const isSettled = stats.every((each) => !each || !isRecent(each, started));
+  const stats = found.watchedPaths.map(statOf);
+  const isStable = stats.every((each) => !each || !isRecent(each, started));
   return {
     ...found,
-    witnesses: new Map(found.witnesses.map((path, index) => [path, fileVersionFrom(stats[index])])),
-    trustedUntil: isSettled ? performance.now() + TRUST_MS : 0,
+    watchedPaths: new Map(found.watchedPaths.map((path, index) => [path, fileVersionFrom(stats[index])])),
+    trustedUntil: isStable ? performance.now() + TRUST_MS : 0,
   };
 }
 
-export function isStillTrue({ witnesses, trustedUntil }: Listing): boolean {
+export function isUpToDate({ watchedPaths, trustedUntil }: Listing): boolean {
   if (performance.now() >= trustedUntil) return false;
-  for (const [path, signature] of witnesses) if (fileVersionOf(path) !== signature) return false;
+  for (const [path, version] of watchedPaths) if (fileVersionOf(path) !== version) return false;
   return true;
 }

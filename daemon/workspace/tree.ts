@@ -4,9 +4,10 @@ import { dirname } from 'node:path';
 import { Pace } from '../../shared/pace.ts';
 import { fileVersionFrom, statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import { isRecent, isStillTrue, type Listing, listFiles } from './listing.ts';
+import { coalesce } from '../../shared/serial.ts';
+import { isRecent, isUpToDate, type Listing, listFiles } from './listing.ts';
 
-/** Each file's content id, by path from the root. Sweeps that find the same content give the same object. */
+/** Each file's content id, by path from the root. Scans that find the same content give the same object. */
 export type Snapshot = ReadonlyMap<string, string>;
 
 interface File {
@@ -19,7 +20,7 @@ interface File {
   ctimeMs: number;
   mtimeMs: number;
   /** Whether the same lstat next time proves the same content. */
-  settled: boolean;
+  isStable: boolean;
   changedAt: number;
   touchedIn: number;
 }
@@ -62,7 +63,7 @@ export function changedPaths(from: Snapshot, to: Snapshot): string[] {
   return paths;
 }
 
-/** The project's tracked and unignored files. A sweep costs one lstat each, and reads only what may have changed. */
+/** The project's tracked and unignored files. A scan costs one lstat each, and reads only what may have changed. */
 export class Tree {
   readonly #root: string;
   readonly #env: () => Env;
@@ -70,35 +71,23 @@ export class Tree {
   #files: File[] = [];
   /** When each file that was once here went missing. */
   readonly #deletedAt = new Map<string, number>();
-  #running: Promise<unknown> = Promise.resolve();
-  #next: Promise<Snapshot> | undefined;
   latest: Snapshot = new Map();
-  sweeps = 0;
+  scanCount = 0;
+  /** Gives the tree as it is after this call. Callers that arrive together share a scan. */
+  readonly scan = coalesce(() => this.#scan());
 
   constructor(root: string, env: () => Env) {
     this.#root = root;
     this.#env = env;
   }
 
-  /** The tree as it is after this call. Callers that arrive together share a sweep. */
-  sweep(): Promise<Snapshot> {
-    if (this.#next) return this.#next;
-    const next = this.#running.then(() => {
-      this.#next = undefined;
-      return this.#sweep();
-    });
-    this.#next = next;
-    this.#running = next.catch(() => {});
-    return next;
+  isTracked(path: string): boolean {
+    return !!this.#listing?.tracked.has(path);
   }
 
-  isUntracked(path: string): boolean {
-    return !this.#listing?.tracked.has(path);
-  }
-
-  /** Files written since that sweep, even if with the same content. */
-  touchedSince(sweep: number): string[] {
-    return this.#files.filter(({ touchedIn }) => touchedIn > sweep).map(({ path }) => path);
+  /** Files written since that scan, even if with the same content. */
+  touchedSince(scan: number): string[] {
+    return this.#files.filter(({ touchedIn }) => touchedIn > scan).map(({ path }) => path);
   }
 
   /** The last change of content among these paths, in epoch milliseconds. */
@@ -120,7 +109,7 @@ export class Tree {
       size: 0,
       ctimeMs: 0,
       mtimeMs: 0,
-      settled: false,
+      isStable: false,
       changedAt: 0,
       touchedIn: 0,
     };
@@ -130,36 +119,36 @@ export class Tree {
       .map((path) => known.get(path) ?? { path, absolute: `${this.#root}/${path}`, ...unread });
   }
 
-  async #sweep(): Promise<Snapshot> {
+  async #scan(): Promise<Snapshot> {
     const started = Date.now();
-    const mustRelist = !this.#listing || !isStillTrue(this.#listing);
+    const mustRelist = !this.#listing || !isUpToDate(this.#listing);
     if (mustRelist) await this.#relist();
-    const sweep = this.sweeps + 1;
+    const scan = this.scanCount + 1;
     const pace = new Pace();
     let present = 0;
     let hasChanged = false;
     for (const file of this.#files) {
       const stats = statOf(file.absolute);
-      const isUnchanged = stats && file.settled && looksTheSame(file, stats);
-      if (!isUnchanged) hasChanged = this.#read(file, stats, started, sweep) || hasChanged;
+      const isUnchanged = stats && file.isStable && looksTheSame(file, stats);
+      if (!isUnchanged) hasChanged = this.#read(file, stats, started, scan) || hasChanged;
       if (stats) present += 1;
       if ((!isUnchanged || present % FILES_BETWEEN_PAUSES === 0) && pace.due()) await pace.rest();
     }
     if (hasChanged || present !== this.latest.size) this.#takeSnapshot();
-    this.sweeps = sweep;
+    this.scanCount = scan;
     return this.latest;
   }
 
   /** Says whether the content changed. */
-  #read(file: File, stats: Stats | undefined, started: number, sweep: number): boolean {
+  #read(file: File, stats: Stats | undefined, started: number, scan: number): boolean {
     const id = stats && contentId(file.absolute, stats);
     const hasChanged = id !== file.id;
-    if (hasChanged || (stats && !looksTheSame(file, stats))) file.touchedIn = sweep;
+    if (hasChanged || (stats && !looksTheSame(file, stats))) file.touchedIn = scan;
     if (hasChanged && stats) file.changedAt = stats.ctimeMs;
     // git lists it, so it was deleted before the daemon started.
-    if (!stats && sweep === 1) this.#noteDeletion(file.path);
+    if (!stats && scan === 1) this.#noteDeletion(file.path);
     file.id = id;
-    file.settled = !!stats && !stats.isSymbolicLink() && !isRecent(stats, started);
+    file.isStable = !!stats && !stats.isSymbolicLink() && !isRecent(stats, started);
     if (stats) {
       Object.assign(file, { ino: stats.ino, size: stats.size, ctimeMs: stats.ctimeMs, mtimeMs: stats.mtimeMs });
     }
@@ -177,7 +166,7 @@ export class Tree {
     }
   }
 
-  /** It was no later than the last change to the nearest folder that is left. */
+  /** A file was deleted no later than the last change to the nearest folder that is left. */
   #noteDeletion(path: string): void {
     let folder = dirname(`${this.#root}/${path}`);
     while (!statOf(folder)) folder = dirname(folder);

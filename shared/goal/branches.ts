@@ -3,8 +3,8 @@ import { install } from './authoring.ts';
 import type { Change } from './change.ts';
 import { termsHash } from './drafts.ts';
 import { archive, pause, resume } from './lifecycle.ts';
-import { goalById, goalOfScope, isLive, sessionById } from './queries.ts';
-import type { Goal, State } from './schema.ts';
+import { goalById, goalOfScope, isLive } from './queries.ts';
+import type { Goal } from './schema.ts';
 
 // In Pi a conversation is a tree. Each of its branches has its own version of the session's own goal.
 
@@ -21,13 +21,6 @@ export function bookmarkOf(goal: Goal | null | undefined): Bookmark | null {
   const status = goal.status === 'paused' ? 'paused' : 'active';
   return { session: goal.session, goal: goal.id, terms: termsHash({ ...goal, status }) };
 }
-
-/**
- * Whether a goal that has just been removed unfinished may still be some other branch's.
- * Its host may not have spoken yet.
- */
-export const mayComeBack = (state: State, goal: Goal): boolean =>
-  !!goal.session && !goalById(state, goal.id) && (sessionById(state, goal.session)?.host ?? 'pi') === 'pi';
 
 export function setAside(change: Change, session: string): void {
   const own = goalOfScope(change.state, session);

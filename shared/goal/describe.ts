@@ -9,8 +9,6 @@ export const APPROVAL_WARNING =
   "Checks run the project's code as you, outside the agent's sandbox. " +
   "goald guards against an agent's shortcuts, not against a hostile program.";
 
-export { showCommand };
-
 function criterionLines(criterion: Criterion): string[] {
   const { id, description, verify_command, verify_pattern, verify_report, verify_expect, cwd, inputs } = criterion;
   const objection = verify_command && whyNotAllowed(verify_command, cwd, []);

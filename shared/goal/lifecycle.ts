@@ -8,8 +8,21 @@ import { type Alarm, type BlockedKind, type Goal, type GoalStatus, goalSchema } 
 
 type Ending = NonNullable<Goal['ending']>;
 
-export function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reason: string): void {
-  change.state.alarm = { kind, reason, statement: goal.statement, goal_id: goal.id, at: change.at };
+function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reason: string, session?: string): void {
+  change.state.alarm = {
+    kind,
+    reason,
+    statement: goal.statement,
+    goal_id: goal.id,
+    at: change.at,
+    ...(session && { session }),
+  };
+}
+
+/** Calls the user to a goal that stays active. `session`: the worker whose return to work ends the alarm. */
+export function reportStall(change: Change, goal: Goal, reason: string, session?: string): void {
+  raiseAlarm(change, goal, 'stalled', reason, session);
+  change.log(goal, 'stalled', reason);
 }
 
 function dropAlarmOf(change: Change, goal: Goal): void {

@@ -27,6 +27,9 @@ export const definitionOf = (criterion: Criterion): string =>
     isManual(criterion) ? criterion.description : null,
   ]);
 
+/** Criteria with the same key share one run of their command. */
+export const commandKey = ({ cwd, verify_command }: Criterion): string => `${cwd}\0${verify_command}`;
+
 export const testsRun = ({ figures }: CheckResult): number | null =>
   figures.tests === undefined ? null : figures.tests - (figures.skipped ?? 0);
 

@@ -6,7 +6,7 @@ import { checksOf, definitionOf, isLive, testsRun } from './queries.ts';
 import type { CheckResult, Criterion, Goal } from './schema.ts';
 import { planTask } from './tasks.ts';
 
-export interface Verdict {
+export interface CriterionResult {
   id: string;
   definition: string;
   result: CheckResult;
@@ -42,37 +42,37 @@ function applyResult(change: Change, goal: Goal, criterion: Criterion, result: C
   }
 }
 
-/** The criterion that a verdict is about, unless it was edited or removed while the check ran. */
-const subjectOf = (goal: Goal, { id, definition }: Verdict) =>
+/** The criterion that a result is about, unless it was edited or removed while the check ran. */
+const subjectOf = (goal: Goal, { id, definition }: CriterionResult) =>
   goal.criteria.find((criterion) => criterion.id === id && definitionOf(criterion) === definition);
 
-/** `onBaseline`: the checks ran on the very tree that the baseline was taken from. */
-export function recordVerdicts(change: Change, goal: Goal, verdicts: Verdict[], onBaseline: boolean): void {
+/** `isStartingTree`: the checks ran on the very tree that the baseline was taken from. */
+export function recordResults(change: Change, goal: Goal, results: CriterionResult[], isStartingTree: boolean): void {
   if (!isLive(goal)) return;
-  for (const verdict of verdicts) {
-    const criterion = subjectOf(goal, verdict);
+  for (const each of results) {
+    const criterion = subjectOf(goal, each);
     if (!criterion) continue;
-    if (onBaseline && verdict.result.kind !== 'unknown' && !criterion.before) {
-      criterion.before = verdict.result.figures;
-      criterion.baseline_tests = testsRun(verdict.result);
+    if (isStartingTree && each.result.kind !== 'unknown' && !criterion.before) {
+      criterion.before = each.result.figures;
+      criterion.baseline_tests = testsRun(each.result);
     }
-    applyResult(change, goal, criterion, verdict.result);
+    applyResult(change, goal, criterion, each.result);
   }
 }
 
 /** Learns from the first results, outdated or not, whether the checks can show that the work was done. */
-export function recordStart(change: Change, goal: Goal, verdicts: Verdict[]): void {
+export function recordStart(change: Change, goal: Goal, results: CriterionResult[]): void {
   if (!isLive(goal)) return;
-  for (const verdict of verdicts) {
-    const check = subjectOf(goal, verdict);
-    if (check && verdict.result.kind !== 'met') check.has_failed = true;
+  for (const each of results) {
+    const check = subjectOf(goal, each);
+    if (check && each.result.kind !== 'met') check.has_failed = true;
   }
   if (goal.start !== 'unknown') return;
-  const results = checksOf(goal).map(
-    (check) => verdicts.find((verdict) => subjectOf(goal, verdict) === check)?.result ?? check.result,
+  const latest = checksOf(goal).map(
+    (check) => results.find((each) => subjectOf(goal, each) === check)?.result ?? check.result,
   );
-  if (results.some((result) => result && result.kind !== 'met')) goal.start = 'red';
-  else if (results.length > 0 && results.every(Boolean)) goal.start = 'green';
+  if (latest.some((result) => result && result.kind !== 'met')) goal.start = 'red';
+  else if (latest.length > 0 && latest.every(Boolean)) goal.start = 'green';
   else return;
   updateImplicitCriterion(goal);
   if (goal.criteria.some((criterion) => criterion.implicit)) {

@@ -10,7 +10,7 @@ import { byId } from './tasks.ts';
 const TESTS = 'tests';
 
 /** What a comparison with the baseline found. */
-export interface Inspection {
+export interface Comparison {
   findings: Finding[];
   approved: Finding[];
   added: string[];
@@ -33,7 +33,7 @@ function missingTests(goal: Goal): Finding[] {
   });
 }
 
-export function recordInspection(goal: Goal, { findings, approved, added }: Inspection): void {
+export function recordComparison(goal: Goal, { findings, approved, added }: Comparison): void {
   const { weakening } = goal;
   // Deleting or skipping a test where the user allowed it lowers the count too.
   const explained = approved.some(({ kind }) => kind === 'test_deleted' || kind === 'skip_added');
@@ -60,12 +60,17 @@ function manualCriterion(goal: Goal, id: string): Criterion {
   throw badInput(`${criterion.id} has a check, and only that can meet it. Run \`goalctl check\`.`);
 }
 
+function dropRejection(goal: Goal): void {
+  goal.rejection = null;
+  goal.rejected_criterion = null;
+}
+
 export function claim(change: Change, goal: Goal, id: string, evidence: string): void {
   const criterion = manualCriterion(requireMove(goal, 'record progress on'), id);
   if (criterion.sign_off) {
     throw refused(`${criterion.id} is signed off already. See \`goalctl status\` for what is left.`);
   }
-  if (goal.rejection?.startsWith(`${criterion.id}:`)) goal.rejection = null;
+  if (goal.rejected_criterion === criterion.id) dropRejection(goal);
   criterion.claim = { evidence, at: change.at, by: actorName(change.actor) };
   change.log(goal, 'claimed', `${criterion.id}: ${evidence}`);
 }
@@ -126,7 +131,7 @@ export function accept(change: Change, goal: Goal, id: string | undefined): void
     for (const check of checksOf(goal)) check.baseline_tests = check.result && testsRun(check.result);
     change.log(goal, 'accepted', `Changes to tests and checks: ${paths}`);
   }
-  goal.rejection = null;
+  dropRejection(goal);
   if (claimed(goal).length === 0 && goal.weakening.findings.length === 0) reopenAfterReview(change, goal);
 }
 
@@ -136,7 +141,8 @@ export function reject(change: Change, goal: Goal, id: string, reason: string): 
     Object.assign(criterion, { status: 'pending', met_at: null, claim: null, sign_off: null });
   }
   if (tests) Object.assign(goal.weakening, { pointed_out: [], shown: [], reason: null });
-  goal.rejection = `${tests ? 'the changes to tests and checks' : criteria[0]?.id}: ${reason}`;
+  goal.rejected_criterion = criteria[0]?.id ?? null;
+  goal.rejection = `${goal.rejected_criterion ?? 'the changes to tests and checks'}: ${reason}`;
   change.log(goal, 'rejected', goal.rejection);
   reopenAfterReview(change, goal);
 }

@@ -154,6 +154,7 @@ export const goalSchema = z.object({
     })
     .prefault({}),
   rejection: orNull(z.string()).describe('why the user last sent the agent back'),
+  rejected_criterion: orNull(z.string()).describe('the criterion that the rejection is about, if any'),
 });
 
 /** A goal that nobody has approved on this machine. Nothing in it is run, injected or enforced. */
@@ -182,6 +183,7 @@ export const alarmSchema = z.object({
   reason: z.string(),
   statement: z.string(),
   goal_id: z.string(),
+  session: z.string().optional().describe('the worker that stalled'),
   at: time,
 });
 

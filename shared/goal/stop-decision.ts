@@ -3,49 +3,53 @@ import { MAX } from './limits.ts';
 import { checksOf, isSnoozed, isWorker, openManual, spentBudget, unclaimed } from './queries.ts';
 import type { BlockedKind, Criterion, Goal } from './schema.ts';
 
-/** What is known about the checks at this moment. */
-export interface Evidence {
+/** Which of a goal's results can be relied on at this moment. */
+export interface Freshness {
   /** The runs whose results describe the tree as it stands. */
   current: ReadonlySet<string>;
   /** Of those, the runs made since the Stop began. */
   fresh: ReadonlySet<string>;
   /** Names the tree's content, less what the checks write. */
   content: string;
-  /** Changed tests that another session is behind, by path. */
-  foreign?: ReadonlySet<string>;
+  /** The paths of changed tests that another session edited. */
+  editedByOthers?: ReadonlySet<string>;
 }
 
-export interface StopFacts {
+/** What a host says about a Stop. */
+export interface StopRequest {
   /** Null asks what would happen to any worker. */
   session: string | null;
   /** Plan mode, a subagent or an interrupt. */
   exempt?: string;
   /** Ids of background work and scheduled wake-ups. */
   waits?: string[];
-  evidence: Evidence;
-  canWait: boolean;
   now: number;
+}
+
+export interface StopFacts extends StopRequest {
+  freshness: Freshness;
+  canWait: boolean;
 }
 
 export type HoldReason = 'unmet' | 'running' | 'claim' | 'weakened';
 
+/** Why a session may stop whatever the checks say. An `excuse` is recorded, since their number is limited. */
+export type Exemption = { kind: 'allow'; why: string } | { kind: 'excuse'; why: string };
+
 export type StopDecision =
-  | { kind: 'allow'; why: string }
-  | { kind: 'excuse'; why: string }
+  | Exemption
   | { kind: 'wait'; fresh: boolean }
   | { kind: 'achieve' }
   | { kind: 'block'; blockedKind: BlockedKind; why: string }
   | { kind: 'hold'; reason: HoldReason };
 
-export const NO_EVIDENCE: Evidence = { current: new Set(), fresh: new Set(), content: '' };
-
 /** The latest results, taken at face value: for answers that may run nothing. */
-export function lastKnownEvidence(goal: Goal): Evidence {
+export function lastKnownResults(goal: Goal): Freshness {
   const runs = new Set(checksOf(goal).flatMap(({ result }) => (result ? [result.run] : [])));
   return { current: runs, fresh: runs, content: goal.allowance.content };
 }
 
-export const allChecksMet = (goal: Goal, { current }: Evidence): boolean =>
+export const allChecksMet = (goal: Goal, { current }: Freshness): boolean =>
   checksOf(goal).every(({ result }) => result?.kind === 'met' && current.has(result.run));
 
 const failing = (goal: Goal) => checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
@@ -61,7 +65,7 @@ function fingerprint(goal: Goal, { printed }: { printed: boolean }): string {
 }
 
 /** The strikes that stand against the goal before this Stop's own is added. */
-export function currentStrikes(goal: Goal, { content, current }: Evidence) {
+export function currentStrikes(goal: Goal, { content, current }: Freshness) {
   const { allowance } = goal;
   const score = fingerprint(goal, { printed: false });
   const failure = fingerprint(goal, { printed: true });
@@ -77,8 +81,8 @@ export function currentStrikes(goal: Goal, { content, current }: Evidence) {
   };
 }
 
-function reachedLimit(goal: Goal, evidence: Evidence): StopDecision | undefined {
-  const strikes = currentStrikes(goal, evidence);
+function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefined {
+  const strikes = currentStrikes(goal, freshness);
   const stuck = failing(goal);
   const name = ({ id, result }: Criterion) => `${id} (${clip(oneLine(result?.reason ?? ''), 300)})`;
   if (strikes.cannotCheck && strikes.unknown + 1 >= MAX.couldNotCheck) {
@@ -100,8 +104,10 @@ function reachedLimit(goal: Goal, evidence: Evidence): StopDecision | undefined 
 }
 
 /** Weakening that the worker made and has not been asked about. */
-export const unexplained = (goal: Goal, { foreign }: Evidence) =>
-  goal.weakening.findings.filter(({ id, path }) => !goal.weakening.pointed_out.includes(id) && !foreign?.has(path));
+export const unexplained = (goal: Goal, { editedByOthers }: Freshness) =>
+  goal.weakening.findings.filter(
+    ({ id, path }) => !goal.weakening.pointed_out.includes(id) && !editedByOthers?.has(path),
+  );
 
 export function reviewReason(goal: Goal): string {
   const changed = [...new Set(goal.weakening.findings.map(({ path }) => path))];
@@ -113,29 +119,33 @@ export function reviewReason(goal: Goal): string {
   return `Needs your review: ${parts.join('; ')}. See \`goalctl review\``;
 }
 
-/** The one answer to "may this session stop?", for every host, the fallback and `status`. */
-export function decideStop(goal: Goal | null | undefined, facts: StopFacts): StopDecision {
-  const { session, evidence, canWait, now } = facts;
+/** The first question of every Stop. It needs no check result. */
+export function whyNotHeld(goal: Goal | null | undefined, request: StopRequest): Exemption | undefined {
+  const { session, exempt, waits, now } = request;
   if (!goal) return { kind: 'allow', why: 'there is no goal' };
   if (goal.status !== 'active') return { kind: 'allow', why: `the goal is ${goal.status}` };
   if (session !== null && !isWorker(goal, session)) return { kind: 'allow', why: 'this session is not a worker' };
-  if (facts.exempt) return { kind: 'allow', why: facts.exempt };
-
+  if (exempt) return { kind: 'allow', why: exempt };
   if (isSnoozed(goal, now)) return { kind: 'allow', why: 'the goal is snoozed' };
   const { excused } = goal.allowance;
-  if (excused.length < goal.limits.stops && facts.waits?.some((id) => !excused.includes(id))) {
+  if (excused.length < goal.limits.stops && waits?.some((id) => !excused.includes(id))) {
     return { kind: 'excuse', why: 'background work or a wake-up is pending' };
   }
+  return undefined;
+}
 
+/** The second question: what the results and findings mean for a worker that is held to the goal. */
+export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canWait' | 'now'>): StopDecision {
+  const { freshness, canWait, now } = facts;
   const checks = checksOf(goal);
-  const known = checks.filter(({ result }) => result && evidence.current.has(result.run));
+  const known = checks.filter(({ result }) => result && freshness.current.has(result.run));
   const anyUnmet = known.some(({ result }) => result?.kind !== 'met');
   const complete = known.length === checks.length && (checks.length === 0 || goal.start !== 'unknown');
   if (!anyUnmet && !complete && canWait) return { kind: 'wait', fresh: false };
 
   const allMet = complete && !anyUnmet;
   if (allMet && goal.weakening.findings.length === 0 && openManual(goal).length === 0) return { kind: 'achieve' };
-  const mustExplain = unexplained(goal, evidence).length > 0;
+  const mustExplain = unexplained(goal, freshness).length > 0;
   if (allMet && !mustExplain && unclaimed(goal).length === 0) {
     return { kind: 'block', blockedKind: 'review', why: reviewReason(goal) };
   }
@@ -144,10 +154,14 @@ export function decideStop(goal: Goal | null | undefined, facts: StopFacts): Sto
   if (spent) return { kind: 'block', blockedKind: 'budget', why: spent };
   if (!anyUnmet && !complete) return { kind: 'hold', reason: 'running' };
 
-  const limit = allMet && mustExplain ? undefined : reachedLimit(goal, evidence);
+  const limit = allMet && mustExplain ? undefined : reachedLimit(goal, freshness);
   if (limit) {
-    const isFresh = checks.every(({ result }) => result && evidence.fresh.has(result.run));
+    const isFresh = checks.every(({ result }) => result && freshness.fresh.has(result.run));
     return isFresh || !canWait ? limit : { kind: 'wait', fresh: true };
   }
   return { kind: 'hold', reason: anyUnmet ? 'unmet' : mustExplain ? 'weakened' : 'claim' };
 }
+
+/** The one answer to "may this session stop?", for every host and for `status`. */
+export const decideStop = (goal: Goal | null | undefined, facts: StopFacts): StopDecision =>
+  whyNotHeld(goal, facts) ?? judgeGoal(goal as Goal, facts);

@@ -1,14 +1,15 @@
 import { plural } from '../text.ts';
 import type { Change } from './change.ts';
 import { achieve, block } from './lifecycle.ts';
-import { anyMidTurn, checksOf, isManual, isSnoozed, unclaimed } from './queries.ts';
+import { anyMidTurn, checksOf, isManual, unclaimed } from './queries.ts';
 import { markShown } from './review.ts';
 import type { Goal } from './schema.ts';
 import {
   currentStrikes,
   decideStop,
-  type Evidence,
+  type Freshness,
   type HoldReason,
+  judgeGoal,
   reviewReason,
   type StopDecision,
   type StopFacts,
@@ -29,18 +30,18 @@ function achieveByProof(change: Change, goal: Goal): void {
 }
 
 /** Sessions that stop on the same state one after another share a strike. */
-function strike(goal: Goal, session: string, evidence: Evidence): void {
+function strike(goal: Goal, session: string, freshness: Freshness): void {
   const { allowance } = goal;
-  const { cannotCheck, ...standing } = currentStrikes(goal, evidence);
-  if (standing.idle > 0 && !allowance.held.includes(session)) {
+  const { cannotCheck, ...strikes } = currentStrikes(goal, freshness);
+  if (strikes.idle > 0 && !allowance.held.includes(session)) {
     allowance.held.push(session);
     return;
   }
   Object.assign(allowance, {
-    ...standing,
-    idle: standing.idle + 1,
-    same_failure: standing.same_failure + 1,
-    unknown: cannotCheck ? standing.unknown + 1 : 0,
+    ...strikes,
+    idle: strikes.idle + 1,
+    same_failure: strikes.same_failure + 1,
+    unknown: cannotCheck ? strikes.unknown + 1 : 0,
     held: [session],
   });
 }
@@ -51,6 +52,22 @@ const HOLD_NOTES: Record<HoldReason, string> = {
   claim: 'Manual criteria have no claim',
   weakened: 'Asked about changed tests or checks',
 };
+
+/** Ends the work on a goal, as achieved or blocked. A goal is proven nowhere else. */
+function finish(change: Change, goal: Goal, decision: Extract<StopDecision, { kind: 'achieve' | 'block' }>): void {
+  if (decision.kind === 'achieve') {
+    achieveByProof(change, goal);
+    return;
+  }
+  if (decision.blockedKind === 'review') markShown(goal);
+  block(change, goal, decision.blockedKind, decision.why);
+}
+
+/** Records a Stop that was allowed so that the agent could wait for something. */
+export function recordExcuse(change: Change, goal: Goal, why: string, waits: string[] = []): void {
+  goal.allowance.excused = [...new Set([...goal.allowance.excused, ...waits])];
+  change.log(goal, 'waiting', `Stop allowed: ${why}`);
+}
 
 /** Decides a session's Stop and records what follows from it. `lastMessage` is what the agent said as it stopped. */
 export function applyStop(
@@ -63,21 +80,19 @@ export function applyStop(
   if (!goal) return decision;
   switch (decision.kind) {
     case 'excuse':
-      goal.allowance.excused = [...new Set([...goal.allowance.excused, ...(facts.waits ?? [])])];
-      change.log(goal, 'waiting', `Stop allowed: ${decision.why}`);
+      recordExcuse(change, goal, decision.why, facts.waits);
       break;
     case 'achieve':
-      achieveByProof(change, goal);
+      finish(change, goal, decision);
       break;
     case 'block':
       if (goal.weakening.pointed_out.length > 0) goal.weakening.reason ??= lastMessage ?? null;
-      if (decision.blockedKind === 'review') markShown(goal);
-      block(change, goal, decision.blockedKind, decision.why);
+      finish(change, goal, decision);
       break;
     case 'hold':
       goal.usage.stops += 1;
       if (decision.reason === 'weakened') goal.weakening.pointed_out = goal.weakening.findings.map(({ id }) => id);
-      else if (decision.reason !== 'running') strike(goal, facts.session, facts.evidence);
+      else if (decision.reason !== 'running') strike(goal, facts.session, facts.freshness);
       change.log(goal, 'held', HOLD_NOTES[decision.reason]);
       break;
     case 'allow':
@@ -87,11 +102,10 @@ export function applyStop(
   return decision;
 }
 
-/** After a round that found every check met. With no worker mid-turn, no Stop is coming to end the goal. */
-export function settleUnasked(change: Change, goal: Goal, evidence: Evidence): void {
+/** For a goal whose checks all pass. If no worker is in the middle of a turn, no Stop is coming to end it. */
+export function applyPassWithoutStop(change: Change, goal: Goal, freshness: Freshness): void {
   if (goal.status !== 'active') return;
-  const facts = { session: null, evidence, canWait: true, now: change.now };
-  const decision = decideStop(isSnoozed(goal, change.now) ? { ...goal, snooze: null } : goal, facts);
+  const decision = judgeGoal(goal, { freshness, canWait: true, now: change.now });
   if (decision.kind === 'wait') return;
   if (anyMidTurn(change.state, goal)) {
     const news = goal.progress.findLast(({ action }) => action === 'all checks met' || action === 'criterion met');
@@ -99,9 +113,8 @@ export function settleUnasked(change: Change, goal: Goal, evidence: Evidence): v
       change.log(goal, 'all checks met', 'The goal is settled when its worker stops');
     }
   } else if (decision.kind === 'achieve') {
-    achieveByProof(change, goal);
+    finish(change, goal, decision);
   } else if (unclaimed(goal).length === 0 && !goal.rejection) {
-    markShown(goal);
-    block(change, goal, 'review', reviewReason(goal));
+    finish(change, goal, { kind: 'block', blockedKind: 'review', why: reviewReason(goal) });
   }
 }

@@ -85,7 +85,12 @@ export function failureReport(goal: Goal, current?: ReadonlySet<string>): string
   return lines(...reports);
 }
 
-function holdDetail(goal: Goal, reason: Hold['reason'], current: ReadonlySet<string>, foreign?: ReadonlySet<string>) {
+function holdDetail(
+  goal: Goal,
+  reason: Hold['reason'],
+  current: ReadonlySet<string>,
+  editedByOthers?: ReadonlySet<string>,
+) {
   switch (reason) {
     case 'unmet':
       return failureReport(goal, current);
@@ -96,7 +101,7 @@ function holdDetail(goal: Goal, reason: Hold['reason'], current: ReadonlySet<str
     case 'running':
       return 'The checks are still running. Wait for them with `goalctl check`, and change no file meanwhile.';
     case 'weakened': {
-      const own = goal.weakening.findings.filter(({ path }) => !foreign?.has(path));
+      const own = goal.weakening.findings.filter(({ path }) => !editedByOthers?.has(path));
       const changes = own.slice(0, 20).map(({ path, detail }) => oneLine(`${path}: ${detail}`));
       return lines(
         `The checks pass, but tests or checks changed since the goal was set: ${bullets(changes, 2_000)}`,
@@ -111,10 +116,10 @@ export interface Hold {
   session: string;
   now: number;
   current: ReadonlySet<string>;
-  foreign?: ReadonlySet<string>;
+  editedByOthers?: ReadonlySet<string>;
 }
 
-export function holdText(goal: Goal, { reason, session, now, current, foreign }: Hold): string {
+export function holdText(goal: Goal, { reason, session, now, current, editedByOthers }: Hold): string {
   const unmet = goal.criteria.filter((criterion) => criterion.status !== 'met');
   const isUnproven = ({ result }: Criterion) => result?.kind !== 'met' || !current.has(result.run);
   const open =
@@ -126,7 +131,7 @@ export function holdText(goal: Goal, { reason, session, now, current, foreign }:
   return lines(
     `Goal not achieved. Remaining: [${shareOut(remaining, 1_200).join('; ')}]. Continue working.`,
     `Goal: ${data(goal.statement, 1_000)}`,
-    holdDetail(goal, reason, current, foreign),
+    holdDetail(goal, reason, current, editedByOthers),
     rejection(goal),
     tried(goal, 700),
     next(goal, session),

@@ -96,14 +96,20 @@ export function deleteSession(change: Change, session: Session): void {
   endSession(change, session, 'exit');
 }
 
-/** `/clear` gives the same window a new id. Its part in the goals goes with it. */
-export function succeed(change: Change, session: Session): void {
+/** `/clear` gives a window a new session id. The new session takes over the old one's roles and goal. */
+export function inheritRoleAfterClear(
+  change: Change,
+  session: Session,
+  isOtherWindow: (other: Session) => boolean,
+): void {
   const { state } = change;
-  // Every Codex window has the same pid, and one that is at work was not cleared.
-  const isBusy = ({ host, mid_turn }: Session) => host === 'codex' && mid_turn;
   const previous = state.sessions.findLast(
     (other) =>
-      other.id !== session.id && other.pid && other.pid === session.pid && other.ended !== 'exit' && !isBusy(other),
+      other.id !== session.id &&
+      other.pid &&
+      other.pid === session.pid &&
+      other.ended !== 'exit' &&
+      !isOtherWindow(other),
   );
   if (!previous) return;
   const own = goalOfScope(state, previous.id);
@@ -115,7 +121,7 @@ export function succeed(change: Change, session: Session): void {
   else if (goal && role) setRole(goal, session.id, role);
 }
 
-/** Gives a session that has no part yet its part in the project's goal. */
+/** Gives a session that has no role yet its role in the project's goal. */
 export function assignRole(change: Change, session: Session, justStarted: boolean): void {
   const goal = goalFor(change.state, session.id);
   if (!goal || goal.session || !isLive(goal) || roleOf(goal, session.id)) return;

@@ -1,6 +1,6 @@
 import { goalFor, goalOfScope, isWorker, roleOf, sessionById } from '../goal/queries.ts';
 import type { Goal, State } from '../goal/schema.ts';
-import { decideStop, type Evidence, type HoldReason, lastKnownEvidence, NO_EVIDENCE } from '../goal/stop-decision.ts';
+import { type Freshness, type HoldReason, judgeGoal, lastKnownResults, whyNotHeld } from '../goal/stop-decision.ts';
 import type { Paths } from '../project/paths.ts';
 import type { Status } from './methods.ts';
 
@@ -11,8 +11,15 @@ const HELD_BECAUSE: Record<HoldReason, string> = {
   weakened: 'tests or checks were changed',
 };
 
-function predictStop(goal: Goal | undefined, session: string | null, evidence: Evidence, now: number): Status['stop'] {
-  const decision = decideStop(goal, { session, evidence, canWait: true, now });
+function predictStop(
+  goal: Goal | undefined,
+  session: string | null,
+  known: Freshness | undefined,
+  now: number,
+): Status['stop'] {
+  const decision =
+    whyNotHeld(goal, { session, now }) ??
+    judgeGoal(goal as Goal, { freshness: known ?? lastKnownResults(goal as Goal), canWait: true, now });
   switch (decision.kind) {
     case 'hold':
       return { answer: 'hold', why: HELD_BECAUSE[decision.reason] };
@@ -28,20 +35,19 @@ function predictStop(goal: Goal | undefined, session: string | null, evidence: E
   }
 }
 
-interface Standpoint extends Partial<Pick<Status, 'evaluating' | 'checking' | 'queued' | 'problems' | 'version'>> {
+interface StatusFacts extends Partial<Pick<Status, 'evaluating' | 'checking' | 'queued' | 'problems' | 'version'>> {
   paths: Paths;
   /** The daemon's, if it is the one that answers. */
   pid?: number;
   session?: string;
-  evidence?: Evidence;
+  freshness?: Freshness;
   now: number;
 }
 
 /** `status`, the same from the daemon and from the file. */
-export function statusOf(state: State, { paths, pid, session, evidence, now, ...live }: Standpoint): Status {
+export function statusOf(state: State, { paths, pid, session, freshness, now, ...live }: StatusFacts): Status {
   const goal = goalFor(state, session);
   const project = goalOfScope(state, null);
-  const known = evidence ?? (goal ? lastKnownEvidence(goal) : NO_EVIDENCE);
   const sessions = state.sessions.flatMap(({ transcript: _transcript, request: _request, ...each }) => {
     const own = goalFor(state, each.id);
     const role = own && isWorker(own, each.id) ? 'worker' : ((own && roleOf(own, each.id)) ?? 'standby');
@@ -58,7 +64,7 @@ export function statusOf(state: State, { paths, pid, session, evidence, now, ...
     root: paths.root,
     session_goals: state.goals.filter((other) => other.session && other !== goal),
     sessions,
-    stop: predictStop(goal, sessionById(state, session)?.heard ? (session ?? null) : null, known, now),
+    stop: predictStop(goal, sessionById(state, session)?.heard ? (session ?? null) : null, freshness, now),
     evaluating: false,
     checking: [],
     queued: [],

@@ -116,7 +116,7 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     /** Resolves once all that is queued has been written. */
     settle: () => daemon.store.updateQuietly(() => {}),
     /** Changes the state as goald itself. */
-    update: (edit: (change: Change) => void) => daemon.store.update(daemon.self, edit),
+    update: (edit: (change: Change) => void) => daemon.store.update(daemon.runtime.self, edit),
     /** The same, but the change is saved, with all that is queued, before the call returns. */
     updateAtOnce(edit: (change: Change) => void) {
       void internals.update(edit);
@@ -125,24 +125,29 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     },
 
     /** Asks for a run ahead. With `force`, current results do not count. */
-    scheduleAhead: (options?: { force: boolean }) => daemon.ahead.poke(options),
+    scheduleAhead: ({ force = false } = {}) => daemon.runAhead.schedule({ fresh: force }),
     /** Resolves when the run ahead that is under way, if any, has ended. */
-    aheadIdle: () => daemon.ahead.idle,
+    aheadIdle: () => daemon.runAhead.idle,
 
     /** How many Stops of the session have no answer yet. */
-    stopsWaiting: (session: string) => daemon.activities.of(session).stopsWaiting,
+    stopsWaiting: (session: string) => daemon.sessions.tracker.activityOf(session).stopsWaiting,
     /** Calls back when the next held Stop has looked for results to reuse, and before it starts any check. */
-    onceStopHasLooked: (callback: () => void) => void daemon.bus.once('evidence', callback),
-    permissionPrompt: (session: string) => daemon.activities.of(session).permission,
-    isToolRunning: () => daemon.activities.isActing,
-    readTranscript: (session: string) => daemon.meter.read(session),
+    onceStopHasLooked: (callback: () => void) => void daemon.runtime.bus.once('evidence', callback),
+    permissionPrompt: (session: string) => {
+      const { phase } = daemon.sessions.tracker.activityOf(session);
+      return phase.kind === 'asking' ? phase : undefined;
+    },
+    isToolRunning: () => daemon.workspace.actions.isAnyoneWriting,
+    readTranscript: (session: string) => daemon.sessions.meter.read(session),
 
     /** Resolves when the daemon next answers a request for the method. */
     requested: (method: string) =>
-      new Promise<void>((resolve) => daemon.bus.on('request', (request) => request.method === method && resolve())),
+      new Promise<void>((resolve) =>
+        daemon.runtime.bus.on('request', (request) => request.method === method && resolve()),
+      ),
     /** Tells the health figures of a request that never took place. */
     countRequest: (request: { method: string; ms: number; waits: boolean; error?: string }) =>
-      daemon.bus.emit('request', request),
+      daemon.runtime.bus.emit('request', request),
     health: () => daemon.health.snapshot(),
     raiseAlert: (name: string, message: string) =>
       daemon.health.alerts.set(name, { name, message, since: clock.now() }),
@@ -184,7 +189,7 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     /** Lets time pass, and then the runs that it started end. */
     async pass(ms: number) {
       await clock.advance(ms);
-      await daemon.watchdog.patrol();
+      await daemon.sessions.watchdog.inspect();
       await project.aheadIdle();
       await project.settle();
     },

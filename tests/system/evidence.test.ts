@@ -75,6 +75,19 @@ describe('evidence is reused while it is current', () => {
     expect((await agent.stop()).hold).toBeUndefined();
   });
 
+  test('a bare pattern in inputs matches at any depth, and a bare exclusion only at the top', async () => {
+    const project = await openProject({ files: { 'top.py': '', 'pkg/build/a.py': 'good', ...SAMPLE } });
+    const nested = { description: 'y', verify_command: 'grep -q good pkg/build/a.py', inputs: ['*.py', '!build'] };
+    await project.rpc('goal.set', {
+      statement: 'x',
+      criteria: [{ description: 'x', verify_command: './check.sh' }, nested],
+    });
+    await project.until(({ evaluating }) => !evaluating);
+    const agent = await project.worker();
+    await agent.edit({ 'app.txt': 'fixed', 'pkg/build/a.py': 'bad' });
+    expect((await agent.stop()).hold).toContain('c2 failed');
+  });
+
   test('inputs that match no file narrow nothing', async () => {
     const project = await openProject();
     await project.set();
@@ -372,7 +385,7 @@ describe('the sweep', () => {
     const tree = new Tree(root, () => env);
     const since = Date.now();
     await eventually(() => Date.now() - since > 60);
-    await tree.sweep();
+    await tree.scan();
     return tree;
   }
 
@@ -422,7 +435,7 @@ describe('the sweep', () => {
     const tree = await settled(project.root, project.env);
     const before = tree.latest;
     change(project);
-    expect((await tree.sweep()) !== before).toBe(isSeen);
+    expect((await tree.scan()) !== before).toBe(isSeen);
   });
 
   test("works in a worktree, and while git's index is locked", async () => {

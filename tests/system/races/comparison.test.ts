@@ -68,14 +68,14 @@ describe('an achieving Stop compares the baseline once', () => {
     return { project, gate, agent, expectOneComparison };
   }
 
-  test.fails('when it has to run the checks', async () => {
+  test('when it has to run the checks', async () => {
     const { gate, agent, expectOneComparison } = await fixed();
     const stop = agent.stop();
     (await gate.started()).finish(0);
     await expectOneComparison(stop);
   });
 
-  test.fails('when it joins a round that runs ahead', async () => {
+  test('when it joins a round that runs ahead', async () => {
     const { project, gate, agent, expectOneComparison } = await fixed();
     await project.clock.advance(1_000);
     const run = await gate.started();

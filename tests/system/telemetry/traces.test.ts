@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { destinationOf } from '../../../daemon/telemetry/tracer.ts';
+import { destinationOf } from '../../../daemon/telemetry/destination.ts';
 import { httpListener } from '../../support/listener.ts';
 import { goalctl, openProject } from '../../support/project.ts';
 import { eventually, SAMPLE, scratchProject } from '../../support/scratch.ts';

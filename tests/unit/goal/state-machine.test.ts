@@ -6,10 +6,10 @@ import { buildGoal, install } from '../../../shared/goal/authoring.ts';
 import { applyTransition } from '../../../shared/goal/change.ts';
 import { abandon, achieve, block, pause, resume, snooze, unblock } from '../../../shared/goal/lifecycle.ts';
 import { checksOf, definitionOf, isLive, isManual } from '../../../shared/goal/queries.ts';
-import { recordStart, recordVerdicts } from '../../../shared/goal/results.ts';
-import { accept, claim, recordInspection, reject } from '../../../shared/goal/review.ts';
+import { recordResults, recordStart } from '../../../shared/goal/results.ts';
+import { accept, claim, recordComparison, reject } from '../../../shared/goal/review.ts';
 import { goalSchema, stateSchema } from '../../../shared/goal/schema.ts';
-import { decideStop, lastKnownEvidence } from '../../../shared/goal/stop-decision.ts';
+import { decideStop, lastKnownResults } from '../../../shared/goal/stop-decision.ts';
 import { applyStop } from '../../../shared/goal/stop-transition.ts';
 import { addTask, failTask, finishTask } from '../../../shared/goal/tasks.ts';
 import { goalTerms } from '../../../shared/goal/terms.ts';
@@ -55,14 +55,14 @@ function runChecks(change: any, goal: any, kinds: string[]) {
     };
     return { id: check.id, definition: definitionOf(check), result };
   });
-  recordVerdicts(change, goal, verdicts, false);
+  recordResults(change, goal, verdicts, false);
   recordStart(change, goal, verdicts);
 }
 
 const stop = (change: any, goal: any, content: string) =>
   applyStop(change, goal, {
     session: 's',
-    evidence: { ...lastKnownEvidence(goal), content },
+    freshness: { ...lastKnownResults(goal), content },
     canWait: false,
     now: change.now,
   });
@@ -77,7 +77,7 @@ const STEPS: Record<string, (change: any, goal: any, id: string) => unknown> = {
   fail: (change, goal) => runChecks(change, goal, ['met', 'unmet'].reverse()),
   mixed: (change, goal) => runChecks(change, goal, ['met', 'unknown']),
   weaken: (_change, goal, id) =>
-    recordInspection(goal, { findings: [{ id, path: id, kind: 'test_changed', detail: '' }], approved: [], added: [] }),
+    recordComparison(goal, { findings: [{ id, path: id, kind: 'test_changed', detail: '' }], approved: [], added: [] }),
   addCheck: (change, goal, id) => addCriterion(change, goal, { description: id, verify_command: id }, ''),
   addManual: (change, goal, id) => addCriterion(change, goal, { description: id }, ''),
   remove: removeCriterion,
@@ -164,7 +164,7 @@ describe('FR-010 FR-014: whatever happens to a goal', () => {
           `content ${index}`,
         ]);
         const { goal } = [...walk([...script, ...stops])].at(-1) as any;
-        const facts = { session: 's', evidence: lastKnownEvidence(goal), canWait: false, now: NOW + 1e6 };
+        const facts = { session: 's', freshness: lastKnownResults(goal), canWait: false, now: NOW + 1e6 };
         expect(decideStop(goal, facts).kind).toBe('allow');
       }),
       { seed: 6, numRuns: 150 },

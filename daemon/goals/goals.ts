@@ -1,0 +1,31 @@
+import type { Changes } from '../runtime/changes.ts';
+import type { ShowDraft } from './admission.ts';
+import { Approval, type ApprovalParts } from './approval.ts';
+import { authoringHandlers } from './authoring.ts';
+import { branchHandlers } from './branches.ts';
+import { checkingHandlers } from './checking.ts';
+import { lifecycleHandlers } from './lifecycle.ts';
+import { readingHandlers } from './reading.ts';
+import { reviewHandlers } from './review.ts';
+import { workHandlers } from './work.ts';
+
+interface Parts extends ApprovalParts {
+  changes: Changes;
+  showDraft: ShowDraft;
+  otherProblems(): string[];
+}
+
+/** The methods that set, read and change goals. */
+export function goalHandlers(parts: Parts) {
+  const { runtime, changes, store, workspace, baselines, checks, verifier, showDraft, otherProblems } = parts;
+  const { environments } = checks;
+  return {
+    ...authoringHandlers({ runtime, store, baselines, approval: new Approval(parts), showDraft }),
+    ...readingHandlers({ runtime, changes, store, checks, verifier, otherProblems }),
+    ...checkingHandlers({ runtime, changes, store, actions: workspace.actions, checks, verifier }),
+    ...workHandlers(store),
+    ...lifecycleHandlers({ runtime, store, workspace }),
+    ...branchHandlers({ runtime, store, workspace, baselines, environments }),
+    ...reviewHandlers({ changes, store, workspace, baselines, environments, verifier }),
+  };
+}

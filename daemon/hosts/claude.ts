@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { readJsonFile } from '../../shared/project/json-file.ts';
+import { type HostProfile, sumOf, type TranscriptNews, timeOf } from './profile.ts';
+
+interface Line {
+  type?: string;
+  timestamp?: string;
+  message?: { id?: string; usage?: Record<string, unknown> };
+}
+
+interface ProcessStatus {
+  status?: string;
+  statusUpdatedAt?: number;
+  promptedAt?: number;
+}
+
+function readLine(line: Buffer, news: TranscriptNews): void {
+  // Claude Code has no hook for Escape. Only the transcript tells of it.
+  if (line.includes('"text":"[Request interrupted by user')) news.interrupted = true;
+  if (!line.includes('"usage"')) return;
+  const { type, timestamp, message }: Line = JSON.parse(line.toString());
+  if (type !== 'assistant' || !message?.id || !message.usage) return;
+  const tokens = sumOf(message.usage, 'input_tokens', 'cache_creation_input_tokens', 'output_tokens');
+  news.usages.push({ id: message.id, at: timeOf(timestamp), tokens });
+  news.interrupted = false;
+}
+
+/** Escape before the model's first word takes the prompt back. Only the status file of the process shows that. */
+function hasWithdrawnPrompt(transcript: string, pid: number): boolean {
+  try {
+    const file = join(transcript, `../../../sessions/${pid}.json`);
+    const { status, statusUpdatedAt = 0, promptedAt = 0 } = (readJsonFile(file) ?? {}) as ProcessStatus;
+    return status === 'idle' && statusUpdatedAt > promptedAt;
+  } catch {
+    // The file is Claude Code's own, and may be half written.
+    return false;
+  }
+}
+
+export const claude: HostProfile = {
+  hasOneSessionPerProcess: true,
+  createTranscriptReader: () => ({ readLine }),
+  subagentFolder: (transcript) => `${transcript.replace(/\.jsonl$/, '')}/subagents`,
+  hasWithdrawnPrompt,
+};

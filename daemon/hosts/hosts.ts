@@ -1,0 +1,10 @@
+import type { Host } from '../../shared/goal/schema.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { gemini } from './gemini.ts';
+import type { HostProfile } from './profile.ts';
+
+// Pi and OpenCode load goald as a plugin, which reports tokens, interrupts and compressions as events.
+const PROFILES: Record<Host, HostProfile> = { claude, codex, gemini, pi: { hasBranches: true }, opencode: {} };
+
+export const profileOf = (host: Host | null | undefined): HostProfile => (host ? PROFILES[host] : {});

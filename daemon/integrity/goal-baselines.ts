@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
+import { checksOf, goalById, isLive, sessionById } from '../../shared/goal/queries.ts';
+import type { Comparison } from '../../shared/goal/review.ts';
+import type { Finding, Goal, State } from '../../shared/goal/schema.ts';
+import { Serial } from '../../shared/serial.ts';
+import { stepsOf, textOf } from '../../shared/shell/steps.ts';
+import { profileOf } from '../hosts/hosts.ts';
+import type { Commit, Runtime } from '../runtime/runtime.ts';
+import type { Tree } from './types.ts';
+
+type Files = Tree['files'];
+
+/** Loaded on demand, so that an idle daemon holds no parser. */
+const loadIntegrity = () => import('./baseline.ts');
+
+/** A session's goal that was removed unfinished may still belong to another branch of that conversation. */
+function mayComeBack(state: State, goal: Goal): boolean {
+  if (!goal.session || goalById(state, goal.id)) return false;
+  // The host is unknown until its first hook arrives.
+  const host = sessionById(state, goal.session)?.host;
+  return !host || !!profileOf(host).hasBranches;
+}
+
+/** Each live goal's baseline: the tests and check definitions as they were approved. */
+export class GoalBaselines {
+  readonly #runtime: Runtime;
+  /** Held while a goal's terms change together with its baseline, so that no comparison sees one without the other. */
+  readonly lock = new Serial();
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    runtime.bus.on('commit', (commit) => this.#removeUnused(commit));
+  }
+
+  has(goalId: string): boolean {
+    return existsSync(this.#folderOf(goalId));
+  }
+
+  async take(goal: Goal, files: Files): Promise<void> {
+    await (await loadIntegrity()).takeBaseline(...this.#argumentsFor(goal, files));
+  }
+
+  async extend(goal: Goal, files: Files): Promise<void> {
+    await (await loadIntegrity()).extendBaseline(...this.#argumentsFor(goal, files));
+  }
+
+  copy(fromGoalId: string, toGoalId: string): Promise<void> {
+    return cp(this.#folderOf(fromGoalId), this.#folderOf(toGoalId), { recursive: true });
+  }
+
+  /** A baseline that cannot be read is itself a finding, since nothing can be proven about the tests without it. */
+  async compare(goal: Goal, files: Files): Promise<Comparison> {
+    if (checksOf(goal).length === 0) return { findings: [], approved: [], added: [] };
+    try {
+      return await (await loadIntegrity()).findWeakening(...this.#argumentsFor(goal, files));
+    } catch (err) {
+      this.#runtime.log.error({ err }, 'could not compare with the baseline');
+      const finding = { id: 'baseline', path: 'baseline', kind: 'baseline_lost', detail: messageOf(err) };
+      return { findings: [finding], approved: [], added: [] };
+    }
+  }
+
+  async diff(goal: Goal, files: Files, findings: Finding[]): Promise<string> {
+    const ofFiles = findings.filter(({ kind }) => kind !== 'fewer_tests' && kind !== 'baseline_lost');
+    if (ofFiles.length === 0) return '';
+    const { diffFindings } = await loadIntegrity();
+    return diffFindings(...this.#argumentsFor(goal, files), ofFiles as Parameters<typeof diffFindings>[3]);
+  }
+
+  #folderOf(goalId: string): string {
+    return `${this.#runtime.paths.goals}/${goalId}/baseline`;
+  }
+
+  #argumentsFor(goal: Goal, files: Files) {
+    const commands = checksOf(goal).flatMap(({ verify_command, cwd }) =>
+      (verify_command ? stepsOf(verify_command) : []).map((step) => ({
+        cwd: posix.join(cwd, step.cwd).replace(/^\.$|\/$/, ''),
+        argv: step.words.map(textOf),
+      })),
+    );
+    const terms = { commands, protect: goal.protect, testsMayChange: goal.tests_may_change };
+    return [this.#folderOf(goal.id), { root: this.#runtime.paths.root, files }, terms] as const;
+  }
+
+  /** A baseline can be large, and serves only a live goal. */
+  #removeUnused({ before, state }: Commit): void {
+    const ended = before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)));
+    for (const { id } of ended.filter((goal) => !mayComeBack(state, goal))) {
+      const removal = rm(this.#folderOf(id), { recursive: true, force: true });
+      removal.catch((err) => this.#runtime.log.warn({ err }, 'baseline kept'));
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { EventEmitter } from 'node:events';
+import type { Logger } from 'pino';
+import type { Actor } from '../../shared/goal/change.ts';
+import type { CheckResult, State } from '../../shared/goal/schema.ts';
+import type { HistoryEntry } from '../../shared/project/approved.ts';
+import type { Env, Paths } from '../../shared/project/paths.ts';
+import type { UserConfig } from '../../shared/project/user-config.ts';
+import type { Clock } from './clock.ts';
+import type { Tracer } from './tracer.ts';
+
+export interface Commit {
+  before: State;
+  state: State;
+  entries: HistoryEntry[];
+}
+
+/** How a lower layer tells the layers above it what happened. A listener must not throw. */
+export interface Events {
+  commit: [Commit];
+  /** A round began or ended, or moved on to another check. */
+  checking: [];
+  /** A check finished, and its result was recorded. */
+  check: [{ goalId: string; criterionId: string; result: CheckResult }];
+  /** A Stop needed results, and either found them ready or had to wait. */
+  evidence: [{ reused: boolean }];
+  /** `waits`: the method may wait on checks or changes, so its time says nothing about goald's health. */
+  request: [{ method: string; ms: number; waits: boolean; error?: string }];
+  /** A request has come, and nothing has been done for it yet. */
+  arrival: [];
+  /** Every few seconds. */
+  tick: [];
+}
+
+/** What every part of the daemon may use. */
+export interface Runtime {
+  paths: Paths;
+  env: Env;
+  clock: Clock;
+  log: Logger;
+  tracer: Tracer;
+  bus: EventEmitter<Events>;
+  /** The actor for what goald does by itself. */
+  self: Actor;
+  userConfig(): UserConfig;
+}

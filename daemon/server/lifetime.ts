@@ -1,0 +1,37 @@
+import { isLive } from '../../shared/goal/queries.ts';
+import type { IdleTimer } from '../runtime/idle-timer.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+
+const TICK_MS = 2_000;
+const IDLE_MS = 60_000;
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  idleTimer: IdleTimer;
+  isReachable(): boolean;
+  isCallingUser(): boolean;
+  close(why: string): unknown;
+}
+
+/** Ticks, and closes the daemon when it has nothing left to serve. Gives the function that stops the ticks. */
+export function startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close }: Parts): () => void {
+  const { clock, bus } = runtime;
+
+  function reasonToClose(): string | undefined {
+    if (!store.isSameCheckout) return 'the project folder is gone';
+    if (!isReachable()) return 'the socket is gone';
+    if (isCallingUser() || store.isUnsaved || store.state.goals.some(isLive)) idleTimer.reset();
+    return idleTimer.idleMs >= IDLE_MS ? 'idle' : undefined;
+  }
+
+  let cancel = clock.after(TICK_MS, function tick() {
+    cancel = clock.after(TICK_MS, tick);
+    const reason = reasonToClose();
+    if (reason) return void close(reason);
+    store.refresh();
+    bus.emit('tick');
+  });
+  return () => cancel();
+}

@@ -1,0 +1,39 @@
+import type { Checks } from '../checks/checks.ts';
+import type { Handlers } from '../runtime/handlers.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import type { Store } from '../store/store.ts';
+import type { RunAhead } from '../verifier/run-ahead.ts';
+import type { Verifier } from '../verifier/verifier.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { announce } from './announcements.ts';
+import { SessionEvents } from './events.ts';
+import { identifier } from './identify.ts';
+import { Meter } from './meter.ts';
+import { Outbox } from './outbox.ts';
+import { SessionTracker } from './tracker.ts';
+import { startWatchdog } from './watchdog.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  workspace: Workspace;
+  checks: Checks;
+  verifier: Verifier;
+  runAhead: RunAhead;
+  takeBell(): boolean;
+}
+
+/** Builds all that deals with the hosts' sessions. */
+export function startSessions(parts: Parts) {
+  const { runtime, store, verifier, runAhead } = parts;
+  const { actions } = parts.workspace;
+  const { environments } = parts.checks;
+  const outbox = new Outbox(store);
+  const tracker = new SessionTracker({ runtime, store, actions, outbox });
+  const meter = new Meter({ runtime, store, tracker });
+  const events = new SessionEvents({ ...parts, actions, environments, outbox, tracker, meter });
+  const handlers: Handlers<'session.event'> = { 'session.event': (params, call) => events.handle(params, call) };
+  const watchdog = startWatchdog({ runtime, store, actions, environments, verifier, runAhead, tracker, meter });
+  runtime.bus.on('commit', (commit) => announce(outbox, commit));
+  return { handlers, identify: identifier({ runtime, store, tracker }), outbox, tracker, meter, watchdog };
+}

@@ -1,0 +1,141 @@
+import { relative } from 'node:path';
+import type { Matcher } from '../../shared/glob.ts';
+import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import { leadsOut } from '../../shared/relative-path.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { Actions } from './actions.ts';
+import { currentBranch } from './repository.ts';
+import { inputsOf, isUsualOutput, reportGlobs, sourcesOf, treeId } from './sources.ts';
+import { changedPaths, type Snapshot, Tree } from './tree.ts';
+
+/** The tree and the sessions' actions as they stood when some checks began. */
+export interface Checkpoint {
+  snapshot: Snapshot;
+  scan: number;
+  sequence: number;
+  writeCount: number;
+  commandCount: number;
+  wasAnyoneWriting: boolean;
+}
+
+/** What changed since a checkpoint. */
+export interface TreeChanges {
+  /** Whether any session used a tool that may write. */
+  sessionActed: boolean;
+  /** Files that the checks themselves wrote. */
+  outputs: string[];
+  /** Every other file that changed. */
+  edited: string[];
+}
+
+const ANY_PATH: Matcher = () => true;
+
+/** The project's files, and who changed what and when. Its answers are as of the latest `scan`. */
+export class Workspace {
+  readonly #runtime: Runtime;
+  readonly #contextFile: () => string | undefined;
+  readonly #tree: Tree;
+  /** Untracked files that checks have been seen to write. */
+  readonly #outputs = new Set<string>();
+  /** Files that changed once during a run while no session acted. Each is an output, or a person edited it. */
+  readonly #possibleOutputs = new Set<string>();
+  /** The criteria's `inputs` that have been seen to match a file. */
+  readonly #matchingInputs = new Set<string>();
+  #editedOutputCount = 0;
+  readonly actions = new Actions();
+
+  constructor(runtime: Runtime, contextFile: () => string | undefined) {
+    const { paths, env } = runtime;
+    this.#runtime = runtime;
+    this.#contextFile = contextFile;
+    this.#tree = new Tree(paths.root, () => ({ ...env, PATH: `${env.PATH}:/usr/bin:/usr/local/bin` }));
+  }
+
+  /** Looks at every file, and gives the tree as it is after this call. */
+  scan(): Promise<Snapshot> {
+    return this.#tree.scan();
+  }
+
+  get snapshot(): Snapshot {
+    return this.#tree.latest;
+  }
+
+  get branch(): string | null {
+    return currentBranch(this.#runtime.paths.root);
+  }
+
+  isTracked(path: string): boolean {
+    return this.#tree.isTracked(path);
+  }
+
+  recordEdit(path: string, session: string): void {
+    if (leadsOut(path)) return;
+    if (!this.actions.edits.has(path) && this.#looksLikeOutput(path)) this.#editedOutputCount += 1;
+    this.actions.recordEdit(path, session);
+  }
+
+  /** Whether the file's write at that time was made by a session's edit tool. */
+  wasWrittenByEdit(path: string, modifiedAt: number): boolean {
+    return Math.floor(modifiedAt) <= (this.actions.edits.get(path)?.at ?? 0);
+  }
+
+  /** The files that make up the goal's tree. */
+  sources(goal: Goal): Matcher {
+    const { paths } = this.#runtime;
+    return sourcesOf(goal, relative(paths.root, this.#contextFile() ?? paths.folder));
+  }
+
+  /** The criterion's inputs among some files. Inputs that match no file narrow nothing, or no edit would count. */
+  inputs(criterion: Criterion, among: Matcher): Matcher {
+    const key = [criterion.cwd, ...criterion.inputs].join('\0');
+    if (criterion.inputs.length === 0 || this.#matchingInputs.has(key)) return inputsOf(criterion, among);
+    if (![...this.snapshot.keys()].some(inputsOf(criterion, ANY_PATH))) return among;
+    this.#matchingInputs.add(key);
+    return inputsOf(criterion, among);
+  }
+
+  /** Names the content of the goal's tree, less what the checks write. */
+  contentId(goal: Goal, snapshot = this.snapshot): string {
+    const key = JSON.stringify([goal.outputs, reportGlobs(goal), this.#outputs.size, this.#editedOutputCount]);
+    return treeId(snapshot, this.#work(goal), key);
+  }
+
+  lastSourceChange(goal: Goal, criterion: Criterion): { path: string; at: number } {
+    return this.#tree.lastChange(this.inputs(criterion, this.#work(goal)));
+  }
+
+  checkpoint(): Checkpoint {
+    const { writeCount, commandCount, isAnyoneWriting: wasAnyoneWriting } = this.actions;
+    const { latest: snapshot, scanCount: scan } = this.#tree;
+    return { snapshot, scan, sequence: this.actions.nextSequence(), writeCount, commandCount, wasAnyoneWriting };
+  }
+
+  changesSince(checkpoint: Checkpoint): TreeChanges {
+    const sessionActed = checkpoint.wasAnyoneWriting || this.actions.writeCount !== checkpoint.writeCount;
+    // A session may have changed a file and changed it back.
+    const touched = sessionActed ? this.#tree.touchedSince(checkpoint.scan) : [];
+    const paths = [...new Set([...changedPaths(checkpoint.snapshot, this.snapshot), ...touched])];
+    const isOutput = (path: string) => {
+      if (this.isTracked(path) || this.actions.editorOf(path)) return false;
+      if (this.#outputs.has(path)) return true;
+      return !sessionActed && (!checkpoint.snapshot.has(path) || this.#possibleOutputs.has(path));
+    };
+    return { sessionActed, outputs: paths.filter(isOutput), edited: paths.filter((path) => !isOutput(path)) };
+  }
+
+  /** Remembers what some checks wrote, once they have ended. */
+  learnOutputs({ sessionActed, outputs, edited }: TreeChanges): void {
+    for (const path of outputs) this.#outputs.add(path);
+    if (!sessionActed) for (const path of edited) this.#possibleOutputs.add(path);
+  }
+
+  #looksLikeOutput(path: string): boolean {
+    return this.#outputs.has(path) || (isUsualOutput(path) && !this.isTracked(path));
+  }
+
+  /** Sources less what checks write: the files whose change is somebody's work. */
+  #work(goal: Goal): Matcher {
+    const isSource = this.sources(goal);
+    return (path) => isSource(path) && (!this.#looksLikeOutput(path) || this.actions.edits.has(path));
+  }
+}
