@@ -17,6 +17,7 @@ import { IdleTimer } from './runtime/idle-timer.ts';
 import { openLog } from './runtime/log.ts';
 import { Shutdown } from './runtime/shutdown.ts';
 import { NO_TRACER } from './runtime/tracer.ts';
+import { Secrets } from './secrets/known.ts';
 import { createDispatch, type Dispatch } from './server/dispatch.ts';
 import type { Lease } from './server/election.ts';
 import { createApp, serve } from './server/http.ts';
@@ -47,10 +48,11 @@ export interface Options {
 /** Builds the daemon's parts from the lowest layer up, and opens the socket. No other file sees them all. */
 export async function startDaemon(options: Options) {
   const { paths, env, lease, activated = false, yieldsTo = () => false } = options;
+  const secrets = new Secrets(env);
   let tracer = NO_TRACER;
   const { log, close: closeLog } = openLog(paths, env, (line) => tracer.logFields(line));
   tracer = await openTracer(env, log);
-  const runtime = createRuntime({ paths, env, log, tracer, clock: options.clock ?? systemClock });
+  const runtime = createRuntime({ paths, env, log, tracer, secrets, clock: options.clock ?? systemClock });
   const shutdown = new Shutdown(log, () => lease.unpublish());
   const close = (why: string) => shutdown.run(why);
   const idleTimer = new IdleTimer(runtime.clock);

@@ -56,7 +56,7 @@ export class Checks {
     this.#parts = parts;
     this.#cache = new ResultCache(runtime, workspace);
     this.#recorder = new Recorder({ ...parts, cache: this.#cache });
-    this.environments = new Environments(store, runtime.env);
+    this.environments = new Environments(runtime, store);
     runtime.bus.on('commit', (commit) => this.#dropUnwanted(commit));
   }
 
@@ -146,7 +146,7 @@ export class Checks {
         if (!goal || round.isCancelled) return;
         this.busyUntil = Number.POSITIVE_INFINITY;
         const criteria = this.#missing(goal, { ...request, purpose: round.purpose });
-        await this.#recorder.record(goal, round, round.run(goal, criteria, this.environments.of(goal)));
+        await this.#recorder.record(goal, round, round.run(goal, criteria, this.environments));
       } finally {
         this.busyUntil = Date.now();
         this.#rounds.delete(goalId);

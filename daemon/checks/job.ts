@@ -5,11 +5,10 @@ import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
 import { commandKey } from '../../shared/goal/queries.ts';
 import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
-import type { Env } from '../../shared/project/paths.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { redact } from '../secrets/secrets.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CommandOptions, runCommand } from './command.ts';
+import type { Environments } from './environments.ts';
 import { judge, type Outcome, type RunOutput, withoutRun } from './judge.ts';
 import { observeReport } from './observed.ts';
 import { findReports, readNewReports } from './report-files.ts';
@@ -29,7 +28,7 @@ export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'signal
   runtime: Runtime;
   workspace: Workspace;
   goal: Goal;
-  env: Env;
+  environments: Environments;
 }
 
 type Untimed = Omit<JobResult, 'result'> & { outcome: Outcome; log?: string };
@@ -46,19 +45,21 @@ export function planJobs(criteria: Criterion[]): Job[] {
   return [...jobs.values()];
 }
 
-async function outcomeOf(criterion: Criterion, output: RunOutput, env: Env): Promise<Outcome> {
+async function outcomeOf(criterion: Criterion, output: RunOutput, { secrets }: Runtime): Promise<Outcome> {
   const pattern = criterion.verify_pattern;
   const match = pattern ? (await import('./pattern.ts')).matchPattern(pattern, output.text) : undefined;
   const outcome = judge(criterion, { ...output, match });
   if (!output.report) return outcome;
   // A report's messages can hold secrets, as a command's output can.
-  return { ...outcome, reason: await redact(outcome.reason, env), excerpt: await redact(outcome.excerpt, env) };
+  return { ...outcome, reason: await secrets.mask(outcome.reason), excerpt: await secrets.mask(outcome.excerpt) };
 }
 
 async function observe(criterion: Criterion, context: JobContext): Promise<Untimed> {
   const seen = await observeReport(criterion, { ...context, root: context.runtime.paths.root });
   const outcome =
-    'objection' in seen ? withoutRun('unmet', seen.objection) : await outcomeOf(criterion, seen.output, context.env);
+    'objection' in seen
+      ? withoutRun('unmet', seen.objection)
+      : await outcomeOf(criterion, seen.output, context.runtime);
   return { criterion, outcome, reportVersion: seen.version };
 }
 
@@ -75,8 +76,10 @@ function keepLog({ runtime, goal }: JobContext, { id }: Criterion, text: string)
 }
 
 async function run(job: Job, command: string, context: JobContext): Promise<Untimed[]> {
-  const { runtime, env, signal, reaper, lowPriority } = context;
+  const { runtime, goal, environments, signal, reaper, lowPriority } = context;
   const { paths, clock, tracer } = runtime;
+  const { env, whyNot } = await environments.forCommand(goal, command);
+  if (whyNot) return job.map((criterion) => ({ criterion, outcome: withoutRun('unknown', whyNot) }));
   const oldReports = await Promise.all(job.map((criterion) => findReports(paths.root, criterion)));
   const { end, text } = await runCommand(command, {
     signal,
@@ -88,12 +91,12 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
     timeoutMs: Math.max(...job.map(({ timeout_ms }) => timeout_ms ?? CHECK_TIMEOUT_MS)),
   });
   if (signal.aborted) return [];
-  const redacted = await redact(text, env);
+  const redacted = await runtime.secrets.mask(text);
   const log = redacted ? keepLog(context, job[0], redacted) : undefined;
   return Promise.all(
     job.map(async (criterion, index) => {
       const report = await readNewReports(paths.root, criterion, oldReports[index] ?? []);
-      return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report }, env) };
+      return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report }, runtime) };
     }),
   );
 }

@@ -1,10 +1,10 @@
 import { git } from '../../shared/git.ts';
 import { checksOf, definitionOf } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import type { Env } from '../../shared/project/paths.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Snapshot } from '../workspace/tree.ts';
 import type { Checkpoint, TreeChanges, Workspace } from '../workspace/workspace.ts';
+import type { Environments } from './environments.ts';
 import { type Job, type JobContext, type JobResult, planJobs, runJob } from './job.ts';
 import { Reaper } from './reaper.ts';
 
@@ -83,12 +83,12 @@ export class Round {
   }
 
   /** Runs the criteria on the tree of the latest scan. */
-  async *run(goal: Goal, criteria: Criterion[], env: Env): AsyncGenerator<Batch> {
+  async *run(goal: Goal, criteria: Criterion[], environments: Environments): AsyncGenerator<Batch> {
     const [runtime, workspace] = [this.#runtime, this.#workspace];
     const reaper = new Reaper();
-    const context = { runtime, workspace, goal, env, reaper, signal: this.#abort.signal };
+    const context = { runtime, workspace, goal, environments, reaper, signal: this.#abort.signal };
     const stages = stagesOf(planJobs(criteria));
-    const head = git(runtime.paths.root, env, ['rev-parse', 'HEAD']);
+    const head = git(runtime.paths.root, environments.of(goal), ['rev-parse', 'HEAD']);
     this.#criteria = criteria;
     this.#start = workspace.checkpoint();
     let results: JobResult[] = [];

@@ -26,6 +26,6 @@ export function goalHandlers(parts: Parts) {
     ...workHandlers(store),
     ...lifecycleHandlers({ runtime, store, workspace }),
     ...branchHandlers({ runtime, store, workspace, baselines, environments }),
-    ...reviewHandlers({ changes, store, workspace, baselines, environments, verifier }),
+    ...reviewHandlers({ runtime, changes, store, workspace, baselines, verifier }),
   };
 }

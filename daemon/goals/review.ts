@@ -3,11 +3,10 @@ import { requireMove } from '../../shared/goal/moves.ts';
 import { goalById, isLive, openManual } from '../../shared/goal/queries.ts';
 import { accept, markShown, recordComparison, reject, requireSeen, underReview } from '../../shared/goal/review.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import type { Environments } from '../checks/environments.ts';
 import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Changes } from '../runtime/changes.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
-import { redact } from '../secrets/secrets.ts';
+import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -18,12 +17,12 @@ interface Parts {
   store: Store;
   workspace: Workspace;
   baselines: GoalBaselines;
-  environments: Environments;
+  runtime: Runtime;
   verifier: Verifier;
 }
 
 export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.accept' | 'goal.reject'> {
-  const { changes, store, workspace, baselines, environments, verifier } = parts;
+  const { changes, store, workspace, baselines, runtime, verifier } = parts;
 
   /** The goal, with its findings brought up to date with the files. */
   async function withCurrentFindings(selector: Selector, call: Call, { show = false } = {}): Promise<Goal> {
@@ -50,7 +49,7 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
       const goal = await withCurrentFindings(selector, call, { show: call.actor.role === 'user' });
       if (!isLive(goal)) return { findings: [], diff: '', reason: null, claims: [] };
       const { findings, reason } = goal.weakening;
-      const diff = await redact(await baselines.diff(goal, workspace.snapshot, findings), environments.of(goal));
+      const diff = await runtime.secrets.mask(await baselines.diff(goal, workspace.snapshot, findings));
       return { findings, diff, reason, claims: openManual(goal).filter(({ claim }) => claim) };
     },
 

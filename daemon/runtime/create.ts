@@ -24,7 +24,7 @@ function readUserConfigOrDefaults(paths: Paths, log: Logger): UserConfig {
   }
 }
 
-export function createRuntime(given: Pick<Runtime, 'paths' | 'env' | 'clock' | 'log' | 'tracer'>): Runtime {
+export function createRuntime(given: Pick<Runtime, 'paths' | 'env' | 'clock' | 'log' | 'tracer' | 'secrets'>): Runtime {
   const { paths, env, clock, log, tracer } = given;
   // Listeners and timers outlive the request that set them off, so they must not carry on its trace.
   const bus = new EventEmitter<Events>().setMaxListeners(0);

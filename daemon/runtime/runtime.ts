@@ -31,6 +31,14 @@ export interface Events {
   tick: [];
 }
 
+/** Keeps secrets out of text. */
+export interface Masker {
+  /** From now on, the secret values of this environment are masked too. */
+  learn(env: Env): void;
+  /** For all text that comes from outside goald. Mask it before cutting it, since half a secret is not known. */
+  mask(text: string): Promise<string>;
+}
+
 /** What every part of the daemon may use. */
 export interface Runtime {
   paths: Paths;
@@ -38,6 +46,7 @@ export interface Runtime {
   clock: Clock;
   log: Logger;
   tracer: Tracer;
+  secrets: Masker;
   bus: EventEmitter<Events>;
   /** The actor for what goald does by itself. */
   self: Actor;

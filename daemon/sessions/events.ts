@@ -7,6 +7,7 @@ import { assignRole, deleteSession, endSession } from '../../shared/goal/workers
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Params } from '../../shared/rpc/methods.ts';
+import type { Environments } from '../checks/environments.ts';
 import type { Call } from '../runtime/handlers.ts';
 import { isWorkerCommand } from '../workspace/actions.ts';
 import { wasInterrupted } from './activity.ts';
@@ -16,6 +17,7 @@ import { Stop, type StopParts } from './stop.ts';
 import { callsAmong, endTools, startTool, type ToolParts } from './tools.ts';
 
 interface Parts extends StopParts, ToolParts {
+  environments: Environments;
   outbox: Outbox;
   /** Whether the host should ring its terminal, because no audio player works. */
   takeBell(): boolean;

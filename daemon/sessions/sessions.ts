@@ -33,7 +33,7 @@ export function startSessions(parts: Parts) {
   const meter = new Meter({ runtime, store, tracker });
   const events = new SessionEvents({ ...parts, actions, environments, outbox, tracker, meter });
   const handlers: Handlers<'session.event'> = { 'session.event': (params, call) => events.handle(params, call) };
-  const watchdog = startWatchdog({ runtime, store, actions, environments, verifier, runAhead, tracker, meter });
+  const watchdog = startWatchdog({ runtime, store, actions, verifier, runAhead, tracker, meter });
   runtime.bus.on('commit', (commit) => announce(outbox, commit));
   return { handlers, identify: identifier({ runtime, store, tracker }), outbox, tracker, meter, watchdog };
 }

@@ -1,10 +1,8 @@
 import { sessionById } from '../../shared/goal/queries.ts';
 import type { Goal, Session } from '../../shared/goal/schema.ts';
 import { formatDuration } from '../../shared/text.ts';
-import type { Environments } from '../checks/environments.ts';
 import { profileOf } from '../hosts/hosts.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { redact } from '../secrets/secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { Actions } from '../workspace/actions.ts';
 import type { Activity, StallCause } from './activity.ts';
@@ -17,7 +15,6 @@ export interface StallParts {
   runtime: Runtime;
   store: Store;
   actions: Actions;
-  environments: Environments;
   tracker: SessionTracker;
   meter: Meter;
 }
@@ -61,7 +58,7 @@ function wasStoppedUnreported({ host, pid, mid_turn }: Session, { transcript, la
 
 /** Calls the user if a worker is stuck at a permission prompt or has gone silent. */
 export async function watchWorker(parts: StallParts, goal: Goal, session: Session): Promise<void> {
-  const { runtime, store, environments, tracker, meter } = parts;
+  const { runtime, store, tracker, meter } = parts;
   const activity = tracker.activityOf(session.id);
   if (session.mid_turn && activity.stopsWaiting === 0) await meter.read(session.id);
   if (activity.phase.kind !== 'interrupted' && wasStoppedUnreported(session, activity)) {
@@ -75,7 +72,7 @@ export async function watchWorker(parts: StallParts, goal: Goal, session: Sessio
   const stall = stallOf(parts, goal, session);
   if (!stall) return;
   // A permission prompt may quote a command.
-  const said = await redact(stall.reason, environments.of(goal));
+  const said = await runtime.secrets.mask(stall.reason);
   await store.updateQuietly((change) => {
     const current = sessionById(change.state, session.id);
     if (current) tracker.callUser(change, current, stall.cause, said);

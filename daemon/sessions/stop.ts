@@ -8,9 +8,7 @@ import { holdText } from '../../shared/goal/wording.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import { clip, oneLine } from '../../shared/text.ts';
-import type { Environments } from '../checks/environments.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { redact } from '../secrets/secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { RunAhead } from '../verifier/run-ahead.ts';
 import type { Verifier } from '../verifier/verifier.ts';
@@ -24,7 +22,6 @@ export interface StopParts {
   runtime: Runtime;
   store: Store;
   actions: Actions;
-  environments: Environments;
   verifier: Verifier;
   runAhead: RunAhead;
   tracker: SessionTracker;
@@ -81,7 +78,7 @@ export class Stop {
 
   /** Asks whether the session is held, verifies once, and applies the verdict. Undefined if the hook has gone. */
   async #answer(): Promise<Answer | undefined> {
-    const { store, verifier, meter, environments } = this.#parts;
+    const { store, verifier, meter } = this.#parts;
     const { id, signal } = this.#hook;
     if (signal.aborted) return undefined;
     const goal = goalFor(store.state, id);
@@ -90,7 +87,7 @@ export class Stop {
     if (!goal) return undefined;
 
     await meter.read(id);
-    const said = clip(await redact(this.#event.last_message ?? '', environments.of(goal)), 2_000);
+    const said = clip(await this.#parts.runtime.secrets.mask(this.#event.last_message ?? ''), 2_000);
     const isHeld = (state: State) => goalFor(state, id)?.id === goal.id && !this.#whyNotHeld(state);
     const waiting = { goalId: goal.id, actor: this.#actor, deadline: this.#deadline(goal), signal, isHeld };
     const answer = await verifier.verify(waiting, (...verdict) => this.#apply(...verdict, said || undefined));

@@ -8,7 +8,6 @@ import { assignRole, endSession, type Identity, seeSession } from '../../shared/
 import { clip, oneLine, shortId } from '../../shared/text.ts';
 import type { Call } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { redact } from '../secrets/secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { Actions } from '../workspace/actions.ts';
 import { type Activity, newActivity, type StallCause, wasInterrupted } from './activity.ts';
@@ -87,7 +86,7 @@ export class SessionTracker {
   async endTurnOnError(who: Identity, detail: string, actor: Actor): Promise<void> {
     const { runtime, store, actions } = this.#parts;
     actions.endAll(who.id);
-    const said = await redact(detail, runtime.env);
+    const said = await runtime.secrets.mask(detail);
     await store.update(actor, (change) => {
       const session = seeSession(change, who, true);
       session.mid_turn = false;
