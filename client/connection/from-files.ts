@@ -40,8 +40,7 @@ export async function replyFromFiles(
   if (event.type !== 'stop') return {};
 
   const goal = goalFor(state, session);
-  const waits = event.waits.map(({ id }) => id);
-  if (!goal || whyNotHeld(goal, { session, exempt: event.exempt, waits, now })) {
+  if (!goal || whyNotHeld(goal, { session, exempt: event.exempt, waits: event.waits, now })) {
     return stored.problems.length > 0 ? { notice: troubles.join('\n') } : {};
   }
   const notice = [...troubles, 'The goal was not checked, and is not achieved.'].join('\n');

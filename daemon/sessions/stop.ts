@@ -100,14 +100,11 @@ export class Stop {
     return { ...this.#hook.actor, role: 'goald' } as const;
   }
 
-  get #waitIds(): string[] {
-    return this.#event.waits.map(({ id }) => id);
-  }
-
   #whyNotHeld(state: State): Exemption | undefined {
     const { id: session } = this.#hook;
     const now = this.#parts.runtime.clock.now();
-    return whyNotHeld(goalFor(state, session), { session, exempt: this.#event.exempt, waits: this.#waitIds, now });
+    const { exempt, waits } = this.#event;
+    return whyNotHeld(goalFor(state, session), { session, exempt, waits, now });
   }
 
   #deadline({ limits }: Goal): number {
@@ -118,7 +115,7 @@ export class Stop {
   #letGo(decision: Exemption): Promise<Answer> {
     return this.#parts.store.update(this.#actor, (change) => {
       const goal = goalFor(change.state, this.#hook.id);
-      if (goal && decision.kind === 'excuse') recordExcuse(change, goal, decision.why, this.#waitIds);
+      if (goal && decision.kind === 'excuse') recordExcuse(change, goal, decision.why);
       if (this.#event.exempt !== 'a subagent') storedSession(change, this.#hook).mid_turn = false;
       return { decision };
     });
@@ -139,7 +136,9 @@ export class Stop {
     const { id: session, activity } = this.#hook;
     // One failure was enough to answer. The other checks may not have run on this tree.
     if (freshness.current.size < checksOf(goal).length) runAhead.schedule();
-    const hold = holdText(goal, { ...freshness, reason: decision.reason, session, now: runtime.clock.now() });
+    const hasBackgroundCommand = this.#event.waits.some(({ kind }) => kind === 'command');
+    const now = runtime.clock.now();
+    const hold = holdText(goal, { ...freshness, reason: decision.reason, session, now, hasBackgroundCommand });
     activity.machinePrompts.push(hold.slice(0, PROMPT_CHARS));
     return { hold, notice: noticeOf(goal, decision) };
   }

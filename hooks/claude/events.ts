@@ -21,7 +21,7 @@ export interface ClaudePayload extends Payload, ToolCall {
   is_interrupt?: boolean;
   stop_hook_active?: boolean;
   last_assistant_message?: string;
-  background_tasks?: { id: string; status?: string }[];
+  background_tasks?: { id: string; type?: string; status?: string }[];
   session_crons?: { id: string; prompt?: string; next_fire_at?: number }[];
   error?: string;
   notification_type?: string;
@@ -34,6 +34,8 @@ const SOURCES = ['startup', 'resume', 'clear', 'compact', 'fork'] as const;
 const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 const PATH_CHARS = 4_096;
 const OVER = ['completed', 'failed', 'killed', 'stopped'];
+/** The background tasks that are other agents' work, which ends and then wakes the session. */
+const AGENT_TASKS = ['subagent', 'workflow', 'teammate', 'cloud session'];
 
 function toolOf({ tool_name: name = '', tool_use_id: id, tool_input: input }: ToolCall, chars = TEXT_CHARS): ToolInput {
   if (name === 'Bash' || name === 'Monitor') return { kind: 'shell', id, command: startOf(input?.command, chars) };
@@ -54,9 +56,10 @@ function turnsHooksOff(file: string, env: Env): boolean {
 function stopOf(payload: ClaudePayload, env: Env): SessionEventInput {
   const tasks = (payload.background_tasks ?? [])
     .filter(({ status = '' }) => !OVER.includes(status))
-    .map(({ id }) => ({ id }));
+    .map(({ id, type = '' }) => ({ id, kind: AGENT_TASKS.includes(type) ? 'subagent' : 'command' }) as const);
   const wakeUps = (payload.session_crons ?? []).map(({ id, prompt, next_fire_at }) => ({
     id,
+    kind: 'wake_up' as const,
     prompt: startOf(prompt, PROMPT_CHARS),
     until: next_fire_at ?? undefined,
   }));

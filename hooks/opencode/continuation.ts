@@ -23,7 +23,7 @@ async function askToStop(session: Session, agent: string, signal: AbortSignal): 
       type: 'stop',
       exempt: agent === 'plan' ? 'plan mode' : undefined,
       continued: session.wasHeld,
-      waits: [...session.subagents].map((id) => ({ id })),
+      waits: [...session.subagents].map((id) => ({ id, kind: 'subagent' })),
       last_message: startOf(session.lastText, 4_000),
       env: host.env,
     },

@@ -92,7 +92,7 @@ const allowanceSchema = z.object({
   score: z.string().default(''),
   failure: z.string().default(''),
   held: listOf(z.string()).describe('the sessions that shared the latest strike'),
-  excused: listOf(z.string()),
+  excused: listOf(z.string()).describe('not used; a stored goal keeps what it has'),
   snoozes: count,
   snoozed_ms: count,
   task_failures: count.describe('task failures since a task was last added or finished'),

@@ -21,8 +21,8 @@ export interface StopRequest {
   session: string | null;
   /** Plan mode, a subagent or an interrupt. */
   exempt?: string;
-  /** Ids of background work and scheduled wake-ups. */
-  waits?: string[];
+  /** What the session has left running or scheduled. */
+  waits?: { kind: 'subagent' | 'wake_up' | 'command' }[];
   now: number;
 }
 
@@ -33,7 +33,7 @@ export interface StopFacts extends StopRequest {
 
 export type HoldReason = 'unmet' | 'running' | 'claim' | 'weakened';
 
-/** Why a session may stop whatever the checks say. An `excuse` is recorded, since their number is limited. */
+/** Why a session may stop whatever the checks say. An `excuse` counts against the budget of stops. */
 export type Exemption = { kind: 'allow'; why: string } | { kind: 'excuse'; why: string };
 
 export type StopDecision =
@@ -127,11 +127,10 @@ export function whyNotHeld(goal: Goal | null | undefined, request: StopRequest):
   if (session !== null && !isWorker(goal, session)) return { kind: 'allow', why: 'this session is not a worker' };
   if (exempt) return { kind: 'allow', why: exempt };
   if (isSnoozed(goal, now)) return { kind: 'allow', why: 'the goal is snoozed' };
-  const { excused } = goal.allowance;
-  if (excused.length < goal.limits.stops && waits?.some((id) => !excused.includes(id))) {
-    return { kind: 'excuse', why: 'background work or a wake-up is pending' };
-  }
-  return undefined;
+  // A background command may be a server, which never ends and so never wakes the agent.
+  const pending = waits?.find(({ kind }) => kind !== 'command');
+  if (!pending || spentBudget(goal, now)) return undefined;
+  return { kind: 'excuse', why: `${pending.kind === 'subagent' ? 'a subagent' : 'a wake-up'} is pending` };
 }
 
 /** The second question: what the results and findings mean for a worker that is held to the goal. */

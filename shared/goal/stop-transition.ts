@@ -64,8 +64,8 @@ function finish(change: Change, goal: Goal, decision: Extract<StopDecision, { ki
 }
 
 /** Records a Stop that was allowed so that the agent could wait for something. */
-export function recordExcuse(change: Change, goal: Goal, why: string, waits: string[] = []): void {
-  goal.allowance.excused = [...new Set([...goal.allowance.excused, ...waits])];
+export function recordExcuse(change: Change, goal: Goal, why: string): void {
+  goal.usage.stops += 1;
   change.log(goal, 'waiting', `Stop allowed: ${why}`);
 }
 
@@ -80,7 +80,7 @@ export function applyStop(
   if (!goal) return decision;
   switch (decision.kind) {
     case 'excuse':
-      recordExcuse(change, goal, decision.why, facts.waits);
+      recordExcuse(change, goal, decision.why);
       break;
     case 'achieve':
       finish(change, goal, decision);

@@ -117,9 +117,14 @@ export interface Hold {
   now: number;
   current: ReadonlySet<string>;
   editedByOthers?: ReadonlySet<string>;
+  hasBackgroundCommand?: boolean;
 }
 
-export function holdText(goal: Goal, { reason, session, now, current, editedByOthers }: Hold): string {
+const SNOOZE_TO_WAIT =
+  'A background command is no reason to stop. If you are waiting for it, run: goalctl snooze 10m "why", and then stop.';
+
+export function holdText(goal: Goal, hold: Hold): string {
+  const { reason, session, now, current, editedByOthers, hasBackgroundCommand } = hold;
   const unmet = goal.criteria.filter((criterion) => criterion.status !== 'met');
   const isUnproven = ({ result }: Criterion) => result?.kind !== 'met' || !current.has(result.run);
   const open =
@@ -135,6 +140,7 @@ export function holdText(goal: Goal, { reason, session, now, current, editedByOt
     rejection(goal),
     tried(goal, 700),
     next(goal, session),
+    hasBackgroundCommand && SNOOZE_TO_WAIT,
     `Used ${usageLine(goal, now)}. ${CALL_A_HUMAN}`,
     AUTOMATIC,
   );

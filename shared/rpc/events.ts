@@ -17,6 +17,10 @@ const tool = z.discriminatedUnion('kind', [
 
 const wait = z.object({
   id: z.string(),
+  kind: z
+    .enum(['subagent', 'wake_up', 'command'])
+    .default('subagent')
+    .describe('a background command may never end, so it does not let the agent stop'),
   until: z.number().optional().describe('when a wake-up is due, in epoch milliseconds'),
   prompt: z.string().optional().describe('the start of the prompt that it will send'),
 });

@@ -64,17 +64,17 @@ describe("Claude Code's payloads", () => {
 describe('Stop', () => {
   test.each([
     ['plan mode', { permission_mode: 'plan' }],
-    ['a running background task', { background_tasks: [{ id: 'b1', status: 'running' }] }],
+    ['a running subagent', { background_tasks: [{ id: 'b1', type: 'subagent', status: 'running' }] }],
     ['a wake-up', { session_crons: [{ id: 'w1', prompt: 'Look at CI', next_fire_at: null }] }],
   ])('is allowed for %s', async (_name, payload) => {
     const { project, agent } = await atWork();
     expect((await agent.stop(payload)).hold).toBeUndefined();
-    expect(await project.goal()).toMatchObject({ status: 'active', usage: { stops: 0 } });
+    expect(await project.goal()).toMatchObject({ status: 'active', allowance: { idle: 0 } });
   });
 
   test('is held when the background task has finished', async () => {
     const { agent } = await atWork();
-    const { hold } = await agent.stop({ background_tasks: [{ id: 'b1', status: 'completed' }] });
+    const { hold } = await agent.stop({ background_tasks: [{ id: 'b1', type: 'subagent', status: 'completed' }] });
     expect(hold).toContain('Goal not achieved');
   });
 

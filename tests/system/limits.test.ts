@@ -205,15 +205,27 @@ describe('budgets', () => {
 
 describe('waiting is not quitting', () => {
   test.each([
-    ['background work', { background_tasks: [{ id: 'dev', type: 'shell', status: 'running' }] }],
+    ['a subagent', { background_tasks: [{ id: 'a1', type: 'subagent', status: 'running' }] }],
     ['a wake-up', { session_crons: [{ id: 'cron', prompt: 'look again' }] }],
-  ])('%s excuses one Stop, with no strike', async (_name, payload) => {
+  ])('%s lets the agent stop every time, with no strike, until the stops are spent', async (_name, payload) => {
+    const project = await openProject();
+    await project.set('x', '--check', './check.sh', '--max-stops', '6');
+    const agent = await project.worker();
+    for (let stops = 0; stops < 6; stops++) expect((await agent.stop(payload)).hold).toBeUndefined();
+    expect(await project.goal()).toMatchObject({ status: 'active', usage: { stops: 6 }, allowance: { idle: 0 } });
+    expect((await agent.stop(payload)).notice).toContain('The budget of 6 stops is spent');
+    expect(await project.goal()).toMatchObject({ status: 'blocked', blocked_kind: 'budget' });
+  });
+
+  test.each(['shell', 'monitor'])('a background %s is no reason to stop, and the hold says to snooze', async (type) => {
     const project = await openProject();
     await project.set();
     const agent = await project.worker();
-    expect((await agent.stop(payload)).hold).toBeUndefined();
-    expect(await project.goal()).toMatchObject({ status: 'active', usage: { stops: 0 }, allowance: { idle: 0 } });
-    expect((await agent.stop(payload)).hold).toBeDefined();
+    const server = { background_tasks: [{ id: 'dev', type, status: 'running', command: 'npm run dev' }] };
+    expect((await agent.stop()).hold).not.toContain('snooze');
+    expect((await agent.stop(server)).hold).toContain('goalctl snooze');
+    await agent.ctl('snooze', '10m', 'the build');
+    expect((await agent.stop(server)).hold).toBeUndefined();
   });
 
   test.each([{ permission_mode: 'plan' }, { agent_id: 'sub' }])('%o is never held', async (payload) => {

@@ -213,7 +213,7 @@ describe('the watchdog calls the user, once for each cause', () => {
 
   test('a dev server that never ends cannot park the goal', async () => {
     const { project, agent } = await working();
-    await agent.stop({ background_tasks: [{ id: 'dev', status: 'running' }] });
+    await agent.stop({ background_tasks: [{ id: 'a1', type: 'subagent', status: 'running' }] });
     await project.pass(11 * MINUTE);
     expect(calls(project)).toHaveLength(1);
   });
@@ -261,7 +261,7 @@ describe('the watchdog calls the user, once for each cause', () => {
 
   test('a headless run that ends while it waits for background work', async () => {
     const { project, agent } = await working();
-    await agent.stop({ background_tasks: [{ id: 'dev', status: 'running' }] });
+    await agent.stop({ background_tasks: [{ id: 'a1', type: 'subagent', status: 'running' }] });
     await agent.end('other');
     expect(calls(project)).toEqual([expect.stringContaining('session ended')]);
   });
