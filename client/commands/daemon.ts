@@ -10,9 +10,10 @@ const SOUNDS = ['achieved', 'blocked', 'met', 'regressed'] as const;
 const STOP_WAIT_MS = 15_000;
 
 export const silence: Run = async ({ connection }) => {
-  const { alarm } = await readStatus(connection);
+  const { alarm, alarms } = await readStatus(connection);
   const silenced = !!alarm && (await call(connection, 'alarm.cancel', {}));
-  return { text: alarm ? `Silenced. ${whyItRang(alarm)}` : 'No alarm is sounding.', json: { silenced, alarm } };
+  const text = alarm ? `Silenced. ${alarms.map(whyItRang).join('\n')}` : 'No alarm is sounding.';
+  return { text, json: { silenced, alarm, alarms } };
 };
 
 export const testAlarm: Run = async ({ connection, args: [name = 'achieved'] }) => {

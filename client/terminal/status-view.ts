@@ -113,13 +113,18 @@ async function draftText(draft: Draft, { program }: View): Promise<string> {
 }
 
 export async function statusText(status: Status, view: View): Promise<string> {
-  const { goal, draft, alarm, daemon, stop, problems, session_goals } = status;
+  const { goal, draft, alarms, daemon, stop, problems, session_goals } = status;
   const { paint, program } = view;
   const noGoal = `No active goal. Set one with \`${program} set "STATEMENT" --check "COMMAND"\`.`;
-  const alarmReason = !alarm || goal?.blockers.includes(alarm.reason) ? '' : `: ${clip(oneLine(alarm.reason), 200)}`;
+  const alarmLines = alarms.map(({ kind, reason, goal_id, statement }) => {
+    const isOwn = goal_id === goal?.id;
+    const subject = isOwn ? '' : ` for "${clip(oneLine(statement), 60)}"`;
+    const why = isOwn && goal.blockers.includes(reason) ? '' : `: ${clip(oneLine(reason), 200)}`;
+    return paint('yellow', `Alarm (${kind})${subject}${why}. \`${program} silence\` ends it.`);
+  });
   const footer = [
     goal?.status === 'active' && `A Stop now: ${STOP_ANSWER[stop.answer]} (${oneLine(stop.why)}).`,
-    alarm && paint('yellow', `Alarm (${alarm.kind})${alarmReason}. \`${program} silence\` ends it.`),
+    ...alarmLines,
     isLive(goal) && !daemon.running && paint('dim', 'The daemon is not running; these are its last results.'),
     ...problems.map((problem) => paint('yellow', plain(problem))),
     nextStep(status, program),

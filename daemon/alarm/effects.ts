@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
+import { alarmsSince, byUrgency } from '../../shared/goal/alarms.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { readUserConfig } from '../../shared/project/config.ts';
@@ -51,7 +52,7 @@ export class AlarmEffects {
       onFlagRemoved: () => void store.updateQuietly(silence, { ...runtime.self, via: 'flag file' }),
     });
     bus.on('commit', (commit) => this.#follow(commit));
-    const { alarm } = store.state;
+    const [alarm] = byUrgency(store.state.alarms);
     if (alarm) this.#cancelResume = clock.after(RESUME_AFTER_MS, () => this.#ring(alarm.kind));
   }
 
@@ -61,7 +62,7 @@ export class AlarmEffects {
 
   /** True once for each alarm that no player is known to have sounded. */
   takeBell(): boolean {
-    const isDue = this.#isBellDue && !!this.#store.state.alarm;
+    const isDue = this.#isBellDue && this.#store.state.alarms.length > 0;
     this.#isBellDue = false;
     return isDue;
   }
@@ -120,13 +121,12 @@ export class AlarmEffects {
   }
 
   #follow({ before, state, entries }: Commit): void {
-    const { alarm } = state;
-    if (alarm !== before.alarm) {
+    const [alarm] = byUrgency(state.alarms);
+    if (alarm !== byUrgency(before.alarms)[0] || alarmsSince(before, state).length > 0) {
       this.#cancelResume?.();
       if (alarm) this.#ring(alarm.kind);
       else this.#alarm.silence();
     }
-    // From the entries, since two goals can end in one commit and the state has room for one alarm.
     for (const { action, note, goal_id } of entries) {
       if (action !== 'achieved' && action !== 'blocked' && action !== 'stalled') continue;
       const statement = state.goals.find(({ id }) => id === goal_id)?.statement ?? '';

@@ -19,7 +19,7 @@ export const alarmHandlers = ({
 
   'alarm.play': ({ kind }) => alarm.play(kind),
 
-  'alarm.cancel': async (_params, { actor }) => (await store.update(actor, silence, { evenUnsaved: true })) !== null,
+  'alarm.cancel': async (_params, { actor }) => (await store.update(actor, silence, { evenUnsaved: true })).length > 0,
 
   async 'alarm.probe'({ notify }) {
     const test = { kind: 'test', statement: 'This is a test of your goald notices.', reason: '' };

@@ -146,7 +146,7 @@ export class SessionEvents {
     const goal = goalFor(store.state, id);
     const isHintDue = goal?.status === 'blocked' && !goal.allowance.unblock_hinted;
     activity.reported.clear();
-    if (!store.state.alarm && !isHintDue) return [];
+    if (store.state.alarms.length === 0 && !isHintDue) return [];
     const user = { ...actor, role: 'user', identified: 'a message typed in the host' } as const;
     const silenced = store.update(
       user,
@@ -157,9 +157,9 @@ export class SessionEvents {
       },
       { evenUnsaved: true },
     );
-    const alarm = await silenced.catch(() => null);
+    const alarms = await silenced.catch(() => []);
     const hint = 'The goal stays blocked until you type /goal unblock.';
-    return [...(alarm ? [whyItRang(alarm)] : []), ...(isHintDue ? [hint] : [])];
+    return [...alarms.map(whyItRang), ...(isHintDue ? [hint] : [])];
   }
 
   async #onStop(hook: HookCall, event: EventOf<'stop'>): Promise<SessionReply> {

@@ -1,3 +1,4 @@
+import { alarmsSince } from '../../shared/goal/alarms.ts';
 import type { Change } from '../../shared/goal/change.ts';
 import { checksOf, goalFor, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
@@ -54,7 +55,7 @@ export class Stop {
   async reply(): Promise<SessionReply> {
     const { runtime, store, tracker } = this.#parts;
     const { activity, id, signal } = this.#hook;
-    const { alarm: alarmBefore } = store.state;
+    const stateBefore = store.state;
     const { promptCount } = activity;
     const endWatch = watchForEscape(signal);
     let wasEscape = false;
@@ -72,8 +73,9 @@ export class Stop {
     const { decision, freshness } = answer;
     if (decision.kind === 'hold' && freshness) return this.#hold(goal, decision, freshness);
     this.#afterRelease(goal, decision);
-    const { alarm } = store.state;
-    return { notice: alarm && alarm !== alarmBefore ? whyItRang(alarm) : noticeOf(goal, decision) };
+    const heldFor = goalFor(stateBefore, id)?.id;
+    const alarm = alarmsSince(stateBefore, store.state).find(({ goal_id }) => goal_id === heldFor);
+    return { notice: alarm ? whyItRang(alarm) : noticeOf(goal, decision) };
   }
 
   /** Asks whether the session is held, verifies once, and applies the verdict. Undefined if the hook has gone. */

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { badInput } from '../../shared/errors.ts';
 import { type Actor, applyTransition, type Change } from '../../shared/goal/change.ts';
-import { reportStall } from '../../shared/goal/lifecycle.ts';
+import { reportStall, silence } from '../../shared/goal/lifecycle.ts';
 import { goalFor, isWorker, needsDaemon, sessionById } from '../../shared/goal/queries.ts';
-import type { Session, State } from '../../shared/goal/schema.ts';
+import type { Alarm, Session } from '../../shared/goal/schema.ts';
 import { assignRole, endSession, type Identity, seeSession } from '../../shared/goal/workers.ts';
 import { clip, oneLine, shortId } from '../../shared/text.ts';
 import type { Call } from '../runtime/handlers.ts';
@@ -132,13 +132,8 @@ export class SessionTracker {
     if (activity.transcript) activity.transcript.endsInInterrupt = false;
     // A retry after an API error may only fail again. Any other stall is over, and the next one is reported anew.
     for (const cause of activity.reported) if (cause !== 'api_error') activity.reported.delete(cause);
-    const isAboutSession = ({ alarm }: State) => alarm?.session === id;
-    if (!isAboutSession(store.state) || activity.reported.has('api_error')) return;
-    const endAlarm = (change: Change) => {
-      if (!isAboutSession(change.state)) return;
-      change.state.alarm = null;
-      change.log(undefined, 'silenced', 'The session works again');
-    };
-    void store.updateQuietly(endAlarm, actor);
+    const isAboutSession = ({ session }: Alarm) => session === id;
+    if (!store.state.alarms.some(isAboutSession) || activity.reported.has('api_error')) return;
+    void store.updateQuietly((change) => silence(change, isAboutSession, 'The session works again'), actor);
   }
 }

@@ -7,9 +7,9 @@ export function migrateState(stored: unknown): State {
   for (const goal of state.goals) {
     goal.rejected_criterion ??= goal.criteria.find(({ id }) => goal.rejection?.startsWith(`${id}:`))?.id ?? null;
   }
-  const { alarm } = state;
-  const stalled =
-    alarm?.kind === 'stalled' && state.sessions.find(({ id }) => alarm.reason.endsWith(`${shortId(id)})`));
-  if (alarm && stalled) alarm.session ??= stalled.id;
+  for (const alarm of state.alarms.filter(({ kind }) => kind === 'stalled')) {
+    const stalled = state.sessions.find(({ id }) => alarm.reason.endsWith(`${shortId(id)})`));
+    if (stalled) alarm.session ??= stalled.id;
+  }
   return state;
 }

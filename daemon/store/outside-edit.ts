@@ -1,3 +1,4 @@
+import { addAlarm } from '../../shared/goal/alarms.ts';
 import type { Change } from '../../shared/goal/change.ts';
 import { goalOfScope } from '../../shared/goal/queries.ts';
 import { type Context, reconcile } from '../../shared/project/context-file.ts';
@@ -27,6 +28,6 @@ export function reportLoss(change: Change, cause: string): void {
   const next = draft ? '`goalctl approve` restores it from the context file' : '`goalctl history` shows what it was';
   const reason = `${cause} The goal is no longer enforced: ${next}.`;
   const statement = draft?.statement ?? 'The goal cannot be read';
-  change.state.alarm = { kind: 'stalled', reason, statement, goal_id: draft?.id ?? '', at: change.at };
+  addAlarm(change.state, { kind: 'stalled', reason, statement, goal_id: draft?.id ?? '', at: change.at });
   change.log(undefined, 'warning', reason);
 }

@@ -14,11 +14,13 @@ import { Session } from './session.ts';
  */
 async function showAlarms(host: Host, session: HostSession, signal: AbortSignal): Promise<void> {
   const connect = () => connectionOf(session, 'hook');
-  let shownAt: string | undefined;
+  let shown = new Map<string, string>();
   for await (const status of watchStatus(connect, signal)) {
-    if (!status?.alarm || status.alarm.at === shownAt) continue;
-    shownAt = status.alarm.at;
-    await toast(host, whyItRang(status.alarm));
+    const texts = new Map(status?.alarms.map((alarm) => [JSON.stringify(alarm), whyItRang(alarm)]));
+    const news = [...texts].flatMap(([key, text]) => (shown.has(key) ? [] : [text]));
+    shown = texts;
+    if (news.length === 0) continue;
+    await toast(host, news.join('\n'));
     if (await call(connect(), 'alarm.bell', {}, { start: false }).catch(() => false)) host.write(BELL);
   }
 }

@@ -46,11 +46,12 @@ function progress(goal: Goal, { checking }: Status, session: string, paint: Pain
 /** Empty unless something is under way or waits for the user. */
 function widgetLines(status: Status | undefined, session: string, paint: Paint): string[] {
   if (!status) return [];
-  const { goal, draft, alarm } = status;
+  const { goal, draft, alarms } = status;
+  const alarm = alarms.find(({ goal_id }) => goal_id === goal?.id);
   const waiting = draft ? [paint('yellow', `A draft awaits \`/goal approve\`: ${oneLine(draft.statement)}`)] : [];
-  if (!goal || !(isLive(goal) || alarm?.goal_id === goal.id)) return waiting;
+  if (!goal || !(isLive(goal) || alarm)) return waiting;
   const isStandingBy = goal.status === 'active' && !isWorker(goal, session);
-  const calling = alarm?.goal_id === goal.id ? alarm.reason : goal.blockers.join('; ');
+  const calling = alarm?.reason ?? goal.blockers.join('; ');
   const advice = isStandingBy ? '`/goal start` puts this session to work on it.' : nextStep(status, '/goal');
   return [
     headline(goal, paint),
@@ -82,8 +83,12 @@ async function follow(link: Link, ctx: Context): Promise<void> {
     }
     shown = lines.join('\n');
     // An alarm may start while the agent is idle, when no reply could bring the bell.
-    if (mode !== 'tui' || !status?.alarm || status.alarm.at === alarmAt) continue;
-    alarmAt = status.alarm.at;
+    const newest = status?.alarms
+      .map(({ at }) => at)
+      .sort()
+      .at(-1);
+    if (mode !== 'tui' || !newest || newest === alarmAt) continue;
+    alarmAt = newest;
     const isDue = await call(connect(), 'alarm.bell', {}, { start: false }).catch(() => false);
     if (isDue && !link.closed.aborted) link.ring(ctx);
   }

@@ -1,5 +1,6 @@
 import { badInput, refused } from '../errors.ts';
 import { formatDuration } from '../text.ts';
+import { addAlarm, byUrgency } from './alarms.ts';
 import { actorName, type Change } from './change.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
@@ -9,14 +10,14 @@ import { type Alarm, type BlockedKind, type Goal, type GoalStatus, goalSchema } 
 type Ending = NonNullable<Goal['ending']>;
 
 function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reason: string, session?: string): void {
-  change.state.alarm = {
+  addAlarm(change.state, {
     kind,
     reason,
     statement: goal.statement,
     goal_id: goal.id,
     at: change.at,
     ...(session && { session }),
-  };
+  });
 }
 
 /** Calls the user to a goal that stays active. `session`: the worker whose return to work ends the alarm. */
@@ -25,8 +26,8 @@ export function reportStall(change: Change, goal: Goal, reason: string, session?
   change.log(goal, 'stalled', reason);
 }
 
-function dropAlarmOf(change: Change, goal: Goal): void {
-  if (change.state.alarm?.goal_id === goal.id) change.state.alarm = null;
+function dropAlarms({ state }: Change, isDropped: (alarm: Alarm) => boolean): void {
+  if (state.alarms.some(isDropped)) state.alarms = state.alarms.filter((alarm) => !isDropped(alarm));
 }
 
 function moveTo(change: Change, goal: Goal, status: GoalStatus): void {
@@ -36,7 +37,7 @@ function moveTo(change: Change, goal: Goal, status: GoalStatus): void {
   goal.blockers = [];
   goal.blocked_kind = null;
   goal.snooze = null;
-  dropAlarmOf(change, goal);
+  dropAlarms(change, ({ goal_id }) => goal_id === goal.id);
 }
 
 export function pause(change: Change, goal: Goal, reason = 'Paused by the user'): void {
@@ -85,7 +86,7 @@ export function abandon(change: Change, goal: Goal, reason: string): void {
 export function archive(change: Change, goal: Goal, action: 'cleared' | 'replaced', note: string): void {
   goal.usage = usageOf(goal, change.now);
   goal.active_since = null;
-  dropAlarmOf(change, goal);
+  dropAlarms(change, ({ goal_id }) => goal_id === goal.id);
   change.log(goal, action, note);
   delete change.state.toolchains[goal.id];
   change.state.goals = change.state.goals.filter(({ id }) => id !== goal.id);
@@ -106,11 +107,10 @@ export function snooze(change: Change, goal: Goal, ms: number, reason: string): 
   change.log(goal, 'snoozed', `${formatDuration(ms)}: ${reason}`);
 }
 
-/** Returns the alarm that was sounding, so that whoever silenced it can be told why it rang. */
-export function silence(change: Change): Alarm | null {
-  const { alarm } = change.state;
-  if (!alarm) return null;
-  change.state.alarm = null;
-  change.log(undefined, 'silenced', `${alarm.kind}: ${alarm.reason}`);
-  return { ...alarm };
+/** Ends the alarms that `isEnded` picks, or all. Returns them, so that whoever silenced them can be told why they rang. */
+export function silence(change: Change, isEnded: (alarm: Alarm) => boolean = () => true, note?: string): Alarm[] {
+  const ended = byUrgency(change.state.alarms.filter(isEnded)).map((alarm) => ({ ...alarm }));
+  dropAlarms(change, isEnded);
+  for (const { kind, reason } of ended) change.log(undefined, 'silenced', note ?? `${kind}: ${reason}`);
+  return ended;
 }

@@ -66,8 +66,8 @@ export const anyMidTurn = (state: State, goal: Goal): boolean =>
   liveWorkers(state, goal).some((session) => session.mid_turn);
 
 /** Whether hooks have anything to tell the daemon. */
-export const needsDaemon = ({ goals, alarm, draft }: State): boolean =>
-  goals.some(isLive) || alarm !== null || draft?.source === 'agent';
+export const needsDaemon = ({ goals, alarms, draft }: State): boolean =>
+  goals.some(isLive) || alarms.length > 0 || draft?.source === 'agent';
 
 export const isSnoozed = (goal: Goal, now: number): boolean => !!goal.snooze && Date.parse(goal.snooze.until) > now;
 

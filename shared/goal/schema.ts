@@ -192,7 +192,7 @@ export const stateSchema = z.object({
   goals: listOf(goalSchema),
   draft: orNull(draftSchema),
   sessions: listOf(sessionSchema),
-  alarm: orNull(alarmSchema),
+  alarms: listOf(alarmSchema),
   /** PATH and toolchain variables of each goal's approver, by goal id. */
   toolchains: z.record(z.string(), z.record(z.string(), z.string())).default({}),
   goals_set: count,

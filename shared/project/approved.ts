@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { badInput, codeOf } from '../errors.ts';
 import type { Entry } from '../goal/change.ts';
 import { SCHEMA_VERSION } from '../goal/limits.ts';
-import type { State } from '../goal/schema.ts';
+import type { Alarm, State } from '../goal/schema.ts';
 import type { Paths } from './paths.ts';
 
 /** One line of history.jsonl. `seq` counts up from 1 within a project. */
@@ -25,7 +25,7 @@ export const emptyState = (): State => ({
   goals: [],
   draft: null,
   sessions: [],
-  alarm: null,
+  alarms: [],
   toolchains: {},
   goals_set: 0,
 });
@@ -50,5 +50,7 @@ export function readApproved(paths: Pick<Paths, 'approved'>): Approved | undefin
     throw badInput(`${paths.approved} was written by a later goald. Upgrade goald to open it.`);
   }
   if (!Array.isArray(approved?.state?.goals)) throw new SyntaxError(`${paths.approved} holds no state`);
-  return approved;
+  // Version 0.1.0 kept one alarm.
+  const { alarm, ...state } = approved.state as State & { alarm?: Alarm | null };
+  return { ...approved, state: { ...state, alarms: state.alarms ?? (alarm ? [alarm] : []) } };
 }

@@ -64,7 +64,8 @@ const waitMs = z.number().min(0).max(MAX.durationMs);
 const statusSchema = z.object({
   goal: goalSchema.nullable(),
   draft: draftSchema.nullable(),
-  alarm: alarmSchema.nullable(),
+  alarm: alarmSchema.nullable().describe('the most pressing of the alarms'),
+  alarms: z.array(alarmSchema).describe('every alarm that is sounding, the most pressing first'),
   daemon: z.object({ running: z.boolean(), pid: z.number().nullable(), socket: z.string() }),
   root: z.string(),
   session_goals: z.array(goalSchema),
@@ -382,7 +383,7 @@ export const methods = {
     result: z.boolean().describe('false if no player worked'),
   }),
   'alarm.cancel': method({
-    summary: 'Silences the alarm.',
+    summary: 'Silences every alarm.',
     access: 'user',
     verb: 'silence',
     params: {},

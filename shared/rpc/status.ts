@@ -1,3 +1,4 @@
+import { byUrgency } from '../goal/alarms.ts';
 import { goalFor, goalOfScope, isWorker, roleOf, sessionById } from '../goal/queries.ts';
 import type { Goal, State } from '../goal/schema.ts';
 import { type Freshness, type HoldReason, judgeGoal, lastKnownResults, whyNotHeld } from '../goal/stop-decision.ts';
@@ -56,10 +57,12 @@ export function statusOf(state: State, { paths, pid, session, freshness, now, ..
     const task = own?.tasks.find(({ owner, status }) => owner === each.id && status === 'in_progress');
     return [{ ...each, role: own?.session ? 'own goal' : role, task: task?.id ?? null }];
   });
+  const alarms = byUrgency(state.alarms);
   return {
     goal: goal ?? null,
     draft: state.draft,
-    alarm: state.alarm,
+    alarm: alarms[0] ?? null,
+    alarms,
     daemon: { running: pid !== undefined, pid: pid ?? null, socket: paths.socket },
     root: paths.root,
     session_goals: state.goals.filter((other) => other.session && other !== goal),
