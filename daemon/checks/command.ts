@@ -12,7 +12,7 @@ import { Output } from './output.ts';
 import type { Reaper } from './reaper.ts';
 
 /** A command that failed and one that never gave an answer are different facts. */
-export type CommandEnd = { kind: 'exited'; code: number } | { kind: 'no_answer'; why: string };
+export type CommandEnd = { kind: 'exited'; code: number } | { kind: 'no_answer'; why: string; missingProgram?: string };
 
 export interface CommandOptions {
   cwd: string;
@@ -74,8 +74,9 @@ async function runProgram(argv: string[], options: CommandOptions, output: Outpu
   }
   if (end.kind === 'exited') return end;
   if (end.kind === 'not_started') {
-    const why = end.errorCode === 'ENOENT' ? 'was not found' : `cannot be run (${end.errorCode})`;
-    return noAnswer(existsSync(cwd) ? `${program} ${why}` : `the folder ${cwd} does not exist`);
+    if (!existsSync(cwd)) return noAnswer(`the folder ${cwd} does not exist`);
+    if (end.errorCode !== 'ENOENT') return noAnswer(`${program} cannot be run (${end.errorCode})`);
+    return { kind: 'no_answer', why: `${program} was not found`, missingProgram: program };
   }
   // A crash is the code's own failure. Being killed from outside says nothing about the code.
   if (CRASHES.test(end.signal)) return { kind: 'exited', code: 128 + constants.signals[end.signal] };

@@ -5,6 +5,7 @@ import type { Figures, Report, UnreadableReport } from '../../shared/reports/rep
 import {
   environmentFailure,
   failureSignature,
+  missingIn,
   readTestCounts,
   tellingLines,
 } from '../../shared/reports/runner-output.ts';
@@ -14,7 +15,7 @@ import type { CommandEnd } from './command.ts';
 /** The part of a result that follows from a run's output alone. */
 export type Outcome = Pick<
   CheckResult,
-  'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment' | 'signature'
+  'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment' | 'missing' | 'signature'
 >;
 
 /** All that a run, or a look at a report, brought back. */
@@ -80,6 +81,8 @@ export function judge(criterion: Criterion, output: RunOutput): Outcome {
   const listed = report?.kind === 'tests' ? report.failures : report?.kind === 'lint' ? report.problems : [];
   const excerpt = listed.length > 0 ? clip(listed.join('\n'), FAILURE_BYTES) : tellingLines(redacted, FAILURE_BYTES);
   const environment = exit_code === 0 ? undefined : environmentFailure(redacted);
+  const program = end?.kind === 'no_answer' ? end.missingProgram : undefined;
+  const missing = program ? ({ kind: 'program', name: program } as const) : end && missingIn(redacted);
   const signature = shortHash(failureSignature(redacted.slice(-SIGNED_CHARS)));
   return {
     kind,
@@ -89,5 +92,6 @@ export function judge(criterion: Criterion, output: RunOutput): Outcome {
     excerpt,
     signature,
     environment: environment ? clip(environment, 300) : null,
+    ...(missing && { missing }),
   };
 }

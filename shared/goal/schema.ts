@@ -17,6 +17,10 @@ export const resultSchema = z.object({
   figures: figuresSchema,
   excerpt: z.string(),
   environment: z.string().nullable().describe('the line that points at a network, permission or program failure'),
+  missing: z
+    .object({ kind: z.enum(['program', 'package']), name: z.string() })
+    .optional()
+    .describe('the program that was not found, or the package or module that could not be loaded'),
   signature: z.string().describe('names the output, less its times and addresses'),
   log: z.string().nullable(),
   run: z.string(),

@@ -67,6 +67,15 @@ describe('FR-004: a criterion is met when all that it has hold', () => {
     expect((await resultOf(project, criterion)).kind).toBe(kind);
   });
 
+  test.each([
+    ['./bin/tool', { kind: 'program', name: './bin/tool' }],
+    ['sh -c no-such-tool', { kind: 'program', name: 'no-such-tool' }],
+    [`node -e "require('left-out')"`, { kind: 'package', name: 'left-out' }],
+    ['false', undefined],
+  ])('the result of %s says what was missing', async (verify_command, missing) => {
+    expect((await resultOf(await openProject(), { verify_command })).missing).toEqual(missing);
+  });
+
   test('a command that several criteria share runs once, where it was set', async () => {
     const project = await openProject({
       files: { 'pkg/check.sh': SAMPLE['check.sh'] as string, 'pkg/app.txt': 'broken' },
