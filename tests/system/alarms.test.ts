@@ -27,11 +27,9 @@ test("one session's stall neither overwrites nor clears another goal's alarm", a
 test('two workers of one goal have an alarm each, and whoever silences them is told of both', async () => {
   const project = await openProject();
   await project.set();
-  for (const id of ['one', 'two']) {
-    const worker = await project.worker(id);
-    await project.ctl('start', '--session', id);
-    await worker.hook('StopFailure', RATE_LIMIT);
-  }
+  const workers = [await project.worker('one'), await project.worker('two')];
+  await project.ctl('start', '--session', 'two');
+  for (const worker of workers) await worker.hook('StopFailure', RATE_LIMIT);
   expect(kinds(await project.status())).toEqual(['two', 'one']);
   expect((await project.ctl('silence')).out).toMatch(/claude two[\s\S]*claude one/);
   expect(await project.status()).toMatchObject({ alarm: null, alarms: [] });
