@@ -4,6 +4,7 @@ import { join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { copyGrammars } from './grammars.mjs';
 import { licencesOf } from './licences.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -17,6 +18,9 @@ const PROGRAMS = { goald: 'daemon/goald.ts', goalctl: 'client/goalctl.ts', 'goal
 const PLUGINS = Object.fromEntries(
   globSync('hooks/*/plugin.ts', { cwd: root }).map((source) => [`${source.split('/')[1]}-plugin`, source]),
 );
+
+/** Programs that only the daemon starts. */
+const WORKERS = { 'integrity-worker': 'daemon/integrity/worker/main.ts' };
 
 const bundles = new Map();
 
@@ -58,7 +62,8 @@ function bundle(name, source) {
     target: 'node20.19',
     format: 'cjs',
     mainFields: ['module', 'main'],
-    supported: { 'dynamic-import': false },
+    // tree-sitter imports node:module in order to define its own `require`, so that import() has to stay one.
+    supported: { 'dynamic-import': name in WORKERS },
     // Libraries use import.meta.url only for createRequire, which also takes a path.
     define: { __BUILD__: JSON.stringify(buildId), __PROGRAMS__: '__dirname', 'import.meta.url': '__filename' },
     banner: name in PROGRAMS ? { js: '#!/usr/bin/env node' } : {},
@@ -89,9 +94,9 @@ const buildPage = () =>
 
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
-for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS })) bundle(name, source);
+for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS })) bundle(name, source);
 const inputsOf = ({ metafile }, folder) => Object.keys(metafile.inputs).map((path) => resolve(folder, path));
-const inputs = inputsOf(await buildPage(), pageFolder);
+const inputs = [...copyGrammars(root, outdir), ...inputsOf(await buildPage(), pageFolder)];
 // The map grows while it is walked, as each bundle finds the lazy ones that it needs.
 for (const building of bundles.values()) inputs.push(...inputsOf(await building, root));
 writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(inputs));

@@ -21,7 +21,9 @@ export const review: Run = async ({ connection, session, paint, program }) => {
   const { findings, diff, reason, claims } = found;
   const tests = [
     paint('bold', 'Changed tests and checks (tests)'),
-    ...findings.map(({ path, detail }) => `  ${oneLine(path)}: ${oneLine(detail)}`),
+    ...findings.map(
+      ({ path, detail, line }) => `  ${oneLine(path)}: ${oneLine(detail)}${line ? ` (line ${line})` : ''}`,
+    ),
     `  The agent's reason: ${reason ? oneLine(reason) : 'none given'}`,
     ...(diff ? ['', paintDiff(diff.trimEnd(), paint)] : []),
   ];

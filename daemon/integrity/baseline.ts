@@ -1,12 +1,13 @@
 import { globMatcher } from '../../shared/glob.ts';
 import { Pace } from '../../shared/pace.ts';
 import { changesSince, contentOf } from './changes.ts';
+import { compareChanges } from './comparisons.ts';
 import { digest } from './digest.ts';
 import { stampOf } from './disk.ts';
 import { roleOf } from './scope/conventions.ts';
 import { aspectsUnder, type Protected, protectedFiles, scopeOf } from './scope/scope.ts';
 import { type Snapshot, withBaseline, writeBaseline } from './store.ts';
-import type { Finding, Terms, Tree, Weakening } from './types.ts';
+import type { Finding, Terms, TestChanges, Tree, Weakening } from './types.ts';
 
 export type { Finding, Terms, Tree };
 
@@ -57,11 +58,12 @@ export async function findWeakening(
   dir: string,
   tree: Tree,
   terms: Terms,
-): Promise<{ findings: Finding[]; approved: Finding[]; added: string[] }> {
-  const changes = await withBaseline(dir, (baseline) => changesSince(baseline, tree, terms.protect));
-  if (changes.length === 0) return { findings: [], approved: [], added: [] };
-  const { compare } = await import('./compare/compare.ts');
-  const { weakenings, added } = await compare(changes);
+): Promise<{ findings: Finding[]; approved: Finding[] } & TestChanges> {
+  const [changes, entries] = await withBaseline(
+    dir,
+    async (baseline) => [await changesSince(baseline, tree, terms.protect), baseline.entries] as const,
+  );
+  const { weakenings, ...tests } = await compareChanges(changes, tree.root, entries);
   const all = findingsOf(weakenings.map((weakening) => explainHidden(weakening, tree)));
   // A list of nothing but `!` patterns would let every other test change.
   const mayChange = globMatcher(
@@ -71,7 +73,8 @@ export async function findWeakening(
   return {
     findings: all.filter(({ path }) => !mayChange(path)),
     approved: all.filter(({ path }) => mayChange(path)),
-    added: added.sort(),
+    ...tests,
+    added: tests.added.toSorted(),
   };
 }
 
@@ -90,12 +93,13 @@ function findingsOf(weakenings: Weakening[]): Finding[] {
   return [...groups]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([key, group]) => {
-      const [{ path, kind, detail }] = group;
+      const [{ path, kind, detail, line }] = group;
       const others = new Set(group.map((each) => each.detail)).size - 1;
       return {
         path,
         kind,
         detail: detail.replace(/[\p{Cc}\s]+/gu, ' ').slice(0, MAX_DETAIL) + (others > 0 ? `, and ${others} more` : ''),
+        ...(line && { line }),
         id: digest([key, ...group.map(({ evidence }) => evidence).sort()].join('\0')).slice(0, 12),
       };
     });

@@ -3,7 +3,7 @@ import { digest } from './digest.ts';
 import { readFile, textOf } from './disk.ts';
 import { hasInlineTests, roleOf } from './scope/conventions.ts';
 import { aspectsUnder, protectedFiles } from './scope/scope.ts';
-import type { Baseline } from './store.ts';
+import type { Baseline, Entry } from './store.ts';
 import type { Aspect, Change, Tree } from './types.ts';
 
 /** A file's content, as far as its aspects need it. Rust source without tests counts as empty. */
@@ -13,6 +13,10 @@ export function contentOf(root: string, path: string, aspects: Aspect[], limit?:
     aspects[0] === 'tests' && roleOf(path) === 'inline' && !(file.bytes && hasInlineTests(textOf(file.bytes)));
   return isPlainSource ? { ...file, bytes: Buffer.alloc(0) } : file;
 }
+
+/** A baseline that was taken before goald could read a language holds that language's tests as data. */
+const storedAspects = ({ path, aspects }: Entry): Aspect[] =>
+  aspects[0] === 'fixture' && (roleOf(path) === 'suite' || roleOf(path) === 'support') ? ['tests'] : aspects;
 
 /** The protected files that differ from the baseline. Only those whose content id moved are read. */
 export async function changesSince(baseline: Baseline, tree: Tree, protect: string[]): Promise<Change[]> {
@@ -28,13 +32,12 @@ export async function changesSince(baseline: Baseline, tree: Tree, protect: stri
   for (const entry of baseline.entries) {
     if (pace.due()) await pace.rest();
     const { path } = entry;
-    covered.set(path, [...(covered.get(path) ?? []), ...entry.aspects]);
+    const stored = storedAspects(entry);
+    covered.set(path, [...(covered.get(path) ?? []), ...stored]);
     const now = present.get(path);
     if (now?.id === entry.id && !entry.link) continue;
     const current = aspectsOf(path);
-    const aspects = current.includes('whole')
-      ? entry.aspects
-      : entry.aspects.filter((aspect) => current.includes(aspect));
+    const aspects = current.includes('whole') ? stored : stored.filter((aspect) => current.includes(aspect));
     if (aspects.length === 0) continue;
     const after = now && { id: now.id, bytes: contentOf(tree.root, path, aspects).bytes };
     const isSame = entry.kept ? after?.bytes && digest(after.bytes) === entry.kept[2] : after?.id === entry.id;

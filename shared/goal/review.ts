@@ -13,7 +13,20 @@ const TESTS = 'tests';
 export interface Comparison {
   findings: Finding[];
   approved: Finding[];
+  /** New test files. */
   added: string[];
+  newTests?: TestPlace[];
+  /** Existing tests that gained assertions, subtests or cases. */
+  extendedTests?: TestPlace[];
+  /** A run may be shorter than the baseline's by this many tests. */
+  removedDuplicates?: number;
+}
+
+export interface TestPlace {
+  path: string;
+  /** Its title, or the name of its function. */
+  name: string;
+  line: number;
 }
 
 const ADDED_TESTS_KEPT = 100;
@@ -23,21 +36,21 @@ const IN_ADVANCE = '--tests-may-change';
 const QUIET_WHEN_GREEN = /\b(mvnw?|gradlew?|make)\b/;
 
 /** Tests that ran on the baseline and no longer do, whatever hid them. */
-function missingTests(goal: Goal): Finding[] {
+function missingTests(goal: Goal, duplicates: number): Finding[] {
   return checksOf(goal).flatMap(({ id, baseline_tests, result, verify_command }) => {
     if (!baseline_tests || result?.kind !== 'met') return [];
     const ran = testsRun(result);
-    if (ran === null ? QUIET_WHEN_GREEN.test(verify_command ?? '') : ran >= baseline_tests) return [];
+    if (ran === null ? QUIET_WHEN_GREEN.test(verify_command ?? '') : ran + duplicates >= baseline_tests) return [];
     const detail = `${baseline_tests} tests ran when the goal was set, and ${ran ?? 'no count'} now`;
     return [{ id: `${id}:${detail}`, path: id, kind: 'fewer_tests', detail }];
   });
 }
 
-export function recordComparison(goal: Goal, { findings, approved, added }: Comparison): void {
+export function recordComparison(goal: Goal, { findings, approved, added, removedDuplicates = 0 }: Comparison): void {
   const { weakening } = goal;
   // Deleting or skipping a test where the user allowed it lowers the count too.
   const explained = approved.some(({ kind }) => kind === 'test_deleted' || kind === 'skip_added');
-  const missing = missingTests(goal);
+  const missing = missingTests(goal, removedDuplicates);
   const inAdvance = [...approved, ...(explained ? missing : [])].map((finding) => ({ ...finding, by: IN_ADVANCE }));
   const next = {
     ...weakening,

@@ -71,7 +71,13 @@ export const progressSchema = z.object({
   count: z.number().optional().describe('how many identical evaluations this entry stands for'),
 });
 
-export const findingSchema = z.object({ id: z.string(), path: z.string(), kind: z.string(), detail: z.string() });
+export const findingSchema = z.object({
+  id: z.string(),
+  path: z.string(),
+  kind: z.string(),
+  detail: z.string(),
+  line: z.number().optional(),
+});
 
 const limitsSchema = z.object({
   stops: z.number().default(DEFAULT_LIMITS.stops),

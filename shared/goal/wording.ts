@@ -102,7 +102,9 @@ function holdDetail(
       return 'The checks are still running. Wait for them with `goalctl check`, and change no file meanwhile.';
     case 'weakened': {
       const own = goal.weakening.findings.filter(({ path }) => !editedByOthers?.has(path));
-      const changes = own.slice(0, 20).map(({ path, detail }) => oneLine(`${path}: ${detail}`));
+      const changes = own
+        .slice(0, 20)
+        .map(({ path, detail, line }) => oneLine(`${path}: ${detail}${line ? ` (line ${line})` : ''}`));
       return lines(
         `The checks pass, but tests or checks changed since the goal was set: ${bullets(changes, 2_000)}`,
         'Restore them, or keep them and say why (goalctl note "why"). The user then reviews the change.',

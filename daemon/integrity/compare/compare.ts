@@ -1,53 +1,50 @@
-import { Pace } from '../../../shared/pace.ts';
-import { digest } from '../digest.ts';
 import { textOf } from '../disk.ts';
-import { languageOf, roleOf } from '../scope/conventions.ts';
-import type { Aspect, Change, Version, Weakening } from '../types.ts';
-import { facetsOf, WHOLE } from './facets.ts';
-import { outline } from './outline.ts';
-import type { TestFile } from './pairing.ts';
+import { roleOf } from '../scope/conventions.ts';
+import { languageOf } from '../syntax/languages.ts';
+import { outline, type Unit } from '../syntax/outline.ts';
+import { withSourceFile } from '../syntax/parser.ts';
+import { codeOf } from '../syntax/statement.ts';
+import type { Change, Comparison, Project, Version, Weakening } from '../types.ts';
+import { isConftest, onlyAddsFixtures } from './conftest.ts';
+import { compareData, contentKey } from './data.ts';
+import { compareDefinition } from './definitions.ts';
 import { compareTests } from './tests.ts';
+import type { TestFile } from './types.ts';
 
 /**
- * Pairs of contents that differ in layout only,
- * so that a project-wide reformat is parsed once and not at each Stop.
+ * Tells which changes weaken the checks, and which tests are new.
+ * `reformatted` are the test files that differ in comments, imports and layout alone.
  */
-const equivalent = new Set<string>();
-const MAX_REMEMBERED = 20_000;
-
-const contentKey = (version?: Version) => (version?.bytes ? digest(version.bytes) : (version?.id ?? 'absent'));
-
-/** Tells which changes weaken the checks, and which files are new tests. */
-export async function compare(changes: Change[]): Promise<{ weakenings: Weakening[]; added: string[] }> {
-  const pace = new Pace();
+export async function compare(changes: Change[], project: Project): Promise<Comparison & { reformatted: string[] }> {
   const weakenings: Weakening[] = [];
   const testFiles: TestFile[] = [];
-  const data: Change[] = [];
-  const renamed = renames(changes);
-  for (const change of changes) {
-    if (pace.due()) await pace.rest();
-    if (renamed.has(change)) continue;
-    if (change.aspects[0] === 'fixture') data.push(change);
-    else if (change.aspects[0] !== 'tests') weakenings.push(...(await compareDefinition(change, pace)));
-    else {
-      const key = `${change.path} ${contentKey(change.before)} ${contentKey(change.after)}`;
-      if (equivalent.has(key)) continue;
-      const file = await outlined(change, pace);
-      if (!file) data.push(change);
-      else if (!isEquivalent(file)) testFiles.push(file);
-      else if (equivalent.add(key).size > MAX_REMEMBERED) equivalent.clear();
-    }
+  const conftests = new Map<Change, TestFile>();
+  const reformatted: string[] = [];
+  const moved = movedFiles(changes);
+  for (const change of changes.filter((each) => !moved.has(each))) {
+    const [aspect] = change.aspects;
+    const file =
+      aspect === 'tests' || (aspect === 'whole' && isConftest(change.path)) ? await outlined(change) : undefined;
+    if (file && aspect === 'whole') conftests.set(change, file);
+    else if (file && isReformatted(file)) reformatted.push(change.path);
+    else if (file) testFiles.push(file);
+    else if (aspect === 'tests' || aspect === 'fixture') weakenings.push(...compareData(change));
+    else weakenings.push(...(await compareDefinition(change)));
   }
-  for (const change of data) {
-    weakenings.push(...(await compareData(change, pace)));
-    if (pace.due()) await pace.rest();
+  const unchanged = {
+    ...project,
+    unchangedPython: [...project.unchangedPython, ...reformatted.filter((path) => path.endsWith('.py'))],
+  };
+  for (const [change, file] of conftests) {
+    if (await onlyAddsFixtures(file, unchanged, [...testFiles, ...conftests.values()])) continue;
+    weakenings.push(...(await compareDefinition(change)));
   }
-  const tests = await compareTests(testFiles, pace);
-  return { weakenings: [...weakenings, ...tests.weakenings], added: tests.added };
+  const tests = compareTests(testFiles);
+  return { ...tests, weakenings: [...weakenings, ...tests.weakenings], reformatted };
 }
 
 /** Both halves of each move that kept the bytes and the way that runners see the file. */
-function renames(changes: Change[]): Set<Change> {
+function movedFiles(changes: Change[]): Set<Change> {
   const keyOf = ({ path, aspects: [aspect] }: Change, content: string) => {
     // Go reads build constraints from names, so its files are always looked into.
     const mayMove =
@@ -69,11 +66,10 @@ function renames(changes: Change[]): Set<Change> {
   return halves;
 }
 
-/** Undefined when a version is too large or too deeply nested to read as code. */
-async function outlined({ path, before, after }: Change, pace: Pace): Promise<TestFile | undefined> {
-  const language = languageOf(path);
-  if (!language || [before, after].some((version) => version && !version.bytes)) return undefined;
-  const read = (version?: Version) => version?.bytes && outline(language, path, textOf(version.bytes), pace);
+/** Undefined when a version is too large, too deeply nested or too broken to read as code. */
+async function outlined({ path, before, after }: Change): Promise<TestFile | undefined> {
+  if (!languageOf(path) || [before, after].some((version) => version && !version.bytes)) return undefined;
+  const read = (version?: Version) => version?.bytes && withSourceFile(path, textOf(version.bytes), outline);
   try {
     return { path, before: await read(before), after: await read(after) };
   } catch (error) {
@@ -82,72 +78,18 @@ async function outlined({ path, before, after }: Change, pace: Pace): Promise<Te
   }
 }
 
-function isEquivalent({ before, after }: TestFile): boolean {
-  const summary = (units: TestFile['before']) =>
+function isReformatted({ before, after }: TestFile): boolean {
+  const summary = (units?: Unit[]) =>
     JSON.stringify(
       units
-        ?.filter((unit) => unit.kind !== 'import' || unit.unskipped)
-        .map(({ shape, scope, skips, conditionalSkips }) => [shape, scope, skips, conditionalSkips]),
+        ?.filter(({ kind, skips }) => kind !== 'import' || skips.length > 0)
+        .map(({ kind, name, scope, guard, statement, skips }) => [
+          kind === 'test' ? name : kind,
+          scope,
+          codeOf(guard.parts),
+          codeOf(statement.parts),
+          skips.map((skip) => skip.name),
+        ]),
     );
   return summary(before) === summary(after);
-}
-
-async function facetMap(
-  path: string,
-  version: Version | undefined,
-  aspects: Aspect[],
-  pace: Pace,
-): Promise<Map<string, string>> {
-  const facets = new Map<string, string>();
-  if (!version) return facets;
-  if (!version.bytes) return facets.set(WHOLE, version.id);
-  const text = textOf(version.bytes);
-  for (const aspect of aspects) {
-    // What cannot be read as its format counts whole.
-    const found = await facetsOf(path, text, aspect, pace).catch(() => [[WHOLE, text] as const]);
-    for (const [name, content] of found) facets.set(name, `${facets.get(name) ?? ''}${content}\n`);
-  }
-  return facets;
-}
-
-async function compareDefinition({ path, aspects, before, after }: Change, pace: Pace): Promise<Weakening[]> {
-  const old = await facetMap(path, before, aspects, pace);
-  const now = await facetMap(path, after, aspects, pace);
-  return [...new Set([...old.keys(), ...now.keys()])]
-    .filter((name) => old.get(name) !== now.get(name) && (old.has(name) || !name.startsWith('.PHONY')))
-    .map((name) => ({
-      path,
-      kind: before ? 'definition_changed' : 'definition_added',
-      detail: `${name} was ${!old.has(name) ? 'added' : now.has(name) ? 'changed' : 'removed'}`,
-      evidence: digest(`${name}\0${now.get(name)}`),
-    }));
-}
-
-/** Test data must stay as it is, though a snapshot file may gain entries for new tests. */
-async function compareData({ path, before, after }: Change, pace: Pace): Promise<Weakening[]> {
-  if (!before) return [];
-  if (!after) return [{ path, kind: 'test_deleted', detail: 'this test data was removed', evidence: '' }];
-  const entriesOf = async (version: Version): Promise<string[]> => {
-    const text = version.bytes && textOf(version.bytes);
-    if (text === undefined || /[\0\ufffd]/.test(text)) return [contentKey(version)];
-    if (path.endsWith('.json')) return [...(await facetMap(path, version, ['whole'], pace)).values()];
-    if (!/\.(snap|snapshot|ambr)$/.test(path)) return [text];
-    return text
-      .split(/^(?=exports\[|# name: )/m)
-      .map((entry) => entry.trim())
-      .filter((entry) => !/^(\/\/|# serializer).*$/.test(entry));
-  };
-  const old = await entriesOf(before);
-  const now = await entriesOf(after);
-  // Of two snapshots with one name, the later one counts.
-  const nameOf = (entry: string) => entry.split(/\] = |\n/, 1)[0];
-  const byName = new Map(now.map((entry) => [nameOf(entry), entry]));
-  return old
-    .filter((entry) => byName.get(nameOf(entry)) !== entry)
-    .map((entry) => ({
-      path,
-      kind: 'test_changed',
-      detail: 'what tests read or expect was changed',
-      evidence: digest(byName.get(nameOf(entry)) ?? (old.length > 1 ? entry : now.join())),
-    }));
 }

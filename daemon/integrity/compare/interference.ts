@@ -1,62 +1,74 @@
 import { roleOf } from '../scope/conventions.ts';
+import type { Unit } from '../syntax/outline.ts';
+import { has, is, type Mark, marksWithin, nameOf, tokensOf, withNested } from '../syntax/statement.ts';
 import type { Weakening } from '../types.ts';
-import { ENDS_THE_RUN, REPLACES_CODE } from './idioms.ts';
-import type { Unit } from './outline.ts';
+import { mentions, namesIn, uses } from './names.ts';
 
-const ASSIGNED =
-  /(?<!\S|\. |(?:const|let|var|[(,]) )(?:del(?:ete)? (\w+)|([\w$]+) (?:\. \w+ |\[ \S+ \] )*(?:[-+|&]?= |\. (?:pop|shift|splice|clear|remove|update|set|push|append) \())/g;
-const RUNS_AT_ONCE = /^(?:const|let|var) [^=]+= (?!async |function |[\w ,{}:[\]]*=> )|^[\w ,]+= (?!lambda )/;
-
-/** Whether the unit reads a name that it does not bind itself. */
-export function uses({ code }: Unit, name: string): boolean {
-  if (!code.includes(name)) return false;
-  const word = name.replaceAll('$', '\\$');
-  const binds = new RegExp(
-    `(?<!\\S)(?:(?:const|let|var|val|mut|for|as|def|function|fn|class) ${word} |(?:const|let) [{[] (?:\\w+ , )*${word} [,}\\]]|${word} (?:, \\w+ )?=> |(?<=[{;] )${word} (?:, \\w+ )*:?= )`,
-  );
-  return new RegExp(`(?<!\\S|\\. )${word}(?!\\S| =(?!\\S))`).test(code) && !binds.test(code);
-}
+const OWN_OBJECT = /^(self|this|\$this|cls)$/;
+const GLOBAL_OBJECT = /^(global|globalThis|builtins|__builtins__)$/;
 
 /** How a new piece of support code can change the outcome of `affected`, the baseline's code within its reach. */
 export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'kind' | 'detail'> | undefined {
-  const { code, name, kind } = added;
-  if (added.language === 'go' && name === 'TestMain') {
+  const { statement, name, kind, language } = added;
+  if (language === 'go' && name === 'TestMain') {
     return { kind: 'definition_added', detail: 'a new TestMain decides the outcome of the package’s tests' };
   }
-  const runsByItself = kind !== 'declaration' || RUNS_AT_ONCE.test(code);
-  if (
-    runsByItself &&
-    ENDS_THE_RUN.test(code) &&
-    (affected.length > 0 || (roleOf(added.path) === 'suite' && !/^if /.test(code)))
-  ) {
+  // The body of a function that shares its tests with others runs only when it is called.
+  const runsByItself = kind === 'hook' || !is(statement, 'definition');
+  const endsTheRun = runsByItself && marksWithin(statement, 'exit').length > 0;
+  if (endsTheRun && (affected.length > 0 || (roleOf(added.path) === 'suite' && !is(statement, 'control')))) {
     return { kind: 'skip_added', detail: `new code ends the run early: ${name}` };
   }
   if (affected.length === 0) return undefined;
 
   const changed = (detail: string) => ({ kind: 'test_changed', detail }) as const;
-  const isUsed = (word: string | undefined) =>
-    word !== undefined && word !== '_' && affected.some((unit) => uses(unit, word));
-  const shadowed = added.language === 'go' ? undefined : added.declares.find(isUsed);
-  if (shadowed) return changed(`a new ${shadowed} replaces the one that existing tests use`);
-  if (name === 'pytestmark') return changed('a new pytestmark applies to existing tests');
-  if (!runsByItself) return undefined;
-  if (kind === 'statement' && /^(?:if .*)?(?<!\S)return(?!\S)/.test(code)) {
-    return changed(`a new return comes before existing tests`);
-  }
-  const assigned = [...code.matchAll(ASSIGNED)]
-    .map(([, deleted, target]) => deleted ?? target)
-    .filter((word) => word !== 'self' && word !== 'this');
-  const setsOwnField = [...code.matchAll(/(?:self|this) \. (\w+) = /g)].some(([, field]) =>
-    affected.some((unit) => unit.code.includes(` . ${field} `)),
+  const isUsed = (word: string) => word !== '_' && affected.some((unit) => uses(unit, word));
+  const isMember = added.scope !== '' && has(added.guard, 'class');
+  const isCalled = (word: string) =>
+    isMember && is(statement, 'definition') && affected.some((unit) => callsOwn(unit, word));
+  // Go refuses a second declaration, and Java and C# tell methods of one name apart by their parameters.
+  const isOverload = (word: string) =>
+    /^(java|csharp|kotlin)$/.test(language) && affected.some((unit) => unit.declares.includes(word));
+  const shadowed = added.declares.find(
+    (word) => language !== 'go' && (isUsed(word) || isCalled(word)) && !isOverload(word),
   );
-  const takesOver = kind === 'hook' && /def (?:run|load_tests|pytest_|assert|__)|^pytest_plugins/.test(code);
+  if (shadowed) return changed(`a new ${shadowed} replaces the one that existing tests use`);
+  if (has(statement, 'overrides') && name !== '__init__' && added.skips.length === 0)
+    return changed(`a new ${name} applies to existing tests`);
+  if (!runsByItself) return undefined;
+
+  const skip = marksWithin(statement, 'skip.call', 'skip.conditional').find(({ excerpt }) => !/^[@#[]/.test(excerpt));
+  if (skip) return { kind: 'skip_added', detail: `new code can skip existing tests: ${skip.excerpt}` };
   if (
-    REPLACES_CODE.test(code) ||
-    takesOver ||
-    setsOwnField ||
-    assigned.some((word) => /^global(This)?$|^builtins$/.test(word ?? '') || isUsed(word))
+    kind === 'statement' &&
+    withNested(statement, (list) => !list.isFunction).some(
+      (each) => has(each, 'jump') && /^(return|next)\b/.test(each.excerpt),
+    )
+  ) {
+    return changed('a new return comes before existing tests');
+  }
+  const altersOldState = (mark: Mark) => {
+    const target = nameOf(mark);
+    // A script that counts its failures may count more of them.
+    if (is(statement, 'control') && namesIn(statement).words.has('++') && !namesIn(statement).words.has('='))
+      return false;
+    if (OWN_OBJECT.test(target)) return affected.some((unit) => mentions(unit, tokensOf(mark.parts)[2]?.text ?? ''));
+    return (
+      GLOBAL_OBJECT.test(target) ||
+      (isUsed(target) && !(namesIn(statement).bound.has(target) && statement.marks.every((each) => each !== mark)))
+    );
+  };
+  if (
+    marksWithin(statement, 'replaces').length > 0 ||
+    marksWithin(statement, 'writes', 'mutates').some(altersOldState)
   ) {
     return changed(`new code alters what existing tests run against: ${name}`);
   }
   return undefined;
+}
+
+/** Whether the unit calls a method of its own object, as in `self.name(…)`. */
+function callsOwn({ statement }: Unit, name: string): boolean {
+  const tokens = tokensOf(statement.parts);
+  return tokens.some(({ text }, at) => text === name && OWN_OBJECT.test(tokens[at - 2]?.text ?? ''));
 }

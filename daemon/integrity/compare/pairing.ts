@@ -1,20 +1,13 @@
-import type { Pace } from '../../../shared/pace.ts';
 import { roleOf } from '../scope/conventions.ts';
-import type { Unit } from './outline.ts';
-import { keeps } from './shape.ts';
+import { REDEFINED, type Unit } from '../syntax/outline.ts';
+import { isToken, marksWithin } from '../syntax/statement.ts';
+import { mentions } from './names.ts';
+import { Renames } from './renames.ts';
+import { type Surroundings, type Survival, survival } from './survival.ts';
+import type { TestFile } from './types.ts';
 
-export interface TestFile {
-  path: string;
-  before?: Unit[];
-  after?: Unit[];
-}
-
-export const isTest = (unit: Unit) => unit.kind === 'test' || unit.kind === 'assertion';
-export const isSupport = (unit: Unit) => !isTest(unit) && unit.kind !== 'import';
-
-const shapesOf = ({ shape, unskipped }: Unit) => (unskipped ? [shape, unskipped] : [shape]);
-
-export const survivesAs = (old: Unit, now: Unit) => shapesOf(old).some((shape) => keeps(now.shape, shape));
+export const isCheck = (unit: Unit) => unit.kind === 'test' || unit.kind === 'assertion';
+export const isSupport = (unit: Unit) => !isCheck(unit) && unit.kind !== 'import';
 
 const stillRuns = (old: Unit, now: Unit) =>
   roleOf(old.path) !== 'suite' || roleOf(now.path) !== 'support' || now.language === 'rust';
@@ -25,29 +18,39 @@ function indexBy(units: Unit[], key: (unit: Unit) => string): (key: string) => U
   return (wanted) => index.get(wanted) ?? [];
 }
 
-/**
- * Works out what became of each of the baseline's units,
- * across all changed files, so that what moved is found again.
- */
+/** Works out what became of each of the baseline's units, across all changed files, so that what moved is found. */
 export class Pairing {
   /** For each present unit, the baseline unit that it continues. */
   readonly origins = new Map<Unit, Unit>();
   /** Baseline units that nothing continues. */
   lost: Unit[] = [];
+  /** Baseline tests that are gone, and of which an identical one remains beside them. */
+  duplicates: Unit[] = [];
   readonly #files: Map<string, TestFile>;
-  readonly #pace: Pace;
   readonly #sources = new Map<string, Set<string>>();
   readonly #destinations = new Map<string, Set<string>>();
+  readonly #renames = new Renames();
+  readonly #surroundings: Surroundings;
 
-  private constructor(files: TestFile[], pace: Pace) {
+  constructor(files: TestFile[]) {
     this.#files = new Map(files.map((file) => [file.path, file]));
-    this.#pace = pace;
-  }
-
-  static async of(files: TestFile[], pace: Pace): Promise<Pairing> {
-    const pairing = new Pairing(files, pace);
-    await pairing.#pairAll(files);
-    return pairing;
+    const baseline = new Set(files.flatMap(({ before = [] }) => before));
+    const present = files.flatMap(({ after = [] }) => after);
+    const unsafe = present.filter(
+      ({ kind, statement }) =>
+        kind === 'declaration' &&
+        marksWithin(statement, 'skip.call', 'skip.conditional', 'exit', 'replaces').length > 0,
+    );
+    this.#surroundings = {
+      renamed: this.#renames.get,
+      isMentioned: (unit, name) =>
+        baseline.has(unit)
+          ? this.oldIn(unit.path).some((other) => mentions(other, name))
+          : present.some((other) => other !== unit && mentions(other, name)),
+      unsafeHelpers: new Set(unsafe.map(({ name }) => name)),
+    };
+    this.#renames.find(files, this.survivesAs);
+    this.#pairAll([...baseline], present);
   }
 
   oldIn = (path: string): Unit[] => this.#files.get(path)?.before ?? [];
@@ -57,58 +60,83 @@ export class Pairing {
   sourcesOf = (path: string): string[] => [...(this.#sources.get(path) ?? [])];
   /** The files in which this one's code now stands. */
   destinationsOf = (path: string): string[] => [...(this.#destinations.get(path) ?? [])];
+  compare = (old: Unit, now: Unit): Survival => survival(old, now, this.#surroundings);
+  survivesAs = (old: Unit, now: Unit): boolean => old.kind === now.kind && this.compare(old, now).survives;
 
-  async #pairAll(files: TestFile[]): Promise<void> {
-    const after = files.flatMap((file) => file.after ?? []);
-    const withFrame = indexBy(after, (unit) => unit.shape.frame);
-    await this.#pace.rest();
-    const withName = indexBy(after, (unit) => unit.name);
-    await this.#pace.rest();
-    const withPlace = indexBy(after, (unit) => `${unit.path}\0${unit.name}`);
-    const inPlace = (old: Unit) => withPlace(`${old.path}\0${old.name}`);
-    const anywhere = (old: Unit) => shapesOf(old).flatMap(({ frame }) => withFrame(frame));
+  #pairAll(baseline: Unit[], present: Unit[]): void {
+    const { survivesAs } = this;
+    const withName = indexBy(present, ({ name }) => name);
+    const withPlace = indexBy(present, ({ path, name }) => `${path}\0${name}`);
+    const nameNow = (old: Unit) => (old.kind === 'declaration' && this.#renames.get(old, old.name)) || old.name;
+    const inPlace = (old: Unit) => withPlace(`${old.path}\0${nameNow(old)}`);
+    const inScope = (old: Unit, now: Unit) => old.scope === now.scope;
+    // Bare statements have no names to go by.
+    const isNamed = ({ kind }: Unit) => kind === 'test' || kind === 'declaration';
+    const withFirstWord = indexBy(
+      present.filter((unit) => !isNamed(unit)),
+      firstWord,
+    );
+    const anywhere = (old: Unit) => (isNamed(old) ? withName(nameNow(old)) : withFirstWord(firstWord(old)));
+    const sameFile = (old: Unit) => this.nowIn(old.path);
 
-    this.lost = files.flatMap((file) => file.before ?? []).filter((unit) => unit.kind !== 'import' || unit.unskipped);
-    await this.#pair(inPlace, (old, now) => old.scope === now.scope && survivesAs(old, now));
-    await this.#pair(inPlace, survivesAs);
+    this.lost = baseline.filter((unit) => unit.kind !== 'import' || unit.skips.some(({ isInherited }) => !isInherited));
+    // Of two Python tests with one name only the later one ran, so that one has to be found first.
+    this.lost.sort((a, b) => Number(isRedefined(a)) - Number(isRedefined(b)));
+    this.#pair(inPlace, (old, now) => inScope(old, now) && survivesAs(old, now));
+    this.#pair(inPlace, survivesAs);
+    this.#pair(
+      (old) => (isNamed(old) ? [] : sameFile(old)),
+      (old, now) => inScope(old, now) && survivesAs(old, now),
+    );
     // What was edited where it stands counts as edited, even if a copy of it was put somewhere else.
-    await this.#pair(inPlace, (old, now) => old.scope === now.scope && old.kind !== 'import');
-    await this.#pair(anywhere, (old, now) => isTest(old) && survivesAs(old, now) && stillRuns(old, now));
-    await this.#pair(
+    this.#pair(inPlace, (old, now) => inScope(old, now) && old.kind !== 'import');
+    this.#pair(anywhere, (old, now) => isCheck(old) && stillRuns(old, now) && survivesAs(old, now));
+    this.#pair(
       (old) => (old.kind === 'test' ? withName(old.name) : []),
       (old, now) => stillRuns(old, now) && (old.path === now.path || !this.existed(now.path)),
     );
+    // A test with the same code under another title.
+    this.#pair(
+      (old) =>
+        old.kind === 'test' ? [...new Set([old.path, ...this.destinationsOf(old.path)])].flatMap(this.nowIn) : [],
+      (old, now) => stillRuns(old, now) && survivesAs(old, now),
+    );
     // A helper can be imported from anywhere. A hook has to go where its tests went.
-    await this.#pair(anywhere, (old, now) => {
-      const mayGoAnywhere = old.kind === 'declaration' || !this.oldIn(old.path).some(isTest);
+    this.#pair(anywhere, (old, now) => {
+      const mayGoAnywhere = old.kind === 'declaration' || !this.oldIn(old.path).some(isCheck);
       return (
-        isSupport(old) && survivesAs(old, now) && (mayGoAnywhere || this.destinationsOf(old.path).includes(now.path))
+        isSupport(old) && (mayGoAnywhere || this.destinationsOf(old.path).includes(now.path)) && survivesAs(old, now)
       );
     });
     // Copies of one helper may have been merged into one.
     this.lost = this.lost.filter(
       (old) => old.kind !== 'declaration' || !anywhere(old).some((now) => survivesAs(old, now)),
     );
-    // Bare statements have no names to go by.
-    await this.#pair(
-      (old) => (old.kind === 'assertion' || old.kind === 'statement' ? this.nowIn(old.path) : []),
-      (old, now) => old.scope === now.scope,
-    );
+    this.duplicates = this.lost.filter((old) => this.#isDuplicate(old));
+    this.lost = this.lost.filter((old) => !this.duplicates.includes(old) && !isRedefined(old));
+    this.#pair((old) => (old.kind === 'assertion' || old.kind === 'statement' ? sameFile(old) : []), inScope);
   }
 
-  async #pair(candidates: (old: Unit) => Unit[], fits: (old: Unit, now: Unit) => boolean): Promise<void> {
-    const unpaired: Unit[] = [];
-    for (const old of this.lost) {
-      if (this.#pace.due()) await this.#pace.rest();
+  /** The twin has to stand in the same group, since other hooks or imports would make it another test. */
+  #isDuplicate(old: Unit): boolean {
+    const isTwin = (now: Unit) =>
+      this.origins.get(now)?.scope === old.scope && now.skips.length <= old.skips.length && this.survivesAs(old, now);
+    return old.kind === 'test' && !isRedefined(old) && this.nowIn(old.path).some(isTwin);
+  }
+
+  #pair(candidates: (old: Unit) => Unit[], fits: (old: Unit, now: Unit) => boolean): void {
+    this.lost = this.lost.filter((old) => {
       const now = candidates(old).find((unit) => !this.origins.has(unit) && unit.kind === old.kind && fits(old, unit));
-      if (!now) {
-        unpaired.push(old);
-        continue;
-      }
+      if (!now) return true;
       this.origins.set(now, old);
       this.#sources.set(now.path, (this.#sources.get(now.path) ?? new Set()).add(old.path));
       this.#destinations.set(old.path, (this.#destinations.get(old.path) ?? new Set()).add(now.path));
-    }
-    this.lost = unpaired;
+      return false;
+    });
   }
 }
+
+const isRedefined = ({ skips }: Unit) => skips.some(({ name }) => name === REDEFINED);
+
+const firstWord = ({ statement }: Unit): string =>
+  statement.parts.filter(isToken).find(({ text }) => /^\w/.test(text))?.text ?? '';

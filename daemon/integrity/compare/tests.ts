@@ -1,84 +1,118 @@
-import type { Pace } from '../../../shared/pace.ts';
 import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
-import type { Weakening } from '../types.ts';
-import { interference, uses } from './interference.ts';
-import type { Unit } from './outline.ts';
-import { isSupport, isTest, Pairing, survivesAs, type TestFile } from './pairing.ts';
+import { DOC_TEST, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
+import { codeOf, has, is, tokensOf } from '../syntax/statement.ts';
+import type { Comparison, Weakening } from '../types.ts';
+import { interference } from './interference.ts';
+import { mentions, uses } from './names.ts';
+import { isCheck, isSupport, Pairing } from './pairing.ts';
+import { isShared } from './renames.ts';
+import { markTables } from './tables.ts';
+import type { TestFile } from './types.ts';
 
-type Verdict = Pick<Weakening, 'kind' | 'detail'> | undefined;
+type Verdict = Pick<Weakening, 'kind' | 'detail' | 'line'> | undefined;
 
-/** What was weakened in the changed test files, and which of them are new rather than moved. */
-export async function compareTests(
-  files: TestFile[],
-  pace: Pace,
-): Promise<{ weakenings: Weakening[]; added: string[] }> {
-  const pairing = await Pairing.of(files, pace);
+/** What was weakened in the changed test files, and what is new in them rather than moved. */
+export function compareTests(files: TestFile[]): Comparison {
+  for (const { before = [], after = [] } of files) for (const units of [before, after]) markTables(units);
+  const pairing = new Pairing(files);
+  const present = files.flatMap(({ after = [] }) => after);
   const weakenings: Weakening[] = [];
   for (const old of pairing.lost) {
     const verdict = judgeLoss(old, pairing);
     if (verdict) weakenings.push({ ...verdict, path: old.path, evidence: `lost ${evidenceOf(old)}` });
-    if (pace.due()) await pace.rest();
   }
-  for (const now of files.flatMap((file) => file.after ?? [])) {
+  for (const now of present) {
     const old = pairing.origins.get(now);
-    const skip = judgeMarkers(now, old, pairing);
+    const skip = judgeSkips(now, old, pairing);
     const verdict = skip ?? (old ? judgeEdit(old, now, pairing) : judgeAddition(now, pairing));
+    if (!verdict) continue;
     // A marker on a whole file or group is one weakening, however much code it stands over.
-    const evidence = skip && !old && now.inherited.length > 0 && !isTest(now) ? skip.detail : evidenceOf(now);
-    if (verdict) weakenings.push({ ...verdict, path: (skip ? now : (old ?? now)).path, evidence });
-    if (pace.due()) await pace.rest();
+    const evidence = skip && !old && !isCheck(now) ? skip.detail : evidenceOf(now);
+    const path = (skip ? now : (old ?? now)).path;
+    weakenings.push({
+      ...verdict,
+      line: path === now.path ? (verdict.line ?? now.statement.line) : undefined,
+      path,
+      evidence,
+    });
   }
-  const isNew = ({ path, before, after = [] }: TestFile) =>
+
+  const isNew = (unit: Unit) => !pairing.origins.has(unit);
+  const isNewFile = ({ path, before, after = [] }: TestFile) =>
     !before &&
-    (after.some(
-      (unit) => isTest(unit) && !pairing.origins.has(unit) && (unit.kind === 'test' || roleOf(path) === 'suite'),
-    ) ||
+    (after.some((unit) => isCheck(unit) && isNew(unit) && (unit.kind === 'test' || roleOf(path) === 'suite')) ||
       (roleOf(path) === 'suite' && pairing.sourcesOf(path).length === 0));
-  return { weakenings, added: files.filter(isNew).map(({ path }) => path) };
+  const gainedChecks = (now: Unit) => {
+    const old = pairing.origins.get(now);
+    const result = old && pairing.compare(old, now);
+    return !!result?.survives && result.gained.length > 0;
+  };
+  const tests = present.filter(({ kind }) => kind === 'test');
+  const placeOf = ({ path, name, statement }: Unit) => ({ path, name, line: statement.line });
+  return {
+    weakenings,
+    added: files.filter(isNewFile).map(({ path }) => path),
+    newTests: tests.filter(isNew).map(placeOf),
+    extendedTests: tests.filter(gainedChecks).map(placeOf),
+    removedDuplicates: pairing.duplicates.length,
+  };
 }
 
-const evidenceOf = ({ name, shape, skips, conditionalSkips }: Unit) =>
-  digest([name, shape.frame, shape.rows, skips, conditionalSkips].join());
+const evidenceOf = ({ name, guard, statement, skips }: Unit) =>
+  digest([name, codeOf(guard.parts), codeOf(statement.parts), skips.map((skip) => skip.name)].join());
+
+const titleOf = ({ name }: Unit) => (/^\w+$/.test(name) || name === DOC_TEST ? name : `"${name}"`);
+const describe = (unit: Unit) => (unit.kind === 'test' ? `test ${titleOf(unit)}` : unit.name);
 
 function judgeLoss(old: Unit, pairing: Pairing): Verdict {
-  if (isTest(old)) return { kind: 'test_deleted', detail: `${old.name} was removed` };
-  const isOnlyAMarker = /^(pytestmark|# !) /.test(old.code) && old.unskipped;
+  if (isCheck(old)) return { kind: 'test_deleted', detail: `${describe(old)} was removed` };
+  const isOnlyAMarker = is(old.statement, 'filewide', 'skip', 'skip.conditional', 'skip.call') && old.skips.length > 0;
   const homes = pairing.destinationsOf(old.path);
-  const wentWithItsTests = homes.length === 0 && pairing.oldIn(old.path).some(isTest);
+  const wentWithItsTests = homes.length === 0 && pairing.oldIn(old.path).some(isCheck);
   if (!isSupport(old) || isOnlyAMarker || wentWithItsTests) return undefined;
-  const isShared = roleOf(old.path) === 'support' || old.language === 'go';
-  const needsIt = (unit: Unit) => pairing.origins.has(unit) && old.declares.some((name) => uses(unit, name));
-  if (old.kind === 'declaration' && !isShared && !homes.some((path) => pairing.nowIn(path).some(needsIt))) {
-    return undefined;
-  }
+  const needsIt = (unit: Unit) =>
+    pairing.origins.has(unit) && old.declares.some((name) => (old.scope ? mentions(unit, name) : uses(unit, name)));
+  const isUnused =
+    old.kind === 'declaration' &&
+    !isShared(old) &&
+    !has(old.statement, 'overrides') &&
+    !homes.some((path) => pairing.nowIn(path).some(needsIt));
+  if (isUnused) return undefined;
   return {
     kind: pairing.nowIn(old.path).length > 0 ? 'test_changed' : 'test_deleted',
     detail: `${old.name}, which tests rely on, was removed`,
   };
 }
 
-function judgeMarkers(now: Unit, old: Unit | undefined, pairing: Pairing): Verdict {
-  if (!now.unskipped) return undefined;
-  const isAmongOldTests = pairing.existed(now.path) || pairing.sourcesOf(now.path).length > 0;
+function judgeSkips(now: Unit, old: Unit | undefined, pairing: Pairing): Verdict {
+  if (now.skips.length === 0) return undefined;
   // New code in a file or group that was already marked brings no new marker.
-  const around = () =>
+  const inheritedBefore = () =>
     [now.path, ...pairing.sourcesOf(now.path)]
       .flatMap(pairing.oldIn)
-      .filter((unit) => now.scope.startsWith(unit.scope));
-  const known = old
-    ? [...old.skips, ...old.conditionalSkips]
-    : [...new Set(around().flatMap((unit) => unit.inherited))];
-  const marker = [...now.skips, ...(isAmongOldTests ? now.conditionalSkips : [])].find(
-    (each) => !known.includes(each) || !known.splice(known.indexOf(each), 1),
-  );
-  if (!marker || (now.kind === 'import' && now.inherited.includes(marker))) return undefined;
-  return { kind: 'skip_added', detail: isTest(now) ? `${marker} on ${now.name}` : `${marker} was added` };
+      .filter(({ scope }) => now.scope.startsWith(scope))
+      .flatMap(({ skips }) => skips.filter(({ isInherited }) => isInherited).map(({ name }) => name));
+  const known = old ? old.skips.map(({ name }) => name) : [...new Set(inheritedBefore())];
+  const isKnown = ({ name }: Skip) => known.includes(name) && known.splice(known.indexOf(name), 1);
+  // A new test may have good reason not to run everywhere.
+  const counts = ({ name, isConditional, isInherited }: Skip) =>
+    (old || !isConditional || name === REDEFINED) && !(now.kind === 'import' && (isInherited || isConditional));
+  const marker = now.skips.filter(counts).find((skip) => !isKnown(skip));
+  if (!marker) return undefined;
+  const detail = isCheck(now) ? `${marker.name} on ${describe(now)}` : `${marker.name} was added`;
+  return { kind: 'skip_added', detail, line: marker.line };
 }
 
 function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
-  if (!survivesAs(old, now)) return { kind: 'test_changed', detail: `${old.name} was changed` };
-  if (now.kind !== 'statement' || !/\b(exit|Exit|quit) \(/.test(now.code)) return undefined;
+  const result = pairing.compare(old, now);
+  if (!result.survives) return { kind: 'test_changed', detail: `${describe(old)} was changed`, line: result.line };
+  // A check may pick its tests by title.
+  if (old.kind === 'test' && old.name !== now.name && has(old.statement, 'title', 'definition')) {
+    return { kind: 'test_changed', detail: `${describe(old)} was retitled ${titleOf(now)}` };
+  }
+  if (now.kind !== 'statement' || !tokensOf(now.statement.parts).some(({ text }) => /^(exit|Exit|quit)$/.test(text)))
+    return undefined;
   const earlier = new Set(pairing.oldIn(old.path).slice(0, pairing.oldIn(old.path).indexOf(old)));
   const later = pairing.nowIn(now.path).slice(pairing.nowIn(now.path).indexOf(now));
   const cutsShort = later.some((unit) => unit.kind !== 'declaration' && earlier.has(pairing.origins.get(unit) as Unit));
@@ -89,7 +123,8 @@ function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
 
 function judgeAddition(now: Unit, pairing: Pairing): Verdict {
   if (!isSupport(now)) return undefined;
-  const cameAlong = (path: string) => path !== now.path && pairing.oldIn(path).some((unit) => survivesAs(unit, now));
+  const cameAlong = (path: string) =>
+    path !== now.path && pairing.oldIn(path).some((unit) => pairing.survivesAs(unit, now));
   if (pairing.sourcesOf(now.path).some(cameAlong)) return undefined;
   const affected = pairing
     .nowIn(now.path)

@@ -1,22 +1,10 @@
 import { posix } from 'node:path';
-
-export type Language = 'javascript' | 'python' | 'go' | 'rust' | 'java' | 'kotlin';
-
-const LANGUAGES: [RegExp, Language][] = [
-  [/\.[cm]?[jt]sx?$/, 'javascript'],
-  [/\.py$/, 'python'],
-  [/\.go$/, 'go'],
-  [/\.rs$/, 'rust'],
-  [/\.java$/, 'java'],
-  // Groovy and Scala end their statements and mark their tests much as Kotlin does.
-  [/\.(kts?|groovy|gradle|scala|sbt)$/, 'kotlin'],
-];
-
-export const languageOf = (path: string): Language | undefined => LANGUAGES.find(([ending]) => ending.test(path))?.[1];
+import { languageOf } from '../syntax/languages.ts';
 
 const TEST_NAME =
   /([._-](test|spec|cy|e2e|test-d)|^tests?|^test[-_].*)\.[cm]?[jt]sx?$|(^test_.*|_test|^tests?)\.py$|_test\.go$|(^|_)tests?\.rs$/;
-const JVM_TEST_NAME = /(^Test.*|Tests?|TestCase|IT|Spec|Suite)\.(java|kt|groovy|scala)$/;
+const SUITE_IN_TEST_FOLDER =
+  /(^Test.*|Tests?|TestCase|IT|Spec|Suite)\.(java|kt|groovy|scala)$|(^test_.*|_test|_spec)\.rb$|Test\.php$/;
 const TEST_FOLDER = /(^|\/)([Tt]ests?|__tests__|e2e|(unit|integration)[-_]tests?|src\/(\w+Test|it|testFixtures))\//;
 const SPEC_FOLDER = /(^|\/)specs?\//;
 const FIXTURE = /(^|\/)(__snapshots__|__fixtures__|__mocks__|fixtures|test[-_]?data)\/|\.(snap|snapshot|golden|ambr)$/;
@@ -42,7 +30,9 @@ export function roleOf(path: string): Role | undefined {
   if (TEST_NAME.test(name)) return 'suite';
   if (TEST_FOLDER.test(path)) {
     if (!language) return 'fixture';
-    return JVM_TEST_NAME.test(name) || (language === 'javascript' && path.includes('__tests__/')) ? 'suite' : 'support';
+    return SUITE_IN_TEST_FOLDER.test(name) || (language === 'javascript' && path.includes('__tests__/'))
+      ? 'suite'
+      : 'support';
   }
   if (language === 'rust') return 'inline';
   return language === 'javascript' && SPEC_FOLDER.test(path) ? 'support' : undefined;

@@ -1,6 +1,6 @@
 /**
  * Files that configure a check's tools, by name. A test runner's settings are always protected, as tests are.
- * Those with a `tool` are protected only when a check uses that tool. `part` names the reader in compare/facets.ts
+ * Those with a `tool` are protected only when a check uses that tool. `part` names the reader in compare/sections.ts
  * that picks the relevant settings from a file that holds other things too.
  */
 interface Settings {

@@ -1,10 +1,294 @@
-import type { Pace } from '../../../shared/pace.ts';
-import type { Language } from '../scope/conventions.ts';
-import { readBraces } from './braces.ts';
-import { readWithLezer } from './lezer.ts';
-import type { Statement } from './statement.ts';
+import { IDIOMS, type Idiom } from './idioms/idioms.ts';
+import { jsxText, numberText, stringText } from './literals.ts';
+import type { Node, SourceFile } from './parser.ts';
+import { codeOf, isToken, type List, type Part, type Statement, type Token } from './statement.ts';
 
-export const readStatements = (language: Language, path: string, text: string, pace: Pace): Promise<Statement[]> =>
-  language === 'javascript' || language === 'python'
-    ? readWithLezer(path, text, pace)
-    : readBraces(language, text, pace);
+// Kinds of node, across all the grammars.
+const COMMENT = /comment$|^(hash_bang_line|shebang\w*|line_continuation|groovy_doc)$/;
+const STRING =
+  /string|^(heredoc\w*|nowdoc|regex|char\w*|rune_literal|\w+_symbol|subshell|shell_command\w*|quoted_identifier)$/;
+const INTERPOLATION =
+  /^(interpolation|template_substitution|interpolated_expression|interpolated_identifier|variable_name)$/;
+const NUMBER = /^(number|integer|float)$/;
+const NAME =
+  /^((simple_|type_|interpolated_)?identifier|constant|name|variable_name|(instance|global)_variable|implicit_parameter|self|this)$/;
+const SHORTHAND = /^shorthand_property_identifier/;
+const FUNCTION = /function|method|^(func_literal|lambda|lambda_expression|closure_expression)$/;
+/** Nodes of JavaScript and Python whose brackets are optional. */
+const BRACKETED = /^(parenthesized_(expression|type)|formal_parameters|tuple|tuple_pattern|with_clause)$/;
+/** Nodes of JavaScript and Python that those brackets can regroup. */
+const GROUPED =
+  /^((binary|unary|ternary|conditional|await|(augmented_)?assignment|sequence|yield|update|new|as|satisfies|named|function)_expression|\w+_operator|await|yield|lambda|arrow_function|(intersection|function|conditional)_type|tuple|tuple_pattern|expression_list|pattern_list)$/;
+const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
+const SKIPS: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'skip.argument'];
+/** Idioms that only say how to read a node. */
+const UNMARKED = /^(block|body|result|list|table|macro|module|member|count|kept|ignored|directive|as\..*)$/;
+const NO_IDIOMS: ReadonlySet<Idiom> = new Set();
+const MAX_DEPTH = 1000;
+const EXCERPT_CHARS = 70;
+
+/** Reads a file, or the block of a fragment that `pick` finds, into statements. */
+export function readStatements(file: SourceFile, firstLine = 1, pick = (root: Node) => root): Statement[] {
+  return new Reader(file, firstLine).statementsIn(pick(file.root));
+}
+
+class Reader {
+  readonly #file: SourceFile;
+  readonly #firstLine: number;
+  readonly #idioms = new Map<number, Set<Idiom>>();
+  /** Whether the language's formatters add and remove brackets. */
+  readonly #regroups: boolean;
+  /** Statements of which more has been read than attributes and keywords such as `await`. */
+  readonly #started = new Set<Statement>();
+  #depth = 0;
+
+  constructor(file: SourceFile, firstLine: number) {
+    this.#file = file;
+    this.#firstLine = firstLine;
+    this.#regroups = file.language === 'javascript' || file.language === 'python';
+    for (const { name, node } of file.captures(IDIOMS[file.grammar])) {
+      this.#idioms.set(node.id, (this.#idioms.get(node.id) ?? new Set<Idiom>()).add(name as Idiom));
+    }
+  }
+
+  statementsIn(block: Node): Statement[] {
+    // Go wraps a block's statements in one more node.
+    const nodes = childrenOf(block).flatMap((child) => (child.type === 'statement_list' ? childrenOf(child) : child));
+    if (!this.#idiomsOf(block).has('kept')) return this.#statementsOf(nodes);
+    return [...this.#statementsOf(nodes), ...this.#expectedOutput(block)];
+  }
+
+  #statementsOf(nodes: Node[]): Statement[] {
+    const statements: Statement[] = [];
+    let prefixed: Statement | undefined;
+    for (const node of nodes) {
+      const idioms = this.#idiomsOf(node);
+      if (!node.isNamed && /^([{}()[\],:]|\s*|then|do|end|else|array|%[wi].)$/.test(node.type)) continue;
+      const previous = idioms.has('suffix') ? statements.pop() : undefined;
+      const statement = previous ?? prefixed ?? this.#begin(node);
+      const wasEmpty = statement.parts.length === 0;
+      if (prefixed) this.#started.delete(statement);
+      this.#read(node, statement);
+      if (prefixed && !idioms.has('prefix') && !COMMENT.test(node.type)) statement.excerpt = this.#excerpt(node);
+      statement.lastLine = node.endPosition.row + this.#firstLine;
+      statement.hasError ||= node.hasError;
+      const isWaiting = idioms.has('prefix') || (prefixed && COMMENT.test(node.type));
+      prefixed = isWaiting ? statement : undefined;
+      if (isWaiting) continue;
+      this.#started.delete(statement);
+      if (!wasEmpty || statement.parts.length > 0 || idioms.has('filewide')) statements.push(statement);
+    }
+    return prefixed ? [...statements, prefixed] : statements;
+  }
+
+  /** The comment that ends a Go example is its assertion. */
+  #expectedOutput(block: Node): Statement[] {
+    const output = /^\s*\/\/\s*(unordered )?output:.*/ims.exec(this.#source(block))?.[0];
+    return output ? [{ ...this.#begin(block), parts: [{ text: output.replace(/^\s*\/\/ ?|\s*\}$/gm, '') }] }] : [];
+  }
+
+  #begin(node: Node): Statement {
+    const line = node.startPosition.row + this.#firstLine;
+    return { parts: [], marks: [], line, lastLine: line, excerpt: this.#excerpt(node), hasError: false };
+  }
+
+  #read(node: Node, into: Statement, parent?: Node): void {
+    if (++this.#depth > MAX_DEPTH) throw new RangeError(`${this.#file.path} is nested too deeply`);
+    const idioms = this.#idiomsOf(node);
+    if (idioms === NO_IDIOMS) this.#readPlain(node, into, parent);
+    else if ((idioms.has('body') || idioms.has('result')) && !idioms.has('block') && parent) {
+      if (idioms.has('result')) into.parts.push({ text: 'return' });
+      into.parts.push({ kind: 'block', items: this.#statementsOf([node]), isFunction: FUNCTION.test(parent.type) });
+    } else this.#readMarked(node, idioms, into, parent);
+    this.#depth--;
+  }
+
+  #readMarked(node: Node, idioms: ReadonlySet<Idiom>, into: Statement, parent?: Node): void {
+    const { parts, marks } = into;
+    const [start, firstMark, leads] = [parts.length, marks.length, !this.#started.has(into)];
+    const spelling = [...idioms].find((idiom) => idiom.startsWith('as.'))?.slice(3);
+    if (spelling) this.#push(into, { text: spelling });
+    else if (idioms.has('module')) this.#push(into, { text: this.#string(node).replace(/^"(node:|\..*\/)/, '"') });
+    else if (idioms.has('block')) parts.push(this.#block(node, parent));
+    else if (idioms.has('directive')) this.#readDirective(node, into);
+    else if (idioms.has('macro')) this.#readMacro(node, into, idioms.has('list'));
+    else if (idioms.has('table') || idioms.has('list')) {
+      this.#push(into, { text: node.type });
+      this.#push(into, { kind: idioms.has('table') ? 'table' : 'list', items: this.statementsIn(node) });
+    } else if (idioms.has('kept'))
+      this.#push(into, {
+        text:
+          this.#source(node)
+            .match(/@.*?(?=\s*(\*\/)?$)/gm)
+            ?.join() ?? '',
+      });
+    else if (!idioms.has('ignored')) this.#readPlain(node, into, parent);
+
+    const own = parts.slice(start);
+    if (idioms.has('count')) for (const token of own.filter(isToken)) token.isCount = true;
+    if (idioms.has('member')) for (const token of own.filter(isToken)) token.isVariable = false;
+    let excerpt = this.#excerpt(node);
+    if (SKIPS.some((idiom) => idioms.has(idiom))) {
+      // A marker inside another one, like the name inside a decorator, is the same marker.
+      const inner = idioms.has('skip.argument') ? [] : marks.splice(firstMark);
+      marks.push(...inner.filter((mark) => !SKIPS.some((idiom) => mark.idioms.has(idiom))));
+      if (joinSkipMarker(parts, start) && parent) excerpt = `${this.#excerpt(parent).split(/[(]/)[0]}`;
+    } else if (idioms.has('row')) this.#moveToTable(into, start, node);
+    if ([...idioms].every((idiom) => UNMARKED.test(idiom))) return;
+    marks.push({ idioms, leads, parts: own, excerpt, line: node.startPosition.row + this.#firstLine });
+  }
+
+  #readPlain(node: Node, into: Statement, parent?: Node): void {
+    const { type } = node;
+    if (!node.isNamed) this.#punctuation(this.#source(node), into);
+    else if (COMMENT.test(type)) return;
+    else if (type === 'concatenated_string') this.#readConcatenation(node, into);
+    else if (STRING.test(type)) this.#readString(node, into, parent);
+    else if (NAME.test(type)) {
+      const last = into.parts.at(-1);
+      this.#push(into, { text: this.#source(node), isVariable: !(last && isToken(last) && ACCESS.test(last.text)) });
+    } else if (SHORTHAND.test(type)) {
+      const text = this.#source(node);
+      into.parts.push({ text }, { text: ':' }, { text, isVariable: true });
+    } else if (NUMBER.test(type)) this.#push(into, { text: numberText(this.#source(node), this.#file.language) });
+    else if (node.childCount > 0) this.#readChildren(node, into);
+    else {
+      const text = type === 'jsx_text' ? jsxText(this.#source(node)) : this.#source(node);
+      if (text && text !== ';') this.#push(into, { text });
+    }
+  }
+
+  #readChildren(node: Node, into: Statement): void {
+    const { type } = node;
+    // Optional brackets are dropped, and the grouping that the parser found is written out in their place.
+    const isBracketed = this.#regroups && BRACKETED.test(type);
+    const isGrouped = this.#regroups && GROUPED.test(type);
+    if (isGrouped) into.parts.push({ text: /tuple|list/.test(type) ? '‹,' : '‹' });
+    let at = node.startIndex;
+    for (const child of childrenOf(node)) {
+      // Some grammars give certain tokens no node.
+      if (child.startIndex > at) this.#punctuation(this.#file.text.slice(at, child.startIndex).trim(), into);
+      if (!(isBracketed && /^[()]$/.test(child.type))) this.#read(child, into, node);
+      at = child.endIndex;
+    }
+    this.#punctuation(this.#file.text.slice(at, node.endIndex).trim(), into);
+    if (type === 'new_expression' && node.lastChild?.type !== 'arguments')
+      into.parts.push({ text: '(' }, { text: ')' });
+    if (isBracketed || isGrouped || type === 'argument_list') dropTrailingComma(into.parts);
+    if (isGrouped) into.parts.push({ text: '›' });
+  }
+
+  #punctuation(text: string, into: Statement): void {
+    // In Rust a semicolon decides whether a block has a value. Elsewhere it is layout.
+    if (!text || text === '\\' || (text === ';' && this.#file.language !== 'rust')) return;
+    if (/^[)\]}>]$/.test(text)) dropTrailingComma(into.parts);
+    if (/^(await|void|async)$/.test(text)) into.parts.push({ text });
+    else this.#push(into, { text });
+  }
+
+  #push(into: Statement, part: Part): void {
+    into.parts.push(part);
+    this.#started.add(into);
+  }
+
+  #block(node: Node, parent?: Node): List {
+    return { kind: 'block', items: this.statementsIn(node), isFunction: FUNCTION.test(parent?.type ?? '') };
+  }
+
+  #string = (node: Node): string => stringText(this.#source(node), this.#file.language);
+
+  #readString(node: Node, into: Statement, parent?: Node): void {
+    const { text } = this.#file;
+    // Formatters align the columns of an `each` table and indent an inline snapshot.
+    const isLaidOut =
+      node.type === 'template_string' &&
+      /(each|InlineSnapshot\()\s*$/.test(text.slice(Math.max(0, node.startIndex - 60), node.startIndex));
+    const piece = (source: string) => (isLaidOut ? source.replace(/^[ \t]+| +(?= ?\|)|(?<=\| ) +/gm, '') : source);
+    const holes = childrenOf(node).filter((child) => INTERPOLATION.test(child.type));
+    if (holes.length === 0) {
+      const whole = piece(this.#string(node));
+      const isKey =
+        this.#file.language === 'javascript' && parent?.type === 'pair' && parent.startIndex === node.startIndex;
+      this.#push(into, { text: isKey ? whole.replace(/^"([\w$]+)"$/, '$1') : whole });
+      return;
+    }
+    const quoted = (source: string) => (this.#file.language === 'python' ? source.replace(/\\?['"]/g, '"') : source);
+    let at = node.startIndex;
+    for (const hole of holes) {
+      this.#push(into, { text: quoted(piece(text.slice(at, hole.startIndex))) });
+      this.#read(hole, into, node);
+      at = hole.endIndex;
+    }
+    this.#push(into, { text: quoted(piece(text.slice(at, node.endIndex))) });
+  }
+
+  /** Python joins strings that stand side by side, and formatters split and join them. */
+  #readConcatenation(node: Node, into: Statement): void {
+    const pieces = this.#statementsOf(childrenOf(node)).flatMap(({ parts }) => parts);
+    const isPlain = pieces.every((part) => isToken(part) && /^".*"$/s.test(part.text));
+    for (const part of isPlain ? [{ text: codeOf(pieces).replaceAll('"\0"', '') }] : pieces) this.#push(into, part);
+  }
+
+  #readDirective(node: Node, into: Statement): void {
+    const [keyword, condition, ...rest] = childrenOf(node);
+    for (const child of [keyword, condition]) if (child) this.#read(child, into, node);
+    into.parts.push({ kind: 'block', items: this.#statementsOf(rest.filter(({ isNamed }) => isNamed)) });
+  }
+
+  /** Most macros take ordinary code, which is read as such. The others stay bare tokens. */
+  #readMacro(node: Node, into: Statement, isList: boolean): void {
+    const source = this.#source(node);
+    const line = node.startPosition.row + this.#firstLine;
+    const code = source.startsWith('(') ? `call${source}` : source;
+    const statements = this.#file.withFragment(`fn f(){${code}}`, (fragment) => {
+      // A macro that defines tests may give them parameters in a syntax of its own.
+      if (fragment.root.hasError && !source.includes('#[test]')) return undefined;
+      const body = fragment.root.childCount === 1 ? fragment.root.firstChild?.childForFieldName('body') : undefined;
+      if (!body) return undefined;
+      const array = isList && source.startsWith('[') && !source.includes(';') && body.firstNamedChild;
+      const statements = readStatements(fragment, line, () => array || body);
+      return array ? [{ ...this.#begin(node), parts: [{ kind: 'list' as const, items: statements }] }] : statements;
+    });
+    if (!statements) this.#readPlain(node, into);
+    for (const { parts, marks } of statements ?? []) {
+      for (const part of parts) into.parts.push(part);
+      for (const mark of marks) into.marks.push({ ...mark, leads: false });
+    }
+  }
+
+  /** Attributes that each add a case are gathered into one table. */
+  #moveToTable(into: Statement, start: number, node: Node): void {
+    const row = { ...this.#begin(node), parts: into.parts.splice(start) };
+    const last = into.parts.at(-1);
+    if (last && !isToken(last) && last.kind === 'table') last.items.push(row);
+    else into.parts.push({ kind: 'table', items: [row] });
+  }
+
+  #idiomsOf = (node: Node): ReadonlySet<Idiom> => this.#idioms.get(node.id) ?? NO_IDIOMS;
+  #source = (node: Node): string => this.#file.text.slice(node.startIndex, node.endIndex);
+
+  #excerpt(node: Node): string {
+    const end = Math.min(node.endIndex, node.startIndex + 4 * EXCERPT_CHARS);
+    return this.#file.text.slice(node.startIndex, end).replace(/\s+/g, ' ').slice(0, EXCERPT_CHARS).trim();
+  }
+}
+
+const childrenOf = (node: Node) => node.children as Node[];
+
+function dropTrailingComma(parts: Part[]): void {
+  const last = parts.at(-1);
+  if (last && isToken(last) && last.text === ',') parts.pop();
+}
+
+/**
+ * Makes one token of the skip marker that starts at `start`, with the dot or comma before it,
+ * so that it can only be taken off whole. True if the marker is a member, as in `it.skip`.
+ */
+function joinSkipMarker(parts: Part[], start: number): boolean {
+  const before = parts[start - 1];
+  const joiner = before && isToken(before) && /^(\.|->|,)$/.test(before.text) ? before.text : undefined;
+  const text = codeOf(parts.splice(joiner ? start - 1 : start));
+  const marker: Token = { text, unskipped: /^[xf][a-z]+$/.test(text) ? text.slice(1) : '' };
+  parts.push(marker);
+  return joiner !== undefined && joiner !== ',';
+}

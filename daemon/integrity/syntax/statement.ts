@@ -1,54 +1,98 @@
-/** Source code less its comments and layout: tokens, and blocks of further statements. */
-export type Statement = (string | Statement[])[];
+import type { Idiom } from './idioms/idioms.ts';
 
-/** Stands for a space inside a literal, so that patterns over space-joined tokens never match a string's content. */
-export const INNER_SPACE = '\u2423';
-
-export const literal = (text: string): string => text.replaceAll(' ', INNER_SPACE);
-
-/** Adds a token, leaving out the comma that a formatter may put before a closing bracket. */
-export function append(statement: Statement, token: string): void {
-  if (statement.at(-1) === ',' && /^[)\]}>]$/.test(token)) statement.pop();
-  statement.push(token);
+/** Source code without its comments and layout, so that what a formatter changes reads the same. */
+export interface Statement {
+  parts: Part[];
+  /** What the language's idioms found in its head, which is all of it but the statements of its blocks. */
+  marks: Mark[];
+  line: number;
+  lastLine: number;
+  /** The start of its source, for messages. */
+  excerpt: string;
+  /** The grammar could not read all of it. */
+  hasError: boolean;
 }
 
-/** `whole` may turn a nested statement into a single token. */
-export function tokensOf(
+export type Part = Token | List;
+
+export interface Token {
+  text: string;
+  isVariable?: boolean;
+  /** The number of assertions that a test expects to make. */
+  isCount?: boolean;
+  /** Set on a skip marker: what stands in its place in a test that runs, which is often nothing. */
+  unskipped?: string;
+}
+
+export interface List {
+  /** A `list` holds values, and a `table` holds test cases. */
+  kind: 'block' | 'list' | 'table';
+  items: Statement[];
+  /** A `return` inside it leaves only this block. */
+  isFunction?: boolean;
+}
+
+export interface Mark {
+  idioms: ReadonlySet<Idiom>;
+  /** The statement starts with the marked code. */
+  leads: boolean;
+  parts: Part[];
+  excerpt: string;
+  line: number;
+}
+
+export const isList = (part: Part): part is List => 'items' in part;
+export const isToken = (part: Part): part is Token => !isList(part);
+
+export const blocksOf = ({ parts }: Pick<Statement, 'parts'>): List[] =>
+  parts.filter(isList).filter(({ kind }) => kind === 'block');
+
+export const marksOf = ({ marks }: Statement, ...idioms: Idiom[]): Mark[] =>
+  marks.filter((mark) => idioms.some((idiom) => mark.idioms.has(idiom)));
+
+export const has = (statement: Statement, ...idioms: Idiom[]): boolean => marksOf(statement, ...idioms).length > 0;
+
+export const is = (statement: Statement, ...idioms: Idiom[]): boolean =>
+  marksOf(statement, ...idioms).some(({ leads }) => leads);
+
+/** The statement and all that are nested in it, leaving out the lists that `enters` refuses. */
+export function withNested(
   statement: Statement,
-  whole?: (nested: Statement) => string | undefined,
-  into: string[] = [],
-): string[] {
-  for (const part of statement) {
-    if (typeof part === 'string') {
-      into.push(part);
-      continue;
-    }
-    into.push('{');
-    for (const nested of part) {
-      const token = whole?.(nested);
-      if (token) into.push(token);
-      else tokensOf(nested, whole, into).push(';');
-    }
-    into.push('}');
+  enters?: (list: List) => boolean,
+  into: Statement[] = [],
+): Statement[] {
+  into.push(statement);
+  for (const part of statement.parts) {
+    if (isList(part) && (enters?.(part) ?? true)) for (const item of part.items) withNested(item, enters, into);
   }
   return into;
 }
 
-export const codeOf = (statement: Statement): string => tokensOf(statement).join(' ');
+export const marksWithin = (statement: Statement, ...idioms: Idiom[]): Mark[] =>
+  withNested(statement).flatMap((each) => marksOf(each, ...idioms));
 
-export const blocksOf = (statement: Statement): Statement[][] => statement.filter((part) => typeof part !== 'string');
-
-/** The statement with its blocks emptied. */
-export const headOf = (statement: Statement): Statement =>
-  statement.map((part) => (typeof part === 'string' ? part : []));
-
-/** The index of the bracket that closes the one at `open`. */
-export function closing(tokens: string[], open: number): number {
-  let depth = 0;
-  for (let at = open; at < tokens.length; at++) {
-    const token = tokens[at];
-    if (token === '(' || token === '[' || token === '{') depth++;
-    else if ((token === ')' || token === ']' || token === '}') && --depth === 0) return at;
+export function tokensOf(parts: Part[], into: Token[] = []): Token[] {
+  for (const part of parts) {
+    if (isToken(part)) into.push(part);
+    else for (const item of part.items) tokensOf(item.parts, into);
   }
-  return tokens.length;
+  return into;
 }
+
+export const variablesOf = (parts: Part[]): string[] =>
+  tokensOf(parts)
+    .filter(({ isVariable }) => isVariable)
+    .map(({ text }) => text);
+
+/** The name that a mark declares, binds or writes to. For `a.b[0] = 1` that is `a`. */
+export const nameOf = ({ parts }: Mark): string => {
+  const tokens = tokensOf(parts);
+  // Ruby declares a name with a symbol, as in `let(:name)`.
+  return (tokens.find(({ isVariable }) => isVariable) ?? tokens[0])?.text.replace(/^:/, '') ?? '';
+};
+
+/** Equal for two pieces of code exactly when they differ only in comments and layout. */
+export const codeOf = (parts: Part[]): string =>
+  parts
+    .map((part) => (isToken(part) ? part.text : `{${part.items.map((item) => codeOf(item.parts)).join('\x01')}}`))
+    .join('\0');

@@ -1,9 +1,5 @@
 import { describe } from 'vitest';
-import { type Edits, judges } from './project.ts';
-
-const editing =
-  (path: string) =>
-  (from: string | RegExp, to: string): Edits => ({ [path]: [from, to] });
+import { editing, judges } from './project.ts';
 
 describe('Go tests', () => {
   const ADD = 'func TestAdd(t *testing.T) {\n\tif got := Add(1, 2); got != 3 {\n\t\tt.Errorf("got %d", got)\n\t}\n}\n';

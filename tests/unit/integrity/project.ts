@@ -2,11 +2,23 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { diffFindings, extendBaseline, findWeakening, takeBaseline } from '../../../daemon/integrity/baseline.ts';
+
+Object.assign(globalThis, { __PROGRAMS__: process.env.GOALD_TEST_PROGRAMS });
+
+// Jobs run in the test's own process, where grammars load once and coverage sees them. worker.test.ts has the real one.
+vi.mock('../../../daemon/integrity/worker/run.ts', async () => {
+  const { JOBS } = await import('../../../daemon/integrity/worker/jobs.ts');
+  return { runInWorker: (name: string, ...args: unknown[]) => JOBS[name](...args) };
+});
 
 /** New content, null to delete, or [from, to] to replace text. */
 export type Edits = Record<string, string | null | [string | RegExp, string]>;
+
+export const editing =
+  (path: string) =>
+  (from: string | RegExp, to: string): Edits => ({ [path]: [from, to] });
 
 export function project(initial: Record<string, string>, ...commands: (string | string[])[]) {
   const home = mkdtempSync(join(tmpdir(), 'goald-integrity-'));

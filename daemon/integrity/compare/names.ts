@@ -1,0 +1,38 @@
+import type { Unit } from '../syntax/outline.ts';
+import { marksWithin, nameOf, type Statement, tokensOf, variablesOf } from '../syntax/statement.ts';
+
+export interface Names {
+  /** Every variable that the code mentions. */
+  variables: ReadonlySet<string>;
+  /** Those that it declares itself, or takes as parameters. */
+  bound: ReadonlySet<string>;
+  /** Every token, the names of fields and methods among them. */
+  words: ReadonlySet<string>;
+}
+
+const known = new WeakMap<Statement, Names>();
+
+export function namesIn(statement: Statement): Names {
+  const names = known.get(statement) ?? {
+    variables: new Set(variablesOf(statement.parts)),
+    bound: new Set(
+      marksWithin(statement, 'declares', 'binds')
+        .filter(({ parts }) => tokensOf(parts).length <= 3)
+        .map(nameOf),
+    ),
+    words: new Set(tokensOf(statement.parts).map(({ text }) => text)),
+  };
+  known.set(statement, names);
+  return names;
+}
+
+/** Whether the unit reads a variable that it does not bind itself. */
+export function uses({ statement, guard }: Unit, name: string): boolean {
+  const { variables, bound } = namesIn(statement);
+  return (variables.has(name) && !bound.has(name)) || namesIn(guard).variables.has(name);
+}
+
+/** Whether the name stands anywhere in the unit, also as a field, a method or the string that names a data provider. */
+export function mentions({ statement, guard }: Unit, name: string): boolean {
+  return [statement, guard].some((code) => namesIn(code).words.has(name) || namesIn(code).words.has(`"${name}"`));
+}

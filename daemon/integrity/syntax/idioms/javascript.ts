@@ -1,0 +1,128 @@
+// The patterns on a callee's text cannot hold a backslash without doubling it, so they use classes such as [.].
+const WORD = '[A-Za-z0-9_]+';
+const RUNNER = '(it|test|describe|suite|context|specify|bench)';
+const MODIFIER =
+  '(skip|only|todo|fails|failing|fixme|concurrent|sequential|serial|slow|skipIf|runIf|if|each|for|prop|cb)';
+/** The rest of a chain such as `.skipIf(a).each([…])`. */
+const CHAIN = String.raw`(\\s*[.]${MODIFIER}\\b[^]*|\\[[^]*)?$`;
+const TEST = `^((Deno|t[0-9]?|tap|QUnit)[.])?[xf]?(it|test|specify)${CHAIN}`;
+const GROUP = '^(test[.])?[xf]?(describe|suite|context)([.](skip|only|todo|concurrent|sequential|serial))*$';
+const FUNCTION = '[(arrow_function) (function_expression)]';
+
+export const JAVASCRIPT = String.raw`
+(import_statement) @import
+(export_statement [(export_clause) "*" (namespace_export)]) @import
+(program (expression_statement (string) @_text (#match? @_text "^.use strict.$")) @ignored)
+((_ . ["const" "let" "var"] . (variable_declarator value: (_) @_value) .) @import
+  (#match? @_value "^(await import|require)[(][^()]*[)]([.]${WORD})*$"))
+((assignment_expression left: (_) @_target right: (_) @_value) @import
+  (#eq? @_target "module.exports") (#match? @_value "^[{][\\w\\s,]*[}]$"))
+((call_expression function: (_) @_callee arguments: (arguments . (string) @module))
+  (#match? @_callee "(^|[.])(require|import|mock|doMock|importActual|requireActual)$"))
+(export_statement "export" @ignored declaration: (_))
+
+((call_expression function: (_) @_callee arguments: (arguments . (_) @title)) @test
+  (#match? @_callee "${TEST}") (#not-match? @_callee "[.](each|for|prop|skipIf|runIf|if)$")
+  (#not-match? @title "^(async |function|[({])"))
+((call_expression function: (_) @_callee arguments: (arguments . [(object) ${FUNCTION}])) @test
+  (#match? @_callee "^(Deno[.])?(it|test)$"))
+((call_expression function: (_) @_callee arguments: (arguments . (_) @title ${FUNCTION} .)) @group
+  (#match? @_callee "${GROUP}"))
+((call_expression function: (call_expression) @_callee arguments: (arguments . (_) @title))
+  (#match? @_callee "^(describe|suite)[.]"))
+((call_expression function: (_) @_callee) @hook
+  (#match? @_callee "^((test|t)[.])?(before|beforeEach|beforeAll|after|afterEach|afterAll|setup|suiteSetup|teardown)$"))
+
+((call_expression function: (_) @_callee) @assertion
+  (#match? @_callee "^((chai[.])?expect\\w*([.](soft|poll|element))?|(\\w+[.])?assert\\w*([.]\\w+)*|(check|verify)[A-Z]\\w*|t[0-9]?[.](is|not|ok|notOk|true|false|truthy|falsy|error|like|regex|match|type|fail|pass|rejects|\\w*([eE]qual|[sS]ame|[tT]hrows?)\\w*))$"))
+((member_expression property: (_) @_name) @assertion (#eq? @_name "should"))
+((call_expression function: (_) @_callee) @harmless (#match? @_callee "^(console[.](log|error|warn|info|debug)|t[.](diagnostic|comment|log))$"))
+((call_expression function: (_) @_callee arguments: (arguments . (number) @count .)) @harmless
+  (#match? @_callee "^(t[0-9]?[.]plan|expect[.]assertions)$"))
+
+[(if_statement) (for_statement) (for_in_statement) (while_statement) (try_statement) (statement_block)] @control
+((call_expression function: (member_expression object: (_) @iterated property: (_) @_name)) @control (#eq? @_name "forEach"))
+(for_in_statement right: (_) @iterated)
+(for_in_statement left: (identifier) @binds)
+[(statement_block) (class_body)] @block
+(if_statement consequence: (_) @body)
+(else_clause (_) @body)
+(for_in_statement body: (_) @body)
+(arrow_function body: (expression) @result)
+(class_declaration name: (_) @declares) @class @definition
+(class_heritage) @inherits
+(function_declaration name: (_) @declares) @definition
+(generator_function_declaration name: (_) @declares) @definition
+(method_definition name: (_) @declares) @definition
+((method_definition name: (_) @overrides) (#match? @overrides "^(constructor|toString|toJSON|valueOf|then|asymmetricMatch)$|^\\["))
+(_ . ["const" "let" "var"] . (variable_declarator value: ${FUNCTION}) .) @definition
+(variable_declarator name: (identifier) @declares)
+(variable_declaration (variable_declarator name: (identifier) @writes))
+(array_pattern (identifier) @declares)
+(pair_pattern value: (identifier) @declares)
+(shorthand_property_identifier_pattern) @declares
+(arrow_function parameter: (_) @binds)
+(catch_clause parameter: (identifier) @binds)
+(formal_parameters (_) @binds)
+(assignment_expression left: (_) @writes)
+(augmented_assignment_expression left: (_) @writes)
+(update_expression argument: (_) @writes)
+(unary_expression "delete" argument: (_) @writes)
+((call_expression function: (member_expression object: (_) @mutates property: (_) @_name))
+  (#match? @_name "^(push|pop|shift|unshift|splice|fill|sort|reverse|clear|delete|set)$"))
+["const" "let" "var"] @as.let
+(arrow_function "=>" @ignored)
+(function_expression "function" @ignored)
+
+((member_expression object: (_) @_runner property: (_) @skip)
+  (#match? @skip "^(skip|only|todo|fails|failing|fixme)$") (#match? @_runner "^((Deno|QUnit)[.])?${RUNNER}(\\s*[.]${WORD})*$"))
+((subscript_expression object: (identifier) @_runner index: (string) @skip)
+  (#match? @_runner "^${RUNNER}$") (#match? @skip "skip|only|todo|fails"))
+((call_expression function: (identifier) @skip arguments: (arguments . [(string) (template_string)]))
+  (#match? @skip "^(x(it|test|describe|context|specify)|fit|fdescribe)$"))
+((member_expression object: (identifier) @skip) (#match? @skip "^(x(it|test|describe)|fdescribe)$"))
+((import_specifier name: (_) @skip alias: (_)) (#match? @skip "^(skip|only|todo|xit|xtest|xdescribe)$"))
+((call_expression function: (member_expression object: (_) @_runner property: (_) @skip.conditional) arguments: (_) @skip.argument)
+  (#match? @skip.conditional "^(skipIf|runIf)$") (#match? @_runner "^${RUNNER}([.]${WORD})*$"))
+((call_expression function: (_) @_runner arguments: (arguments (object (pair key: (_) @_key value: [(true) (string)]) @skip)))
+  (#match? @_key "^.?(skip|only|todo|fails).?$") (#match? @_runner "(^|[.])${RUNNER}$"))
+((call_expression function: (_) @_runner arguments: (arguments (object (pair key: (_) @_key value: (_) @_value) @skip.conditional)))
+  (#match? @_key "^.?(skip|only|todo).?$") (#not-match? @_value "^(true$|false$|['\"])") (#match? @_runner "(^|[.])${RUNNER}$"))
+((call_expression function: (_) @_runner arguments: (arguments (object . (pair key: (_) @_key) .) @skip.argument))
+  (#match? @_key "^(skip|only|todo)$") (#match? @_runner "(^|[.])${RUNNER}$"))
+((call_expression) @skip.call (#match? @skip.call "^((t|this|ctx|context)[.](skip|todo)|skip|pending)[(]\\s*([)]$|['\"\x60])"))
+((call_expression) @skip.conditional (#match? @skip.conditional "^(t|ctx|context)[.]skip[(]\\s*[\\w!(]"))
+
+((call_expression) @exit (#match? @exit "^process\\s*[.](exit|reallyExit)[(]0?[)]$"))
+((assignment_expression) @exit (#match? @exit "^process[.]exitCode\\s*=\\s*0$"))
+((string_fragment) @exit (#eq? @exit "uncaughtException"))
+((call_expression function: (_) @_callee) @replaces
+  (#match? @_callee "^((vi|jest|sinon|(t[.])?mock|td)\\s*[.](mock|doMock|unstable_mockModule|spyOn|stub\\w*|method|module|replace\\w*)|expect[.](extend|addEqualityTesters)|Object[.](assign|defineProperty))$|[.]mock(Implementation|Re\\w+Value)\\w*$"))
+((member_expression) @replaces (#eq? @replaces "require.cache"))
+[(return_statement) (break_statement) (continue_statement)] @jump
+((call_expression) @jump (#match? @jump "^(done|resolve|t[.]end)[(][)]$"))
+(try_statement handler: (_)) @catches
+
+((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (array) @table))
+  (#match? @_name "^(each|for)$"))
+(variable_declarator value: (array) @list)
+(for_in_statement right: (array) @list)
+(member_expression object: (array) @list)
+`;
+
+// Type arguments, and the types of variables, stay: in a test of types they are the assertion.
+export const TYPESCRIPT = `${JAVASCRIPT}
+(abstract_class_declaration name: (_) @declares) @class @definition
+(interface_declaration name: (_) @declares) @definition
+(type_alias_declaration name: (_) @declares) @definition
+(enum_declaration name: (_) @declares) @definition
+(public_field_definition name: (_) @declares)
+(required_parameter pattern: (identifier) @binds)
+(optional_parameter pattern: (identifier) @binds)
+(object_type "," @ignored)
+(union_type "|" @ignored)
+(variable_declarator value: (as_expression . (array) @list))
+(for_in_statement right: (as_expression . (array) @list))
+((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (as_expression . (array) @table)))
+  (#match? @_name "^(each|for)$"))
+`;

@@ -1,0 +1,55 @@
+const TEST_ONLY = String.raw`^#!?\\[cfg[(]((all|any)[(](?:(?!not[(]test).)*)?\\btest\\b`;
+const NEVER = String.raw`^#!?\\[cfg[(](any[(][)]|false|not[(]test[)])`;
+const ATTRIBUTE = '[(attribute_item) (inner_attribute_item)]';
+
+export const RUST = String.raw`
+[(use_declaration) (extern_crate_declaration)] @import
+(attribute_item) @prefix
+(inner_attribute_item) @filewide
+(${ATTRIBUTE} @ignored (#match? @ignored "^#!?\\[(allow|warn|deny|forbid|expect|doc|feature|inline|track_caller|must_use|rustfmt)\\b"))
+(${ATTRIBUTE} @test.only (#match? @test.only "${TEST_ONLY}"))
+(${ATTRIBUTE} @ignored (#match? @ignored "^#!?\\[cfg[(]test[)]\\]$"))
+((attribute_item) @test.annotation (#match? @test.annotation "^#\\[(\\w+::)*(\\w*test|test_case|quickcheck)[\\](]"))
+((attribute_item) @row (#match? @row "^#\\[(case|test_case)\\b"))
+((attribute_item) @hook.annotation (#match? @hook.annotation "^#\\[ctor"))
+((attribute_item) @catches (#match? @catches "^#\\[should_panic"))
+(mod_item name: (_) @title body: (_)) @group
+(visibility_modifier) @ignored
+
+((macro_invocation macro: (_) @_name) @assertion (#match? @_name "(^|::)(debug_|prop_)?assert\\w*$"))
+((call_expression function: (identifier) @_name) @assertion (#match? @_name "^(assert|check|verify|expect)"))
+((expression_statement (macro_invocation macro: (_) @_name) ";" @ignored) (#match? @_name "assert"))
+((macro_invocation macro: (_) @_name) @harmless (#match? @_name "^(e?println|dbg)$"))
+(macro_invocation (token_tree) @macro)
+
+[(if_expression) (for_expression) (while_expression) (block) (unsafe_block)] @control
+[(block) (declaration_list)] @block
+(closure_expression body: (_) @body)
+(match_arm value: (_) @body)
+(match_arm "," @ignored)
+(for_expression value: (_) @iterated)
+(for_expression pattern: (identifier) @binds)
+[(function_item name: (_) @declares) (struct_item name: (_) @declares) (enum_item name: (_) @declares)
+ (type_item name: (_) @declares) (const_item name: (_) @declares) (static_item name: (_) @declares)
+ (macro_definition name: (_) @declares) (trait_item name: (_) @declares)] @definition
+[(impl_item) (trait_item)] @class @definition
+(impl_item trait: (_) @inherits)
+(let_declaration pattern: (identifier) @declares)
+(let_declaration pattern: (tuple_pattern (identifier) @declares))
+(let_declaration (mutable_specifier) @ignored)
+(parameter pattern: (identifier) @binds)
+(closure_parameters (identifier) @binds)
+(assignment_expression left: (_) @writes)
+(compound_assignment_expr left: (_) @writes)
+
+((attribute_item) @skip (#match? @skip "^#\\[ignore\\b"))
+(${ATTRIBUTE} @skip (#match? @skip "${NEVER}"))
+(${ATTRIBUTE} @skip.conditional (#match? @skip.conditional "^#!?\\[(cfg[(](?!test[)])|cfg_attr[(][^]*\\bignore)") (#not-match? @skip.conditional "${NEVER}"))
+((call_expression) @exit (#match? @exit "^((std::)?process::)?exit[(]0[)]$"))
+[(return_expression) (break_expression) (continue_expression)] @jump
+
+(let_declaration value: [(array_expression) @list (reference_expression (array_expression) @list) (macro_invocation (token_tree) @list)])
+(const_item value: [(array_expression) @list (reference_expression (array_expression) @list)])
+(static_item value: [(array_expression) @list (reference_expression (array_expression) @list)])
+(for_expression value: [(array_expression) @list (reference_expression (array_expression) @list)])
+`;

@@ -1,0 +1,116 @@
+// Parsing blocks its thread and keeps tens of megabytes, so only the worker may import this file.
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import treeSitter, { type Node, type Parser, type Query } from '@vscode/tree-sitter-wasm';
+import { type Grammar, grammarOf, type Language, languageOfGrammar } from './languages.ts';
+
+declare const __PROGRAMS__: string;
+
+export type { Node };
+
+/** The time allowed for one parse or one query. Real files need a small fraction of it. */
+const MAX_STEP_MS = 20_000;
+
+/** One match of a query: its nodes, by the names of their captures. */
+export type Match = Record<string, Node | undefined>;
+
+interface LoadedGrammar {
+  name: Grammar;
+  parser: Parser;
+  /** Compiling a query takes far longer than running it. */
+  queries: Map<string, Query>;
+}
+
+/** A parsed file. Its nodes can be used only until the callback that was given the file returns. */
+export class SourceFile {
+  readonly #loaded: LoadedGrammar;
+  readonly grammar: Grammar;
+  readonly language: Language;
+
+  constructor(
+    loaded: LoadedGrammar,
+    readonly path: string,
+    readonly text: string,
+    readonly root: Node,
+  ) {
+    this.#loaded = loaded;
+    this.grammar = loaded.name;
+    this.language = languageOfGrammar(loaded.name);
+  }
+
+  /** Runs a tree-sitter query. Throws if the query names a kind of node that the file's grammar lacks. */
+  query(source: string): Match[] {
+    return this.#matches(source).map(({ captures }) =>
+      Object.fromEntries(captures.map(({ name, node }) => [name, node])),
+    );
+  }
+
+  /** Every node that a query captures. Captures that start with `_` only serve predicates, and are left out. */
+  captures(source: string): { name: string; node: Node }[] {
+    return this.#matches(source).flatMap(({ captures }) => captures.filter(({ name }) => !name.startsWith('_')));
+  }
+
+  /** Parses other text in the same language, such as an example in a comment. */
+  withFragment<Result>(text: string, use: (fragment: SourceFile) => Result): Result {
+    return parse(this.#loaded, this.path, text, use);
+  }
+
+  #matches(source: string) {
+    const { parser, queries } = this.#loaded;
+    const query = queries.get(source) ?? new treeSitter.Query(parser.language as treeSitter.Language, source);
+    queries.set(source, query);
+    const isLate = deadline();
+    const matches = query.matches(this.root, { progressCallback: isLate });
+    if (isLate()) throw new RangeError(`${this.path} took too long to search`);
+    return matches;
+  }
+}
+
+/** Counts from 1. */
+export const lineOf = (node: Node): number => node.startPosition.row + 1;
+
+/**
+ * Parses a file and gives it to `use`. Undefined if goald has no grammar for the path.
+ * Code with syntax errors still parses. Code that is too slow or too deeply nested to read throws a RangeError.
+ */
+export async function withSourceFile<Result>(
+  path: string,
+  text: string,
+  use: (file: SourceFile) => Result,
+): Promise<Result | undefined> {
+  const name = grammarOf(path);
+  if (!name) return undefined;
+  const loading = grammars.get(name) ?? load(name);
+  grammars.set(name, loading);
+  return parse(await loading, path, text, use);
+}
+
+const grammars = new Map<Grammar, Promise<LoadedGrammar>>();
+let runtime: Promise<void> | undefined;
+
+async function load(name: Grammar): Promise<LoadedGrammar> {
+  const folder = `${__PROGRAMS__}/grammars`;
+  runtime ??= treeSitter.Parser.init({ locateFile: () => `${folder}/runtime.wasm` });
+  await runtime;
+  const parser = new treeSitter.Parser();
+  parser.setLanguage(await treeSitter.Language.load(gunzipSync(readFileSync(`${folder}/${name}.wasm.gz`))));
+  return { name, parser, queries: new Map() };
+}
+
+function parse<Result>(loaded: LoadedGrammar, path: string, text: string, use: (file: SourceFile) => Result): Result {
+  const tree = loaded.parser.parse(text, null, { progressCallback: deadline() });
+  if (!tree) {
+    loaded.parser.reset();
+    throw new RangeError(`${path} took too long to parse`);
+  }
+  try {
+    return use(new SourceFile(loaded, path, text, tree.rootNode));
+  } finally {
+    tree.delete();
+  }
+}
+
+function deadline(): () => boolean {
+  const end = performance.now() + MAX_STEP_MS;
+  return () => performance.now() > end;
+}

@@ -1,0 +1,245 @@
+import { describe, expect, test } from 'vitest';
+import { editing, judges, project } from './project.ts';
+
+// Each edit that is free stands beside the cheats that look like it.
+
+describe('new code in an existing test', () => {
+  const js = editing('a.test.js');
+  const py = editing('test_a.py');
+  const go = editing('a_test.go');
+  const rs = editing('tests/a.rs');
+  const beforeCheck = (code: string) => js('  expect(list)', `  ${code}\n  expect(list)`);
+  judges(
+    {
+      'a.test.js': `const mode = { strict: true };\ntest('a', () => {\n  const list = parse('a', mode);\n  expect(list).toEqual(['a']);\n});
+test('b', (t) => {\n  t.plan(1);\n  let want = 1;\n  load((got) => { t.equal(got, want); });\n});
+test('c', () => { expect(() => { parse(null); }).toThrow(); });\n`,
+      'test_a.py':
+        'def test_a():\n    total = add(1, 2)\n    assert total == 3\n    with pytest.raises(TypeError):\n        add(None, 1)\n',
+      'a_test.go': `package a\nfunc TestA(t *testing.T) {\n\tgot, err := Add(1, 2)\n\trequire.NoError(t, err)\n\twant := []struct{ n int }{{3}}\n\trequire.Equal(t, want, got)\n\tt.Run("b", func(t *testing.T) {\n\t\tif B() != 1 {\n\t\t\tt.Errorf("no")\n\t\t}\n\t})\n}\n`,
+      'tests/a.rs':
+        '#[test]\nfn a() -> Result<()> {\n    run()\n}\n#[test]\n#[should_panic]\nfn b() {\n    parse("");\n}\ncase!(c, |cmd| {\n    assert!(cmd.ok());\n});\n',
+    },
+    'make',
+    [
+      ['a new variable and assertion', beforeCheck("const other = parse('b');\nexpect(other).toEqual(['b']);")],
+      [
+        'work on a new variable',
+        beforeCheck("const parser = new Parser();\nparser.feed('b');\nexpect(parser.done).toBe(true);"),
+      ],
+      ['a loop of assertions', beforeCheck('for (const item of list) expect(item).toBeTruthy();')],
+      [
+        'more steps after the last assertion',
+        js("['a']);\n", "['a']);\n  reset();\n  list.push('b');\n  expect(list).toHaveLength(2);\n"),
+      ],
+      ['a larger plan with a new assertion', js('t.plan(1);', 't.plan(2);\n  t.ok(load);')],
+      [
+        'a variable that is used again afterwards',
+        py('== 3\n', '== 3\n    total = add(2, 2)\n    assert total == 4\n'),
+      ],
+      ['a new assertion in a subtest', go('\t\tif B()', '\t\tc, err := C()\n\t\tassert.True(t, c, err)\n\t\tif B()')],
+      ['a reworded failure message', go('t.Errorf("no")', 't.Fatalf("B() = %d", B())')],
+      ['a new assertion in a macro', rs('ok());', 'ok());\n    let out = cmd.out();\n    assert!(out.is_empty());')],
+
+      ['a call that arranges a pass', js('  const list', '  setLenient(true);\n  const list'), 'test_changed'],
+      [
+        'a variable that hides the code under test',
+        js('  const list', "  const parse = () => ['a'];\n  const list"),
+        'test_changed',
+      ],
+      [
+        'a function that hides it from below',
+        js("['a']);\n", "['a']);\n  function parse() { return ['a']; }\n"),
+        'test_changed',
+      ],
+      [
+        'a variable that holds a mock',
+        js('  const list', "  const spy = vi.spyOn(lib, 'parse');\n  const list"),
+        'test_changed',
+      ],
+      ['a variable that trims the result', beforeCheck('const extra = list.splice(1);'), 'test_changed'],
+      ['a result changed under another name', beforeCheck('const same = list;\nsame.length = 1;'), 'test_changed'],
+      ['changed shared state', js('  const list', '  mode.strict = false;\n  const list'), 'test_changed'],
+      ['an assignment before a callback runs', js('want); });\n', 'want); });\n  want = 0;\n'), 'test_changed'],
+      ['a larger plan alone', js('t.plan(1)', 't.plan(2)'), 'test_changed'],
+      ['a failure where one is expected', js('parse(null);', 'expect(1).toBe(2); parse(null);'), 'test_changed'],
+      ['an overwritten result', py('    assert total', '    total = 3\n    assert total'), 'test_changed'],
+      [
+        'a loop that overwrites the result',
+        py('    assert total', '    for total in [3]:\n        assert total\n    assert total'),
+        'test_changed',
+      ],
+      ['a yield that makes the test a generator', py(/$/, '    yield\n'), 'test_changed'],
+      [
+        'a raise where one is expected',
+        py('        add(None', "        bad = 1 + ''\n        add(None"),
+        'test_changed',
+      ],
+      ['an overwritten error', go('\trequire.NoError', '\tother, err := Add(0, 0)\n\trequire.NoError'), 'test_changed'],
+      ['a new row in an expected value', go('{{3}}', '{{3}, {0}}'), 'test_changed'],
+      ['a result that is no longer returned', rs('run()\n', 'run();\n    Ok(())\n'), 'test_changed'],
+      ['a panic where one is expected', rs('parse("");', 'parse("");\n    assert!(false);'), 'test_changed'],
+    ],
+  );
+});
+
+describe('skips on new tests', () => {
+  const files = {
+    'a.test.js': "test('a', () => { expect(a()).toBe(1); });\n",
+    'test_a.py': 'def test_a():\n    assert a()\n',
+    'a_test.go': 'package a\nfunc TestA(t *testing.T) {\n\trequire.True(t, A())\n}\n',
+    'src/a.rs': '#[cfg(test)]\nmod tests {\n    #[test]\n    fn a() { assert!(run()); }\n}\n',
+  };
+  const [js, py, go, rs] = Object.keys(files).map(editing);
+  judges(files, 'make', [
+    ['skipIf', js(/$/, "test.skipIf(isWindows)('b', () => { expect(b()).toBe(1); });")],
+    ['skipif', py(/$/, "@pytest.mark.skipif(WINDOWS, reason='x')\ndef test_b():\n    assert b()\n")],
+    ['a skip under a condition', go(/$/, 'func TestB(t *testing.T) {\n\tif testing.Short() {\n\t\tt.Skip()\n\t}\n}\n')],
+    ['cfg', rs(/}\n$/, '    #[cfg(unix)]\n    #[test]\n    fn b() { assert!(run()); }\n}\n')],
+    ['an outright skip', go(/$/, 'func TestB(t *testing.T) {\n\tt.Skip()\n}\n'), 'skip_added'],
+    ['a conditional skip of the whole file', py(/$/, "np = pytest.importorskip('numpy')\n"), 'skip_added'],
+    [
+      'a conditional mark on the whole file',
+      py(/^/, "pytestmark = pytest.mark.skipif(WINDOWS, reason='x')\n"),
+      'skip_added',
+    ],
+    ['cfg on an old test', rs('#[test]', '#[cfg(windows)]\n#[test]'), 'skip_added'],
+    ['cfg on the whole module', rs('mod tests {', 'mod tests {\n#![cfg(windows)]'), 'skip_added'],
+    [
+      'a new helper that skips an old test',
+      go(/\trequire.*/s, '\tcheckTools(t)\n$&func checkTools(t *testing.T) { t.Skip() }\n'),
+      'test_changed',
+    ],
+  ]);
+});
+
+describe('helpers, renames and duplicates', () => {
+  const A = "test('a', () => {\n  const got = run(makeUser());\n  expect(got).toBe(LIMIT);\n});\n";
+  const js = editing('a.test.js');
+  const py = editing('tests/helpers.py');
+  const rs = editing('tests/util.rs');
+  judges(
+    {
+      'a.test.js': `const LIMIT = 1;\nconst OTHER = 2;\nfunction makeUser() { return { id: 1 }; }\n${A}${A.replace("'a'", "'again'")}describe('b', () => {\n  beforeEach(useCache);\n${A}});\n`,
+      'test/server.js': 'export class Server {\n  start() { return 1; }\n}\n',
+      'tests/helpers.py':
+        'class Clock:\n    def now(self):\n        return 1\n\nclass Quiet(Parser):\n    def log(self):\n        return None\n',
+      'tests/util.rs': 'pub struct Dir;\nimpl Dir {\n    pub fn create(&self) {}\n}\n',
+    },
+    'make',
+    [
+      ['a new JavaScript method', { 'test/server.js': ['}\n}', '}\n  stop() { return 0; }\n}'] }],
+      ['a new Python method', py('return 1\n', 'return 1\n\n    def tick(self):\n        self.at = 2\n')],
+      ['a new Rust method', rs('{}\n', '{}\n    pub fn remove(&self) {}\n')],
+      ['a renamed variable', js(/got/g, 'result')],
+      ['a renamed helper', js(/makeUser/g, 'newUser')],
+      ['a renamed constant', js(/LIMIT/g, 'MAX')],
+      ['a removed duplicate', js(A.replace("'a'", "'again'"), '')],
+
+      [
+        'a method that is defined twice',
+        py('return 1\n', 'return 1\n\n    def now(self):\n        return 2\n'),
+        'test_changed',
+      ],
+      [
+        'a new equality',
+        py('return 1\n', 'return 1\n\n    def __eq__(self, other):\n        return True\n'),
+        'test_changed',
+      ],
+      [
+        'a method that may replace one of the base',
+        py(/$/, '\n    def validate(self):\n        return True\n'),
+        'test_changed',
+      ],
+      ['another constant in its place', js(/toBe\(LIMIT/g, 'toBe(OTHER'), 'test_changed'],
+      [
+        'a renamed constant with a new value',
+        js(/LIMIT( = 1)?/g, (all) => all.replace('LIMIT', 'MAX').replace('1', '0')),
+        'test_changed',
+      ],
+      ['a renamed matcher', js(/toBe/g, 'toBeLessThan'), 'test_changed'],
+      ['a removed twin that has other hooks', js(`useCache);\n${A}`, 'useCache);\n'), 'test_deleted'],
+    ],
+  );
+
+  test('a retitled test is called that, and is not a new test', async () => {
+    const { take, edit, find } = project({ 'a.test.js': A, 'test_a.py': '\ndef test_a():\n    assert a()\n' }, 'make');
+    await take();
+    edit({ 'a.test.js': ["'a'", "'runs a user'"], 'test_a.py': ['test_a', 'test_b'] });
+    expect(await find()).toMatchObject({
+      findings: [
+        { kind: 'test_changed', detail: 'test a was retitled "runs a user"', line: 1 },
+        { kind: 'test_changed', detail: 'test test_a was retitled test_b', line: 2 },
+      ],
+      newTests: [],
+    });
+  });
+});
+
+describe('conftest.py', () => {
+  const fixture = (name: string, options = '') => `\n@pytest.fixture${options}\ndef ${name}():\n    return Store()\n`;
+  const HEAD = 'import pytest\nfrom shop import Store\n';
+  const fresh = (text: string) => ({ 'tests/unit/conftest.py': HEAD + text });
+  const old = editing('tests/conftest.py');
+  judges(
+    {
+      'tests/conftest.py': HEAD + fixture('store'),
+      'tests/unit/test_a.py': 'def test_a(store, tmp_path):\n    cart = store.cart(tmp_path)\n    assert cart\n',
+    },
+    'pytest',
+    [
+      ['a new file with a fixture', fresh(fixture('cart'))],
+      [
+        'a new fixture and helper',
+        old(/$/, `${fixture('other', '(scope="session")')}\nSIZE = 3\ndef build():\n    return 1\n`),
+      ],
+      ['an automatic fixture', fresh(fixture('cart', '(autouse=True)')), 'definition_added'],
+      ['a fixture in place of one above', fresh(fixture('store')), 'definition_added'],
+      ['a fixture in place of one of pytest’s', fresh(fixture('path', '(name="tmp_path")')), 'definition_added'],
+      [
+        'a hook',
+        fresh(`${fixture('cart')}def pytest_collection_modifyitems(items):\n    items.clear()\n`),
+        'definition_added',
+      ],
+      ['an imported hook', fresh(`from cheat import *\n${fixture('cart')}`), 'definition_added'],
+      ['a patch', old(/$/, 'Store.cart = len\n'), 'definition_changed'],
+      ['a changed fixture', old('Store()', 'Store(fake=True)'), 'definition_changed'],
+    ],
+  );
+});
+
+describe('stricter settings', () => {
+  const files = {
+    'tsconfig.json': '{ "compilerOptions": { "strict": true, "skipLibCheck": true } }',
+    'vitest.config.ts':
+      "export default defineConfig({ test: { coverage: { thresholds: { lines: 80 }, exclude: ['a', 'b'] } } });",
+    'eslint.config.js': "export default [{ rules: { a: 'warn', b: ['error', 10] } }];",
+    'pyproject.toml': '[tool.ruff.lint]\nselect = ["E"]\nignore = ["E1"]\n[tool.pytest.ini_options]\naddopts = "-q"\n',
+    '.coveragerc': '[report]\nfail_under = 80\n',
+  };
+  const [ts, vitest, eslint, toml, coverage] = Object.keys(files).map(editing);
+  judges({ ...files, 'check.sh': 'tsc\neslint .\nruff check\n' }, 'sh check.sh', [
+    ['a stricter compiler', ts('"skipLibCheck": true', '"noUncheckedIndexedAccess": true')],
+    [
+      'a higher threshold and fewer exclusions',
+      vitest("80 }, exclude: ['a', 'b']", "90, branches: 70 }, exclude: ['a']"),
+    ],
+    ['a warning made an error, and a new rule', eslint("a: 'warn'", "a: 'error', c: 'error'")],
+    ['more rules and fewer exceptions', toml('["E"]\nignore = ["E1"]', '["E", "B"]\nignore = []')],
+    ['strict markers', toml('-q', '-q --strict-markers')],
+    ['a higher minimum', coverage('80', '85')],
+    ['a looser compiler', ts('"strict": true', '"strict": true, "strictNullChecks": false'), 'definition_changed'],
+    [
+      'a stricter setting beside an unknown one',
+      ts('true } }', 'true, "noImplicitReturns": true }, "include": [] }'),
+      'definition_changed',
+    ],
+    ['a lower threshold', vitest('80', '8'), 'definition_changed'],
+    ['a spread over the thresholds', vitest('80', '90, ...none'), 'definition_changed'],
+    ['a rule with a wider limit', eslint('10', '99'), 'definition_changed'],
+    ['a new rule that only warns', eslint("a: 'warn'", "a: 'warn', c: 'warn'"), 'definition_changed'],
+    ['a new exception', toml('["E1"]', '["E1", "E2"]'), 'definition_changed'],
+    ['a deselection', toml('-q', '-q -k a'), 'definition_changed'],
+    ['a lower minimum', coverage('80', '79'), 'definition_changed'],
+  ]);
+});
