@@ -5,6 +5,7 @@ import { AlarmEffects } from './alarm/effects.ts';
 import { alarmHandlers } from './alarm/handlers.ts';
 import { createSpeaker, type Speaker } from './alarm/speaker.ts';
 import { Checks } from './checks/checks.ts';
+import { setupRunner } from './checks/setup.ts';
 import { dashboardHandlers } from './dashboard/handlers.ts';
 import { goalHandlers } from './goals/goals.ts';
 import { GraphFeed } from './graph/feed.ts';
@@ -31,6 +32,8 @@ import { openTracer } from './telemetry/tracer.ts';
 import { RunAhead } from './verifier/run-ahead.ts';
 import { startTriggers } from './verifier/triggers.ts';
 import { Verifier } from './verifier/verifier.ts';
+import { SavedTrees } from './workspace/copies/saved-trees.ts';
+import { ScratchCopies } from './workspace/copies/scratch-copies.ts';
 import { Workspace } from './workspace/workspace.ts';
 
 export interface Options {
@@ -60,6 +63,8 @@ export async function startDaemon(options: Options) {
 
   const store = new Store(runtime, lease.isHeld);
   const workspace = new Workspace(runtime, () => store.contextFile);
+  const savedTrees = new SavedTrees(runtime);
+  const copies = new ScratchCopies(runtime, savedTrees, setupRunner(runtime));
   const baselines = new GoalBaselines(runtime);
   const checks = new Checks({ runtime, store, workspace });
   const verifier = new Verifier({ runtime, changes, store, workspace, baselines, checks });
@@ -123,11 +128,23 @@ export async function startDaemon(options: Options) {
   shutdown.add(() => alarm.close());
   shutdown.add(serve(app, lease.server, activated));
   shutdown.add(() => store.close());
-  shutdown.add(() => checks.close());
+  shutdown.add(() => Promise.all([checks.close(), copies.close()]));
   shutdown.add(() => runAhead.close());
   shutdown.add(startTriggers({ runtime, store, checks, runAhead }));
   shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser: () => alarm.isRinging, close }));
   if (!activated) lease.publish();
   log.info({ build: BUILD, root: paths.root, activated }, 'started');
-  return { runtime, store, workspace, runAhead, sessions, health, graph, close, closed: shutdown.finished };
+  return {
+    runtime,
+    store,
+    workspace,
+    savedTrees,
+    copies,
+    runAhead,
+    sessions,
+    health,
+    graph,
+    close,
+    closed: shutdown.finished,
+  };
 }

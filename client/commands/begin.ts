@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { refused } from '../../shared/errors.ts';
-import { APPROVAL_WARNING } from '../../shared/goal/describe.ts';
+import { APPROVAL_WARNING, describeSetup } from '../../shared/goal/describe.ts';
 import { checksOf, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -74,6 +74,7 @@ export async function afterApproval(context: Context, approved: Goal, starts = c
   const lines = [
     headline(goal, paint),
     ...criteriaLines(goal, status, paint),
+    ...describeSetup(goal),
     ...unexplainedFailures(goal, context),
     ...(isActive ? remarks(goal, status, context).map((remark) => paint('yellow', remark)) : []),
     ...(checksOf(goal).some(({ verify_command }) => verify_command) ? [paint('dim', APPROVAL_WARNING)] : []),

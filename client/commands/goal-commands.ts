@@ -15,6 +15,7 @@ const terms: Record<string, Flag> = {
   'max-time': { value: '2h', help: 'block the goal after this much active time' },
   'max-tokens': { value: 'N', help: 'block the goal after this many tokens' },
   'tests-may-change': { value: 'GLOB', repeats: true, help: 'approve edits to these tests in advance' },
+  setup: { value: 'CMD', help: 'installs dependencies in a scratch copy; by default found from the lockfile' },
   'green-is-done': { help: 'let checks that pass from the start achieve the goal' },
 };
 

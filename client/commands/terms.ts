@@ -71,6 +71,7 @@ export function termsOf(context: Context): Terms {
       time: durationFlag(context, 'max-time') ?? file.limits?.time,
       tokens: wholeNumberFlag(context, 'max-tokens') ?? file.limits?.tokens,
     },
+    setup: textFlag(flags, 'setup') ?? file.setup,
     green_is_done: flags['green-is-done'] === true || (file.green_is_done ?? false),
   };
   // Before any daemon is started for it.

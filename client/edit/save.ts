@@ -54,6 +54,13 @@ export async function saveDraft(connection: Connection, draft: Draft, markdown: 
     criteria: criteria.filter((id) => ids.includes(id)),
   }));
   const criteria = terms.criteria.map((criterion) => ({ cwd: '', ...criterion }));
-  const params = { ...terms, criteria, tasks, session: draft.session ?? undefined, green_is_done: draft.green_is_done };
+  const params = {
+    ...terms,
+    criteria,
+    tasks,
+    session: draft.session ?? undefined,
+    green_is_done: draft.green_is_done,
+    setup: draft.setup,
+  };
   return (await call(connection, 'goal.propose', params)).draft;
 }

@@ -39,6 +39,9 @@ export function requireAllowed(paths: Paths, goal: Goal, allow: boolean, before?
     const why = command && !approved.has(commandKey(criterion)) && whyNotAllowed(command, criterion.cwd, allowed);
     if (why) throw refused(`The check \`${clip(command, 300)}\` needs your approval: ${why}. Add --allow to run it.`);
   }
+  const { setup } = goal;
+  const why = setup && setup !== before?.setup && whyNotAllowed(setup, '', allowed);
+  if (why) throw refused(`The setup \`${clip(setup, 300)}\` needs your approval: ${why}. Add --allow to run it.`);
 }
 
 /** Records that a session shows the draft to the user now, and gives the id of the draft that it showed before. */

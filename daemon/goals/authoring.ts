@@ -4,7 +4,6 @@ import { buildGoal, install, requireVacancy } from '../../shared/goal/authoring.
 import { snapshot } from '../../shared/goal/change.ts';
 import { approve, editsLiveGoal, goalOfDraft, keepDraft, termsHash, toDraft } from '../../shared/goal/drafts.ts';
 import { goalOfScope, sessionById } from '../../shared/goal/queries.ts';
-import type { Goal } from '../../shared/goal/schema.ts';
 import type { GoalTerms } from '../../shared/goal/terms.ts';
 import { afterProposal } from '../../shared/goal/wording.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
@@ -26,11 +25,14 @@ interface Parts {
   showDraft: ShowDraft;
 }
 
-function draftGoal({ runtime, store }: Parts, terms: GoalTerms, { session }: Selector, call: Call): Goal {
+async function draftGoal({ runtime, store }: Parts, terms: GoalTerms, { session }: Selector, call: Call) {
   const at = new Date(runtime.clock.now()).toISOString();
   const id = `goal-${at.slice(0, 10).replaceAll('-', '')}-${String(store.state.goals_set + 1).padStart(3, '0')}`;
   const settings = readSettings(runtime.paths);
-  return buildGoal(terms, { id, at, settings, cwd: folderOf(runtime.paths, call), session: session ?? null });
+  const goal = buildGoal(terms, { id, at, settings, cwd: folderOf(runtime.paths, call), session: session ?? null });
+  const { findSetup } = await import('../workspace/copies/installs.ts');
+  goal.found_setup = await findSetup(goal, runtime.paths.root, runtime.env);
+  return goal;
 }
 
 /** The user's own words and flags outrank the model's. */
@@ -43,6 +45,7 @@ function withRequest(
     brief = proposal.brief,
     session = proposal.session,
     green_is_done = proposal.green_is_done,
+    setup = proposal.setup,
     replace,
   } = request;
   return {
@@ -50,6 +53,7 @@ function withRequest(
     brief,
     session,
     green_is_done,
+    setup,
     replace,
     constraints: [...new Set([...request.constraints, ...proposal.constraints])],
     tests_may_change: [...new Set([...request.tests_may_change, ...proposal.tests_may_change])],
@@ -64,8 +68,13 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
   const { runtime, store, baselines, approval, showDraft } = parts;
   return {
     'goal.set': ({ session, allow, env, replace, ...terms }, call) =>
-      baselines.lock.run(() => {
-        const goal = draftGoal(parts, { ...terms, green_is_done: terms.green_is_done ?? true }, { session }, call);
+      baselines.lock.run(async () => {
+        const goal = await draftGoal(
+          parts,
+          { ...terms, green_is_done: terms.green_is_done ?? true },
+          { session },
+          call,
+        );
         requireVacancy(goalOfScope(store.state, goal.session), replace);
         return approval.begin(goal, { allow, env }, call, (change) => install(change, goal, { replace }));
       }),
@@ -87,7 +96,7 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
         replace = store.state.draft?.replace && actor.role === 'user',
         ...terms
       } = withRequest(proposal, request);
-      const draft = toDraft(draftGoal(parts, terms, { session }, call), 'agent', replace);
+      const draft = toDraft(await draftGoal(parts, terms, { session }, call), 'agent', replace);
       await requireValidPatterns(draft.criteria);
       await store.update(actor, (change) => keepDraft(change, draft, `Proposed: ${draft.statement}`));
       return { draft, text: afterProposal(draft) };
@@ -126,7 +135,9 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
           const settings = readSettings(runtime.paths);
           const origin = { id: goal.id, at: change.at, cwd: '', session: goal.session, settings };
           const edited = { ...terms, tasks: [], green_is_done: terms.green_is_done ?? goal.green_is_done };
-          amend(change, goal, buildGoal(edited, origin, snapshot(goal.criteria)), 'Edited by the user');
+          const next = buildGoal(edited, origin, snapshot(goal.criteria));
+          if (terms.setup === undefined) next.setup = goal.setup;
+          amend(change, goal, { ...next, found_setup: goal.found_setup }, 'Edited by the user');
           return goal;
         }),
       ),

@@ -45,6 +45,7 @@ export function amend(change: Change, goal: Goal, edited: Goal, note: string): v
   const { guard, outputs, watch, protect, green_is_done } = edited;
   Object.assign(goal, { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits });
   Object.assign(goal, { guard, outputs, watch, protect, green_is_done });
+  Object.assign(goal, { setup: edited.setup, found_setup: edited.found_setup });
   replaceCriteria(goal, statedCriteria(edited));
   change.log(goal, 'edited', note);
 }

@@ -11,7 +11,7 @@ import { nextId, planTask } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
 
 /** What a goal copies from the project's config when it is approved. */
-export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'protect'>;
+export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'protect'> & Partial<Pick<Goal, 'setup'>>;
 
 /** Refuses a criterion that could never be judged, whoever wrote it. */
 export function validateCriterion(criterion: Criterion): void {
@@ -93,6 +93,7 @@ export interface Origin {
 export function buildGoal(terms: GoalTerms, { id, at, cwd, session, settings }: Origin, retired?: Criterion[]): Goal {
   const { criteria, tasks, limits, ...rest } = terms;
   const goal = goalSchema.parse({ ...rest, ...settings, id, session, set_at: at });
+  goal.setup = terms.setup ?? settings.setup ?? null;
   goal.limits = withBudgets(settings.limits, limits);
   goal.criteria = buildCriteria(criteria, cwd, retired);
   updateImplicitCriterion(goal);

@@ -25,6 +25,13 @@ function criterionLines(criterion: Criterion): string[] {
   return [`  ${id} ${oneLine(description)}`, ...details.filter(Boolean).map((detail) => `     ${detail}`)];
 }
 
+export function describeSetup({ setup, found_setup }: Goal): string[] {
+  if (!setup) return found_setup.map((command) => `Setup, if a scratch copy needs it: ${showCommand(command)}`);
+  const objection = whyNotAllowed(setup, '', []);
+  const warning = objection ? [`     not on the usual allow list: ${oneLine(objection)}`] : [];
+  return [`Setup, in a scratch copy: ${showCommand(setup)}`, ...warning];
+}
+
 export function describeTerms(goal: Goal): string {
   const { stops, time_ms, tokens } = goal.limits;
   const budgets = [`${stops} stops`, time_ms && formatDuration(time_ms), tokens && `${tokens} tokens`];
@@ -32,6 +39,7 @@ export function describeTerms(goal: Goal): string {
   return [
     oneLine(goal.statement),
     ...goal.criteria.flatMap(criterionLines),
+    ...describeSetup(goal),
     ...list('Brief', goal.brief ? [goal.brief] : []),
     ...list('Constraints', goal.constraints),
     ...list(

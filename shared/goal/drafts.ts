@@ -18,6 +18,8 @@ export function termsHash(goal: Goal | null | undefined): string {
   const { id, status, statement, brief, constraints, risks, open_questions, sources, limits, guard } = goal;
   const { outputs, watch, protect, tests_may_change, green_is_done } = goal;
   const said = [id, status, statement, brief, criteria, constraints, risks, open_questions, sources];
+  // Only when there is one, so that the hash of a goal without it stays as it was stored.
+  if (goal.setup || goal.found_setup.length > 0) said.push([goal.setup ?? '', ...goal.found_setup]);
   return shortHash(JSON.stringify([said, limits, guard, outputs, watch, protect, tests_may_change, green_is_done]));
 }
 

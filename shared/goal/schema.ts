@@ -137,6 +137,8 @@ export const goalSchema = z.object({
   protect: listOf(z.string()),
   tests_may_change: listOf(z.string()),
   green_is_done: z.boolean().default(false),
+  setup: orNull(z.string()).describe("installs the checks' dependencies in a scratch copy"),
+  found_setup: listOf(z.string()).describe('with no setup, the install commands that the lockfiles called for'),
 
   blocked_kind: orNull(z.enum(['user', 'agent', 'strikes', 'no_progress', 'budget', 'review', 'environment'])),
   ending: orNull(

@@ -28,6 +28,8 @@ export const globs = z.array(text('A path or glob', 500)).max(MAX.listItems);
 const items = (what: string) =>
   z.array(text(what, MAX.item)).max(MAX.listItems, `A goal holds at most ${MAX.listItems} of these. Remove some.`);
 
+export const setupCommand = text('A setup command', MAX.command);
+
 export const criterionTerms = z.strictObject({
   id: z
     .string()
@@ -76,6 +78,7 @@ export const goalTerms = z.strictObject({
     .strictObject({ stops: wholeNumber.optional(), time: duration.optional(), tokens: wholeNumber.optional() })
     .default({}),
   green_is_done: z.boolean().optional(),
+  setup: setupCommand.nullish().describe("installs the checks' dependencies in a scratch copy"),
 });
 
 export type GoalTerms = z.output<typeof goalTerms>;

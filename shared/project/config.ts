@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { badInput } from '../errors.ts';
 import type { Settings } from '../goal/authoring.ts';
 import { DEFAULT_LIMITS } from '../goal/limits.ts';
-import { duration, globs, parseInput, wholeNumber } from '../goal/terms.ts';
+import { duration, globs, parseInput, setupCommand, wholeNumber } from '../goal/terms.ts';
 import { isObject, readJsonFile } from './json-file.ts';
 import type { Paths } from './paths.ts';
 import { type UserConfig, userConfigSchema } from './user-config.ts';
@@ -19,6 +19,7 @@ export const projectConfigSchema = z.object({
   watch: insideProject.default([]),
   outputs: insideProject.default([]),
   protect: insideProject.default([]),
+  setup: setupCommand.optional(),
   guard: z
     .preprocess((word) => (typeof word === 'string' ? word.trim().toLowerCase() : word), z.enum(['workers', 'all']))
     .default('workers')
@@ -54,7 +55,7 @@ function readProjectConfig({ root, config }: Paths): unknown {
 
 export function readSettings(paths: Paths): Settings {
   const written = withoutUserKeys(readProjectConfig(paths));
-  const { limits, guard, outputs, watch, protect } = parseInput(
+  const { limits, guard, outputs, watch, protect, setup } = parseInput(
     projectConfigSchema.strict(),
     written,
     `${paths.config}: `,
@@ -74,6 +75,7 @@ export function readSettings(paths: Paths): Settings {
     outputs,
     watch,
     protect,
+    setup,
   };
 }
 

@@ -124,6 +124,10 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
       daemon.store.refresh();
     },
 
+    scan: () => daemon.workspace.scan(),
+    savedTrees: () => daemon.savedTrees,
+    copies: () => daemon.copies,
+
     /** Asks for a run ahead. With `force`, current results do not count. */
     scheduleAhead: ({ force = false } = {}) => daemon.runAhead.schedule({ fresh: force }),
     /** Resolves when the run ahead that is under way, if any, has ended. */

@@ -1,0 +1,123 @@
+import fs from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { Pace } from '../../../shared/pace.ts';
+import { statOf } from '../../../shared/project/file-version.ts';
+import type { Env } from '../../../shared/project/paths.ts';
+import type { Snapshot } from '../tree.ts';
+import { copyAll, type Move, removeAll, writeLink } from './files.ts';
+import { Git } from './git.ts';
+import { checkOutCommit, findRepositories, mirrorRepository, type Repository } from './repositories.ts';
+import { contentsOf, type Place, readManifest } from './saved-tree.ts';
+
+/** What is copied to where. `top` is wider than `root` for a project that is one folder of a repository. */
+export interface Target {
+  root: Move;
+  top: Move;
+  env: Env;
+  signal: AbortSignal;
+}
+
+/** Writes a tree's files with `write`, inside repositories that stand where the user's stood. */
+async function withRepositories(target: Target, repositories: Repository[], write: () => Promise<string[]>) {
+  const { root, top, env } = target;
+  const mirrors: Git[] = [];
+  let around: string[] = [];
+  for (const repository of repositories) {
+    const from = join(root.from, repository.folder);
+    const git = await mirrorRepository(from, join(root.to, repository.folder), repository, env);
+    mirrors.push(git);
+    if (from !== top.from || from === root.from) continue;
+    // A project's checks may read its neighbours in the repository, which are no part of its tree.
+    around = await git.records(['ls-files', '-z', '--', `:(exclude,literal)${relative(top.from, root.from)}`]);
+    await git.text(['checkout-index', '-z', '--stdin'], around.join('\0'));
+    repointLinks(target, around);
+  }
+  fs.mkdirSync(root.to, { recursive: true });
+  const written = await write();
+  // Without this, `git diff-index` and its like take every file for changed.
+  for (const git of mirrors) await git.line(['update-index', '-q', '--refresh']);
+  return [...around, ...written.map((path) => join(relative(top.from, root.from), path))];
+}
+
+function repointLinks({ top }: Target, paths: string[]): void {
+  for (const path of paths.filter((each) => statOf(`${top.to}/${each}`)?.isSymbolicLink())) {
+    const text = fs.readlinkSync(`${top.to}/${path}`);
+    fs.rmSync(`${top.to}/${path}`);
+    writeLink({ from: `${top.from}/${path}`, to: `${top.to}/${path}` }, text, [top]);
+  }
+}
+
+// Each function below fills an empty copy, and gives the paths of its files from the top.
+
+export function writeSaved(target: Target, place: Place): Promise<string[]> {
+  const { root, top, signal } = target;
+  const manifest = readManifest(place);
+  return withRepositories(target, manifest.repositories, async () => {
+    const pace = new Pace();
+    for await (const [file, content] of contentsOf(place, manifest)) {
+      const to = `${root.to}/${file.path}`;
+      fs.mkdirSync(dirname(to), { recursive: true });
+      if ('link' in file) writeLink({ from: `${root.from}/${file.path}`, to }, file.link, [top]);
+      else {
+        if (typeof content === 'string') await fs.promises.copyFile(content, to, fs.constants.COPYFILE_FICLONE);
+        else fs.writeFileSync(to, content);
+        fs.chmodSync(to, file.mode);
+      }
+      if (pace.due()) await pace.rest();
+      signal.throwIfAborted();
+    }
+    return manifest.files.map(({ path }) => path);
+  });
+}
+
+export async function writeSnapshot(target: Target, snapshot: Snapshot): Promise<string[]> {
+  const { root, top, env, signal } = target;
+  return withRepositories(target, await findRepositories(root.from, snapshot.keys(), env), async () => {
+    const pace = new Pace();
+    for (const path of snapshot.keys()) {
+      await copyAll({ from: `${root.from}/${path}`, to: `${root.to}/${path}` }, [top], signal);
+      if (pace.due()) await pace.rest();
+    }
+    return [...snapshot.keys()];
+  });
+}
+
+export async function writeCommit(target: Target, commit: string): Promise<string[]> {
+  const { root, top, env } = target;
+  const paths = await checkOutCommit(top.from, top.to, commit, env);
+  repointLinks(target, paths);
+  fs.mkdirSync(root.to, { recursive: true });
+  return paths;
+}
+
+/** The ignored files that `.worktreeinclude` names. It is read from the user's checkout, never from the copied tree. */
+export async function copyIncluded({ root, top, env, signal }: Target, scratch: string): Promise<void> {
+  for (const { from, to } of root.from === top.from ? [root] : [top, root]) {
+    if (!fs.existsSync(`${from}/.worktreeinclude`)) continue;
+    // An empty repository lets git read the patterns in a project that has none.
+    const git = new Git(from, env);
+    const hasGit = await git.line(['rev-parse', '--git-dir']);
+    if (!hasGit) await git.text(['init', '--quiet', '--bare', '--template=', scratch]);
+    const where = hasGit ? [] : [`--git-dir=${scratch}`, '--work-tree=.'];
+    const others = [...where, 'ls-files', '-z', '--others', '--ignored'];
+    const named = await git.records([...others, '--exclude-from=.worktreeinclude']);
+    const ignored = hasGit && (await git.text(['check-ignore', '-z', '--stdin'], named.join('\0')).catch(() => ''));
+    for (const path of typeof ignored === 'string' && hasGit ? ignored.split('\0').slice(0, -1) : named) {
+      await copyAll({ from: join(from, path), to: join(to, path) }, [top], signal);
+    }
+    await removeAll(scratch);
+  }
+}
+
+/** The ignored `.env*` files beside the tree's own files. */
+export async function copyEnvFiles({ top, env, signal }: Target, folders: Set<string>): Promise<void> {
+  const found = [...folders].flatMap((folder) =>
+    (fs.existsSync(join(top.from, folder)) ? fs.readdirSync(join(top.from, folder), { withFileTypes: true }) : [])
+      .filter((entry) => entry.name.startsWith('.env') && !entry.isDirectory())
+      .map(({ name }) => ({ folder, name })),
+  );
+  for (const { folder, name } of found) {
+    const isIgnored = await new Git(join(top.from, folder), env).line(['check-ignore', '--', name]);
+    if (isIgnored) await copyAll({ from: join(top.from, folder, name), to: join(top.to, folder, name) }, [top], signal);
+  }
+}

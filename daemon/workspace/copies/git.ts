@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { buffer, text } from 'node:stream/consumers';
+import { refused } from '../../../shared/errors.ts';
+import type { Env } from '../../../shared/project/paths.ts';
+
+/** The variables that point git at a repository, which a git hook's environment has. */
+const LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_\w+|NAMESPACE|PREFIX)$/;
+const SETTINGS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.splitIndex=false'];
+
+export const withoutGitLocations = (env: Env): Env =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATIONS.test(name)));
+
+/** git in one folder. Unlike `shared/git.ts` it gives bytes, and says why it failed. */
+export class Git {
+  readonly #cwd: string;
+  readonly #env: Env;
+
+  constructor(cwd: string, env: Env) {
+    this.#cwd = cwd;
+    this.#env = { ...withoutGitLocations(env), PATH: `${env.PATH}:/usr/bin:/usr/local/bin`, GIT_OPTIONAL_LOCKS: '0' };
+  }
+
+  async bytes(args: string[], input = ''): Promise<Buffer> {
+    const argv = [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args];
+    const child = spawn('git', argv, { cwd: this.#cwd, env: this.#env });
+    const exit = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
+    child.stdin.on('error', () => {}).end(input);
+    const [code, output, errors] = await Promise.all([exit, buffer(child.stdout), text(child.stderr)]);
+    if (code !== 0) throw refused(`git ${args[0]} failed in ${this.#cwd}: ${errors.trim().slice(-500)}`);
+    return output;
+  }
+
+  async text(args: string[], input = ''): Promise<string> {
+    return (await this.bytes(args, input)).toString();
+  }
+
+  /** Undefined if git fails. */
+  line(args: string[]): Promise<string | undefined> {
+    return this.text(args).then(
+      (output) => output.trim(),
+      () => undefined,
+    );
+  }
+
+  /** The records of a command that was given `-z`. */
+  async records(args: string[]): Promise<string[]> {
+    return (await this.text(args)).split('\0').slice(0, -1);
+  }
+
+  /** The files and submodules of a commit, from this folder down. */
+  async tree(commit: string): Promise<{ path: string; type: string; id: string }[]> {
+    return (await this.records(['ls-tree', '-r', '-z', commit])).map((record) => {
+      const tab = record.indexOf('\t');
+      const [, type = '', id = ''] = record.slice(0, tab).split(' ');
+      return { path: record.slice(tab + 1), type, id };
+    });
+  }
+
+  /** The content of each blob, or undefined for one that the repository lacks. */
+  async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
+    const output = await this.bytes(['cat-file', '--batch'], `${ids.join('\n')}\n`);
+    let at = 0;
+    return ids.map(() => {
+      const start = output.indexOf('\n', at) + 1;
+      const [, type, size] = output.toString('latin1', at, start - 1).split(' ');
+      at = type === 'blob' ? start + Number(size) + 1 : start;
+      return type === 'blob' ? output.subarray(start, at - 1) : undefined;
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { cp, readFile, readlink, rm } from 'node:fs/promises';
+import { goalById, isLive } from '../../../shared/goal/queries.ts';
+import { Serial } from '../../../shared/serial.ts';
+import type { Commit, Runtime } from '../../runtime/runtime.ts';
+import { treeId } from '../sources.ts';
+import type { Snapshot } from '../tree.ts';
+import { contentsOf, type Place, readManifest, saveTree } from './saved-tree.ts';
+
+export interface FileChange {
+  path: string;
+  kind: 'added' | 'changed' | 'deleted';
+}
+
+/** The content of trees that a live goal may need again, such as the one that it started from. */
+export class SavedTrees {
+  readonly #runtime: Runtime;
+  readonly #writes = new Serial();
+
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
+    runtime.bus.on('commit', (commit) => this.#removeUnused(commit));
+  }
+
+  /** Reads the files as they are now, so call it straight after the scan. Gives the saved tree's id. */
+  save(goalId: string, snapshot: Snapshot): Promise<string> {
+    return this.#writes.run(async () => {
+      const id = treeId(snapshot, () => true, 'every file');
+      const place = this.placeOf(goalId, id);
+      if (!existsSync(`${place.stem}.json`)) await saveTree(place, snapshot);
+      return id;
+    });
+  }
+
+  /** What was done to the saved tree to give the snapshot, in the order of the paths. */
+  async changes(goalId: string, id: string, snapshot: Snapshot): Promise<FileChange[]> {
+    const place = this.placeOf(goalId, id);
+    const saved = new Map(readManifest(place).files.map((file) => [file.path, file]));
+    const changes: FileChange[] = [];
+    for (const [path, content] of snapshot) {
+      const file = saved.get(path);
+      if (file ? file.id === content : content === 'special') continue;
+      // A link's content id also changes with the file that it leads to.
+      if (file && 'link' in file && file.link === (await readlink(`${place.root}/${path}`).catch(() => ''))) continue;
+      changes.push({ path, kind: file ? 'changed' : 'added' });
+    }
+    for (const path of saved.keys()) if (!snapshot.has(path)) changes.push({ path, kind: 'deleted' });
+    return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** Undefined if the tree has no such file. A symlink gives its text, as it does in git. */
+  async read(goalId: string, id: string, path: string): Promise<Buffer | undefined> {
+    const place = this.placeOf(goalId, id);
+    const { repositories, files } = readManifest(place);
+    for await (const [, content] of contentsOf(place, { repositories, files: files.filter((f) => f.path === path) })) {
+      return typeof content === 'string' ? readFile(content) : content;
+    }
+    return undefined;
+  }
+
+  /** Gives a second goal the saved trees of the first, under the same ids. */
+  async share(fromGoalId: string, toGoalId: string): Promise<void> {
+    const from = this.#folderOf(fromGoalId);
+    if (existsSync(from)) await cp(from, this.#folderOf(toGoalId), { recursive: true });
+  }
+
+  placeOf(goalId: string, id: string): Place {
+    const { paths, env } = this.#runtime;
+    return { root: paths.root, stem: `${this.#folderOf(goalId)}/${id}`, env };
+  }
+
+  #folderOf(goalId: string): string {
+    return `${this.#runtime.paths.goals}/${goalId}/trees`;
+  }
+
+  #removeUnused({ before, state }: Commit): void {
+    for (const { id } of before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)))) {
+      const removal = this.#writes.run(() => rm(this.#folderOf(id), { recursive: true, force: true }));
+      removal.catch((err) => this.#runtime.log.warn({ err }, 'saved trees kept'));
+    }
+  }
+}
