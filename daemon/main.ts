@@ -3,6 +3,7 @@ import { discover } from '../shared/rpc/discover.ts';
 import { BUILD } from '../shared/rpc/protocol.ts';
 import { AlarmEffects } from './alarm/effects.ts';
 import { alarmHandlers } from './alarm/handlers.ts';
+import { NoticeOutbox } from './alarm/outbox.ts';
 import { createSpeaker, type Speaker } from './alarm/speaker.ts';
 import { Checks } from './checks/checks.ts';
 import { setupRunner } from './checks/setup.ts';
@@ -72,9 +73,10 @@ export async function startDaemon(options: Options) {
 
   const speaker = options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` });
   const alarm = new AlarmEffects({ runtime, store, speaker });
+  const notices = new NoticeOutbox(runtime, store);
   const health = new Health(runtime);
   const graph = new GraphFeed(runtime, idleTimer);
-  startAlerts({ runtime, store, health, notify: (notice) => alarm.notify(notice) });
+  startAlerts({ runtime, store, health, notify: (notice) => notices.add(notice) });
   logCommits(runtime);
 
   const lower = { runtime, store, workspace, checks, verifier };
@@ -87,9 +89,9 @@ export async function startDaemon(options: Options) {
       baselines,
       beforeNewGoal: (change) => sessions.tracker.forgetUnreportedWork(change),
       showDraft: (session, draft) => sessions.outbox.showDraft(session, draft),
-      otherProblems: () => alarm.problems(),
+      otherProblems: () => [...alarm.problems(), ...notices.problems()],
     }),
-    ...alarmHandlers({ runtime, store, alarm }),
+    ...alarmHandlers({ runtime, store, alarm, notices }),
     ...dashboardHandlers({
       runtime,
       changes,
@@ -120,18 +122,19 @@ export async function startDaemon(options: Options) {
   await app.ready();
 
   const isReachable = () => lease.isHeld() && (activated || lease.isPublished());
+  const isCallingUser = () => alarm.isRinging || notices.isBusy;
   // These run in reverse order.
   shutdown.add(lease.release);
   shutdown.add(closeLog);
   shutdown.add(() => sessions.meter.close());
   shutdown.add(() => Promise.all([graph.close(), tracer.close()]));
-  shutdown.add(() => alarm.close());
+  shutdown.add(() => Promise.all([alarm.close(), notices.close()]));
   shutdown.add(serve(app, lease.server, activated));
   shutdown.add(() => store.close());
   shutdown.add(() => Promise.all([checks.close(), copies.close()]));
   shutdown.add(() => runAhead.close());
   shutdown.add(startTriggers({ runtime, store, checks, runAhead }));
-  shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser: () => alarm.isRinging, close }));
+  shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close }));
   if (!activated) lease.publish();
   log.info({ build: BUILD, root: paths.root, activated }, 'started');
   return {
@@ -144,6 +147,7 @@ export async function startDaemon(options: Options) {
     sessions,
     health,
     graph,
+    notices,
     close,
     closed: shutdown.finished,
   };

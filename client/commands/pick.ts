@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
-import { readUserConfig } from '../../shared/project/config.ts';
+import { readUserConfig } from '../../shared/project/read-user-config.ts';
 import type { Suggestion } from '../discover/discover.ts';
 import { pickChecks } from '../terminal/prompts.ts';
 import type { Context } from './command.ts';

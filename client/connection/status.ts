@@ -1,5 +1,6 @@
 import { isGoalError } from '../../shared/errors.ts';
 import { readStateInStep } from '../../shared/project/in-step.ts';
+import { describeUndelivered, readOutbox } from '../../shared/project/outbox-file.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { statusOf } from '../../shared/rpc/status.ts';
 import { BRIEF_SILENCE_MS, type Connection, call, isNotRunning } from './client.ts';
@@ -13,11 +14,15 @@ export async function statusFromFiles(
   const { state, problems } = inStep
     ? { state: inStep, problems: [] }
     : (await import('../../shared/project/stored-state.ts')).readStoredState(paths);
+  const undelivered = describeUndelivered(
+    readOutbox(paths)?.pending ?? [],
+    '`goalctl daemon start` sends what is left.',
+  );
   return statusOf(state, {
     paths,
     session: session ?? caller.session,
     now: Date.now(),
-    problems: [...troubles, ...problems],
+    problems: [...troubles, ...problems, ...undelivered],
   });
 }
 

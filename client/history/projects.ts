@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { messageOf } from '../../shared/errors.ts';
+import { badInput, messageOf } from '../../shared/errors.ts';
 import { readApproved } from '../../shared/project/approved.ts';
 import { historyKey, mentioning, milestones, readHistory } from '../../shared/project/history.ts';
 import { isAboutGoal, summarizeGoals } from '../../shared/project/history-summary.ts';
@@ -72,9 +72,11 @@ export async function withProjects<Value>(
   let answer = found('machine', local);
   let graph: import('./graph-reader.ts').GraphReader | undefined;
   try {
-    const config =
-      existsSync(paths.userConfig) &&
-      (await import('../../shared/project/config.ts')).readUserConfig(paths.userConfig).neo4j;
+    const { neo4j: config, faults = [] } = existsSync(paths.userConfig)
+      ? (await import('../../shared/project/read-user-config.ts')).readUserConfig(paths.userConfig)
+      : {};
+    const fault = faults.find(({ key }) => key === '' || key.startsWith('neo4j'));
+    if (fault && !config) throw badInput(fault.message);
     if (config) {
       graph = new (await import('./graph-reader.ts')).GraphReader(config);
       // The files are never behind, and have the projects that were not fed yet.

@@ -1,6 +1,7 @@
 import { isGoalError, messageOf } from '../../shared/errors.ts';
-import { contextFileOf, readSettings, readUserConfig } from '../../shared/project/config.ts';
+import { contextFileOf, readSettings } from '../../shared/project/config.ts';
 import type { Paths } from '../../shared/project/paths.ts';
+import { readUserConfig } from '../../shared/project/read-user-config.ts';
 import type { Result } from '../../shared/rpc/methods.ts';
 import { oneLine } from '../../shared/text.ts';
 import { EXIT, type Run } from '../commands/command.ts';
@@ -15,7 +16,10 @@ const COLOURS = { ok: 'green', warn: 'yellow', fail: 'red' } as const;
 function diagnoseConfigs(paths: Paths): Diagnosis[] {
   const readers = {
     'project config': () => [readSettings(paths), contextFileOf(paths)],
-    'user config': () => readUserConfig(paths.userConfig),
+    'user config'() {
+      const { faults } = readUserConfig(paths.userConfig);
+      if (faults.length > 0) throw new Error(faults.map(({ message }) => message).join('\n'));
+    },
   };
   return Object.entries(readers).map(([subject, read]) => {
     try {

@@ -1,15 +1,9 @@
-import { basename } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
-import { messageOf } from '../../shared/errors.ts';
 import { alarmsSince, byUrgency } from '../../shared/goal/alarms.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
 import { isLive } from '../../shared/goal/queries.ts';
-import { readUserConfig } from '../../shared/project/config.ts';
 import type { Commit, Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import { Alarm } from './alarm.ts';
-import type { Notice } from './notice.ts';
-import type { Delivery } from './notify.ts';
 import type { Sound } from './patterns.ts';
 import type { Speaker } from './speaker.ts';
 
@@ -21,17 +15,13 @@ interface Parts {
 
 /** After a restart, time for the message that started the daemon to silence the alarm first. */
 const RESUME_AFTER_MS = 10_000;
-/** So that `goalctl wait && goalctl daemon stop` does not lose the notice. */
-const DELIVERY_GRACE_MS = 8_000;
 
-/** Turns changes of state into sound and notices. */
+/** Turns changes of state into sound. */
 export class AlarmEffects {
   readonly #runtime: Runtime;
   readonly #store: Store;
   readonly #speaker: Speaker;
   readonly #alarm: Alarm;
-  readonly #deliveries = new Set<Promise<unknown>>();
-  readonly #closing = new AbortController();
   #cancelResume: (() => void) | undefined;
   #hasPlayer: boolean | undefined;
   #isProbed = false;
@@ -57,7 +47,7 @@ export class AlarmEffects {
   }
 
   get isRinging(): boolean {
-    return this.#alarm.ringing || this.#deliveries.size > 0;
+    return this.#alarm.ringing;
   }
 
   /** True once for each alarm that no player is known to have sounded. */
@@ -77,39 +67,14 @@ export class AlarmEffects {
     return probe;
   }
 
-  /** Sends a notice through the user's channels. Never rejects. */
-  notify(notice: Pick<Notice, 'kind' | 'statement' | 'reason'>): Promise<Delivery[]> {
-    const { paths, env, log, userConfig } = this.#runtime;
-    const { notify } = userConfig();
-    if (!notify.desktop && !notify.command && !notify.webhook) return Promise.resolve([]);
-    const whole = { ...notice, root: paths.root, project: basename(paths.root) };
-    const delivery = import('./notify.ts')
-      .then(({ sendNotice }) => sendNotice(whole, { notify, env, log, signal: this.#closing.signal }))
-      .catch((err) => {
-        log.error({ err }, 'could not send a notice');
-        return [];
-      })
-      .finally(() => this.#deliveries.delete(delivery));
-    this.#deliveries.add(delivery);
-    return delivery;
-  }
-
-  /** A config that cannot be read would leave the user uncalled, so `status` says so. */
+  /** A setting that is not in effect could leave the user uncalled, so `status` says so. */
   problems(): string[] {
-    try {
-      readUserConfig(this.#runtime.paths.userConfig);
-      return [];
-    } catch (error) {
-      return [`Your alarm and notify settings are not in effect. ${messageOf(error)}`];
-    }
+    return this.#runtime.userConfig().faults.map(({ message }) => `Part of your config is not in effect. ${message}`);
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.#cancelResume?.();
-    await this.#alarm.close();
-    await Promise.race([Promise.all(this.#deliveries), delay(DELIVERY_GRACE_MS, undefined, { ref: false })]);
-    this.#closing.abort();
-    await Promise.all(this.#deliveries);
+    return this.#alarm.close();
   }
 
   #ring(kind: string): void {
@@ -126,11 +91,6 @@ export class AlarmEffects {
       this.#cancelResume?.();
       if (alarm) this.#ring(alarm.kind);
       else this.#alarm.silence();
-    }
-    for (const { action, note, goal_id } of entries) {
-      if (action !== 'achieved' && action !== 'blocked' && action !== 'stalled') continue;
-      const statement = state.goals.find(({ id }) => id === goal_id)?.statement ?? '';
-      void this.notify({ kind: action, statement, reason: note });
     }
     const hasStarted = (id: string | null) => before.goals.some((goal) => goal.id === id && goal.start !== 'unknown');
     const actions = entries.filter(({ goal_id }) => hasStarted(goal_id)).map(({ action }) => action);

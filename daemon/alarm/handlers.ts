@@ -3,17 +3,20 @@ import type { Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { AlarmEffects } from './effects.ts';
+import type { NoticeOutbox } from './outbox.ts';
 
 interface Parts {
   runtime: Runtime;
   store: Store;
   alarm: AlarmEffects;
+  notices: NoticeOutbox;
 }
 
 export const alarmHandlers = ({
   runtime,
   store,
   alarm,
+  notices,
 }: Parts): Handlers<`alarm.${'play' | 'cancel' | 'bell' | 'probe'}`> => ({
   'alarm.bell': () => alarm.takeBell(),
 
@@ -23,7 +26,8 @@ export const alarmHandlers = ({
 
   async 'alarm.probe'({ notify }) {
     const test = { kind: 'test', statement: 'This is a test of your goald notices.', reason: '' };
-    const [probe, notices] = await Promise.all([alarm.probe(), notify ? alarm.notify(test) : []]);
-    return { ...probe, notices, muted: runtime.userConfig().alarm.mute };
+    const [probe, sent] = await Promise.all([alarm.probe(), notify ? notices.sendNow(test) : []]);
+    const deliveries = sent.map(({ channel, error }) => ({ channel, error }));
+    return { ...probe, notices: deliveries, muted: runtime.userConfig().alarm.mute };
   },
 });

@@ -1,14 +1,16 @@
 import type { Logger } from 'pino';
+import type { Channel } from '../../shared/project/outbox-file.ts';
 import type { UserConfig } from '../../shared/project/user-config.ts';
 import { type Clock, systemClock } from '../runtime/clock.ts';
 import { escapeMarkup, type Notice, type WordedNotice, wordNotice } from './notice.ts';
 import { explain, NOT_INSTALLED, type ProgramOptions, type ProgramResult, runProgram } from './program.ts';
-import { postWebhook } from './webhook.ts';
+import { type Failure, postWebhook } from './webhook.ts';
 
 export type { Notice };
 
-export interface Delivery {
-  channel: 'desktop' | 'command' | 'webhook';
+export interface Delivery extends Partial<Failure> {
+  channel: Channel;
+  /** The failure with what the program said, which may quote a secret. It is shown, and never stored. */
   error?: string;
 }
 
@@ -24,18 +26,20 @@ const PROGRAM_LIMIT_MS = 30_000;
 
 const APPLESCRIPT = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
 
-/** Sends a notice through every channel that the user has set, side by side. Never rejects. */
+/** Tries once to send a notice through every channel that the user has set, side by side. Never rejects. */
 export async function sendNotice(notice: Notice, options: NotifyOptions): Promise<Delivery[]> {
   const { notify, env, log, signal, clock = systemClock } = options;
   const worded = wordNotice(notice);
   const running = { env, clock, signal, limitMs: PROGRAM_LIMIT_MS };
 
-  async function deliver(channel: Delivery['channel'], sending: Promise<ProgramResult>): Promise<Delivery> {
+  async function deliver(channel: Channel, sending: Promise<ProgramResult & Partial<Failure>>): Promise<Delivery> {
     // Neither an exception's message nor a program's output is logged: either may quote a secret URL or header.
-    const result = await sending.catch(() => ({ failure: `check notify.${channel} in your config`, stderr: '' }));
+    const unusable = { failure: `check notify.${channel} in your config`, needsUser: true, stderr: '' };
+    const result = await sending.catch(() => unusable);
     if (result.failure) {
       log.warn({ channel, kind: notice.kind, failure: result.failure }, 'notice not sent');
-      return { channel, error: explain(result) };
+      const { stderr: _stderr, ...failure } = result;
+      return { channel, needsUser: result.failure === NOT_INSTALLED, ...failure, error: explain(result) };
     }
     log.info({ channel, kind: notice.kind }, 'notice sent');
     return { channel };
@@ -45,13 +49,13 @@ export async function sendNotice(notice: Notice, options: NotifyOptions): Promis
   if (notify.desktop) deliveries.push(deliver('desktop', showOnDesktop(worded, running)));
   if (notify.command) deliveries.push(deliver('command', runCommand(worded, notify.command, running)));
   if (notify.webhook) {
-    const posting = postWebhook(worded, notify.webhook, running).then((failure) => ({ failure, stderr: '' }));
+    const posting = postWebhook(worded, notify.webhook, running).then((failure) => ({ ...failure, stderr: '' }));
     deliveries.push(deliver('webhook', posting));
   }
   return Promise.all(deliveries);
 }
 
-async function showOnDesktop({ title, message }: WordedNotice, options: ProgramOptions): Promise<ProgramResult> {
+async function showOnDesktop({ title, message }: WordedNotice, options: ProgramOptions) {
   // notify-send expands backslash escapes in the body.
   const body = escapeMarkup(message).replaceAll('\\', '\\\\');
   const notifiers = [
@@ -62,7 +66,7 @@ async function showOnDesktop({ title, message }: WordedNotice, options: ProgramO
     const result = await runProgram(argv, options);
     if (result.failure !== NOT_INSTALLED) return result;
   }
-  return { failure: 'neither notify-send nor osascript is installed', stderr: '' };
+  return { failure: 'neither notify-send nor osascript is installed', needsUser: true, stderr: '' };
 }
 
 function runCommand(notice: WordedNotice, command: string | string[], options: ProgramOptions): Promise<ProgramResult> {

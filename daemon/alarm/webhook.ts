@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { codeOf } from '../../shared/errors.ts';
+import { HOUR } from '../../shared/goal/limits.ts';
 import type { UserConfig } from '../../shared/project/user-config.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { escapeMarkup, type WordedNotice } from './notice.ts';
@@ -7,13 +8,23 @@ import { escapeMarkup, type WordedNotice } from './notice.ts';
 type Webhook = NonNullable<UserConfig['notify']['webhook']>;
 type Format = NonNullable<Webhook['format']>;
 
+/** Why a notice was not delivered. */
+export interface Failure {
+  /** It never quotes the URL or a header, which are secrets. */
+  failure: string;
+  /** Trying again is unlikely to help until the user has changed something. */
+  needsUser?: boolean;
+  /** How long the server has asked to be left alone. */
+  waitMs?: number;
+}
+
 interface Payload {
   headers: Record<string, string>;
   body: string;
 }
 
 const ATTEMPT_LIMIT_MS = 10_000;
-const RETRY_AFTER_MS = [1000, 5000];
+const LONGEST_WAIT_MS = 24 * HOUR;
 
 const base64 = (text: string) => Buffer.from(text).toString('base64');
 const json = (body: object): Payload => ({
@@ -61,51 +72,38 @@ function buildRequest(notice: WordedNotice, webhook: Webhook): [URL, RequestInit
   return [url, { method: 'POST', headers, body: payload.body, redirect: 'manual' }];
 }
 
-/** Gives the reason when the notice was not delivered. It never quotes the URL or a header, which are secrets. */
+/** A Retry-After header holds seconds or a date. */
+function waitAskedBy(headers: Headers, now: number): number | undefined {
+  const value = headers.get('retry-after') ?? '';
+  // By the server's own clock where it tells it, since the two may differ.
+  const sentAt = Date.parse(headers.get('date') ?? '') || now;
+  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - sentAt;
+  return ms > 0 ? Math.min(ms, LONGEST_WAIT_MS) : undefined;
+}
+
 export async function postWebhook(
   notice: WordedNotice,
   webhook: Webhook,
   { clock, signal }: { clock: Clock; signal: AbortSignal },
-): Promise<string | undefined> {
-  const request = buildRequest(notice, webhook);
-  let failure = await post(request, clock, signal);
-  for (const delay of RETRY_AFTER_MS) {
-    if (!failure?.retry) break;
-    await pause(delay, clock, signal);
-    failure = await post(request, clock, signal);
-  }
-  return failure?.why;
-}
-
-async function post(
-  [url, init]: [URL, RequestInit],
-  clock: Clock,
-  signal: AbortSignal,
-): Promise<{ why: string; retry: boolean } | undefined> {
+): Promise<Failure | undefined> {
+  const [url, init] = buildRequest(notice, webhook);
   const limit = new AbortController();
   const clearLimit = clock.after(ATTEMPT_LIMIT_MS, () => limit.abort());
   try {
-    const { ok, status, body } = await fetch(url, { ...init, signal: AbortSignal.any([signal, limit.signal]) });
+    const { ok, status, headers, body } = await fetch(url, {
+      ...init,
+      signal: AbortSignal.any([signal, limit.signal]),
+    });
     body?.cancel().catch(() => {});
-    return ok ? undefined : { why: `the server answered ${status}`, retry: status === 429 || status >= 500 };
+    if (ok) return undefined;
+    const waitMs = waitAskedBy(headers, clock.now());
+    const isPassing = !!waitMs || status === 408 || status === 429 || status >= 500;
+    return { failure: `the server answered ${status}`, needsUser: !isPassing, waitMs };
   } catch (error) {
-    if (signal.aborted) return { why: 'cancelled', retry: false };
-    if (limit.signal.aborted) return { why: `no answer in ${ATTEMPT_LIMIT_MS / 1000} s`, retry: true };
-    return { why: `could not reach the server (${codeOf((error as Error).cause) ?? 'request failed'})`, retry: true };
+    if (signal.aborted) return { failure: 'cancelled' };
+    if (limit.signal.aborted) return { failure: `no answer in ${ATTEMPT_LIMIT_MS / 1000} s` };
+    return { failure: `could not reach the server (${codeOf((error as Error).cause) ?? 'request failed'})` };
   } finally {
     clearLimit();
   }
-}
-
-function pause(ms: number, clock: Clock, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = () => {
-      clearTimer();
-      signal.removeEventListener('abort', end);
-      resolve();
-    };
-    const clearTimer = clock.after(ms, end);
-    signal.addEventListener('abort', end);
-    if (signal.aborted) end();
-  });
 }

@@ -4,6 +4,7 @@ import type { Actor } from '../../shared/goal/change.ts';
 import type { CheckResult, State } from '../../shared/goal/schema.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import type { Env, Paths } from '../../shared/project/paths.ts';
+import type { ConfigFault } from '../../shared/project/read-user-config.ts';
 import type { UserConfig } from '../../shared/project/user-config.ts';
 import type { Clock } from './clock.ts';
 import type { Tracer } from './tracer.ts';
@@ -50,5 +51,5 @@ export interface Runtime {
   bus: EventEmitter<Events>;
   /** The actor for what goald does by itself. */
   self: Actor;
-  userConfig(): UserConfig;
+  userConfig(): UserConfig & { faults: ConfigFault[] };
 }

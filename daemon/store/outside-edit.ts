@@ -30,4 +30,5 @@ export function reportLoss(change: Change, cause: string): void {
   const statement = draft?.statement ?? 'The goal cannot be read';
   addAlarm(change.state, { kind: 'stalled', reason, statement, goal_id: draft?.id ?? '', at: change.at });
   change.log(undefined, 'warning', reason);
+  change.log(undefined, 'stalled', reason);
 }

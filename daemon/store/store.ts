@@ -37,6 +37,8 @@ export class Store {
   /** The approved copy as loaded, until it has been held against the context file. */
   #loaded: Approved | undefined;
   #hasLostLiveGoal: boolean;
+  /** The history lines of the last commit before this daemon started. */
+  readonly entriesAtStart: Approved['tail'];
   /** What is wrong with the files now, by subject, for `status`. */
   readonly problems = new Map<'approved' | 'save' | 'context' | 'mirror', string>();
 
@@ -48,6 +50,7 @@ export class Store {
     if (setAside) this.problems.set('approved', `The approved copy was damaged, and is kept as ${setAside}.`);
     this.#hasLostLiveGoal = !!setAside && existsSync(runtime.paths.live);
     this.#loaded = approved;
+    this.entriesAtStart = approved?.tail ?? [];
     this.#state = approved?.state ?? emptyState();
     this.#mirror = new Mirror(runtime.paths, approved?.mirrored ?? '');
   }

@@ -4,7 +4,7 @@ import { liveStatus } from '../../client/connection/watch.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
 import { isLive } from '../../shared/goal/queries.ts';
-import { readUserConfig } from '../../shared/project/config.ts';
+import { readUserConfig } from '../../shared/project/read-user-config.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { runTyped } from '../adapter.ts';

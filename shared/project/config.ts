@@ -7,7 +7,7 @@ import { DEFAULT_LIMITS } from '../goal/limits.ts';
 import { duration, globs, parseInput, setupCommand, wholeNumber } from '../goal/terms.ts';
 import { isObject, readJsonFile } from './json-file.ts';
 import type { Paths } from './paths.ts';
-import { type UserConfig, userConfigSchema } from './user-config.ts';
+import { userConfigSchema } from './user-config.ts';
 
 const DEFAULT_CONTEXT_FILE = '.goald/context.json';
 
@@ -123,6 +123,3 @@ export function contextFileOf(paths: Paths): string {
   const { contextFile } = parseInput(projectConfigSchema.pick({ contextFile: true }), written, `${paths.config}: `);
   return resolveContextFile(paths.root, contextFile);
 }
-
-export const readUserConfig = (file: string): UserConfig =>
-  parseInput(userConfigSchema, readJsonFile(file, { handwritten: true }) ?? {}, `${file}: `);

@@ -53,6 +53,8 @@ export function projectPaths(root: string, env: Env) {
     history: `${state}/history.jsonl`,
     /** Exists while hooks have something to tell the daemon, so that otherwise they need one lstat. */
     live: `${state}/live`,
+    /** The notices that have not been delivered. */
+    outbox: `${state}/outbox.json`,
     inStep: `${state}/in-step`,
     logs: `${state}/logs`,
     /** What `init` changed, so that `uninstall` can undo it. */

@@ -14,14 +14,15 @@ async function onLoopback(server: Server): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-/** An HTTP server that keeps what it is sent. */
+/** An HTTP server that keeps what it is sent. A test may change `answer`. */
 export async function httpListener(status = 200) {
   const requests: { path?: string; headers: IncomingHttpHeaders; body: Buffer }[] = [];
+  const answer = { status, headers: {} };
   const server = createHttpServer(async (request, response) => {
     requests.push({ path: request.url, headers: request.headers, body: Buffer.concat(await request.toArray()) });
-    response.writeHead(status).end();
+    response.writeHead(answer.status, answer.headers).end();
   });
-  return { requests, url: `http://127.0.0.1:${await onLoopback(server)}` };
+  return { requests, answer, url: `http://127.0.0.1:${await onLoopback(server)}` };
 }
 
 /** A server that is out of order. */

@@ -152,6 +152,8 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     /** Tells the health figures of a request that never took place. */
     countRequest: (request: { method: string; ms: number; waits: boolean; error?: string }) =>
       daemon.runtime.bus.emit('request', request),
+    /** Resolves when the notices under way, if any, have been tried. */
+    noticesIdle: () => daemon.notices.idle,
     health: () => daemon.health.snapshot(),
     raiseAlert: (name: string, message: string) =>
       daemon.health.alerts.set(name, { name, message, since: clock.now() }),

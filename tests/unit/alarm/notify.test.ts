@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { sendNotice } from '../../../daemon/alarm/notify.ts';
 import { guessFormat } from '../../../daemon/alarm/webhook.ts';
 import { userConfigSchema } from '../../../shared/project/user-config.ts';
@@ -16,20 +16,12 @@ const KEEP_ARGUMENTS = `printf '%s\\0' "$@" > "$OUT/arguments"`;
 function setUp() {
   const rig = createRig();
   const stop = new AbortController();
-  const timers = vi.spyOn(rig.clock, 'after');
   return {
     ...rig,
     stop,
     send: (notify, notice = {}) =>
       sendNotice({ ...NOTICE, ...notice }, { ...rig, ...userConfigSchema.parse({ notify }), signal: stop.signal }),
     given: () => rig.read('arguments').split('\0').slice(0, -1),
-    paused: (ms: number) => until(() => timers.mock.lastCall?.[0] === ms),
-    async passRetries() {
-      for (const ms of [1000, 5000]) {
-        await until(() => timers.mock.lastCall?.[0] === ms);
-        await rig.clock.advance(ms);
-      }
-    },
   };
 }
 
@@ -53,7 +45,7 @@ test('by default nothing is sent', async () => {
 
 test('a channel that fails does not stop the others', async () => {
   const { url } = await listen();
-  expect(await setUp().send({ desktop: true, command: 'echo no route >&2; exit 3', webhook: { url } })).toEqual([
+  expect(await setUp().send({ desktop: true, command: 'echo no route >&2; exit 3', webhook: { url } })).toMatchObject([
     { channel: 'desktop', error: 'neither notify-send nor osascript is installed' },
     { channel: 'command', error: 'exited 3: no route' },
     { channel: 'webhook' },
@@ -107,7 +99,7 @@ describe('command', () => {
     const sending = send({ command: HANG });
     const pid = await hung();
     await clock.advance(30_000);
-    expect(await sending).toEqual([{ channel: 'command', error: 'killed after 30 s' }]);
+    expect(await sending).toMatchObject([{ channel: 'command', error: 'killed after 30 s' }]);
     await until(() => hasEnded(pid));
   });
 
@@ -165,40 +157,28 @@ describe('webhook', () => {
     expect(requests[0].headers.authorization).toBe(`Basic ${btoa('me:p@ss%')}`);
   });
 
-  test('a busy server is tried again', async () => {
-    const { url, requests } = await listen(503, 429);
-    const { send, passRetries } = setUp();
-    const [sent] = await Promise.all([send({ webhook: { url } }), passRetries()]);
-    expect(sent).toEqual([{ channel: 'webhook' }]);
-    expect(requests).toHaveLength(3);
-  });
-
-  test('three failures end it, and neither the URL nor a header is logged or returned', async () => {
-    const { url, requests } = await listen('drop', 'drop', 'drop');
-    const { send, passRetries, logged } = setUp();
-    const [sent] = await Promise.all([send({ webhook: { url, headers: { 'X-Key': 'secret-key' } } }), passRetries()]);
+  test('neither the URL nor a header is logged or returned', async () => {
+    const { url } = await listen('drop');
+    const { send, logged } = setUp();
+    const sent = await send({ webhook: { url, headers: { 'X-Key': 'secret-key' } } });
     expect(sent[0].error).toMatch(/^could not reach the server \(\w+\)$/);
-    expect(requests).toHaveLength(3);
     expect(logged).toMatchObject([{ msg: 'notice not sent', channel: 'webhook' }]);
     expect(JSON.stringify([sent, logged])).not.toMatch(/secret|127\.0\.0\.1/);
   });
 
-  test.each([403, 307])('an answer of %d is neither retried nor followed', async (status) => {
+  test.each([403, 307])('an answer of %d is a failure, and is not followed', async (status) => {
     const { url, requests } = await listen(status);
     expect((await setUp().send({ webhook: { url } }))[0].error).toBe(`the server answered ${status}`);
     expect(requests).toHaveLength(1);
   });
 
-  test('a server that never answers is left after ten seconds, and a cancelled retry is not sent', async () => {
+  test('a server that never answers is left after ten seconds', async () => {
     const { url, requests } = await listen('hang');
-    const { send, clock, paused, stop } = setUp();
+    const { send, clock } = setUp();
     const sending = send({ webhook: { url } });
     await until(() => requests.length);
     await clock.advance(10_000);
-    await paused(1000);
-    stop.abort();
-    expect(await sending).toEqual([{ channel: 'webhook', error: 'cancelled' }]);
-    expect(requests).toHaveLength(1);
+    expect(await sending).toMatchObject([{ channel: 'webhook', error: 'no answer in 10 s' }]);
   });
 
   test.each([
