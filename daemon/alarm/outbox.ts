@@ -22,8 +22,9 @@ export type News = Pick<Notice, 'kind' | 'statement' | 'reason'>;
 type Config = ReturnType<Runtime['userConfig']>;
 
 const FIRST_RETRY_MS = 1_000;
-/** A program that fails may still have done half its work, so it is run again less often. */
-const LAST_RETRY_MS: Record<Channel, number> = { webhook: MINUTE, command: HOUR, desktop: HOUR };
+const LAST_RETRY_MS = MINUTE;
+/** For a channel that only the user can mend, and one that may be repeating a notice to them. */
+const LAST_SLOW_RETRY_MS = HOUR;
 /** For so long a notice keeps an idle daemon running. After that it is tried whenever a daemon runs. */
 const URGENT_MS = 24 * HOUR;
 const KEPT_MS = 7 * 24 * HOUR;
@@ -193,7 +194,7 @@ export class NoticeOutbox {
     }
     if (!failed) return void this.#pauses.delete(channel);
     const longer = 2 * (this.#pauses.get(channel)?.ms ?? FIRST_RETRY_MS / 2);
-    const ms = Math.min(longer, failed.needsUser ? HOUR : LAST_RETRY_MS[channel]);
+    const ms = Math.min(longer, failed.isPassing ? LAST_RETRY_MS : LAST_SLOW_RETRY_MS);
     this.#pauses.set(channel, { ms, until: clock.steady() + ms, needsUser: !!failed.needsUser });
   }
 

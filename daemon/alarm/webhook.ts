@@ -14,6 +14,8 @@ export interface Failure {
   failure: string;
   /** Trying again is unlikely to help until the user has changed something. */
   needsUser?: boolean;
+  /** The server is down or busy, and soon worth another try. */
+  isPassing?: boolean;
   /** How long the server has asked to be left alone. */
   waitMs?: number;
 }
@@ -98,11 +100,12 @@ export async function postWebhook(
     if (ok) return undefined;
     const waitMs = waitAskedBy(headers, clock.now());
     const isPassing = !!waitMs || status === 408 || status === 429 || status >= 500;
-    return { failure: `the server answered ${status}`, needsUser: !isPassing, waitMs };
+    return { failure: `the server answered ${status}`, isPassing, needsUser: !isPassing, waitMs };
   } catch (error) {
     if (signal.aborted) return { failure: 'cancelled' };
     if (limit.signal.aborted) return { failure: `no answer in ${ATTEMPT_LIMIT_MS / 1000} s` };
-    return { failure: `could not reach the server (${codeOf((error as Error).cause) ?? 'request failed'})` };
+    const cause = codeOf((error as Error).cause) ?? 'request failed';
+    return { failure: `could not reach the server (${cause})`, isPassing: true };
   } finally {
     clearLimit();
   }

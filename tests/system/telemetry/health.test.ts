@@ -30,6 +30,12 @@ async function watchedProject() {
     ]);
     expect(project.logs().flatMap(({ alert, msg }) => (alert ? msg : []))).toEqual(['alert', 'alert cleared']);
   }
+  // Otherwise the fake clock would time a notice out while it is on its way, and it would be sent again.
+  const { pass } = project;
+  project.pass = async (ms) => {
+    await pass(Math.min(ms, 2_000)).then(project.noticesIdle);
+    if (ms > 2_000) await pass(ms - 2_000).then(project.noticesIdle);
+  };
   return { project, firing, report, expectOneAlert };
 }
 
