@@ -3,6 +3,7 @@ import type { Goal } from '../../shared/goal/schema.ts';
 import { readLines } from '../../shared/lines.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { mentioning, parseEntry } from '../../shared/project/history.ts';
+import { GoalReplay } from '../../shared/project/history-changes.ts';
 import { isAboutGoal } from '../../shared/project/history-summary.ts';
 import { Serial } from '../../shared/serial.ts';
 import { clip } from '../../shared/text.ts';
@@ -22,6 +23,7 @@ class TrailReader {
   readonly #routine: HistoryEntry[] = [];
   readonly #milestones: HistoryEntry[] = [];
   readonly #readings = new Serial();
+  readonly #replay = new GoalReplay();
   #offset = 0;
   #seq = 0;
   #count = 0;
@@ -48,7 +50,9 @@ class TrailReader {
     for await (const { lines, end } of readLines(this.#file, this.#offset)) {
       for (const line of select?.(lines) ?? lines) {
         const entry = parseEntry(line);
-        if (entry?.goal_id === this.#goalId && isAboutGoal(entry) && entry.seq > this.#seq) this.#add(entry);
+        if (entry?.goal_id === this.#goalId && isAboutGoal(entry) && entry.seq > this.#seq) {
+          this.#add(this.#replay.next(entry));
+        }
       }
       this.#offset = end;
     }

@@ -7,7 +7,7 @@ import type { Goal, Progress } from '../../shared/goal/schema.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { toolchainOf } from '../../shared/project/environment.ts';
-import { mentioning, readHistory } from '../../shared/project/history.ts';
+import { readGoalHistory } from '../../shared/project/history.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import type { Environments } from '../checks/environments.ts';
@@ -33,9 +33,9 @@ async function recall(
   const progress: Progress[] = [];
   let then: Goal | undefined;
   let newest: HistoryEntry | undefined;
-  for await (const entry of readHistory(paths.history, { select: mentioning(bookmark.goal) })) {
+  for await (const entry of readGoalHistory(paths.history, bookmark.goal)) {
     const { at, action, note, criteria_changed = {}, goal } = entry;
-    if (action === 'drafted' || entry.goal_id !== bookmark.goal) continue;
+    if (action === 'drafted') continue;
     progress.push({ at, action, note, criteria_changed });
     if (goal) newest = entry;
     if (goal && bookmarkOf(goal)?.terms === bookmark.terms) then = goal;

@@ -8,6 +8,7 @@ import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { historyKey, parseEntry, readHistory } from '../../shared/project/history.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { rowsOf } from './rows.ts';
+import { WholeGoals } from './whole-goals.ts';
 
 /** How much of the history the database holds. It is kept there, so that it is lost together with the nodes. */
 interface Cursor {
@@ -64,10 +65,12 @@ const PROGRESS = `
 export class GraphWriter {
   readonly #paths: Paths;
   readonly #database: Database;
+  readonly #goals: WholeGoals;
   #isPrepared = false;
 
   constructor(paths: Paths, config: GraphConfig) {
     this.#paths = paths;
+    this.#goals = new WholeGoals(paths.history);
     this.#database = new Database(config, TRANSACTION_MS);
   }
 
@@ -81,7 +84,7 @@ export class GraphWriter {
     const from = (await this.#fits(cursor)) ? cursor.offset : 0;
     for await (const { lines, end } of readLines(this.#paths.history, from)) {
       if (lines.length === 0) continue;
-      const entries = lines.flatMap((line) => parseEntry(line) ?? []);
+      const entries = await this.#goals.fillIn(lines.flatMap((line) => parseEntry(line) ?? []));
       const next = { offset: end, seq: entries.at(-1)?.seq ?? cursor.seq };
       await this.#write(project, entries, cursor, next);
       cursor = next;

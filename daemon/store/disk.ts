@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Logger } from 'pino';
 import { isGoalError } from '../../shared/errors.ts';
+import { readProgress } from '../../shared/goal/drafts.ts';
 import { SCHEMA_VERSION } from '../../shared/goal/limits.ts';
 import { needsDaemon } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
@@ -32,11 +33,18 @@ export class Disk {
   }
 
   /** Reads the approved copy and mends what a crash left. A damaged copy is set aside, at `setAside`. */
-  load(): { approved?: Approved; setAside?: string } {
+  load(): { approved?: Approved; setAside?: string; dropped: number } {
     let approved: Approved | undefined;
     let setAside: string | undefined;
+    let dropped = 0;
     try {
       approved = readApproved(this.#paths);
+      // A bad entry in a goal's log is no reason to lose the goal.
+      for (const goal of approved?.state.goals ?? []) {
+        const read = readProgress(goal.progress);
+        goal.progress = read.progress;
+        dropped += read.dropped;
+      }
       if (approved) approved.state = migrateState(approved.state);
     } catch (error) {
       if (isGoalError(error) || (error as NodeJS.ErrnoException).syscall) throw error;
@@ -48,7 +56,7 @@ export class Disk {
     this.seq = approved?.seq ?? 0;
     this.#tail = approved?.tail ?? [];
     this.catchUp();
-    return { approved, setAside };
+    return { approved, setAside, dropped };
   }
 
   /** Whether the folder at the project's path is still the one that this daemon started in. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
+import { HistoryLines } from './history-lines.ts';
 
 const CHUNK_BYTES = 256 * 1024;
 
@@ -22,6 +23,8 @@ export class HistoryLog {
   readonly #path: string;
   /** Unknown at first, and after a failure that may have left half a line. */
   #written: number | undefined;
+  #size = 0;
+  #lines = new HistoryLines();
 
   constructor(path: string) {
     this.#path = path;
@@ -33,12 +36,16 @@ export class HistoryLog {
     this.#written = undefined;
     const fd = fs.openSync(this.#path, 'a+', 0o600);
     try {
+      // Changes build on earlier lines, so they start afresh in a file that is not as it was left.
+      const isAsLeft = known !== undefined && fs.fstatSync(fd).size === this.#size;
+      if (!isAsLeft) this.#lines = new HistoryLines();
       const written = known ?? this.#mend(fd);
       const missing = entries.filter(({ seq }) => seq > written);
       if (missing.length > 0) {
-        fs.writeFileSync(fd, missing.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+        fs.writeFileSync(fd, missing.map((entry) => `${this.#lines.lineOf(entry)}\n`).join(''));
         fs.fdatasyncSync(fd);
       }
+      this.#size = fs.fstatSync(fd).size;
       this.#written = missing.at(-1)?.seq ?? written;
       return this.#written;
     } finally {

@@ -5,7 +5,7 @@ import { type Actor, applyTransition, type Entry, type Transition } from '../../
 import { goalOfScope, needsDaemon } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
 import { type Approved, emptyState } from '../../shared/project/approved.ts';
-import { isNewCheckout, retireEarlierCheckout } from '../../shared/project/context-file.ts';
+import { isNewCheckout, logDroppedProgress, retireEarlierCheckout } from '../../shared/project/context-file.ts';
 import { markInStep } from '../../shared/project/in-step.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Disk } from './disk.ts';
@@ -36,6 +36,8 @@ export class Store {
   #retry: NodeJS.Timeout | undefined;
   /** The approved copy as loaded, until it has been held against the context file. */
   #loaded: Approved | undefined;
+  /** How many corrupt progress entries that copy had. */
+  readonly #droppedProgress: number;
   #hasLostLiveGoal: boolean;
   /** The history lines of the last commit before this daemon started. */
   readonly entriesAtStart: Approved['tail'];
@@ -46,10 +48,11 @@ export class Store {
     this.#runtime = runtime;
     this.#holdsLease = holdsLease;
     this.#disk = new Disk(runtime.paths, runtime.log);
-    const { approved, setAside } = this.#disk.load();
+    const { approved, setAside, dropped } = this.#disk.load();
     if (setAside) this.problems.set('approved', `The approved copy was damaged, and is kept as ${setAside}.`);
     this.#hasLostLiveGoal = !!setAside && existsSync(runtime.paths.live);
     this.#loaded = approved;
+    this.#droppedProgress = dropped;
     this.entriesAtStart = approved?.tail ?? [];
     this.#state = approved?.state ?? emptyState();
     this.#mirror = new Mirror(runtime.paths, approved?.mirrored ?? '');
@@ -231,12 +234,13 @@ export class Store {
     const mirrored = this.#mirror.terms;
     const differs = !!context && !isDeepStrictEqual(context.goal, goal);
     const isUnexplained = differs && !(loaded && context.goal);
-    this.#mirrorIsStale ||= differs && (!!goal || this.#state.goals_set > 0);
+    this.#mirrorIsStale ||= (differs || !!context?.dropped) && (!!goal || this.#state.goals_set > 0);
     if (context?.damage && !goal) this.problems.set('context', `The context file cannot be read. ${context.damage}`);
     else this.problems.delete('context');
     if (context?.damage) log.error({ damage: context.damage }, 'the context file is corrupt');
     const transition: Transition<void> = (change) => {
       if (loaded && isNewCheckout(loaded, context)) retireEarlierCheckout(change);
+      if (loaded && this.#droppedProgress) logDroppedProgress(change, this.#droppedProgress, 'the approved copy');
       if (context) recordOutsideEdit(change, { context, mirrored, isUnexplained });
       if (loss) reportLoss(change, loss);
     };

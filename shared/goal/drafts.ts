@@ -7,7 +7,7 @@ import { actorName, type Change } from './change.ts';
 import { abandon, achieve, block, pause, resume, unblock } from './lifecycle.ts';
 import { MAX, SCHEMA_VERSION } from './limits.ts';
 import { definitionOf, goalOfScope, isLive } from './queries.ts';
-import { type Draft, type Goal, goalSchema, progressSchema } from './schema.ts';
+import { type Draft, type Goal, goalSchema, type Progress, progressSchema } from './schema.ts';
 import { byId } from './tasks.ts';
 import { goalTerms, parseInput } from './terms.ts';
 
@@ -25,6 +25,13 @@ export function termsHash(goal: Goal | null | undefined): string {
 
 const foundSchema = z.looseObject({ schema_version: z.unknown().optional(), progress: z.unknown().optional() });
 
+/** A goal's progress without the entries that make no sense. Something that is no list counts as one such entry. */
+export function readProgress(found: unknown): { progress: Progress[]; dropped: number } {
+  const entries = Array.isArray(found) ? found : found == null ? [] : [undefined];
+  const progress = entries.flatMap((entry) => progressSchema.safeParse(entry).data ?? []);
+  return { progress, dropped: entries.length - progress.length };
+}
+
 /** Reads a goal that another tool wrote, dropping progress entries that make no sense. */
 export function readFoundGoal(found: unknown): { goal: Goal; dropped: number } {
   const { progress, ...rest } = parseInput(foundSchema, found);
@@ -33,10 +40,9 @@ export function readFoundGoal(found: unknown): { goal: Goal; dropped: number } {
       `It has schema version ${rest.schema_version}, and this goald reads ${SCHEMA_VERSION}. Upgrade goald.`,
     );
   }
-  const entries = Array.isArray(progress) ? progress : [];
-  const valid = entries.flatMap((entry) => progressSchema.safeParse(entry).data ?? []);
+  const { progress: valid, dropped } = readProgress(progress);
   const goal = { ...parseInput(goalSchema, rest), session: null, progress: valid.slice(-MAX.progress) };
-  return { goal, dropped: entries.length - valid.length };
+  return { goal, dropped };
 }
 
 /** A draft keeps a goal's terms, plan and log. Whatever only goald or the user may attest starts afresh. */

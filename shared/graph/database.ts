@@ -2,6 +2,7 @@ import { auth, type Driver, driver } from 'neo4j-driver';
 import { badInput, messageOf } from '../errors.ts';
 import type { UserConfig } from '../project/user-config.ts';
 import { clip, oneLine } from '../text.ts';
+import { OwnedSockets } from './sockets.ts';
 
 export type GraphConfig = NonNullable<UserConfig['neo4j']>;
 
@@ -22,6 +23,7 @@ function decoded(text: string | undefined): string | undefined {
 /** The user's Neo4j database. No error that leaves it holds the password. */
 export class Database {
   readonly #driver: Driver;
+  readonly #sockets = new OwnedSockets();
   readonly #name: string | undefined;
   readonly #password: string | undefined;
   readonly #limitMs: number;
@@ -63,7 +65,7 @@ export class Database {
       timer = setTimeout(() => reject(new Error(`no answer in ${this.#limitMs / 1000} s`)), this.#limitMs);
     });
     try {
-      return await Promise.race([run(), silence]);
+      return await Promise.race([this.#sockets.track(run), silence]);
     } catch (error) {
       const { code } = error as { code?: string };
       // The driver puts general advice before the cause, and its routing table after it.
@@ -79,5 +81,7 @@ export class Database {
   /** Does not wait, since the server may never answer. */
   close(): void {
     this.#driver.close().catch(() => {});
+    // After the driver has had its turn to say goodbye.
+    setImmediate(() => this.#sockets.close());
   }
 }

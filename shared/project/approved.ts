@@ -2,11 +2,18 @@ import { readFileSync, statSync } from 'node:fs';
 import { badInput, codeOf } from '../errors.ts';
 import type { Entry } from '../goal/change.ts';
 import { SCHEMA_VERSION } from '../goal/limits.ts';
-import type { Alarm, State } from '../goal/schema.ts';
+import type { Alarm, Goal, State } from '../goal/schema.ts';
 import type { Paths } from './paths.ts';
 
+/** The fields of a goal that a line changes. `criteria` and `tasks` hold only the items that are new or changed. */
+export type GoalChanges = Pick<Goal, 'statement' | 'status'> &
+  Partial<Goal> & {
+    /** All the ids of a list, where an item was removed or moved. */
+    order?: { criteria?: string[]; tasks?: string[] };
+  };
+
 /** One line of history.jsonl. `seq` counts up from 1 within a project. */
-export type HistoryEntry = Entry & { seq: number };
+export type HistoryEntry = Entry & { seq: number; changes?: GoalChanges };
 
 /** approved.json. Renaming it into place is the one step that commits a change. */
 export interface Approved {

@@ -51,19 +51,25 @@ export function retireEarlierCheckout(change: Change): void {
   if (draft) keepDraft(change, draft, 'This goal was set in an earlier checkout at the same path');
 }
 
+export function logDroppedProgress(change: Change, count: number, source: string): void {
+  change.log(
+    undefined,
+    'warning',
+    `Left out ${count} corrupt progress ${count === 1 ? 'entry' : 'entries'} in ${source}`,
+  );
+}
+
 /** Holds the context file against the approved state, which wins. `mirrored`: terms that goald itself left there. */
 export function reconcile(change: Change, { goal: found, dropped }: Context, mirrored: string): void {
   const approved = goalOfScope(change.state, null);
   if (!found) return;
   const terms = termsHash(found);
-  if (terms === termsHash(approved) || terms === mirrored) return;
-  const draft = toDraft(found, 'file');
-  if (change.state.draft?.draft_id === draft.draft_id) return;
-  keepDraft(change, draft, 'Found in the context file, and not approved on this machine');
-  if (dropped) {
-    change.log(undefined, 'warning', `Left out ${dropped} corrupt progress entries of the goal that was found`);
-  }
-  if (approved && isLive(approved)) {
+  const isKnown = terms === termsHash(approved) || terms === mirrored;
+  const draft = isKnown ? undefined : toDraft(found, 'file');
+  if (draft && change.state.draft?.draft_id === draft.draft_id) return;
+  if (draft) keepDraft(change, draft, 'Found in the context file, and not approved on this machine');
+  if (dropped) logDroppedProgress(change, dropped, 'the context file');
+  if (draft && approved && isLive(approved)) {
     change.log(
       approved,
       'warning',

@@ -1,5 +1,5 @@
 import type { Goal, GoalStatus } from '../goal/schema.ts';
-import type { HistoryEntry } from './approved.ts';
+import type { GoalChanges, HistoryEntry } from './approved.ts';
 
 export interface GoalSummary {
   id: string;
@@ -26,8 +26,8 @@ export const isAboutGoal = (entry: HistoryEntry): entry is HistoryEntry & { goal
 
 type Known = Partial<GoalSummary> & Pick<GoalSummary, 'id'>;
 
-function statusFieldsOf({ at, action, note }: HistoryEntry, goal: Goal) {
-  const { statement, session, status, ending } = goal;
+function statusFieldsOf({ at, action, note }: HistoryEntry, goal: GoalChanges) {
+  const { statement, session = null, status, ending } = goal;
   const removal = action === 'replaced' || action === 'cleared' ? action : null;
   const how = ending?.how ?? removal;
   return {
@@ -41,10 +41,11 @@ function statusFieldsOf({ at, action, note }: HistoryEntry, goal: Goal) {
   };
 }
 
-/** Adds what an entry says of its goal to what is known. Only an entry that holds the goal says all. */
+/** Adds what an entry says of its goal to what is known. Only an entry that changes the goal says all. */
 export function learn(goals: Map<string, Known>, entry: HistoryEntry): void {
   if (!isAboutGoal(entry)) return;
-  const { goal_id: id, goal, usage, at } = entry;
+  const { goal_id: id, usage, at } = entry;
+  const goal = entry.goal ?? entry.changes;
   const used = usage && { as_of: at, active_ms: usage.time_ms, holds: usage.stops, tokens: usage.tokens };
   goals.set(id, Object.assign(goals.get(id) ?? { id }, goal && statusFieldsOf(entry, goal), used));
 }

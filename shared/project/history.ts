@@ -1,16 +1,23 @@
 import { readLines } from '../lines.ts';
 import { shortHash } from '../text.ts';
 import type { HistoryEntry } from './approved.ts';
+import { GoalReplay } from './history-changes.ts';
 
 export { type GoalSummary, summarizeGoals } from './history-summary.ts';
 
 const ENTRY_START = '{"seq":';
 
 /** By hand, since a schema would cost several times the parsing. */
-function isSound({ seq, at, goal_id, action, note, actor, goal, usage }: HistoryEntry): boolean {
+function isSound({ seq, at, goal_id, action, note, actor, changes, usage, goal: whole }: HistoryEntry): boolean {
+  const goal = whole ?? changes;
   const texts = [at, goal_id ?? '', action, note, actor.role, ...(goal ? [goal.statement, goal.status] : [])];
   const numbers = goal || usage ? [seq, usage?.time_ms, usage?.stops, usage?.tokens] : [seq];
-  return texts.every((text) => typeof text === 'string') && numbers.every(Number.isFinite);
+  const lists = [goal?.criteria, goal?.tasks, changes?.order?.criteria, changes?.order?.tasks];
+  return (
+    texts.every((text) => typeof text === 'string') &&
+    numbers.every(Number.isFinite) &&
+    lists.every((list = []) => Array.isArray(list) && list.every(Boolean))
+  );
 }
 
 function parseFrom(line: Buffer, start: number): HistoryEntry | undefined {
@@ -71,6 +78,14 @@ export function milestones(lines: Buffer[]): Buffer[] {
 export function mentioning(goalId: string): (lines: Buffer[]) => Buffer[] {
   const mark = Buffer.from(`"goal_id":${JSON.stringify(goalId)}`);
   return (lines) => lines.filter((line) => line.includes(mark));
+}
+
+/** One goal's entries, each that changes it with the whole goal. */
+export async function* readGoalHistory(file: string, goalId: string): AsyncIterable<HistoryEntry> {
+  const replay = new GoalReplay();
+  for await (const entry of readHistory(file, { select: mentioning(goalId) })) {
+    if (entry.goal_id === goalId) yield replay.next(entry);
+  }
 }
 
 /**

@@ -27,9 +27,10 @@ export async function httpListener(status = 200) {
 
 /** A server that is out of order. */
 export async function brokenServer(fault: 'hangs up' | 'never answers') {
-  const seen = { connections: 0 };
+  const seen = { connections: 0, closed: 0 };
   const server = createServer((socket) => {
     seen.connections += 1;
+    socket.resume().on('close', () => (seen.closed += 1));
     if (fault === 'hangs up') socket.once('data', () => socket.destroy());
   });
   return { seen, host: `127.0.0.1:${await onLoopback(server)}` };

@@ -267,6 +267,31 @@ describe('ERR-017: corrupt progress entries', () => {
     expect((await project.status()).draft.progress).toEqual([sound]);
     expect(warnings(project)).toEqual([expect.stringContaining('3 corrupt progress entries')]);
   });
+
+  test.each([
+    ['the context file', 'running'],
+    ['the context file', 'stopped'],
+    ['the approved copy', 'stopped'],
+  ])('in %s of the approved goal are logged once, with the daemon %s', async (source, daemon) => {
+    const project = await openProject();
+    await project.set();
+    const { progress } = await project.goal();
+    if (daemon === 'stopped') await project.stopDaemon();
+    const file = source === 'the context file' ? `${project.root}/${CONTEXT}` : project.paths.approved;
+    fs.writeFileSync(
+      file,
+      fs
+        .readFileSync(file, 'utf8')
+        .replace(/"progress": ?\[/g, (start, at, text) =>
+          text[at + start.length] === ']' ? start : `${start}null, {"at": "never"},`,
+        ),
+    );
+    if (daemon === 'stopped') await project.restart();
+    expect(await project.goal()).toMatchObject({ status: 'active', progress });
+    await project.restart();
+    expect(warnings(project)).toEqual([`Left out 2 corrupt progress entries in ${source}`]);
+    expect(project.logs().filter(({ msg }) => msg === 'warning')).toMatchObject([{ why: warnings(project)[0] }]);
+  });
 });
 
 test('10,000 unchanged evaluations share one entry, and push out no milestone', async () => {

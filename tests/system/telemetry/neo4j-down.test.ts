@@ -58,10 +58,16 @@ describe('ERR-014: Neo4j fails', () => {
     await project.stopDaemon();
   });
 
-  test('a server that never answers is given up on', async () => {
-    const { host } = await brokenServer('never answers');
-    const database = new Database({ uri: `bolt://${host}`, user: 'neo4j' }, 200);
-    await expect(database.transact('READ', (query) => query('RETURN 1'))).rejects.toThrow(`Neo4j at bolt://${host}`);
-    database.close();
-  });
+  test.each(['bolt', 'neo4j', 'bolt+s', 'neo4j+ssc'])(
+    'a silent server is given up on, and no %s socket stays open',
+    async (scheme) => {
+      const { host, seen } = await brokenServer('never answers');
+      const uri = `${scheme}://${host}`;
+      const database = new Database({ uri, user: 'neo4j' }, 200);
+      await expect(database.transact('READ', (query) => query('RETURN 1'))).rejects.toThrow(`Neo4j at ${uri}`);
+      await eventually(() => seen.connections);
+      database.close();
+      await eventually(() => seen.closed === seen.connections);
+    },
+  );
 });
