@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../shared/errors.ts';
 import { withoutHost } from '../shared/project/environment.ts';
 import { fileVersionOf } from '../shared/project/file-version.ts';
+import { followMove, keepForEarlierFolder } from '../shared/project/moved.ts';
 import { findRoot, projectPaths } from '../shared/project/paths.ts';
 import { BUILD, isNewer } from '../shared/rpc/protocol.ts';
 import { collectWhenIdle, keepHeapSmall } from './runtime/heap.ts';
@@ -39,6 +40,8 @@ async function main(): Promise<void> {
   const lease = await elect(paths, activated);
   if (!lease) return announce(`A daemon already serves ${paths.root}.`);
 
+  followMove(paths);
+  keepForEarlierFolder(paths);
   keepHeapSmall();
   process.chdir('/');
   const { startDaemon } = await import('./main.ts');

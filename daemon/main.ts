@@ -1,3 +1,4 @@
+import { isLive } from '../shared/goal/queries.ts';
 import type { Env, Paths } from '../shared/project/paths.ts';
 import { discover } from '../shared/rpc/discover.ts';
 import { BUILD } from '../shared/rpc/protocol.ts';
@@ -66,6 +67,7 @@ export async function startDaemon(options: Options) {
   const workspace = new Workspace(runtime, () => store.contextFile);
   const savedTrees = new SavedTrees(runtime);
   const copies = new ScratchCopies(runtime, savedTrees, setupRunner(runtime));
+  for (const goal of store.state.goals.filter(isLive)) workspace.cover(goal);
   const baselines = new GoalBaselines(runtime);
   const checks = new Checks({ runtime, store, workspace });
   const verifier = new Verifier({ runtime, changes, store, workspace, baselines, checks });

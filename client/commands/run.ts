@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
-import { findRoot, projectPaths } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import { plain } from '../../shared/text.ts';
-import { shellCaller } from '../connection/caller.ts';
+import { agentOfShell, shellCaller } from '../connection/caller.ts';
+import { projectOfCommand } from '../connection/project.ts';
 import { createPaint } from '../terminal/paint.ts';
 import { EXIT, type Io, type Outcome, textFlag } from './command.ts';
 import { familyOf, leadingWords, parseCommand, requireCommonFlags } from './parse.ts';
@@ -32,7 +32,7 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
   if (flags.directory && statSync(cwd, { throwIfNoEntry: false })?.isFile()) {
     throw badInput(`${cwd} is not a folder. Give -C the project's folder.`);
   }
-  const paths = projectPaths(findRoot(cwd), env);
+  const paths = projectOfCommand(cwd, env, flags.directory ? {} : agentOfShell(env));
   const connection = { paths, env, caller: shellCaller(env, cwd, paths.root) };
   const isLive = io.isTerminal && !flags.json;
   const confirm = async (question: string) => {

@@ -56,7 +56,9 @@ async function answer(session: HostSession, line: string, ask?: Context['confirm
   const context = {
     ...view,
     commands: COMMANDS,
-    connection,
+    connection: /^(set|import)$/.test(command.name)
+      ? connectionOf(session, 'slash', { isForNewGoal: true })
+      : connection,
     cwd: session.cwd,
     args,
     flags,

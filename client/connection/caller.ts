@@ -13,11 +13,16 @@ const MARKERS: { host: Host; marker: string; session?: string; pid?: string }[] 
   { host: 'claude', marker: 'CLAUDE_CODE_SESSION_ID', session: 'CLAUDE_CODE_SESSION_ID', pid: 'CLAUDE_PID' },
 ];
 
+/** The session whose agent runs this shell, as far as its variables say. */
+export function agentOfShell(env: Env): Pick<Caller, 'host' | 'session' | 'pid'> {
+  const found = MARKERS.find(({ marker }) => env[marker]);
+  const session = (found?.session && env[found.session]) || undefined;
+  return { host: found?.host, session, pid: Number(found?.pid && env[found.pid]) || undefined };
+}
+
 /** Who runs this shell, as far as its variables say. The daemon decides whether that makes it the agent. */
 export function shellCaller(env: Env, cwd: string, root: string): Caller {
   // The agent writes the code that checks run.
   if (env[UNDER_CHECK] === root) return { via: 'tool', cwd };
-  const found = MARKERS.find(({ marker }) => env[marker]);
-  const session = (found?.session && env[found.session]) || undefined;
-  return { via: 'terminal', cwd, host: found?.host, session, pid: Number(found?.pid && env[found.pid]) || undefined };
+  return { via: 'terminal', cwd, ...agentOfShell(env) };
 }

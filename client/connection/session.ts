@@ -5,10 +5,12 @@ import type { Host } from '../../shared/goal/schema.ts';
 import { NO_GOAL, OFFER_GOAL } from '../../shared/goal/wording.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
 import { readStateInStep } from '../../shared/project/in-step.ts';
-import { type Env, findRoot, type Paths, projectPaths } from '../../shared/project/paths.ts';
+import { followMove } from '../../shared/project/moved.ts';
+import type { Env, Paths } from '../../shared/project/paths.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import type { Caller, ParamsInput } from '../../shared/rpc/methods.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
+import { goalOfMainWorktree, projectAt, projectOfAgent } from './project.ts';
 
 /** A host's session, as its adapter knows it. */
 export interface HostSession {
@@ -24,25 +26,34 @@ export interface HostSession {
 
 export type Report = ParamsInput<'session.event'>;
 
-function projectOf({ cwd, startedIn, env }: HostSession): Paths {
-  const here = projectPaths(findRoot(startedIn && !existsSync(cwd) ? startedIn : cwd), env);
-  if (!startedIn || startedIn === cwd || existsSync(here.live) || !existsSync(startedIn)) return here;
-  const home = projectPaths(findRoot(startedIn), env);
-  return existsSync(home.live) ? home : here;
+function projectOf({ host, id, cwd, startedIn, env }: HostSession, isForNewGoal: boolean): Paths {
+  const here = projectAt(startedIn && !existsSync(cwd) ? startedIn : cwd, env);
+  if (existsSync(here.live)) return here;
+  const home = startedIn && startedIn !== cwd && existsSync(startedIn) ? projectAt(startedIn, env) : undefined;
+  if (home && existsSync(home.live)) return home;
+  return isForNewGoal ? here : projectOfAgent(here, cwd, env, { host, session: id });
 }
 
-export function connectionOf(session: HostSession, via: Caller['via']): Connection {
+/** A new goal that is typed in a worktree is that worktree's own. */
+export function connectionOf(session: HostSession, via: Caller['via'], { isForNewGoal = false } = {}): Connection {
   const { host, id, pid, cwd, env, node } = session;
-  return { paths: projectOf(session), env, node, caller: { via, host, session: id, pid, cwd } };
+  return { paths: projectOf(session, isForNewGoal), env, node, caller: { via, host, session: id, pid, cwd } };
+}
+
+function greetingWithNoGoal({ paths, caller, env }: Connection): SessionReply {
+  const main = goalOfMainWorktree(paths, caller.cwd ?? paths.root, env);
+  const elsewhere = main ? ` The goal in ${main.root} is checked only there, and does not hold this worktree.` : '';
+  return { context: `${NO_GOAL}${elsewhere}\n${OFFER_GOAL}`, notice: NO_GOAL + elsewhere };
 }
 
 async function deliver(connection: Connection, report: Report, signal?: AbortSignal): Promise<SessionReply> {
   const { paths } = connection;
   const { event } = report;
+  if (event.type === 'start') followMove(paths);
   if (!existsSync(paths.live)) {
     if (event.type !== 'start') return {};
     const state = readStateInStep(paths);
-    if (state && !state.draft && !needsDaemon(state)) return { context: `${NO_GOAL}\n${OFFER_GOAL}`, notice: NO_GOAL };
+    if (state && !state.draft && !needsDaemon(state)) return greetingWithNoGoal(connection);
     return (await import('./from-files.ts')).replyFromFiles(connection, event);
   }
   try {

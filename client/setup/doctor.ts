@@ -7,6 +7,7 @@ import { oneLine } from '../../shared/text.ts';
 import { EXIT, type Run } from '../commands/command.ts';
 import { type Connection, call } from '../connection/client.ts';
 import { diagnoseHosts } from './diagnose-hosts.ts';
+import { diagnoseGit } from './git.ts';
 import type { Diagnosis } from './host-setup.ts';
 import { installTargetOf } from './install-target.ts';
 import { diagnoseShell } from './shell.ts';
@@ -114,6 +115,7 @@ export const doctor: Run = async ({ connection, paint }) => {
   const checks = [
     ...(await diagnoseHosts(target)),
     diagnoseShell(target),
+    diagnoseGit(target),
     ...diagnoseConfigs(target.paths),
     ...(await diagnoseDaemon(connection)),
   ];

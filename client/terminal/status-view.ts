@@ -41,6 +41,7 @@ export function headline({ status, ending, statement, blocked_kind, session }: G
 
 export function nextStep({ goal, sessions }: Status, program: string): string | undefined {
   if (!goal || !isLive(goal)) return undefined;
+  if (goal.head_away) return `${goal.head_away}. \`${program} resume\` continues it where HEAD is now.`;
   if (goal.status === 'paused') return `Continue it with \`${program} resume\`.`;
   if (goal.blocked_kind === 'review') {
     return `See \`${program} review\`, then \`${program} accept\` or \`${program} reject ID REASON\`.`;

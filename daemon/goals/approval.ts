@@ -11,6 +11,7 @@ import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Call } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
+import { settleOn } from '../verifier/branch.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { requireAllowed, requireValidPatterns } from './admission.ts';
@@ -56,11 +57,12 @@ export class Approval {
     if (goal.criteria.some(isManual)) log.warn({ goal: goal.id }, 'the goal has criteria with nothing to verify');
     const { session, host } = call.actor;
     try {
+      workspace.cover(goal);
       const tree = await workspace.scan();
       await baselines.take(goal, tree);
       checks.setStartingTree(goal.id, tree);
       checks.environments.setApprover(goal.id, grant.env);
-      goal.branch = workspace.branch;
+      settleOn(goal, workspace.head);
       await store.update(call.actor, (change) => {
         beforeNewGoal(change);
         this.#keepToolchain(change, install(change), grant.env);
@@ -91,6 +93,7 @@ export class Approval {
     const after = goalById(trial.state, before.id) ?? before;
     await requireValidPatterns(after.criteria);
     requireAllowed(runtime.paths, after, grant.allow ?? false, before);
+    workspace.cover(after);
     await baselines.extend(after, await workspace.scan());
     // A host's environment has none of what the user prepared in their terminal for the other checks.
     const env = isThroughHost(call) ? undefined : grant.env;

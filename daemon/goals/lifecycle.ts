@@ -9,6 +9,7 @@ import { join, leave, seeSession } from '../../shared/goal/workers.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
+import { settleOn } from '../verifier/branch.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Selector, selectGoal } from './selection.ts';
 
@@ -37,7 +38,7 @@ function move(
     }
     transition(change, goal);
     // The user continues the goal on whichever branch they are on.
-    if (goal.status === 'active') goal.branch = parts.workspace.branch;
+    if (goal.status === 'active') settleOn(goal, parts.workspace.head);
     return true;
   };
   return parts.store.update(call.actor, attempt, { evenUnsaved: WAYS_OUT.includes(name) });

@@ -8,6 +8,7 @@ import type { Changes } from '../runtime/changes.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
+import { settleOn } from '../verifier/branch.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { changeGoal, type Selector, selectGoal } from './selection.ts';
@@ -40,7 +41,7 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
   const decide = (selector: Selector, call: Call, decision: (change: Change, goal: Goal) => void) =>
     changeGoal(store, selector, call, 'change', (change, goal) => {
       decision(change, goal);
-      if (goal.status === 'active') goal.branch = workspace.branch;
+      if (goal.status === 'active') settleOn(goal, workspace.head);
       return goal;
     });
 

@@ -1,6 +1,6 @@
 import { Pace } from '../../shared/pace.ts';
 import { digest } from './digest.ts';
-import { readFile, textOf } from './disk.ts';
+import { hasFirstReleaseId, readFile, textOf } from './disk.ts';
 import { hasInlineTests, roleOf } from './scope/conventions.ts';
 import { aspectsUnder, protectedFiles } from './scope/scope.ts';
 import type { Baseline, Entry } from './store.ts';
@@ -35,7 +35,8 @@ export async function changesSince(baseline: Baseline, tree: Tree, protect: stri
     const stored = storedAspects(entry);
     covered.set(path, [...(covered.get(path) ?? []), ...stored]);
     const now = present.get(path);
-    if (now?.id === entry.id && !entry.link) continue;
+    if (now?.id === entry.id && (!entry.link || entry.id.startsWith('link:'))) continue;
+    if (hasFirstReleaseId(tree.root, path, entry.id)) continue;
     const current = aspectsOf(path);
     const aspects = current.includes('whole') ? stored : stored.filter((aspect) => current.includes(aspect));
     if (aspects.length === 0) continue;

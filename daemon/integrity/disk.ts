@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { decodeText } from '../../shared/project/decode.ts';
+import { fileVersionFrom } from '../../shared/project/file-version.ts';
 
 /** Larger files are compared by content id alone. */
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -33,6 +34,15 @@ export function readText(root: string, path: string): string | undefined {
 export function stampOf(root: string, path: string): string | undefined {
   const stats = attempt(() => statSync(`${root}/${path}`, { throwIfNoEntry: false }));
   return stats?.isFile() ? `${stats.size}:${stats.ctimeMs}:${stats.ino}` : undefined;
+}
+
+/** Version 0.1.0 named a file of over 16 MB by its lstat, and kept a link to a folder as a file. */
+export function hasFirstReleaseId(root: string, path: string, id: string): boolean {
+  const file = `${root}/${path}`;
+  const stats = attempt(() => statSync(file));
+  if (!stats) return false;
+  const link = attempt(() => `link:${readlinkSync(file)}:`) ?? '';
+  return id === link + (stats.isDirectory() ? '' : fileVersionFrom(stats));
 }
 
 export const namesIn = (root: string, folder: string): string[] =>

@@ -23,6 +23,9 @@ export interface Activity {
   reported: Set<StallCause>;
   /** The starts of prompts that a machine is going to send. */
   machinePrompts: string[];
+  /** Another git worktree that it has worked in. */
+  worktree?: string;
+  wasToldOfDetachedHead?: boolean;
   transcript?: { path: string; endsInInterrupt: boolean };
 }
 

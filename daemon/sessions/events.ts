@@ -9,10 +9,11 @@ import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Params } from '../../shared/rpc/methods.ts';
 import type { Environments } from '../checks/environments.ts';
 import type { Call } from '../runtime/handlers.ts';
-import { isWorkerCommand } from '../workspace/actions.ts';
+import { isWorkerMove } from '../workspace/actions.ts';
 import { wasInterrupted } from './activity.ts';
 import { type EventOf, type HookCall, inheritRole, storedSession } from './hook-call.ts';
 import type { Outbox } from './outbox.ts';
+import { noteWorktree } from './place.ts';
 import { Stop, type StopParts } from './stop.ts';
 import { callsAmong, endTools, startTool, type ToolParts } from './tools.ts';
 
@@ -45,7 +46,10 @@ export class SessionEvents {
       activity.transcript = { path: transcript, endsInInterrupt: false };
     }
     activity.lastEvent = event.type;
+    // A Stop needs to know before it answers. Any other event may be the one that makes the session a worker.
+    if (!subagent && event.type === 'stop') noteWorktree(this.#parts, hook, event);
     const reply = await this.#respond(hook, event);
+    if (!subagent) noteWorktree(this.#parts, hook, event);
     if (event.type === 'tool_end' || event.type === 'stop') meter.readSoon(id);
     const isCommand = event.type === 'prompt' && isGoalCommand(event.text);
     if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;
@@ -70,7 +74,7 @@ export class SessionEvents {
         return { deny: startTool(this.#parts, hook, event.tool) };
       case 'tool_end':
         hook.activity.reported.clear();
-        await this.#atWork(hook, () => callsAmong(store, hook.id, event.tools).some(isWorkerCommand));
+        await this.#atWork(hook, () => callsAmong(store, hook.id, event.tools).some(isWorkerMove));
         endTools(this.#parts, hook, event.tools);
         return {};
       case 'stop':
@@ -99,7 +103,7 @@ export class SessionEvents {
   async #atWork(hook: HookCall, endsWorkerCommand?: () => boolean): Promise<void> {
     const { tracker, verifier, actions } = this.#parts;
     const isNewToGoal = await tracker.recordWork(hook);
-    await verifier.followBranch(actions.isWorkerCommandRunning || endsWorkerCommand?.());
+    await verifier.followBranch(actions.mayWorkerMoveHead || endsWorkerCommand?.());
     if (isNewToGoal) this.#greet(hook);
   }
 

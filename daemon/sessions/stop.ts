@@ -17,6 +17,7 @@ import type { Actions } from '../workspace/actions.ts';
 import { type EventOf, type HookCall, storedSession } from './hook-call.ts';
 import { watchForEscape } from './hook-end.ts';
 import type { Meter } from './meter.ts';
+import { holdForDetachedHead, unseenWork } from './place.ts';
 import type { SessionTracker } from './tracker.ts';
 
 export interface StopParts {
@@ -57,6 +58,8 @@ export class Stop {
     const { activity, id, signal } = this.#hook;
     const stateBefore = store.state;
     const { promptCount } = activity;
+    const detached = this.#holdForDetachedHead();
+    if (detached) return detached;
     const endWatch = watchForEscape(signal);
     let wasEscape = false;
     activity.stopsWaiting += 1;
@@ -76,6 +79,14 @@ export class Stop {
     const heldFor = goalFor(stateBefore, id)?.id;
     const alarm = alarmsSince(stateBefore, store.state).find(({ goal_id }) => goal_id === heldFor);
     return { notice: alarm ? whyItRang(alarm) : noticeOf(goal, decision) };
+  }
+
+  #holdForDetachedHead(): SessionReply | undefined {
+    const { state } = this.#parts.store;
+    const goal = goalFor(state, this.#hook.id);
+    const hold = goal && !this.#whyNotHeld(state) && holdForDetachedHead(goal, this.#hook);
+    if (hold) this.#hook.activity.machinePrompts.push(hold.slice(0, PROMPT_CHARS));
+    return hold ? { hold } : undefined;
   }
 
   /** Asks whether the session is held, verifies once, and applies the verdict. Undefined if the hook has gone. */
@@ -127,7 +138,11 @@ export class Stop {
     const { id: session } = this.#hook;
     const isByOther = (path: string) => (this.#parts.actions.editorOf(path) ?? session) !== session;
     const editedByOthers = new Set(goal.weakening.findings.map(({ path }) => path).filter(isByOther));
-    const freshness = { ...verified, editedByOthers };
+    const freshness = {
+      ...verified,
+      editedByOthers,
+      unseenWork: unseenWork(this.#parts.runtime.paths.root, this.#hook)?.cause,
+    };
     const decision = applyStop(change, goal, { session, freshness, canWait: false, now: change.now }, lastMessage);
     storedSession(change, this.#hook).mid_turn = decision.kind === 'hold';
     return { decision, freshness };
@@ -142,7 +157,8 @@ export class Stop {
     const now = runtime.clock.now();
     const hold = holdText(goal, { ...freshness, reason: decision.reason, session, now, hasBackgroundCommand });
     activity.machinePrompts.push(hold.slice(0, PROMPT_CHARS));
-    return { hold, notice: noticeOf(goal, decision) };
+    const advice = unseenWork(runtime.paths.root, this.#hook)?.advice;
+    return { hold: advice ? `${hold}\n${advice}` : hold, notice: noticeOf(goal, decision) };
   }
 
   #afterRelease(goal: Goal, decision: StopDecision): void {

@@ -9,6 +9,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { RunAhead } from '../verifier/run-ahead.ts';
 import { isWorkerCommand, type ToolCall } from '../workspace/actions.ts';
+import { mayMoveHead } from '../workspace/repository.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { HookCall } from './hook-call.ts';
 
@@ -27,7 +28,14 @@ export function callsAmong(store: Store, session: string, tools: Tool[]): (ToolC
   return tools.flatMap((tool): (ToolCall & { id: string })[] => {
     if (tool.kind === 'edit') return [{ id: tool.id ?? tool.paths.join(), kind: 'edit', byWorker }];
     if (tool.kind !== 'shell') return [];
-    return [{ id: tool.id ?? tool.command, kind: isReadOnly(tool.command) ? 'read' : 'command', byWorker }];
+    return [
+      {
+        id: tool.id ?? tool.command,
+        kind: isReadOnly(tool.command) ? 'read' : 'command',
+        byWorker,
+        mayMoveHead: mayMoveHead(tool.command),
+      },
+    ];
   });
 }
 

@@ -11,7 +11,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Snapshot } from '../workspace/tree.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { followBranch } from './branch.ts';
+import { followBranch, pauseUnlessHome } from './branch.ts';
 
 interface Parts {
   runtime: Runtime;
@@ -107,9 +107,9 @@ export class Verifier {
     return [...this.#checking].some((entry) => entry.goalId === goalId);
   }
 
-  /** Pauses the goals whose branch someone other than a worker has left. */
-  followBranch(byWorker = this.#parts.workspace.actions.isWorkerCommandRunning): Promise<void> {
-    return followBranch(this.#parts.store, this.#parts.workspace.branch, byWorker);
+  /** Pauses the goals whose branch someone other than a worker has left, and resumes them when HEAD is back. */
+  followBranch(byWorker = this.#parts.workspace.actions.mayWorkerMoveHead): Promise<void> {
+    return followBranch(this.#parts.store, this.#parts.workspace.head, byWorker);
   }
 
   /** Which results the Stop must still wait for: any that describe this tree, or new ones. */
@@ -151,6 +151,7 @@ export class Verifier {
       const freshness = checks.freshness(goal, since);
       if (allChecksMet(goal, freshness)) {
         if (compared?.tree !== workspace.snapshot) return undefined;
+        if (pauseUnlessHome(change, goal, workspace.head, actor.session)) return undefined;
         recordComparison(goal, compared.comparison);
       }
       return apply(change, goal, freshness);

@@ -2,6 +2,7 @@
 export interface ToolCall {
   kind: 'edit' | 'command' | 'read';
   byWorker: boolean;
+  mayMoveHead?: boolean;
 }
 
 /** The last write of a path by a session's edit tool. */
@@ -15,6 +16,8 @@ export interface Edit {
 const EDITS_KEPT = 5_000;
 
 export const isWorkerCommand = ({ kind, byWorker }: ToolCall): boolean => kind === 'command' && byWorker;
+
+export const isWorkerMove = ({ byWorker, mayMoveHead }: ToolCall): boolean => byWorker && !!mayMoveHead;
 
 /** What the sessions are doing to the project now, and which files they have edited. */
 export class Actions {
@@ -59,6 +62,10 @@ export class Actions {
 
   get isWorkerCommandRunning(): boolean {
     return this.#allCalls().some(isWorkerCommand);
+  }
+
+  get mayWorkerMoveHead(): boolean {
+    return this.#allCalls().some(isWorkerMove);
   }
 
   /** By path from the project's root, oldest first. */

@@ -1,23 +1,32 @@
-import { type Dirent, readdirSync, type Stats } from 'node:fs';
-import { dirname } from 'node:path';
+import { realpathSync, type Stats } from 'node:fs';
+import { dirname, relative } from 'node:path';
 import { git } from '../../shared/git.ts';
 import { Pace } from '../../shared/pace.ts';
 import { fileVersionFrom, fileVersionOf, statOf } from '../../shared/project/file-version.ts';
-import { type Env, isGitRoot } from '../../shared/project/paths.ts';
-import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
-import { gitFolders } from './repository.ts';
+import { gitFolders, isGitRoot, isLinkedWorktree } from '../../shared/project/git-folders.ts';
+import type { Env } from '../../shared/project/paths.ts';
+import { type CheckPlace, foldersOfChecks } from './check-folders.ts';
+import { targetOf } from './content-id.ts';
+import { walkLinkedFolders } from './linked-folders.ts';
+import { entriesOf, type Walked, walk } from './walk.ts';
 
 /** Which files make up the tree. */
 export interface Listing {
   tracked: Set<string>;
   untracked: Set<string>;
+  /** The folders that checks work in, each with a slash at its end. */
+  checkFolders: string[];
   /** The version of each folder and git file whose change could alter the listing. */
   watchedPaths: Map<string, string>;
   /** Until when, on the steady clock, the listing holds if no watched path has changed. */
   trustedUntil: number;
 }
 
-type Found = Pick<Listing, 'tracked' | 'untracked'> & { watchedPaths: string[] };
+interface Found extends Pick<Listing, 'tracked' | 'untracked'> {
+  watchedPaths: string[];
+  /** The symlinks among the files. */
+  links: string[];
+}
 
 const MAX_FILES = 1_000_000;
 /** Covers the ignore rules that goald does not watch, such as a custom global file. */
@@ -27,28 +36,18 @@ const TRUST_MS = 5 * 60_000;
 export const isRecent = ({ ctimeMs }: Stats, since: number): boolean =>
   ctimeMs > since - (ctimeMs % 1000 === 0 ? 2000 : 20);
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 const isOurs = (path: string) => path.startsWith('.goald/') || path.includes('/.goald/');
 
-async function walk(root: string, prefix: string, found: Found): Promise<void> {
-  const pace = new Pace();
-  const folders = [prefix];
-  for (const folder of folders) {
-    found.watchedPaths.push(`${root}/${folder}`);
-    for (const entry of entriesOf(`${root}/${folder}`)) {
-      if (!entry.isDirectory()) found.untracked.add(folder + entry.name);
-      else if (!VENDOR_FOLDERS.has(entry.name)) folders.push(`${folder}${entry.name}/`);
-    }
-    if (found.untracked.size > MAX_FILES) throw new Error(`${root} has over ${MAX_FILES} files. Use a project folder`);
-    if (pace.due()) await pace.rest();
-  }
+function addWalked(root: string, { files, links, folders }: Walked, found: Found): void {
+  for (const path of files) if (!found.tracked.has(path)) found.untracked.add(path);
+  for (const path of links) found.links.push(path);
+  for (const folder of folders) found.watchedPaths.push(`${root}/${folder}`);
+}
+
+async function listWithoutGit(root: string, prefix: string, found: Found): Promise<void> {
+  const walked = await walk(root, prefix, MAX_FILES);
+  if (!walked) throw new Error(`${root}/${prefix} has over ${MAX_FILES} files. Use a project folder`);
+  addWalked(root, walked, found);
 }
 
 /** Lists one repository, and then each submodule or repository inside it. `prefix` is '' or ends in a slash. */
@@ -57,7 +56,7 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
   const repository = gitFolders(base.slice(0, -1));
   const output = repository && (await git(base, env, ['ls-files', '-z', '-t', '-c', '-o', '--exclude-standard']));
   // Nothing listed may also mean that an outer repository ignores the whole project.
-  if (!output) return walk(root, prefix, found);
+  if (!output) return listWithoutGit(root, prefix, found);
 
   const listed = new Map(
     output
@@ -90,8 +89,10 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
       for (const entry of entriesOf(base + folder)) {
         const path = folder + entry.name;
         if (entry.name === '.gitignore') found.watchedPaths.push(base + path);
+        if (entry.isSymbolicLink() && listed.has(path)) found.links.push(prefix + path);
         if (!entry.isDirectory() || entry.name === '.git' || entry.name === '.goald') continue;
         const isNamed = listed.delete(path) || listed.delete(`${path}/`);
+        if (isNamed && isLinkedWorktree(base + path)) continue;
         if (isNamed && isGitRoot(base + path)) await listRepository(root, `${prefix}${path}/`, env, found);
         else if (isNamed || holdsFiles.has(path)) folders.push(`${path}/`);
         else bare.push(`./${path}/`);
@@ -107,14 +108,54 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
   }
 }
 
-export async function listFiles(root: string, env: Env): Promise<Listing> {
+/** Whether a file below the folder is listed. A dot file does not count: `.gitkeep` often stands in an ignored folder. */
+function isListed({ tracked, untracked }: Found, folder: string): boolean {
+  for (const paths of [tracked, untracked]) {
+    for (const path of paths) if (path.startsWith(folder) && path[folder.length] !== '.') return true;
+  }
+  return false;
+}
+
+/** From here on, the tree treats the link as a plain folder. */
+function dropLink(link: string, found: Found): void {
+  found.tracked.delete(link);
+  found.untracked.delete(link);
+}
+
+async function addLinkedFolders(root: string, found: Found): Promise<void> {
+  // With the slash, lstat looks at the folder that a link leads to, which may come and go.
+  for (const link of found.links) found.watchedPaths.push(`${root}/${link}/`);
+  const followed = await walkLinkedFolders(root, found.links.splice(0), (folder) => isListed(found, folder));
+  for (const walked of followed.values()) addWalked(root, { ...walked, links: [] }, found);
+  for (const link of followed.keys()) dropLink(link, found);
+}
+
+/** A check's folder is part of the tree, whatever ignore rule, name or size would leave it out. */
+async function addCheckFolders(root: string, folders: string[], env: Env, found: Found): Promise<void> {
+  for (const folder of folders) {
+    found.watchedPaths.push(`${root}/${folder}/`);
+    if (!targetOf(`${root}/${folder}`)?.isDirectory()) continue;
+    const real = relative(root, realpathSync.native(`${root}/${folder}`));
+    if (real === '' || isListed(found, `${real}/`) || isListed(found, `${folder}/`)) continue;
+    if (isGitRoot(`${root}/${folder}`)) await listRepository(root, `${folder}/`, env, found);
+    else await listWithoutGit(root, `${folder}/`, found);
+    dropLink(folder, found);
+  }
+}
+
+export async function listFiles(root: string, env: Env, checks: CheckPlace[]): Promise<Listing> {
   const started = Date.now();
-  const found: Found = { tracked: new Set(), untracked: new Set(), watchedPaths: [] };
+  const found: Found = { tracked: new Set(), untracked: new Set(), watchedPaths: [], links: [] };
   await listRepository(root, '', env, found);
+  const checkFolders = foldersOfChecks(root, checks);
+  await addCheckFolders(root, checkFolders, env, found);
+  await addLinkedFolders(root, found);
   const stats = found.watchedPaths.map(statOf);
   const isStable = stats.every((each) => !each || !isRecent(each, started));
   return {
-    ...found,
+    tracked: found.tracked,
+    untracked: found.untracked,
+    checkFolders: checkFolders.map((folder) => `${folder}/`),
     watchedPaths: new Map(found.watchedPaths.map((path, index) => [path, fileVersionFrom(stats[index])])),
     trustedUntil: isStable ? performance.now() + TRUST_MS : 0,
   };

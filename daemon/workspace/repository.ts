@@ -1,30 +1,62 @@
-import { readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { statOf } from '../../shared/project/file-version.ts';
-import { isGitRoot } from '../../shared/project/paths.ts';
+import { spawnSync } from 'node:child_process';
+import { gitEnvironment } from '../../shared/git.ts';
+import { fileVersionOf } from '../../shared/project/file-version.ts';
+import { gitFolders, textIn } from '../../shared/project/git-folders.ts';
+import type { Env } from '../../shared/project/paths.ts';
 
-function firstMatch(file: string, pattern: RegExp): string | undefined {
-  try {
-    return pattern.exec(readFileSync(file, 'utf8'))?.[1];
-  } catch {
-    return undefined;
+/** Where HEAD is: on a branch, or detached at a commit. Both are null where there is no git to ask. */
+export interface Head {
+  branch: string | null;
+  detachedAt: string | null;
+}
+
+/** What the HEAD file holds in a repository that keeps its refs in a reftable. */
+const REFTABLE_HEAD = 'ref: refs/heads/.invalid';
+const GIT_MS = 2_000;
+
+/** git, less its commands that leave HEAD alone; the tools that drive git; and scripts that are named for branches. */
+const MOVES_HEAD =
+  /\bgit\b(?! +(add|blame|diff|fetch|grep|log|ls-files|push|rev-parse|show|status)\b)|\b(gh|glab|gt|hub|jj)\s|(^|\s)[^-\s]\S{0,200}branch/;
+
+/** If HEAD moves while a command that cannot move it runs, such as the tests, then someone else moved it. */
+export const mayMoveHead = (command: string): boolean => MOVES_HEAD.test(command);
+
+const headFrom = (text: string): Head => ({
+  branch: /^ref: refs\/heads\/(.+)/.exec(text)?.[1] ?? null,
+  detachedAt: /^[0-9a-f]{40,}/.exec(text)?.[0] ?? null,
+});
+
+/** The project's git repository. Its HEAD is read on every hook, so git is started only where nothing else can tell. */
+export class Repository {
+  readonly #root: string;
+  readonly #env: () => Env;
+  #asked: { version: string; head: Head } | undefined;
+
+  constructor(root: string, env: () => Env) {
+    this.#root = root;
+    this.#env = env;
   }
-}
 
-/** The git folder of the worktree that holds `folder`, and the folder that all worktrees share. */
-export function gitFolders(folder: string): { own: string; common: string; top: string } | undefined {
-  const stats = isGitRoot(folder) && statOf(`${folder}/.git`);
-  if (!stats) return folder === '/' ? undefined : gitFolders(dirname(folder));
-  const own = resolve(folder, (stats.isFile() && firstMatch(`${folder}/.git`, /^gitdir: (.+)/)) || '.git');
-  return {
-    own,
-    common: stats.isFile() ? resolve(own, firstMatch(`${own}/commondir`, /(.+)/) ?? '.') : own,
-    top: folder,
-  };
-}
+  /** Differs after every move of HEAD, even one that has been undone. */
+  get headVersion(): string {
+    const own = gitFolders(this.#root)?.own;
+    return own ? `${fileVersionOf(`${own}/HEAD`)} ${fileVersionOf(`${own}/reftable/tables.list`)}` : '';
+  }
 
-/** Null with no git, and while HEAD is detached, as it is during a rebase. Read on every hook, so without git. */
-export function currentBranch(root: string): string | null {
-  const folders = gitFolders(root);
-  return (folders && firstMatch(`${folders.own}/HEAD`, /^ref: refs\/heads\/(.+)/)) ?? null;
+  get head(): Head {
+    const own = gitFolders(this.#root)?.own;
+    const text = own ? textIn(`${own}/HEAD`).trim() : '';
+    if (text !== REFTABLE_HEAD) return headFrom(text);
+    const version = this.headVersion;
+    if (this.#asked?.version !== version) {
+      const ref = this.#git('symbolic-ref', '--quiet', 'HEAD');
+      this.#asked = { version, head: headFrom(ref ? `ref: ${ref}` : this.#git('rev-parse', '--verify', 'HEAD')) };
+    }
+    return this.#asked.head;
+  }
+
+  #git(...args: string[]): string {
+    const env = gitEnvironment(this.#env());
+    return spawnSync('git', args, { cwd: this.#root, env, encoding: 'utf8', timeout: GIT_MS }).stdout ?? '';
+  }
 }

@@ -2,7 +2,6 @@ import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { globMatcher, type Matcher } from '../../shared/glob.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import type { Snapshot } from './tree.ts';
 
 /** Where test runners write unless told otherwise. Untracked files here are not the agent's work. */
 const USUAL_OUTPUT =
@@ -31,10 +30,10 @@ export function inputsOf(criterion: Criterion, isSource: Matcher): Matcher {
   return (path) => isInput(path) && isSource(path);
 }
 
-const treeIds = new WeakMap<Snapshot, Map<string, string>>();
+const treeIds = new WeakMap<object, Map<string, string>>();
 
 /** Names the content of the files that `counts` accepts. `key` must differ whenever `counts` does. */
-export function treeId(snapshot: Snapshot, counts: Matcher, key: string): string {
+export function treeId(snapshot: ReadonlyMap<string, string>, counts: Matcher, key: string): string {
   const known = treeIds.get(snapshot) ?? new Map<string, string>();
   treeIds.set(snapshot, known);
   let id = known.get(key);

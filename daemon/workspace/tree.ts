@@ -1,11 +1,15 @@
-import { hash } from 'node:crypto';
-import { readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { readlinkSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Pace } from '../../shared/pace.ts';
 import { fileVersionFrom, statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { coalesce } from '../../shared/serial.ts';
+import type { CheckPlace } from './check-folders.ts';
+import { contentId, targetOf } from './content-id.ts';
 import { isRecent, isUpToDate, type Listing, listFiles } from './listing.ts';
+import { Repository } from './repository.ts';
+import { isUsualOutput } from './sources.ts';
 
 /** Each file's content id, by path from the root. Scans that find the same content give the same object. */
 export type Snapshot = ReadonlyMap<string, string>;
@@ -19,25 +23,38 @@ interface File {
   size: number;
   ctimeMs: number;
   mtimeMs: number;
+  /** For a symlink, the version of what it leads to. */
+  target: string;
   /** Whether the same lstat next time proves the same content. */
   isStable: boolean;
   changedAt: number;
   touchedIn: number;
+  /** The last scan that found it written while HEAD moved. */
+  checkedOutIn: number;
 }
 
-/** Past this, a file's lstat stands for its content. */
-const MAX_HASHED_BYTES = 16 * 2 ** 20;
+/** One scan's own facts. */
+interface Pass {
+  number: number;
+  started: number;
+  hasHeadMoved: boolean;
+  /** Content ids by version, so that a file that many links lead to is read once. */
+  linked: Map<string, string>;
+}
+
 const FILES_BETWEEN_PAUSES = 512;
 
-function contentId(path: string, stats: Stats): string {
+const targetIfLink = (file: File, stats: Stats) => (stats.isSymbolicLink() ? targetOf(file.absolute) : undefined);
+
+const versionOfTarget = (target: Stats | undefined) =>
+  target?.isFile() ? `${target.dev}:${fileVersionFrom(target)}` : '';
+
+async function linkId(path: string, stats: Stats, target: Stats | undefined, { linked }: Pass): Promise<string> {
+  const version = versionOfTarget(target);
+  const id = linked.get(version) ?? (target?.isFile() ? await contentId(path, target) : '');
+  linked.set(version, id);
   try {
-    if (stats.isSymbolicLink()) {
-      const target = statSync(path, { throwIfNoEntry: false });
-      return `link:${readlinkSync(path)}:${target?.isFile() ? contentId(path, target) : ''}`;
-    }
-    if (!stats.isFile()) return 'special';
-    if (stats.size > MAX_HASHED_BYTES) return fileVersionFrom(stats);
-    return hash('sha1', readFileSync(path), 'base64url') + (stats.mode & 0o100 ? 'x' : '');
+    return `link:${readlinkSync(path)}:${id}`;
   } catch {
     return fileVersionFrom(stats);
   }
@@ -47,7 +64,8 @@ const looksTheSame = (file: File, stats: Stats) =>
   file.ctimeMs === stats.ctimeMs &&
   file.mtimeMs === stats.mtimeMs &&
   file.size === stats.size &&
-  file.ino === stats.ino;
+  file.ino === stats.ino &&
+  file.target === versionOfTarget(targetIfLink(file, stats));
 
 const differences = new WeakMap<Snapshot, WeakMap<Snapshot, string[]>>();
 
@@ -67,7 +85,12 @@ export function changedPaths(from: Snapshot, to: Snapshot): string[] {
 export class Tree {
   readonly #root: string;
   readonly #env: () => Env;
+  readonly #repository: Repository;
+  #checks: CheckPlace[] = [];
+  /** The checks that the listing was made for. */
+  #listedChecks: CheckPlace[] = [];
   #listing: Listing | undefined;
+  #headVersion: string | undefined;
   #files: File[] = [];
   /** When each file that was once here went missing. */
   readonly #deletedAt = new Map<string, number>();
@@ -76,18 +99,36 @@ export class Tree {
   /** Gives the tree as it is after this call. Callers that arrive together share a scan. */
   readonly scan = coalesce(() => this.#scan());
 
-  constructor(root: string, env: () => Env) {
+  constructor(root: string, env: () => Env, repository = new Repository(root, env)) {
     this.#root = root;
     this.#env = env;
+    this.#repository = repository;
+  }
+
+  /** From the next scan on, the tree also holds the folders that these checks work in. */
+  coverChecks(checks: CheckPlace[]): void {
+    if (!isDeepStrictEqual(checks, this.#checks)) this.#checks = checks;
   }
 
   isTracked(path: string): boolean {
     return !!this.#listing?.tracked.has(path);
   }
 
+  /** Whether an untracked file lies where tools usually write. A check's own folder may have such a name too. */
+  isUsualOutput(path: string): boolean {
+    if (!isUsualOutput(path) || this.isTracked(path)) return false;
+    const folder = this.#listing?.checkFolders.findLast((each) => path.startsWith(each));
+    return !folder || isUsualOutput(path.slice(folder.length));
+  }
+
   /** Files written since that scan, even if with the same content. */
   touchedSince(scan: number): string[] {
     return this.#files.filter(({ touchedIn }) => touchedIn > scan).map(({ path }) => path);
+  }
+
+  /** Files written since that scan while HEAD moved. They may have held another commit's content meanwhile. */
+  checkedOutSince(scan: number): string[] {
+    return this.#files.filter(({ checkedOutIn }) => checkedOutIn > scan).map(({ path }) => path);
   }
 
   /** The last change of content among these paths, in epoch milliseconds. */
@@ -101,7 +142,9 @@ export class Tree {
   }
 
   async #relist(): Promise<void> {
-    const listing = await listFiles(this.#root, this.#env());
+    const checks = this.#checks;
+    const listing = await listFiles(this.#root, this.#env(), checks);
+    this.#listedChecks = checks;
     const known = new Map(this.#files.map((file) => [file.path, file]));
     const unread = {
       id: undefined,
@@ -109,9 +152,11 @@ export class Tree {
       size: 0,
       ctimeMs: 0,
       mtimeMs: 0,
+      target: '',
       isStable: false,
       changedAt: 0,
       touchedIn: 0,
+      checkedOutIn: 0,
     };
     this.#listing = listing;
     this.#files = [...listing.tracked, ...listing.untracked]
@@ -121,34 +166,45 @@ export class Tree {
 
   async #scan(): Promise<Snapshot> {
     const started = Date.now();
-    const mustRelist = !this.#listing || !isUpToDate(this.#listing);
+    const mustRelist = !this.#listing || this.#listedChecks !== this.#checks || !isUpToDate(this.#listing);
     if (mustRelist) await this.#relist();
-    const scan = this.scanCount + 1;
+    const { headVersion } = this.#repository;
+    const hasHeadMoved = headVersion !== (this.#headVersion ?? headVersion);
+    const pass: Pass = { number: this.scanCount + 1, started, hasHeadMoved, linked: new Map() };
     const pace = new Pace();
     let present = 0;
     let hasChanged = false;
     for (const file of this.#files) {
       const stats = statOf(file.absolute);
       const isUnchanged = stats && file.isStable && looksTheSame(file, stats);
-      if (!isUnchanged) hasChanged = this.#read(file, stats, started, scan) || hasChanged;
+      if (!isUnchanged) hasChanged = (await this.#read(file, stats, pass)) || hasChanged;
       if (stats) present += 1;
       if ((!isUnchanged || present % FILES_BETWEEN_PAUSES === 0) && pace.due()) await pace.rest();
     }
     if (hasChanged || present !== this.latest.size) this.#takeSnapshot();
-    this.scanCount = scan;
+    this.scanCount = pass.number;
+    this.#headVersion = headVersion;
     return this.latest;
   }
 
   /** Says whether the content changed. */
-  #read(file: File, stats: Stats | undefined, started: number, scan: number): boolean {
-    const id = stats && contentId(file.absolute, stats);
+  async #read(file: File, stats: Stats | undefined, pass: Pass): Promise<boolean> {
+    const wasWritten = !!stats && !looksTheSame(file, stats);
+    const target = stats && targetIfLink(file, stats);
+    let id = stats && 'special';
+    if (stats?.isFile()) id = await contentId(file.absolute, stats);
+    else if (stats?.isSymbolicLink()) id = await linkId(file.absolute, stats, target, pass);
     const hasChanged = id !== file.id;
-    if (hasChanged || (stats && !looksTheSame(file, stats))) file.touchedIn = scan;
-    if (hasChanged && stats) file.changedAt = stats.ctimeMs;
+    const wasCheckedOut = wasWritten && pass.hasHeadMoved && file.id !== undefined;
+    const written = stats && target?.isFile() && target.ctimeMs > stats.ctimeMs ? target : stats;
+    if (hasChanged || wasWritten) file.touchedIn = pass.number;
+    if (wasCheckedOut) file.checkedOutIn = pass.number;
+    if (written && (hasChanged || wasCheckedOut)) file.changedAt = written.ctimeMs;
     // git lists it, so it was deleted before the daemon started.
-    if (!stats && scan === 1) this.#noteDeletion(file.path);
+    if (!stats && pass.number === 1) this.#noteDeletion(file.path);
     file.id = id;
-    file.isStable = !!stats && !stats.isSymbolicLink() && !isRecent(stats, started);
+    file.target = versionOfTarget(target);
+    file.isStable = !!written && !isRecent(written, pass.started);
     if (stats) {
       Object.assign(file, { ino: stats.ino, size: stats.size, ctimeMs: stats.ctimeMs, mtimeMs: stats.mtimeMs });
     }

@@ -1,11 +1,13 @@
 import { relative } from 'node:path';
 import type { Matcher } from '../../shared/glob.ts';
+import { goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import { leadsOut } from '../../shared/relative-path.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Actions } from './actions.ts';
-import { currentBranch } from './repository.ts';
-import { inputsOf, isUsualOutput, reportGlobs, sourcesOf, treeId } from './sources.ts';
+import type { CheckPlace } from './check-folders.ts';
+import { type Head, Repository } from './repository.ts';
+import { inputsOf, reportGlobs, sourcesOf, treeId } from './sources.ts';
 import { changedPaths, type Snapshot, Tree } from './tree.ts';
 
 /** The tree and the sessions' actions as they stood when some checks began. */
@@ -34,7 +36,10 @@ const ANY_PATH: Matcher = () => true;
 export class Workspace {
   readonly #runtime: Runtime;
   readonly #contextFile: () => string | undefined;
+  readonly #repository: Repository;
   readonly #tree: Tree;
+  /** By goal id. */
+  readonly #coveredChecks = new Map<string, CheckPlace[]>();
   /** Untracked files that checks have been seen to write. */
   readonly #outputs = new Set<string>();
   /** Files that changed once during a run while no session acted. Each is an output, or a person edited it. */
@@ -48,7 +53,22 @@ export class Workspace {
     const { paths, env } = runtime;
     this.#runtime = runtime;
     this.#contextFile = contextFile;
-    this.#tree = new Tree(paths.root, () => ({ ...env, PATH: `${env.PATH}:/usr/bin:/usr/local/bin` }));
+    const gitEnv = () => ({ ...env, PATH: `${env.PATH}:/usr/bin:/usr/local/bin` });
+    this.#repository = new Repository(paths.root, gitEnv);
+    this.#tree = new Tree(paths.root, gitEnv, this.#repository);
+    runtime.bus.on('commit', ({ before, state }) => {
+      for (const goal of before.goals) if (!isLive(goalById(state, goal.id))) this.#coveredChecks.delete(goal.id);
+      for (const goal of state.goals) if (isLive(goal) && !this.#coveredChecks.has(goal.id)) this.cover(goal);
+    });
+  }
+
+  /** Makes the folders of the goal's checks part of the tree, even ignored ones. */
+  cover({ id, criteria }: Goal): void {
+    this.#coveredChecks.set(
+      id,
+      criteria.map(({ cwd, verify_command }) => ({ cwd, verify_command })),
+    );
+    this.#tree.coverChecks([...this.#coveredChecks.values()].flat());
   }
 
   /** Looks at every file, and gives the tree as it is after this call. */
@@ -60,8 +80,8 @@ export class Workspace {
     return this.#tree.latest;
   }
 
-  get branch(): string | null {
-    return currentBranch(this.#runtime.paths.root);
+  get head(): Head {
+    return this.#repository.head;
   }
 
   isTracked(path: string): boolean {
@@ -112,8 +132,10 @@ export class Workspace {
 
   changesSince(checkpoint: Checkpoint): TreeChanges {
     const sessionActed = checkpoint.wasAnyoneWriting || this.actions.writeCount !== checkpoint.writeCount;
-    // A session may have changed a file and changed it back.
-    const touched = sessionActed ? this.#tree.touchedSince(checkpoint.scan) : [];
+    // A session may have changed a file and changed it back, and so may a checkout and its return.
+    const touched = sessionActed
+      ? this.#tree.touchedSince(checkpoint.scan)
+      : this.#tree.checkedOutSince(checkpoint.scan);
     const paths = [...new Set([...changedPaths(checkpoint.snapshot, this.snapshot), ...touched])];
     const isOutput = (path: string) => {
       if (this.isTracked(path) || this.actions.editorOf(path)) return false;
@@ -130,7 +152,7 @@ export class Workspace {
   }
 
   #looksLikeOutput(path: string): boolean {
-    return this.#outputs.has(path) || (isUsualOutput(path) && !this.isTracked(path));
+    return this.#outputs.has(path) || this.#tree.isUsualOutput(path);
   }
 
   /** Sources less what checks write: the files whose change is somebody's work. */

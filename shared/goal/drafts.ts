@@ -70,6 +70,8 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     weakening,
     ending,
     branch,
+    detached_at: null,
+    head_away: null,
     active_since: null,
     criteria: goal.criteria.map((criterion) => ({ ...criterion, ...unproven })),
     draft_id: shortHash(termsHash(goal) + JSON.stringify(goal.tasks.map((task) => task.description))).slice(0, 8),

@@ -20,7 +20,7 @@ function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reason: str
   });
 }
 
-/** Calls the user to a goal that stays active. `session`: the worker whose return to work ends the alarm. */
+/** Calls the user to a goal that has not ended. `session`: the worker whose return to work ends the alarm. */
 export function reportStall(change: Change, goal: Goal, reason: string, session?: string): void {
   raiseAlarm(change, goal, 'stalled', reason, session);
   change.log(goal, 'stalled', reason);
@@ -36,6 +36,7 @@ function moveTo(change: Change, goal: Goal, status: GoalStatus): void {
   goal.status = status;
   goal.blockers = [];
   goal.blocked_kind = null;
+  goal.head_away = null;
   goal.snooze = null;
   dropAlarms(change, ({ goal_id }) => goal_id === goal.id);
 }
@@ -45,9 +46,9 @@ export function pause(change: Change, goal: Goal, reason = 'Paused by the user')
   change.log(goal, 'paused', reason);
 }
 
-export function resume(change: Change, goal: Goal): void {
+export function resume(change: Change, goal: Goal, reason = 'Resumed by the user'): void {
   moveTo(change, requireMove(goal, 'resume'), 'active');
-  change.log(goal, 'resumed', 'Resumed by the user');
+  change.log(goal, 'resumed', reason);
 }
 
 export function block(change: Change, goal: Goal, kind: BlockedKind, ...reasons: string[]): void {

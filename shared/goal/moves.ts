@@ -40,7 +40,9 @@ const NEXT_STEP: Record<GoalStatus, string> = {
 };
 
 export const canMove = (goal: Goal | null | undefined, move: Move): boolean =>
-  !!goal && (ALLOWED_FROM[move] as GoalStatus[]).includes(goal.status);
+  !!goal &&
+  // The user can make goald's own pause theirs, so that it does not end by itself.
+  ((move === 'pause' && !!goal.head_away) || (ALLOWED_FROM[move] as GoalStatus[]).includes(goal.status));
 
 export const cannotMove = (goal: Goal | null | undefined, move: Move) =>
   refused(

@@ -150,6 +150,8 @@ export const goalSchema = z.object({
   ),
   start: z.enum(['unknown', 'red', 'green']).default('unknown').describe('how the checks stood when the goal was set'),
   branch: orNull(z.string()),
+  detached_at: orNull(z.string()).describe('the commit, while the goal is on a detached HEAD'),
+  head_away: orNull(z.string()).describe('why goald paused the goal, which it resumes when HEAD comes back'),
   roles: listOf(z.object({ session: z.string(), role: z.enum(['worker', 'standby', 'left']) })),
   usage: usageSchema.prefault({}),
   active_since: orNull(time),

@@ -13,6 +13,8 @@ export interface Freshness {
   content: string;
   /** The paths of changed tests that another session edited. */
   editedByOthers?: ReadonlySet<string>;
+  /** Why the worker's changes may not be in the tree. */
+  unseenWork?: string;
 }
 
 /** What a host says about a Stop. */
@@ -100,7 +102,11 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
     ? `${strikes.idle} holds changed no file`
     : `${strikes.same_failure} holds left the same failures`;
   const left = stuck.length > 0 ? `still failing: ${stuck.map(name).join(', ')}` : 'the manual criteria have no claim';
-  return { kind: 'block', blockedKind: 'no_progress', why: `No progress: ${cause}; ${left}` };
+  return {
+    kind: 'block',
+    blockedKind: 'no_progress',
+    why: `No progress: ${[cause, freshness.unseenWork, left].filter(Boolean).join('; ')}`,
+  };
 }
 
 /** Weakening that the worker made and has not been asked about. */

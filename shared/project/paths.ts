@@ -2,21 +2,25 @@ import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { badInput, GoalError } from '../errors.ts';
 import { shortHash } from '../text.ts';
+import { isGitRoot, isSubmodule } from './git-folders.ts';
 
 export type Env = Record<string, string | undefined>;
 
 const STICKY = 0o1000;
 
-/** An empty `.git` is no repository. A sandbox leaves one as a mount point. */
-export const isGitRoot = (folder: string): boolean =>
-  existsSync(`${folder}/.git`) && (existsSync(`${folder}/.git/HEAD`) || statSync(`${folder}/.git`).isFile());
+/** A submodule belongs to the project around it, unless it is a project itself. */
+function projectOfRepository(top: string): string {
+  const outer = top !== '/' && isSubmodule(top) && findRoot(dirname(top));
+  return outer && existsSync(`${outer}/.goald`) ? outer : top;
+}
 
 /** The nearest folder with `.goald/`, else the git root, never looking past a worktree's root. */
 export function findRoot(cwd: string): string {
   if (!existsSync(cwd)) throw badInput(`The folder ${cwd} does not exist. Run goald inside your project.`);
   const start = realpathSync.native(cwd);
   for (let folder = start; ; folder = dirname(folder)) {
-    if (existsSync(`${folder}/.goald`) || isGitRoot(folder)) return folder;
+    if (existsSync(`${folder}/.goald`)) return folder;
+    if (isGitRoot(folder)) return projectOfRepository(folder);
     // Anyone can write to a sticky folder such as /tmp, so nothing there makes it the root of what is below.
     if (folder === '/' || statSync(dirname(folder)).mode & STICKY) return start;
   }

@@ -85,7 +85,7 @@ describe('starting', () => {
     const cwd = `${project.root}/.worktrees/side`;
     project.git('worktree', 'add', '-q', '-b', 'side', cwd);
     expect((await project.status({ cwd })).goal).toBeNull();
-    expect((await project.stop({}, { cwd })).hold).toBeUndefined();
+    expect((await project.stop({ session_id: 'other' }, { cwd })).hold).toBeUndefined();
     await project.run('goalctl', ['set', 'Fix the side', '--check', './check.sh'], { cwd });
     await project.run('goalctl', ['check'], { cwd });
     writeFiles(cwd, { 'app.txt': 'fixed' });
