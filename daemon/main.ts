@@ -20,7 +20,7 @@ import { IdleTimer } from './runtime/idle-timer.ts';
 import { openLog } from './runtime/log.ts';
 import { Shutdown } from './runtime/shutdown.ts';
 import { NO_TRACER } from './runtime/tracer.ts';
-import { Secrets } from './secrets/known.ts';
+import { Secrets } from './secrets/secrets.ts';
 import { createDispatch, type Dispatch } from './server/dispatch.ts';
 import type { Lease } from './server/election.ts';
 import { createApp, serve } from './server/http.ts';
@@ -53,9 +53,14 @@ export interface Options {
 /** Builds the daemon's parts from the lowest layer up, and opens the socket. No other file sees them all. */
 export async function startDaemon(options: Options) {
   const { paths, env, lease, activated = false, yieldsTo = () => false } = options;
-  const secrets = new Secrets(env);
+  const secrets = new Secrets(paths.root, env);
   let tracer = NO_TRACER;
-  const { log, close: closeLog } = openLog(paths, env, (line) => tracer.logFields(line));
+  const { log, close: closeLog } = openLog(
+    paths,
+    env,
+    (line) => tracer.logFields(line),
+    (line) => secrets.maskKnown(line),
+  );
   tracer = await openTracer(env, log);
   const runtime = createRuntime({ paths, env, log, tracer, secrets, clock: options.clock ?? systemClock });
   const shutdown = new Shutdown(log, () => lease.unpublish());
@@ -64,6 +69,7 @@ export async function startDaemon(options: Options) {
   const changes = new Changes(runtime);
 
   const store = new Store(runtime, lease.isHeld);
+  secrets.startingCommit = () => store.state.goals.find(isLive)?.environment.commit ?? 'HEAD';
   const workspace = new Workspace(runtime, () => store.contextFile);
   const savedTrees = new SavedTrees(runtime);
   const copies = new ScratchCopies(runtime, savedTrees, setupRunner(runtime));

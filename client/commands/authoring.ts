@@ -18,7 +18,8 @@ async function suggestions({ connection, cwd }: Context) {
 /** A sentence typed in a host goes to the agent, who proposes criteria for it. */
 async function requestDraft(context: Context, terms: Terms, replace: boolean): Promise<Outcome> {
   const { statement, criteria: _criteria, tasks: _tasks, ...wishes } = terms;
-  await call(context.connection, 'goal.request', { ...wishes, session: context.session, replace });
+  const pass_env = listFlag(context.flags, 'pass-env');
+  await call(context.connection, 'goal.request', { ...wishes, pass_env, session: context.session, replace });
   const prompt = askForDraft(terms.brief ?? statement, await suggestions(context));
   return {
     text: 'The agent drafts criteria with you. Nothing is saved or run until you approve them.',

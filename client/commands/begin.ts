@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { refused } from '../../shared/errors.ts';
 import { APPROVAL_WARNING, describeSetup } from '../../shared/goal/describe.ts';
+import { environmentRemarks } from '../../shared/goal/environment-text.ts';
 import { checksOf, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -8,11 +9,15 @@ import { oneLine } from '../../shared/text.ts';
 import { criteriaLines, failureLines } from '../terminal/criteria-view.ts';
 import { headline } from '../terminal/status-view.ts';
 import { cannotAsk } from './cannot-ask.ts';
-import type { Context, Outcome } from './command.ts';
+import { type Context, listFlag, type Outcome } from './command.ts';
 import { handOver } from './hand-over.ts';
 import { awaitFirstRound } from './progress.ts';
 
-export const approvalOf = ({ flags, connection }: Context) => ({ allow: flags.allow === true, env: connection.env });
+export const approvalOf = ({ flags, connection }: Context) => ({
+  allow: flags.allow === true,
+  env: connection.env,
+  pass_env: listFlag(flags, 'pass-env'),
+});
 
 /** Whether a live goal of the same scope is to be replaced. Where nobody can be asked, that takes a flag. */
 export async function confirmReplacing(context: Context, { goal }: Status, scope: string | null): Promise<boolean> {
@@ -42,7 +47,7 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
     found.push(`Warning: no check verifies ${manual.join(', ')}. ${instead}`);
   }
   if (status.evaluating) found.push(`The first round is still running. \`${program} status\` shows it.`);
-  return [...found, ...status.problems];
+  return [...found, ...environmentRemarks({ ...goal.environment, missing: [] }), ...status.problems];
 }
 
 /** A check that fails with no figures may be mistyped or unable to run, which is best seen before the agent starts. */

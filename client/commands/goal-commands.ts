@@ -3,6 +3,9 @@ import { type Command, type Flag, from } from './command.ts';
 const allow: Flag = { help: 'approve commands that are not on the allow list, pipes included' };
 const replace: Flag = { help: 'put it in place of the live goal, which goes to the history' };
 const start: Flag = { help: 'in a host, hand the goal to the agent at once' };
+const passing: Record<string, Flag> = {
+  'pass-env': { value: 'NAME', repeats: true, help: 'give the checks this variable as it is now, even an API key' },
+};
 
 const terms: Record<string, Flag> = {
   check: { value: 'CMD', repeats: true, help: 'a command that must exit 0' },
@@ -31,14 +34,14 @@ export const defining: Command[] = [
     name: 'set',
     args: '[STATEMENT...]',
     summary: 'Set a goal. With no checks given, suggests those it finds',
-    flags: { ...terms, replace, allow, start },
+    flags: { ...terms, ...passing, replace, allow, start },
     load: from(authoring, 'set'),
   },
   {
     name: 'import',
     args: 'PATH',
     summary: 'Make a goal from a PRD or a folder of docs, or merge one into the active goal',
-    flags: { 'dry-run': { help: 'show what would be read' }, replace, allow, start },
+    flags: { 'dry-run': { help: 'show what would be read' }, ...passing, replace, allow, start },
     load: from(() => import('./import.ts'), 'importDocs'),
   },
   {
@@ -60,6 +63,7 @@ export const defining: Command[] = [
       inputs: { value: 'GLOB', repeats: true, help: 'the only files that it depends on' },
       timeout: { value: '20m', help: 'how long it may run' },
       parallel: { help: 'it may run beside other checks' },
+      ...passing,
       allow,
     },
     load: from(authoring, 'addCriterion'),
@@ -73,7 +77,12 @@ export const defining: Command[] = [
     terminalOnly: true,
     load: from(authoring, 'propose'),
   },
-  { name: 'approve', summary: 'Approve the draft', flags: { replace, allow, start }, load: from(authoring, 'approve') },
+  {
+    name: 'approve',
+    summary: 'Approve the draft',
+    flags: { ...passing, replace, allow, start },
+    load: from(authoring, 'approve'),
+  },
   { name: 'cancel', summary: 'Drop the draft', load: from(authoring, 'cancel') },
 ];
 
@@ -147,11 +156,11 @@ export const working: Command[] = [
 
 export const steering: Command[] = [
   { name: 'pause', summary: 'Stop holding and checking', load: from(lifecycle, 'pause') },
-  { name: 'resume', summary: 'Continue a paused goal', flags: { start }, load: from(lifecycle, 'resume') },
+  { name: 'resume', summary: 'Continue a paused goal', flags: { ...passing, start }, load: from(lifecycle, 'resume') },
   {
     name: 'unblock',
     summary: 'Continue a blocked goal with a fresh allowance',
-    flags: { start },
+    flags: { ...passing, start },
     load: from(lifecycle, 'unblock'),
   },
   {

@@ -16,7 +16,12 @@ async function move(context: Context, name: Lifecycle & Move, reason?: string, q
   const { connection, session, paint, program } = context;
   const before = requireMove((await readStatus(connection, session)).goal, name);
   if (question) await context.confirm(`${question} "${oneLine(before.statement)}"?`);
-  const moved = await call(connection, `goal.${name}`, { session, reason } as ParamsInput<`goal.${Lifecycle}`>);
+  const pass_env = context.flags['pass-env'];
+  const moved = await call(connection, `goal.${name}`, {
+    session,
+    reason,
+    pass_env,
+  } as ParamsInput<`goal.${Lifecycle}`>);
   const status = await readStatus(connection, session);
   const { goal } = status;
   if (!moved || !goal) throw cannotMove(goal, name);

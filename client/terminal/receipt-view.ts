@@ -1,6 +1,7 @@
 import type { RootContent, PhrasingContent as Span } from 'mdast';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { toMarkdown } from 'mdast-util-to-markdown';
+import { environmentRemarks } from '../../shared/goal/environment-text.ts';
 import type { Receipt } from '../../shared/goal/receipt.ts';
 import { describeFigures } from '../../shared/reports/figures.ts';
 import { formatDuration, oneLine, plural } from '../../shared/text.ts';
@@ -84,6 +85,7 @@ export function receiptMarkdown(receipt: Receipt): string {
     paragraph(text(outcomeSentence(receipt))),
     { type: 'table', children: rows },
     paragraph(...ranOn, text(`It took ${took}.`)),
+    ...environmentRemarks(receipt.environment).map((remark) => paragraph(text(remark))),
     ...section('Changes to tests and checks', changes.length > 0 || !receipt.proven ? changes : [[text('None.')]]),
     ...section('Signed off', signOffs),
   ];

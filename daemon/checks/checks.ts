@@ -56,7 +56,7 @@ export class Checks {
     this.#parts = parts;
     this.#cache = new ResultCache(runtime, workspace);
     this.#recorder = new Recorder({ ...parts, cache: this.#cache });
-    this.environments = new Environments(runtime, store);
+    this.environments = new Environments(runtime, store, (goalId) => this.#cache.forget(goalId));
     runtime.bus.on('commit', (commit) => this.#dropUnwanted(commit));
   }
 

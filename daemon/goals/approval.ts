@@ -1,12 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
+import { git } from '../../shared/git.ts';
 import { applyTransition, type Change } from '../../shared/goal/change.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
 import { goalById, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { join, seeSession } from '../../shared/goal/workers.ts';
-import { toolchainOf } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Checks } from '../checks/checks.ts';
+import { requireSet } from '../checks/environments.ts';
 import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Call } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -32,6 +33,7 @@ export interface ApprovalParts {
 interface Grant {
   allow: boolean;
   env?: Env;
+  pass_env: string[];
 }
 
 const isThroughHost = ({ actor }: Call) => actor.via === 'slash' || actor.via === 'dialog';
@@ -50,6 +52,7 @@ export class Approval {
     const { paths, log, clock } = runtime;
     await requireValidPatterns(goal.criteria);
     requireAllowed(paths, goal, grant.allow);
+    requireSet(grant.env, grant.pass_env);
     if (existsSync(`${paths.goals}/${goal.id}`) || goalById(store.state, goal.id)) {
       log.warn({ id: goal.id }, 'goal id collision; adding a timestamp');
       goal.id = `${goal.id.slice(0, 60)}-${clock.now()}`;
@@ -58,14 +61,18 @@ export class Approval {
     const { session, host } = call.actor;
     try {
       workspace.cover(goal);
+      const head = git(paths.root, runtime.env, ['rev-parse', '--verify', 'HEAD']);
       const tree = await workspace.scan();
       await baselines.take(goal, tree);
       checks.setStartingTree(goal.id, tree);
-      checks.environments.setApprover(goal.id, grant.env);
+      goal.environment.commit = (await head)?.trim() ?? null;
+      goal.environment.passed = [...new Set([...goal.environment.passed, ...grant.pass_env])];
+      // A host's dialog has no environment to give, so its goal waits for a worker's.
+      checks.environments.approve(goal, grant.env ?? (call.actor.via === 'dialog' ? undefined : runtime.env));
       settleOn(goal, workspace.head);
       await store.update(call.actor, (change) => {
         beforeNewGoal(change);
-        this.#keepToolchain(change, install(change), grant.env);
+        install(change);
         if (!session || !isLive(goal) || goal.session) return;
         // A typed command comes through the host's hooks. A shell may belong to a session that has none.
         const setter = seeSession(change, { id: session, host, pid: call.caller.pid }, isThroughHost(call));
@@ -94,20 +101,19 @@ export class Approval {
     await requireValidPatterns(after.criteria);
     requireAllowed(runtime.paths, after, grant.allow ?? false, before);
     workspace.cover(after);
+    const { env, pass_env: pass = [] } = grant;
+    requireSet(env, pass);
     await baselines.extend(after, await workspace.scan());
-    // A host's environment has none of what the user prepared in their terminal for the other checks.
-    const env = isThroughHost(call) ? undefined : grant.env;
     const result = await store.update(call.actor, (change) => {
-      if (isLive(after)) this.#keepToolchain(change, after, env);
-      return transition(change);
+      const edited = transition(change);
+      const goal = goalById(change.state, before.id);
+      // A host's environment has none of what the user prepared in their terminal for the other checks.
+      if (env && goal && isLive(goal))
+        checks.environments.amend(change, goal, env, { pass, all: !isThroughHost(call) });
+      return edited;
     });
-    checks.environments.setApprover(before.id, env);
     if (after.status === 'active') this.#runFirstRound(before.id);
     return result;
-  }
-
-  #keepToolchain({ state }: Change, goal: Goal, env: Env | undefined): void {
-    if (env || !state.toolchains[goal.id]) state.toolchains[goal.id] = toolchainOf(env ?? this.#parts.runtime.env);
   }
 
   #runFirstRound(goalId: string): void {

@@ -67,7 +67,7 @@ type Names =
 export function authoringHandlers(parts: Parts): Handlers<Names> {
   const { runtime, store, baselines, approval, showDraft } = parts;
   return {
-    'goal.set': ({ session, allow, env, replace, ...terms }, call) =>
+    'goal.set': ({ session, allow, env, pass_env, replace, ...terms }, call) =>
       baselines.lock.run(async () => {
         const goal = await draftGoal(
           parts,
@@ -76,7 +76,7 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
           call,
         );
         requireVacancy(goalOfScope(store.state, goal.session), replace);
-        return approval.begin(goal, { allow, env }, call, (change) => install(change, goal, { replace }));
+        return approval.begin(goal, { allow, env, pass_env }, call, (change) => install(change, goal, { replace }));
       }),
 
     'goal.request': (request, { actor, caller }) =>
@@ -97,6 +97,7 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
         ...terms
       } = withRequest(proposal, request);
       const draft = toDraft(await draftGoal(parts, terms, { session }, call), 'agent', replace);
+      draft.environment.passed = request?.pass_env ?? [];
       await requireValidPatterns(draft.criteria);
       await store.update(actor, (change) => keepDraft(change, draft, `Proposed: ${draft.statement}`));
       return { draft, text: afterProposal(draft) };
@@ -126,9 +127,9 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
         return draft !== null;
       }),
 
-    'goal.edit': ({ session, allow, env, based_on, ...terms }, call) =>
+    'goal.edit': ({ session, allow, env, pass_env, based_on, ...terms }, call) =>
       baselines.lock.run(() =>
-        approval.revise({ session, allow, env }, call, (change, goal) => {
+        approval.revise({ session, allow, env, pass_env }, call, (change, goal) => {
           if (based_on && based_on !== termsHash({ ...snapshot(goal), status: 'active' })) {
             throw refused('The goal was changed while you edited it. Edit it again.');
           }
@@ -142,17 +143,17 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
         }),
       ),
 
-    'goal.merge': ({ session, allow, env, ...terms }, call) =>
+    'goal.merge': ({ session, allow, env, pass_env, ...terms }, call) =>
       baselines.lock.run(() =>
-        approval.revise({ session, allow, env }, call, (change, goal) => {
+        approval.revise({ session, allow, env, pass_env }, call, (change, goal) => {
           mergeImport(change, goal, terms, folderOf(runtime.paths, call));
           return goal;
         }),
       ),
 
-    'criterion.add': ({ session, allow, env, ...terms }, call) =>
+    'criterion.add': ({ session, allow, env, pass_env, ...terms }, call) =>
       baselines.lock.run(() =>
-        approval.revise({ session, allow, env }, call, (change, goal) =>
+        approval.revise({ session, allow, env, pass_env }, call, (change, goal) =>
           addCriterion(change, goal, terms, folderOf(runtime.paths, call)),
         ),
       ),

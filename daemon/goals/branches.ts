@@ -3,10 +3,9 @@ import { badInput, refused } from '../../shared/errors.ts';
 import { type Bookmark, bookmarkOf, setAside, takeUp } from '../../shared/goal/branches.ts';
 import { MAX } from '../../shared/goal/limits.ts';
 import { goalById, goalOfScope, isLive, usageOf } from '../../shared/goal/queries.ts';
-import type { Goal, Progress } from '../../shared/goal/schema.ts';
+import { type Goal, goalSchema, type Progress } from '../../shared/goal/schema.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
-import { toolchainOf } from '../../shared/project/environment.ts';
 import { readGoalHistory } from '../../shared/project/history.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { clip, oneLine } from '../../shared/text.ts';
@@ -45,7 +44,7 @@ async function recall(
   if (current) return { then, last: structuredClone(current) };
   const isRetired = newest.actor.role === 'goald' && newest.action === 'cleared';
   if (isRetired || Date.parse(newest.at) < Math.floor(statSync(paths.root).birthtimeMs)) return undefined;
-  return { then, last: { ...newest.goal, progress: progress.slice(-MAX.progress) } };
+  return { then, last: goalSchema.parse({ ...newest.goal, progress: progress.slice(-MAX.progress) }) };
 }
 
 /** A fork gets a goal of its own, which starts from the original's baseline and usage. */
@@ -60,7 +59,7 @@ async function copyFor({ runtime: { paths, clock }, baselines }: Parts, original
 }
 
 async function restore(parts: Parts, session: string, bookmark: Bookmark, env: Env | undefined, call: Call) {
-  const { runtime, store, workspace, baselines, environments } = parts;
+  const { store, workspace, baselines, environments } = parts;
   const found = await recall(parts, bookmark);
   const again = 'Set it with `/goal set … --session` if you want it.';
   if (!found) throw refused(`This conversation names a goal that was not approved in this checkout. ${again}`);
@@ -74,13 +73,13 @@ async function restore(parts: Parts, session: string, bookmark: Bookmark, env: E
   const isHere = last.session === session && !!goalById(store.state, last.id);
   const goal = { ...(last.session === session ? last : await copyFor(parts, last)), session };
   await baselines.extend({ ...then, id: goal.id }, await workspace.scan());
-  if (!isHere) environments.setApprover(goal.id, env);
+  // A goal from 0.1.0 kept no environment.
+  if (!isHere && !environments.copy(last.id, goal.id)) environments.approve(goal, env);
   await store.update(call.actor, (change) => {
     const current = goalById(change.state, goal.id);
     if (isHere && !isLive(current)) throw refused(`${name} has just ended, and stays so. ${again}`);
     seeSession(change, { id: session, host: call.caller.host, pid: call.caller.pid }, true);
     takeUp(change, (current as typeof goal | undefined) ?? goal, then);
-    change.state.toolchains[goal.id] ??= toolchainOf(env ?? runtime.env);
   });
 }
 

@@ -24,7 +24,7 @@ export function goalHandlers(parts: Parts) {
     ...readingHandlers({ runtime, changes, store, checks, verifier, otherProblems }),
     ...checkingHandlers({ runtime, changes, store, actions: workspace.actions, checks, verifier }),
     ...workHandlers(store),
-    ...lifecycleHandlers({ runtime, store, workspace }),
+    ...lifecycleHandlers({ runtime, store, workspace, environments }),
     ...branchHandlers({ runtime, store, workspace, baselines, environments }),
     ...reviewHandlers({ runtime, changes, store, workspace, baselines, verifier }),
   };

@@ -6,6 +6,7 @@ import { goalFor } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { handOver } from '../../shared/goal/wording.ts';
 import { join, leave, seeSession } from '../../shared/goal/workers.ts';
+import { type Environments, requireSet } from '../checks/environments.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
@@ -17,6 +18,7 @@ interface Parts {
   runtime: Runtime;
   store: Store;
   workspace: Workspace;
+  environments: Environments;
 }
 
 /** The moves that free the user. They take effect even when they cannot be saved. */
@@ -44,6 +46,20 @@ function move(
   return parts.store.update(call.actor, attempt, { evenUnsaved: WAYS_OUT.includes(name) });
 }
 
+/** The transition, and then the variables that the user passes along with it. */
+function supplying(
+  { environments }: Parts,
+  { pass_env: pass }: { pass_env: string[] },
+  { caller: { env, via } }: Call,
+  transition: (change: Change, goal: Goal) => void,
+) {
+  requireSet(env ?? {}, pass);
+  return (change: Change, goal: Goal) => {
+    transition(change, goal);
+    if (env && (via === 'terminal' || pass.length > 0)) environments.amend(change, goal, env, { pass, all: false });
+  };
+}
+
 function sessionFor({ session }: Selector, { actor }: Call, verb: string): string {
   const id = session ?? actor.session;
   if (id) return id;
@@ -59,9 +75,9 @@ export const lifecycleHandlers = (parts: Parts): Handlers<Names> => ({
     move(parts, params, call, 'block', (change, goal) =>
       block(change, goal, call.actor.role === 'user' ? 'user' : 'agent', params.reason),
     ),
-  'goal.unblock': (params, call) => move(parts, params, call, 'unblock', unblock),
+  'goal.unblock': (params, call) => move(parts, params, call, 'unblock', supplying(parts, params, call, unblock)),
   'goal.pause': (params, call) => move(parts, params, call, 'pause', pause),
-  'goal.resume': (params, call) => move(parts, params, call, 'resume', resume),
+  'goal.resume': (params, call) => move(parts, params, call, 'resume', supplying(parts, params, call, resume)),
   'goal.achieve': (params, call) =>
     move(parts, params, call, 'achieve', (change, goal) => achieve(change, goal, 'overridden', params.reason)),
   'goal.abandon': (params, call) =>

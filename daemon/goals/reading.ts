@@ -1,4 +1,5 @@
-import { goalFor, isWorker } from '../../shared/goal/queries.ts';
+import { runsWithout } from '../../shared/goal/environment-text.ts';
+import { goalFor, isLive, isWorker } from '../../shared/goal/queries.ts';
 import { briefing, failureReport, progressText, termsText } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { statusOf } from '../../shared/rpc/status.ts';
@@ -32,6 +33,7 @@ export function readingHandlers(parts: Parts): Handlers<'goal.status' | 'goal.ch
     if (sweep && seen?.status === 'active' && !checks.progress(seen.id)) await checks.refresh(seen);
     const goal = goalFor(store.state, session);
     const round = goal && checks.progress(goal.id);
+    const missing = goal && isLive(goal) ? goal.environment.missing : [];
     return statusOf(store.state, {
       paths: runtime.paths,
       session,
@@ -42,7 +44,7 @@ export function readingHandlers(parts: Parts): Handlers<'goal.status' | 'goal.ch
       evaluating: !!goal && verifier.isChecking(goal.id),
       checking: round?.running ?? [],
       queued: round?.queued ?? [],
-      problems: [...store.problems.values(), ...otherProblems()],
+      problems: [...store.problems.values(), ...otherProblems(), ...(missing.length > 0 ? [runsWithout(missing)] : [])],
     });
   }
 

@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { Pace } from '../../shared/pace.ts';
-import { redact } from '../secrets/secrets.ts';
+import { redact } from '../secrets/redact.ts';
 import { textOf } from './disk.ts';
 import type { Change, Version } from './types.ts';
 
@@ -14,7 +14,7 @@ export async function diffOf(changes: Change[]): Promise<string> {
   for (const [at, change] of changes.entries()) {
     if (text.length > MAX_TOTAL_CHARS) return `${text}… and ${changes.length - at} more files\n`;
     // A test's text must not be able to drive the reviewer's terminal.
-    const patch = (await redact(patchOf(change), {})).replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+    const patch = (await redact(patchOf(change))).replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
     text +=
       patch.length > MAX_FILE_CHARS
         ? `${patch.slice(0, MAX_FILE_CHARS)}\n… the rest of this file is left out\n`

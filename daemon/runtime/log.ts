@@ -34,12 +34,26 @@ function rotatingFile(folder: string) {
   return file;
 }
 
-/** Logs to logs/goald.N.log. `fields` is asked for more to put on each line. */
-export function openLog(paths: Paths, env: Env, fields: (line: object) => object): { log: Logger; close(): void } {
+/** Logs to logs/goald.N.log. `fields` is asked for more to put on each line, and `mask` sees each line last. */
+export function openLog(
+  paths: Paths,
+  env: Env,
+  fields: (line: object) => object,
+  mask: (line: string) => string,
+): { log: Logger; close(): void } {
   const file = rotatingFile(paths.logs);
   const wanted = env.GOALD_LOG_LEVEL?.trim().toLowerCase() || 'info';
   const level = wanted === 'silent' || Object.hasOwn(levels.values, wanted) ? wanted : 'info';
-  const log = pino({ level, base: { pid: process.pid }, timestamp: stdTimeFunctions.isoTime, mixin: fields }, file);
+  const log = pino(
+    {
+      level,
+      base: { pid: process.pid },
+      timestamp: stdTimeFunctions.isoTime,
+      mixin: fields,
+      hooks: { streamWrite: mask },
+    },
+    file,
+  );
   if (level !== wanted) log.warn(`GOALD_LOG_LEVEL must be one of ${Object.keys(levels.values).join(', ')}; using info`);
   return {
     log,

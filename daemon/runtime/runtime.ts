@@ -28,6 +28,8 @@ export interface Events {
   request: [{ method: string; ms: number; waits: boolean; error?: string }];
   /** A request has come, and nothing has been done for it yet. */
   arrival: [];
+  /** A caller has brought its environment, and `secrets` has learnt it. */
+  environment: [];
   /** Every few seconds. */
   tick: [];
 }
@@ -38,6 +40,14 @@ export interface Masker {
   learn(env: Env): void;
   /** For all text that comes from outside goald. Mask it before cutting it, since half a secret is not known. */
   mask(text: string): Promise<string>;
+  /** The last guard, for the log and the store, which cannot wait: it masks only the values that are known by now. */
+  maskKnown(text: string): string;
+  /** The kind of the first secret in the text, never its value. A password that was made up for tests is none. */
+  find(text: string): Promise<string | undefined>;
+  /** Reads the project's `.env` files again. `mask` and `find` do so themselves. */
+  refresh(): Promise<void>;
+  /** Every value that the variable has been seen with. */
+  valuesOf(name: string): string[];
 }
 
 /** What every part of the daemon may use. */

@@ -1,62 +1,115 @@
-import { setImmediate } from 'node:timers/promises';
-import { SHAPES } from './shapes.ts';
+import { setTimeout as delay, setImmediate } from 'node:timers/promises';
+import type { Env } from '../../shared/project/paths.ts';
+import { Serial } from '../../shared/serial.ts';
+import { EnvFiles } from './env-files.ts';
+import { LONG_TEXT, redact, shapesIn } from './redact.ts';
+import { isStandIn } from './shapes.ts';
+import { trackedAmong } from './tracked.ts';
+import { MIN_LENGTH, SecretValue } from './value.ts';
+import { secretParts } from './variables.ts';
 
-const MASK = '[redacted]';
-/** Text this long is worth a pause between patterns. */
-const LONG_TEXT = 100_000;
+/** If git takes longer to say whether a value is tracked, the value is masked meanwhile. */
+const LOOKUP_WAIT_MS = 2_000;
 
-const SECRET_NAME =
-  /(^|_)(\w*(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|APIKEY)S?|PASS|KEY|PAT|AUTH|CREDENTIALS?|COOKIE|DSN|WEBHOOK)(_|$)|_PWD$/i;
-const HARMLESS_NAME =
-  /_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|TYPE|MODE|METHOD|ENABLED|PROVIDER|HOST|TTL)$|PUBLIC|^GIT_CONFIG_KEY|^MAX_/i;
-/** Masking a word such as `postgres` wherever it stands would ruin the output and hide nothing. */
-const HARMLESS_VALUE =
-  /^(.{0,5}|\d{1,5}|postgres|password|secret|default|enabled|disabled|required|testing|example|(~|\.{0,2})(\/[a-z\d._-]+)+)$/;
+/** The secrets that the daemon has learnt, from the environments of its callers and the project's `.env` files. */
+export class Secrets {
+  readonly #root: string;
+  readonly #env: Env;
+  readonly #files: EnvFiles;
+  readonly #reading = new Serial();
+  /** Every value that each variable has been seen with. */
+  readonly #variables = new Map<string, Set<string>>();
+  /** Variables wait here until some text has to be masked, so that learning them costs a hook nothing. */
+  readonly #unexamined: [name: string, value: string][] = [];
+  /** Longest first, so that no value is left half masked by a shorter one. */
+  #values: SecretValue[] = [];
+  /** The values that git has been asked about. */
+  readonly #lookups = new Map<string, Promise<boolean>>();
+  /** The commit whose files hold no secret. */
+  startingCommit = (): string => 'HEAD';
 
-/** The kind of the first secret in the text, such as "a GitHub token". Never its value. */
-export async function findSecret(text: string): Promise<string | undefined> {
-  for (const { kind, pattern, isReal } of SHAPES) {
-    if (text.length > LONG_TEXT) await setImmediate();
-    if (text.search(pattern) < 0) continue;
-    for (const [all, context = '', value = all] of text.matchAll(pattern)) {
-      if (!isReal || isReal(value, context)) return kind;
-    }
+  constructor(root: string, env: Env) {
+    this.#root = root;
+    this.#env = env;
+    this.#files = new EnvFiles(root);
+    this.learn(env);
   }
-  return undefined;
-}
 
-/** Masks what looks like a secret, and the values of the variables in `env` that are named like one. */
-export async function redact(text: string, env: Record<string, string | undefined>): Promise<string> {
-  let masked = text;
-  for (const value of secretValues(env)) {
-    if (text.length > LONG_TEXT) await setImmediate();
-    masked = masked.replaceAll(value, MASK);
+  learn(env: Env): void {
+    for (const [name, value] of Object.entries(env)) if (value) this.#note(name, value);
   }
-  for (const { pattern, isReal } of SHAPES) {
-    if (text.length > LONG_TEXT) await setImmediate();
-    masked = masked.replace(pattern, (all: string, first: unknown, second: string) => {
-      const [context, value] = typeof first === 'string' ? [first, second] : ['', all];
-      return !isReal || isReal(value, context) ? context + MASK : all;
+
+  valuesOf(name: string): string[] {
+    return [...(this.#variables.get(name) ?? [])];
+  }
+
+  refresh(): Promise<void> {
+    return this.#reading.run(async () => {
+      for (const [name, value] of await this.#files.readNews()) this.#note(name, value);
+      for (const [name, value] of this.#unexamined.splice(0)) this.#examine(name, value);
     });
   }
-  return masked;
-}
 
-/** In the forms that programs print them, longest first, so that no value is left half masked by a shorter one. */
-function secretValues(env: Record<string, string | undefined>): string[] {
-  const values = Object.entries(env)
-    .flatMap(([name, value = '']) => {
-      if (SECRET_NAME.test(name) && !HARMLESS_NAME.test(name)) {
-        return [value.trim(), ...value.split(/\r?\n/).filter((line) => line.length >= 16)];
-      }
-      return /^[\w+]+:\/\/[^:/@]*:([^/]+)@/.exec(value)?.[1] ?? [];
-    })
-    .filter((value) => !HARMLESS_VALUE.test(value))
-    .flatMap((value) => [
-      value,
-      JSON.stringify(value).slice(1, -1),
-      new URLSearchParams({ value }).toString().slice('value='.length),
-      Buffer.from(value).toString('base64'),
-    ]);
-  return [...new Set(values)].sort((a, b) => b.length - a.length);
+  async mask(text: string): Promise<string> {
+    let masked = text;
+    for (const value of await this.#valuesIn(text)) {
+      if (text.length > LONG_TEXT) await setImmediate();
+      masked = value.maskIn(masked);
+    }
+    return redact(masked);
+  }
+
+  maskKnown(text: string): string {
+    return this.#values.reduce((masked, value) => (value.isTracked ? masked : value.maskIn(masked)), text);
+  }
+
+  async find(text: string): Promise<string | undefined> {
+    const [known] = await this.#valuesIn(text);
+    if (known) return `the value of ${known.name}`;
+    for (const { shape, value, context, rest } of shapesIn(text)) {
+      const isGuess = !!shape.isReal;
+      if (!isGuess || !(isStandIn(value, context, rest) || (await this.#areTracked([value]))[0])) return shape.kind;
+    }
+    return undefined;
+  }
+
+  #note(name: string, value: string): void {
+    const seen = this.#variables.get(name) ?? new Set();
+    if (!seen.has(value)) this.#unexamined.push([name, value]);
+    this.#variables.set(name, seen.add(value));
+  }
+
+  #examine(name: string, value: string): void {
+    for (const part of secretParts(name, value)) {
+      if (part.length < MIN_LENGTH || this.#values.some(({ text }) => text === part)) continue;
+      this.#values = [...this.#values, new SecretValue(name, part)].sort((a, b) => b.text.length - a.text.length);
+    }
+  }
+
+  /** git is asked only about a value that has turned up in some text, and only once. */
+  async #valuesIn(text: string): Promise<SecretValue[]> {
+    if (text.length < MIN_LENGTH) return [];
+    await this.refresh();
+    const found: SecretValue[] = [];
+    for (const value of this.#values) {
+      if (text.length > LONG_TEXT) await setImmediate();
+      if (!value.isTracked && value.isIn(text)) found.push(value);
+    }
+    const answers = await this.#areTracked(found.map((value) => value.text));
+    for (const [index, value] of found.entries()) value.isTracked ||= answers[index];
+    return found.filter(({ isTracked }) => !isTracked);
+  }
+
+  async #areTracked(values: string[]): Promise<boolean[]> {
+    if (values.length === 0) return [];
+    const unasked = values.filter((value) => !this.#lookups.has(value));
+    const tracked = trackedAmong(unasked, this.#root, this.#env, this.startingCommit());
+    for (const value of unasked)
+      this.#lookups.set(
+        value,
+        tracked.then((found) => found.includes(value)),
+      );
+    const answers = Promise.all(values.map((value) => this.#lookups.get(value) ?? false));
+    return Promise.race([answers, delay(LOOKUP_WAIT_MS, [], { ref: false })]);
+  }
 }

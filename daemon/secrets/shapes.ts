@@ -38,6 +38,17 @@ const token = (kind: string, body: RegExp): Shape => ({
   pattern: new RegExp(String.raw`(?<=^|[^\w-]|\[[\d;]{0,20}m|\\n)(?:${body.source})`, 'g'),
 });
 
+/** The value of a program's option, which may come after other arguments and continued lines. */
+function option({ source: program }: RegExp, { source: flag }: RegExp): Shape {
+  const others = String.raw`(?:(?!(?:${program}) )[^\s|;&]{1,500}(?: \\\n)? {1,12}){0,40}?`;
+  const value = /(?<=["'])[^\n"'\\]{1,2000}|[^\s"'`\\-][^\s"'`\\]{0,2000}/.source;
+  return {
+    kind: 'a password on a command line',
+    pattern: new RegExp(String.raw`(\b(?:${program}) {1,12}${others}${flag}\\?["']?)(${value})`, 'g'),
+    isReal: isFilledIn,
+  };
+}
+
 export const SHAPES: Shape[] = [
   {
     kind: 'a private key',
@@ -75,6 +86,25 @@ export const SHAPES: Shape[] = [
       /(authorization\\?["']?[ \t]{0,8}(?:[:=,]|=>)[ \t]{0,8}\\?["']?(?:(?:basic|bearer|token|bot|apikey) {1,8})?|\bbearer (?=\S{20}))([\w.~+/=-]{8,})/gi,
     isReal: (value) => isFilledIn(value) && !IDENTIFIER.test(value) && !/^[a-z]+(\.[a-z]+)*\.?$/i.test(value),
   },
+  option(/(?:mysql|mariadb)[\w-]{0,12}/, /-p/),
+  option(/sshpass|(?:docker|podman|az) login|mongo(?:sh|dump|restore)?/, /-p ?/),
+  option(/redis-cli/, /-a /),
+  option(/sqlcmd/, /-P ?/),
+  option(/curl/, /(?:-[a-zA-Z]{0,5}[uU] ?|--(?:proxy-)?user[ =])\\?["']?[^\s:"']{0,100}:/),
+  { ...option(/curl/, /(?:-b|--cookie)[ =](?=\S{1,100}=)/), kind: 'a cookie' },
+  {
+    kind: 'a password in a connection string',
+    pattern:
+      /((?:; ?|["'])(?:pwd|password|(?:account|sharedaccess)key) ?=|\bpwd=(?=[^\s;]{1,200};))(\{[^}\n]{1,200}\}|"[^"\n]{1,200}"|[^\s;"'`\\]{1,200})/gi,
+    isReal: (value, context) =>
+      !/^ |\/.*\/|^[/=]/.test(value) && !/ =$/.test(context) && isFilledIn(value.replace(/^\{/, '')),
+  },
+  {
+    kind: 'a cookie',
+    pattern:
+      /(\b(?:set-)?cookie\\?["']?[ \t]{0,8}(?::|=>|,)[ \t[]{0,8}\\?["']?)([\w.%-]{1,100}=(?:"[^"\n]{0,4000}"|[^\s;"'\\]{1,4000})(?:; ?[\w.%-]{1,100}=(?:"[^"\n]{0,4000}"|[^\s;"'\\]{0,4000})){0,100})/gi,
+    isReal: (value) => isFilledIn(value.slice(value.indexOf('=') + 1)),
+  },
   {
     kind: 'a password or key',
     pattern:
@@ -82,3 +112,13 @@ export const SHAPES: Shape[] = [
     isReal: isAssignedValue,
   },
 ];
+
+const STAND_IN =
+  /(^|[^a-z])(my)?(test|testing|dev|local|dummy|fake|mock|sample|demo|example|postgres|mysql|mongo|redis|root|admin|guest|user|secret|pass|password)+([^a-z]|$)/i;
+const LOCAL_HOST = /^@(127\.[\d.]+|0\.0\.0\.0|\[::1\]|[\w-]+|[\w.-]+\.(localhost|test))(?![\w.-])/;
+
+/** Whether a guessed password is of the kind that people make up for tests. `rest` is the text after it. */
+export function isStandIn(value: string, context: string, rest: string): boolean {
+  const isInUrl = context.startsWith('://');
+  return STAND_IN.test(value) || context.endsWith(`${value}:`) || (isInUrl && LOCAL_HOST.test(rest));
+}

@@ -1,13 +1,14 @@
-import { badInput, isGoalError, messageOf, refused } from '../../shared/errors.ts';
+import { isGoalError, messageOf, refused } from '../../shared/errors.ts';
 import type { Actor } from '../../shared/goal/change.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
 import { userOnly } from '../../shared/goal/wording.ts';
+import type { Env } from '../../shared/project/paths.ts';
 import { type Caller, callerSchema, type MethodName, methods } from '../../shared/rpc/methods.ts';
 import type { Handler, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { findSecret } from '../secrets/secrets.ts';
 import type { Store } from '../store/store.ts';
+import { withoutSecrets } from './secret-input.ts';
 
 interface Parts {
   runtime: Runtime;
@@ -24,21 +25,6 @@ export interface Transport {
 /** Runs one method: validates it, finds out who asks, and leaves a log line under the request's id. */
 export type Dispatch = (method: MethodName, input: object, transport: Transport) => Promise<unknown>;
 
-const stringsIn = (value: unknown): string[] =>
-  typeof value === 'string'
-    ? [value]
-    : value && typeof value === 'object'
-      ? Object.values(value).flatMap(stringsIn)
-      : [];
-
-async function refuseSecrets({ env: _env, event: _event, transcript: _path, ...said }: Record<string, unknown>) {
-  const text = stringsIn(said).join('\n');
-  const kind = text && (await findSecret(text));
-  if (kind) {
-    throw badInput(`That text holds a secret (${kind}), and goals are stored and shown to models. Leave it out.`);
-  }
-}
-
 async function authorize(store: Store, name: MethodName, actor: Actor): Promise<void> {
   const { access, verb = name } = methods[name];
   if (actor.role !== 'agent' || access === 'anyone') return;
@@ -48,7 +34,7 @@ async function authorize(store: Store, name: MethodName, actor: Actor): Promise<
 }
 
 export function createDispatch({ runtime, store, handlers, identify }: Parts): Dispatch {
-  const { bus, log, tracer } = runtime;
+  const { bus, log, tracer, secrets } = runtime;
   let requestCount = 0;
 
   async function perform(name: MethodName, input: object, signal: AbortSignal, request: string) {
@@ -56,8 +42,12 @@ export function createDispatch({ runtime, store, handlers, identify }: Parts): D
     const caller = parseInput(callerSchema, from ?? {}, 'caller.');
     const actor = identify(caller, request);
     await authorize(store, name, actor);
-    const params = parseInput(methods[name].params, given);
-    await refuseSecrets(params);
+    const parsed = parseInput(methods[name].params, given);
+    const { env, event } = parsed as { env?: Env; event?: { env?: Env } };
+    const brought = [caller.env, env, event?.env].filter((each) => !!each);
+    for (const each of brought) secrets.learn(each);
+    if (brought.length > 0) bus.emit('environment');
+    const params = await withoutSecrets(secrets, name, parsed);
     return (handlers[name] as Handler<MethodName>)(params, { actor, caller, signal });
   }
 

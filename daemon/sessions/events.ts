@@ -107,9 +107,9 @@ export class SessionEvents {
     if (isNewToGoal) this.#greet(hook);
   }
 
-  #offerEnvironment({ id }: HookCall, env: Env | undefined): void {
+  async #offerEnvironment({ id }: HookCall, env: Env | undefined): Promise<void> {
     const goal = goalFor(this.#parts.store.state, id);
-    if (goal && isWorker(goal, id)) this.#parts.environments.setFallback(env);
+    if (env && goal && isWorker(goal, id)) await this.#parts.environments.offerWorkers(goal, env);
   }
 
   async #onStart(hook: HookCall, { source, env }: EventOf<'start'>): Promise<SessionReply> {
@@ -124,7 +124,7 @@ export class SessionEvents {
       tracker.endLostSessions(change);
       assignRole(change, session, source !== 'compact');
     }, hook.actor);
-    this.#offerEnvironment(hook, env);
+    await this.#offerEnvironment(hook, env);
     // The greeting says all that the model needs of what happened meanwhile.
     outbox.rewrite(hook.id, (messages) => messages.map(({ context: _context, ...message }) => message));
     this.#greet(hook);
@@ -172,7 +172,7 @@ export class SessionEvents {
     hook.activity.reported.clear();
     await this.#atWork(hook);
     if (event.exempt !== 'a subagent') actions.endAll(hook.id);
-    this.#offerEnvironment(hook, event.env);
+    await this.#offerEnvironment(hook, event.env);
     const reply = await new Stop(this.#parts, hook, event).reply();
     if (event.exempt === 'an interrupt' || event.exempt === 'plan mode') hook.activity.phase = { kind: 'interrupted' };
     return reply;

@@ -8,10 +8,10 @@ import type { State } from '../../shared/goal/schema.ts';
 import { type Approved, checkoutOf, type HistoryEntry, readApproved } from '../../shared/project/approved.ts';
 import { replaceFile, syncFolder } from '../../shared/project/durable.ts';
 import { statOf } from '../../shared/project/file-version.ts';
+import { migrateState } from '../../shared/project/migrations.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { goalJson } from './goal-json.ts';
 import { HistoryLog } from './history-log.ts';
-import { migrateState } from './migrations.ts';
 
 /** goald's own files for a project: the approved copy, the history and the marker that hooks look for. */
 export class Disk {

@@ -9,6 +9,7 @@ import { isNewCheckout, logDroppedProgress, retireEarlierCheckout } from '../../
 import { markInStep } from '../../shared/project/in-step.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Disk } from './disk.ts';
+import { maskNewProse } from './masking.ts';
 import { Mirror } from './mirror.ts';
 import { recordOutsideEdit, reportLoss } from './outside-edit.ts';
 
@@ -139,14 +140,15 @@ export class Store {
 
   #apply(jobs: Job[]) {
     let state = this.#state;
+    const mask = (text: string) => this.#runtime.secrets.maskKnown(text);
     const entries: Entry[] = [];
     const done: { job: Job; result: unknown }[] = [];
     for (const job of jobs) {
       try {
         const outcome = applyTransition(state, job.actor, this.#runtime.clock.now(), job.transition);
         if (outcome.state.goals_set > state.goals_set) this.#mirror.requireUsable();
-        state = outcome.state;
-        entries.push(...outcome.entries);
+        entries.push(...maskNewProse(outcome.entries, undefined, mask));
+        state = maskNewProse(outcome.state, state, mask);
         done.push({ job, result: outcome.result });
       } catch (error) {
         job.reject(error);

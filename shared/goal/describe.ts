@@ -51,6 +51,7 @@ export function describeTerms(goal: Goal): string {
       goal.tasks.map(({ description }) => description),
     ),
     ...list('Tests may change', goal.tests_may_change),
+    ...list('Checks also get', goal.environment.passed),
     ...list('Protected', goal.protect),
     ...list('Changes ignored in', goal.outputs),
     ...list('Holds', goal.guard === 'all' ? ['every session'] : []),

@@ -57,7 +57,7 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     claim: null,
     sign_off: null,
   } as const;
-  const { start, roles, allowance, snooze, weakening, ending, branch } = goalSchema.parse({
+  const { start, roles, allowance, snooze, weakening, ending, branch, environment } = goalSchema.parse({
     id: 'new',
     statement: '-',
   });
@@ -69,6 +69,7 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     snooze,
     weakening,
     ending,
+    environment,
     branch,
     detached_at: null,
     head_away: null,

@@ -47,6 +47,7 @@ export function receiptOf(goal: Goal, now: number) {
     commit: last?.commit ?? null,
     tree: last?.tree ?? null,
     usage: usageOf(goal, now),
+    environment: goal.environment,
     tests: {
       added: weakening.added_tests,
       approved: weakening.approved,

@@ -167,6 +167,14 @@ export const goalSchema = z.object({
       added_tests: listOf(z.string()),
     })
     .prefault({}),
+  environment: z
+    .object({
+      passed: listOf(z.string()).describe('the variables named by --pass-env'),
+      withheld: listOf(z.string()).describe("the approver's API keys that checks do not get"),
+      missing: listOf(z.string()).describe('secrets that the checks ran without, since a restart lost them'),
+      commit: orNull(z.string()).describe('HEAD when the goal was set; a value that its files hold is no secret'),
+    })
+    .prefault({}),
   rejection: orNull(z.string()).describe('why the user last sent the agent back'),
   rejected_criterion: orNull(z.string()).describe('the criterion that the rejection is about, if any'),
 });
@@ -207,7 +215,7 @@ export const stateSchema = z.object({
   draft: orNull(draftSchema),
   sessions: listOf(sessionSchema),
   alarms: listOf(alarmSchema),
-  /** PATH and toolchain variables of each goal's approver, by goal id. */
+  /** All that 0.1.0 kept of each approver's environment, by goal id. An entry goes once its goal has a worker's. */
   toolchains: z.record(z.string(), z.record(z.string(), z.string())).default({}),
   goals_set: count,
 });

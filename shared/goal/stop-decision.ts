@@ -42,7 +42,7 @@ export type StopDecision =
   | Exemption
   | { kind: 'wait'; fresh: boolean }
   | { kind: 'achieve' }
-  | { kind: 'block'; blockedKind: BlockedKind; why: string }
+  | { kind: 'block'; blockedKind: BlockedKind; why: string; output?: string }
   | { kind: 'hold'; reason: HoldReason };
 
 /** The latest results, taken at face value: for answers that may run nothing. */
@@ -95,8 +95,8 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
   if (!isIdle && (stuck.length === 0 || strikes.same_failure < goal.limits.same_failure_stops)) return undefined;
   const outside = stuck.find(({ result }) => result?.environment);
   if (outside) {
-    const why = `${outside.id} keeps failing on its environment: ${outside.result?.environment}`;
-    return { kind: 'block', blockedKind: 'environment', why };
+    const why = `${outside.id} keeps failing on its environment`;
+    return { kind: 'block', blockedKind: 'environment', why, output: outside.result?.environment ?? undefined };
   }
   const cause = isIdle
     ? `${strikes.idle} holds changed no file`

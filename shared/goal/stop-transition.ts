@@ -61,6 +61,8 @@ function finish(change: Change, goal: Goal, decision: Extract<StopDecision, { ki
   }
   if (decision.blockedKind === 'review') markShown(goal);
   block(change, goal, decision.blockedKind, decision.why);
+  // Only here, since the alarm and the history's line go out as notices, which hold no check's output.
+  if (decision.output) goal.blockers = [`${decision.why}: ${decision.output}`];
 }
 
 /** Records a Stop that was allowed so that the agent could wait for something. */

@@ -4,6 +4,7 @@ import type { State } from '../goal/schema.ts';
 import { type Approved, emptyState, readApproved } from './approved.ts';
 import { contextFileOf } from './config.ts';
 import { type Context, isNewCheckout, readContext, reconcile, retireEarlierCheckout } from './context-file.ts';
+import { migrateState } from './migrations.ts';
 import type { Paths } from './paths.ts';
 
 /** The state that a daemon would start from, read without starting one or writing anything. */
@@ -12,7 +13,8 @@ export function readStoredState(paths: Paths): { state: State; problems: string[
   let approved: Approved | undefined;
   let context: Context = { document: {} };
   try {
-    approved = readApproved(paths);
+    const stored = readApproved(paths);
+    approved = stored && { ...stored, state: migrateState(stored.state) };
   } catch (error) {
     if (isGoalError(error)) throw error;
     problems.push(`The approved copy of the goal cannot be read (${messageOf(error)}).`);

@@ -15,6 +15,8 @@ import { sessionEvent, sessionReply } from './events.ts';
 
 const sessionId = z.string().regex(/^\w[\w.:@-]{0,199}$/, 'A session id has only letters, digits and . _ : @ -');
 
+const environment = z.record(z.string(), z.string().optional()).optional();
+
 /** Every method takes this beside its own params. Without it, the caller is the user. */
 export const callerSchema = z.object({
   via: z.enum(['terminal', 'slash', 'dialog', 'dashboard', 'hook', 'tool', 'rpc']).default('rpc'),
@@ -22,6 +24,7 @@ export const callerSchema = z.object({
   session: sessionId.optional(),
   pid: z.int().positive().optional().describe("the host's process"),
   cwd: z.string().optional(),
+  env: environment.describe('its secrets are masked in what the caller says, and restore those that a restart lost'),
 });
 
 export type Caller = z.output<typeof callerSchema>;
@@ -53,9 +56,17 @@ const ownGoal = { session: sessionId.optional().describe("act on this session's 
 const reason = text('The reason', MAX.item);
 const id = z.string().min(1).max(500);
 
+const passing = {
+  pass_env: z
+    .array(z.string().regex(/^[A-Za-z_]\w{0,199}$/, 'Give the name of a variable, without its value.'))
+    .max(MAX.listItems)
+    .default([])
+    .describe('variables that the checks get with their present values, even if they are withheld by default'),
+};
 const approval = {
+  ...passing,
   allow: z.boolean().default(false).describe('approve commands that are not on the allow list'),
-  env: z.record(z.string(), z.string().optional()).optional().describe('the environment that checks get'),
+  env: environment.describe('the environment that checks get'),
 };
 const replace = z.boolean().default(false);
 const sweep = z.boolean().default(true).describe('look at the files first, so that `stop` is about them as they stand');
@@ -104,7 +115,12 @@ export const methods = {
     summary: "Keeps the user's own words and flags for the draft that their session is about to propose.",
     access: 'user',
     verb: 'set',
-    params: { ...goalTerms.omit({ statement: true, criteria: true, tasks: true }).shape, ...ownGoal, replace },
+    params: {
+      ...goalTerms.omit({ statement: true, criteria: true, tasks: true }).shape,
+      ...ownGoal,
+      ...passing,
+      replace,
+    },
     result: z.boolean(),
   }),
   'goal.approve': method({
@@ -255,7 +271,7 @@ export const methods = {
     summary: 'Continues a blocked goal, with a fresh allowance.',
     access: 'user',
     verb: 'unblock',
-    params: ownGoal,
+    params: { ...ownGoal, ...passing },
     result: z.boolean().describe('false if no goal is blocked'),
   }),
   'goal.pause': method({
@@ -269,7 +285,7 @@ export const methods = {
     summary: 'Continues a paused goal.',
     access: 'user',
     verb: 'resume',
-    params: ownGoal,
+    params: { ...ownGoal, ...passing },
     result: z.boolean().describe('false if no goal is paused'),
   }),
   'goal.achieve': method({

@@ -136,7 +136,7 @@ describe('the processes of checks', () => {
     expect(readFileSync(log).length).toBeLessThan(2_200_000);
   });
 
-  test("they get the approver's environment less the host's credentials, and only the toolchain reaches the disk", async () => {
+  test("they get the approver's environment less the host's credentials, also after a restart", async () => {
     const show = '#!/bin/sh\necho "$MY_SETTING/$ANTHROPIC_API_KEY/$JAVA_HOME" > "$HOME/seen"\nexit 1\n';
     const project = await openProject({ files: { 'show.sh': show } });
     const env = { MY_SETTING: 'approver', ANTHROPIC_API_KEY: 'host-key', JAVA_HOME: '/jdk' };
@@ -149,7 +149,7 @@ describe('the processes of checks', () => {
     await project.restart();
     Object.assign(project.env, { MY_SETTING: 'worker', JAVA_HOME: '/other' });
     await project.session().stop();
-    expect(seen()).toBe('worker///jdk');
+    expect(seen()).toBe('approver///jdk');
   });
 
   test('REQ-023-135: a secret in the output reaches no file, log or model', async () => {

@@ -1,5 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { findSecret, redact } from '../../../daemon/secrets/secrets.ts';
+import { redact, shapesIn } from '../../../daemon/secrets/redact.ts';
+import { Secrets } from '../../../daemon/secrets/secrets.ts';
+import { scratchProject } from '../../support/scratch.ts';
+
+const findSecret = async (text: string) => [...shapesIn(text)][0]?.shape.kind;
+const secretsOf = (env: object, files = {}) => new Secrets(scratchProject({ files, git: false }).root, { ...env });
 
 // Put together here, so that no scanner finds a secret in the repository.
 const random = (length: number) => 'q7Zk2Rw9Xb4Tn6Vd'.repeat(20).slice(0, length);
@@ -24,6 +29,21 @@ describe('a secret is named, and masked where it stands', () => {
     ['a password in a URL', 'postgres://app:', `p@${weak}`, '@db:5432/app'],
     ['an authorization header', 'Authorization: Basic ', `${random(22)}==`, '\n'],
     ['an authorization header', "{ authorization: 'Bearer ", random(12), "' }"],
+    ['a password on a command line', 'mysql -u root -p', 'swordfish', ' shop'],
+    ['a password on a command line', "+ mysqldump -h db -p'", 'two words', "' shop"],
+    ['a password on a command line', 'sshpass -p ', weak, ' ssh -p 22 host'],
+    ['a password on a command line', 'docker login -u a -p ', weak, ''],
+    ['a password on a command line', 'redis-cli -h db -a ', weak, ' ping'],
+    ['a password on a command line', 'curl -s https://h/a -u ana:', 'swordfish', ' -v'],
+    ['a password on a command line', 'curl -su "ana:', weak, '"'],
+    ['a password on a command line', 'curl  https://h \\\n  -u ana:', weak, ''],
+    ['a password on a command line', 'curl --user=ana:', weak, ''],
+    ['a password in a connection string', 'Server=db;Uid=sa;Pwd=', 'swordfish', ';Encrypt=yes'],
+    ['a password in a connection string', 'DSN=db;PWD=', '{a;b c}', ';'],
+    ['a password in a connection string', 'Host=db; Password=', 'fish', ''],
+    ['a cookie', '> Cookie: ', `theme=dark; sid=${random(12)}`, '\n'],
+    ['a cookie', "'set-cookie': [ '", `connect.sid=s%3A${random(12)}; Path=/`, "' ]"],
+    ['a cookie', 'curl -b "', `sid=${random(12)}`, '" h'],
     ['a password or key', 'password=', weak, ' next'],
     ['a password or key', 'DB_PASSWORD=', 'swordfish', '\n'],
     ['a password or key', '{"password": "', weak, '"}'],
@@ -35,7 +55,7 @@ describe('a secret is named, and masked where it stands', () => {
     ['a password or key', 'x-api-key: ', random(32), ''],
   ])('%s after %j', async (kind, before, secret, after) => {
     expect(await findSecret(before + secret + after)).toBe(kind);
-    expect(await redact(before + secret + after, {})).toBe(`${before}[redacted]${after}`);
+    expect(await redact(before + secret + after)).toBe(`${before}[redacted]${after}`);
   });
 });
 
@@ -50,6 +70,9 @@ test.each([
   'const token = lexer.next(); password = form.password2; secret = base64Decode(a)',
   'connect to postgres://user:password@localhost/db or http://localhost:3000/@me',
   "login(password=password), f(password=new_password), { password: 'required' }",
+  'mysql -u root -p shop; mysql -P3306 --port 1; mkdir -p a; ssh -p 22 h; docker run -u 1000:1000 -p 80:80 x',
+  'curl -u $USER:$PASS https://h; PWD=/home/a; const cookie = parse(a); Cookie: name=<value>',
+  'a(); password = read(); pwd = os.getcwd()',
   'SyntaxError: Unexpected token: Identifier',
   'tests/test_auth.py::test_password_reset PASSED',
   'tests/test_auth.py::TestToken::test_expires_after_3600s PASSED',
@@ -60,7 +83,7 @@ test.each([
   `the parser rejects ${pem('BEGIN')} with no body`,
 ])('ordinary text passes untouched: %s', async (text) => {
   expect(await findSecret(text)).toBeUndefined();
-  expect(await redact(text, {})).toBe(text);
+  expect(await redact(text)).toBe(text);
 });
 
 test('the values of secret variables are masked, also when encoded, and those of others are not', async () => {
@@ -68,7 +91,7 @@ test('the values of secret variables are masked, also when encoded, and those of
   const env = {
     MY_TOKEN: value,
     APP_SECRET: 'swordfish',
-    DATABASE_URL: `mysql://a:${weak}@h/d`,
+    DATABASE_URL: `mysql://a:${weak}%21x@h/d`,
     PWD: '/home/A/b',
     PGPASSWORD: 'postgres',
     TOKEN_FILE: 'Token.txt',
@@ -76,13 +99,49 @@ test('the values of secret variables are masked, also when encoded, and those of
     EMPTY_KEY: undefined,
   };
   const harmless = '/home/A/b postgres Token.txt Some One';
-  const forms = [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1), btoa(value), weak, 'swordfish'];
-  expect(await redact(`${forms.join(' ')} ${harmless}`, env)).toBe(`${'[redacted] '.repeat(forms.length)}${harmless}`);
+  const forms = [
+    value,
+    encodeURIComponent(value),
+    JSON.stringify(value).slice(1, -1),
+    btoa(value),
+    `${weak}!x`,
+    'swordfish',
+  ];
+  expect(await secretsOf(env).mask(`${forms.join(' ')} ${harmless}`)).toBe(
+    `${'[redacted] '.repeat(forms.length)}${harmless}`,
+  );
 });
 
-test.each(['a', ' ', '://a:', 'eyJ', 'token=', 'token=a.', 'sk-', `${pem('BEGIN')}\n`, 'authorization: ', '[1;'])(
-  'two megabytes of %j come back',
-  async (piece) => {
-    expect(await redact(piece.repeat(2_000_000 / piece.length), {})).toEqual(expect.any(String));
-  },
-);
+test('a value is masked by its shape under any name, inside base64, and when it was cut short', async () => {
+  const secrets = secretsOf({ ODD: random(30), SESSION_ID: random(32).toLowerCase(), SHORT_KEY: 'k3y-k3y' });
+  expect(await secrets.mask(`${random(14)}... …${random(30).slice(-9)}`)).toBe('[redacted]... …[redacted]');
+  for (const user of ['a', 'ab', 'abc'])
+    expect(await secrets.mask(btoa(`${user}:${random(30)}`))).toMatch(/^.{0,8}\[redacted].{0,4}$/);
+  const harmless = `${random(32).toLowerCase()} k3y-k3y`;
+  expect(await secrets.mask(harmless)).toBe(harmless);
+});
+
+test('an .env file is read as dotenv and a shell would read it', async () => {
+  const file =
+    'use nix\nexport A_KEY="first value" # why\r\nB_KEY=second#value\nB_KEY=third-value\nMODE=harmless-value\n';
+  const masked = await secretsOf({}, { '.envrc': file }).mask('first value,second#value,third-value,harmless-value');
+  expect(masked).toBe('[redacted],[redacted],[redacted],harmless-value');
+});
+
+test.each([
+  'a',
+  ' ',
+  '://a:',
+  'eyJ',
+  'token=',
+  'token=a.',
+  'sk-',
+  `${pem('BEGIN')}\n`,
+  'authorization: ',
+  'mysql ',
+  'curl ',
+  'cookie: a=b; ',
+  '[1;',
+])('two megabytes of %j come back', async (piece) => {
+  expect(await redact(piece.repeat(2_000_000 / piece.length))).toEqual(expect.any(String));
+});

@@ -1,5 +1,5 @@
-import { type State, stateSchema } from '../../shared/goal/schema.ts';
-import { shortId } from '../../shared/text.ts';
+import { type State, stateSchema } from '../goal/schema.ts';
+import { shortId } from '../text.ts';
 
 /** Reads a stored state of any release. Version 0.1.0 kept some facts only inside sentences, and they become fields. */
 export function migrateState(stored: unknown): State {
