@@ -26,6 +26,7 @@ import type { Lease } from './server/election.ts';
 import { createApp, serve } from './server/http.ts';
 import { startTicking } from './server/lifetime.ts';
 import { startSessions } from './sessions/sessions.ts';
+import { HookFiles } from './setup/hook-files.ts';
 import { Store } from './store/store.ts';
 import { startAlerts } from './telemetry/alerts.ts';
 import { logCommits } from './telemetry/audit.ts';
@@ -82,6 +83,7 @@ export async function startDaemon(options: Options) {
   const speaker = options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` });
   const alarm = new AlarmEffects({ runtime, store, speaker });
   const notices = new NoticeOutbox(runtime, store);
+  const hookFiles = new HookFiles(runtime, store);
   const health = new Health(runtime);
   const graph = new GraphFeed(runtime, idleTimer);
   startAlerts({ runtime, store, health, notify: (notice) => notices.add(notice) });
@@ -97,7 +99,7 @@ export async function startDaemon(options: Options) {
       baselines,
       beforeNewGoal: (change) => sessions.tracker.forgetUnreportedWork(change),
       showDraft: (session, draft) => sessions.outbox.showDraft(session, draft),
-      otherProblems: () => [...alarm.problems(), ...notices.problems()],
+      otherProblems: () => [...alarm.problems(), ...notices.problems(), ...hookFiles.problems()],
     }),
     ...alarmHandlers({ runtime, store, alarm, notices }),
     ...dashboardHandlers({
@@ -139,6 +141,7 @@ export async function startDaemon(options: Options) {
   shutdown.add(() => Promise.all([alarm.close(), notices.close()]));
   shutdown.add(serve(app, lease.server, activated));
   shutdown.add(() => store.close());
+  shutdown.add(() => hookFiles.close());
   shutdown.add(() => Promise.all([checks.close(), copies.close()]));
   shutdown.add(() => runAhead.close());
   shutdown.add(startTriggers({ runtime, store, checks, runAhead }));

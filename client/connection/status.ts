@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { isGoalError } from '../../shared/errors.ts';
+import { isLive } from '../../shared/goal/queries.ts';
 import { readStateInStep } from '../../shared/project/in-step.ts';
 import { describeUndelivered, readOutbox } from '../../shared/project/outbox-file.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -6,7 +8,7 @@ import { statusOf } from '../../shared/rpc/status.ts';
 import { BRIEF_SILENCE_MS, type Connection, call, isNotRunning } from './client.ts';
 
 export async function statusFromFiles(
-  { paths, caller }: Connection,
+  { paths, env, caller }: Connection,
   session?: string,
   troubles: string[] = [],
 ): Promise<Status> {
@@ -18,11 +20,15 @@ export async function statusFromFiles(
     readOutbox(paths)?.pending ?? [],
     '`goalctl daemon start` sends what is left.',
   );
+  const lostHooks =
+    state.goals.some(isLive) && existsSync(paths.setup)
+      ? (await import('../../shared/setup/lost-files.ts')).lostFileProblems(paths, env)
+      : [];
   return statusOf(state, {
     paths,
     session: session ?? caller.session,
     now: Date.now(),
-    problems: [...troubles, ...problems, ...undelivered],
+    problems: [...troubles, ...problems, ...undelivered, ...lostHooks],
   });
 }
 

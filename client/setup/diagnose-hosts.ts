@@ -3,13 +3,13 @@ import { resolve } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';
-import { isInPlace, type Labelled } from './additions.ts';
+import { isInPlace, type Labelled } from '../../shared/setup/additions.ts';
+import { readRecord, type SetupRecord } from '../../shared/setup/record.ts';
 import type { Diagnosis, InstallTarget } from './host-setup.ts';
 import { hasPlugin } from './hosts/claude.ts';
 import { HOST_SETUPS } from './hosts/index.ts';
 import { connectedHosts } from './install.ts';
 import { findOnPath, installTargetOf } from './install-target.ts';
-import { readRecord, type SetupRecord } from './record.ts';
 
 /** The files that lack one of these additions, or cannot be read. */
 function filesLacking({ paths }: InstallTarget, additions: Labelled[]): string[] {

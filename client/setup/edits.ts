@@ -6,8 +6,9 @@ import { requireInside } from '../../shared/project/config.ts';
 import { decodeText } from '../../shared/project/decode.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';
-import { isInPlace, type Labelled, namesBundle, put, takeOut } from './additions.ts';
-import type { FileRecord } from './record.ts';
+import { isInPlace, type Labelled, put, takeOut } from '../../shared/setup/additions.ts';
+import { namesBundle } from '../../shared/setup/bundles.ts';
+import type { FileRecord } from '../../shared/setup/record.ts';
 
 /** A change to one file, worked out before any is written. Null stands for no file. */
 export interface Edit {

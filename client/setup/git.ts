@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { basename, relative, resolve } from 'node:path';
 import { git, gitEnvironment } from '../../shared/git.ts';
 import { gitFolders } from '../../shared/project/git-folders.ts';
+import type { Labelled } from '../../shared/setup/additions.ts';
 import { oneLine } from '../../shared/text.ts';
-import type { Labelled } from './additions.ts';
 import type { Diagnosis, InstallTarget } from './host-setup.ts';
 
 export async function trackedAmong({ paths, env }: InstallTarget, files: string[]): Promise<string[]> {

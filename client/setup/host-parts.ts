@@ -1,6 +1,7 @@
 import type { Host } from '../../shared/goal/schema.ts';
-import { namesBundle } from './additions.ts';
-import type { Addition, InstallTarget } from './host-setup.ts';
+import type { Addition } from '../../shared/setup/additions.ts';
+import { namesBundle } from '../../shared/setup/bundles.ts';
+import type { InstallTarget } from './host-setup.ts';
 
 // What the hosts whose hooks are programs have in common.
 

@@ -1,15 +1,5 @@
 import type { Env, Paths } from '../../shared/project/paths.ts';
-
-/** One thing that `init` puts in place and `uninstall` takes out. `file` is from the project's root. */
-export type Addition =
-  /** A whole file that is goald's. */
-  | { kind: 'file'; file: string; content: string }
-  /** A value at a key of a JSON settings file. */
-  | { kind: 'json-value'; file: string; at: string[]; value: unknown }
-  /** Items in a list of a JSON settings file. `isOurs` finds those of an earlier `init`, whose paths may differ. */
-  | { kind: 'json-items'; file: string; at: string[]; items: unknown[]; isOurs(item: unknown): boolean }
-  /** Lines between two `#` marker comments, as in a TOML file. */
-  | { kind: 'block'; file: string; content: string };
+import type { Addition } from '../../shared/setup/additions.ts';
 
 /** This installation of goald, in this project. */
 export interface InstallTarget {

@@ -2,12 +2,13 @@ import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { HOSTS, type Host } from '../../shared/goal/schema.ts';
 import { readTextFile } from '../../shared/project/json-file.ts';
-import { type Labelled, namesBundle } from './additions.ts';
+import type { Labelled } from '../../shared/setup/additions.ts';
+import { namesBundle } from '../../shared/setup/bundles.ts';
+import { readRecord, type SetupRecord, saveRecord } from '../../shared/setup/record.ts';
 import { type Edit, ownFolders, planEdit, removeEmptyFolders, writeEdits } from './edits.ts';
 import { exclusion } from './git.ts';
 import type { InstallTarget } from './host-setup.ts';
 import { HOST_SETUPS } from './hosts/index.ts';
-import { readRecord, type SetupRecord, saveRecord } from './record.ts';
 
 const additionsOf = (target: InstallTarget, hosts: Host[]) =>
   hosts.flatMap((host) => HOST_SETUPS[host].additions(target));
@@ -73,9 +74,15 @@ export async function planRemoval(target: InstallTarget): Promise<{ edits: Edit[
   );
   const edits = plan(target, [], [...unwanted, ...excluded], earlier?.files ?? {});
   const remove = () => {
-    writeEdits(edits);
-    removeEmptyFolders(root, earlier?.folders ?? ownFolders(root, edits, false));
+    // First, or the daemon would put back the files that the record names.
     rmSync(setup, { force: true });
+    try {
+      writeEdits(edits);
+    } catch (error) {
+      if (earlier) saveRecord(target.paths, earlier);
+      throw error;
+    }
+    removeEmptyFolders(root, earlier?.folders ?? ownFolders(root, edits, false));
   };
   return { edits, remove };
 }

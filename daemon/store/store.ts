@@ -12,6 +12,7 @@ import { Disk } from './disk.ts';
 import { maskNewProse } from './masking.ts';
 import { Mirror } from './mirror.ts';
 import { recordOutsideEdit, reportLoss } from './outside-edit.ts';
+import { StashGuard } from './stash-guard.ts';
 
 interface Job {
   actor: Actor;
@@ -23,6 +24,7 @@ interface Job {
 }
 
 const LOCKED_RETRY_MS = 100;
+const STASHED = 'A git stash holds the context file. goald writes it again once that stash is popped or dropped.';
 
 /** The one queue through which state changes. Jobs that arrive together share a write. */
 export class Store {
@@ -30,6 +32,7 @@ export class Store {
   readonly #holdsLease: () => boolean;
   readonly #disk: Disk;
   readonly #mirror: Mirror;
+  readonly #stash: StashGuard;
   #state: State;
   #queue: Job[] = [];
   #unsaved = false;
@@ -56,6 +59,7 @@ export class Store {
     this.#droppedProgress = dropped;
     this.entriesAtStart = approved?.tail ?? [];
     this.#state = approved?.state ?? emptyState();
+    this.#stash = new StashGuard(runtime);
     this.#mirror = new Mirror(runtime.paths, approved?.mirrored ?? '');
   }
 
@@ -199,11 +203,17 @@ export class Store {
     const hasNothingToSay = state.goals_set === 0 && state.goals.length === 0 && state.draft !== null;
     if (hasNothingToSay) this.#mirrorIsStale = false;
     if (!this.#mirrorIsStale) return;
+    if (this.#isMirrorStashed()) return void this.problems.set('mirror', STASHED);
     const written = this.#withMirror(() => this.#mirror.write(state));
     this.#mirrorIsStale = !written;
+    if (written) this.#stash.isEdited = false;
     clearTimeout(this.#retry);
     if (written) for (const mended of ['mirror', 'context'] as const) this.problems.delete(mended);
     else if (!this.problems.has('mirror')) this.#retry = setTimeout(() => this.refresh(), LOCKED_RETRY_MS).unref();
+  }
+
+  #isMirrorStashed(): boolean {
+    return !!this.#withMirror(() => this.#stash.holds(this.#mirror.file));
   }
 
   /** The approved copy is the truth, so trouble with the context file is reported and never fails a change. */
@@ -235,7 +245,8 @@ export class Store {
     if (!context && !loaded && !loss) return [];
     const mirrored = this.#mirror.terms;
     const differs = !!context && !isDeepStrictEqual(context.goal, goal);
-    const isUnexplained = differs && !(loaded && context.goal);
+    this.#stash.isEdited ||= differs;
+    const isUnexplained = differs && !(loaded && context.goal) && !this.#stash.wasHeld && !this.#isMirrorStashed();
     this.#mirrorIsStale ||= (differs || !!context?.dropped) && (!!goal || this.#state.goals_set > 0);
     if (context?.damage && !goal) this.problems.set('context', `The context file cannot be read. ${context.damage}`);
     else this.problems.delete('context');

@@ -44,7 +44,7 @@ const LAYERS: Record<string, number> = {
   sessions: 4,
   server: 5,
 };
-const SUBSCRIBERS = ['alarm', 'telemetry', 'graph', 'dashboard'];
+const SUBSCRIBERS = ['alarm', 'telemetry', 'graph', 'dashboard', 'setup'];
 const ENTRY_FILES = ['goald.ts', 'main.ts'];
 
 const partOf = (path: string) => path.split('/')[1];

@@ -3,11 +3,12 @@ import { messageOf } from '../../../shared/errors.ts';
 import { DEFAULT_LIMITS } from '../../../shared/goal/limits.ts';
 import { readJsonFile } from '../../../shared/project/json-file.ts';
 import { AGENT_VERBS } from '../../../shared/rpc/verbs.ts';
+import type { Addition } from '../../../shared/setup/additions.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { TOOLS } from '../../mcp/tools.ts';
 import { GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';
 import { MCP_SERVER, mcpServer } from '../host-parts.ts';
-import type { Addition, Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 const SETTINGS = '.claude/settings.local.json';
 const SERVERS = '.mcp.json';

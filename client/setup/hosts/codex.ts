@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import { stringify } from 'smol-toml';
 import { messageOf } from '../../../shared/errors.ts';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
+import type { Addition } from '../../../shared/setup/additions.ts';
+import { namesBundle } from '../../../shared/setup/bundles.ts';
 import { TOOLS } from '../../mcp/tools.ts';
-import { namesBundle } from '../additions.ts';
 import { askCodex, type CodexView } from '../codex-server.ts';
 import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
-import type { Addition, Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 import { findOnPath } from '../install-target.ts';
 
 /** In seconds. */

@@ -3,8 +3,9 @@ import { dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { readTextFile } from '../../../shared/project/json-file.ts';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
+import type { Addition } from '../../../shared/setup/additions.ts';
 import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
-import type { Addition, Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 const SETTINGS = '.gemini/settings.json';
 const HOOK_NAME = 'goald';

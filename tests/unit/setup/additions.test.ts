@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { isInPlace, type Labelled, put, takeOut } from '../../../client/setup/additions.ts';
-import { removeAt } from '../../../client/setup/json-edit.ts';
+import { isInPlace, type Labelled, put, takeOut } from '../../../shared/setup/additions.ts';
+import { removeAt } from '../../../shared/setup/json-edit.ts';
 
 const ITEMS: Labelled = {
   kind: 'json-items',

@@ -1,18 +1,26 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
-import { badInput, messageOf } from '../../shared/errors.ts';
-import type { Addition } from './host-setup.ts';
+import { badInput, messageOf } from '../errors.ts';
+import { namesBundle } from './bundles.ts';
 import { addItem, newlineOf, removeAt, setValue, valueAt } from './json-edit.ts';
 
 // Additions, put into and taken out of a file's text. A missing file is the empty text.
+
+/** One thing that `init` puts in place and `uninstall` takes out. `file` is from the project's root. */
+export type Addition =
+  /** A whole file that is goald's. */
+  | { kind: 'file'; file: string; content: string }
+  /** A value at a key of a JSON settings file. */
+  | { kind: 'json-value'; file: string; at: string[]; value: unknown }
+  /** Items in a list of a JSON settings file. `isOurs` finds those of an earlier `init`, whose paths may differ. */
+  | { kind: 'json-items'; file: string; at: string[]; items: unknown[]; isOurs(item: unknown): boolean }
+  /** Lines between two `#` marker comments, as in a TOML file. */
+  | { kind: 'block'; file: string; content: string };
 
 /** `label` tells a block from those of other projects that share the file. */
 export type Labelled = Addition & { label?: string };
 
 type Of<Kind> = Extract<Labelled, { kind: Kind }>;
-
-/** Whether a text names one of goald's bundles, as whatever `init` wrote to connect a host does. */
-export const namesBundle = (text: string): boolean => /(goald-hook|goalctl|(pi|opencode)-plugin)\.cjs/.test(text);
 
 const asJson = (text: string) => (text.trim() ? text : '{}\n');
 const asStored = (value: unknown) => JSON.parse(JSON.stringify(value));

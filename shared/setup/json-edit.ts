@@ -1,5 +1,5 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { badInput } from '../../shared/errors.ts';
+import { badInput } from '../errors.ts';
 
 // Edits that touch no other byte. The parser's own `modify` reformats neighbouring lines, moves comments to
 // other entries, and breaks a one-line list when it removes the last item.

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import * as z from 'zod';
-import { HOSTS } from '../../shared/goal/schema.ts';
-import { replaceFile } from '../../shared/project/durable.ts';
-import { readJsonFile } from '../../shared/project/json-file.ts';
-import type { Paths } from '../../shared/project/paths.ts';
+import { HOSTS } from '../goal/schema.ts';
+import { replaceFile } from '../project/durable.ts';
+import { readJsonFile } from '../project/json-file.ts';
+import type { Paths } from '../project/paths.ts';
 import type { Labelled } from './additions.ts';
 
 const fileRecord = z.object({

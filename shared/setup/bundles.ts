@@ -1,0 +1,2 @@
+/** Whether a text names one of goald's bundles, as whatever `init` wrote to connect a host does. */
+export const namesBundle = (text: string): boolean => /(goald-hook|goalctl|(pi|opencode)-plugin)\.cjs/.test(text);
