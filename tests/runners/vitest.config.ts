@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-// Needs Go, Cargo, and pytest in .cache/venv. `.ci/runners` installs them.
+// Needs Go, Cargo, pytest in .cache/venv, and the package managers of ./tools. `.ci/runners` installs them.
 export default defineConfig({
   test: {
     dir: import.meta.dirname,

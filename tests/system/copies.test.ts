@@ -56,7 +56,14 @@ describe('a copy', () => {
     const files = { '.gitignore': '.env*\nlocal/\n*.key\n', '.worktreeinclude': 'local/*.json\r\nloose.txt\r\n' };
     const project = await open({ files: { ...SAMPLE, ...files, 'api/main.js': '' } });
     const start = await saveTree(project);
-    project.write({ '.env': '', 'api/.env.test': '', 'local/a.json': '', 'local/b.txt': '', 'loose.txt': '', 'a.key': '' });
+    project.write({
+      '.env': '',
+      'api/.env.test': '',
+      'local/a.json': '',
+      'local/b.txt': '',
+      'loose.txt': '',
+      'a.key': '',
+    });
     await withCopy(project, async (copy) => {
       await copy.checkout(start);
       expect(runIn(copy, 'git ls-files --others')).toBe('.env\napi/.env.test\nlocal/a.json');
@@ -84,9 +91,14 @@ describe('a copy', () => {
   });
 
   test("of one folder of a repository has that folder's neighbours and their packages", async () => {
-    const project = await openProject({ git: false, name: 'app' });
+    const project = await openProject({ git: false, name: 'app', config: {} });
     project.write({ '../.gitignore': 'home\nrun\nnode_modules\n', '../package.json': '{}', '../node_modules/a': 'a' });
-    for (const args of [['init', '-q'], ['add', '-A'], ['commit', '-qm', 'start']]) project.git('-C', '..', ...args);
+    for (const args of [
+      ['init', '-q'],
+      ['add', '-A'],
+      ['commit', '-qm', 'start'],
+    ])
+      project.git('-C', '..', ...args);
     await project.set();
     project.write({ 'app.txt': 'dirty\n' });
     const start = await saveTree(project);
@@ -188,12 +200,16 @@ describe('setup', () => {
       code: 3,
       err: expect.stringContaining('The setup `curl example.test` needs your approval'),
     });
-    const { out } = await project.ctl('propose', 'Fix it', '--check', './check.sh');
+    await project.ctl('propose', 'Fix it', '--check', './check.sh');
+    const { out } = await project.ctl('status');
     expect(out).toMatch(/Setup, in a scratch copy: curl example.test\n.*not on the usual allow list/);
     expect((await project.ctl('approve', '--yes')).code).toBe(3);
 
     expect((await project.set('Fix it', '--check', './check.sh', '--setup', 'make deps')).out).toContain('make deps');
-    await project.rpc('goal.edit', { statement: 'Fix more', criteria: [{ description: 'a', verify_command: 'false' }] });
+    await project.rpc('goal.edit', {
+      statement: 'Fix more',
+      criteria: [{ description: 'a', verify_command: 'false' }],
+    });
     expect(await project.goal()).toMatchObject({ statement: 'Fix more', setup: 'make deps' });
   });
 

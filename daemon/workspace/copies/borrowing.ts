@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { statOf } from '../../../shared/project/file-version.ts';
-import type { Env } from '../../../shared/project/paths.ts';
 import { copyAll, type Move, movedText, namesIn } from './files.ts';
+import { isPythonManifest, isVirtualenv } from './python.ts';
 
 /** An installed folder of the user's. It is copied, never linked, since a check could write through a link. */
 export interface Installed extends Move {
@@ -22,16 +22,6 @@ const INSTALLED_BESIDE: Record<string, [string, Installed['language']]> = {
   Gemfile: ['vendor', 'other'],
   'go.mod': ['vendor', 'other'],
 };
-const PYTHON_MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|.*requirements.*\.txt|Pipfile)$/;
-
-export const isVirtualenv = (folder: string): boolean => fs.existsSync(`${folder}/pyvenv.cfg`);
-export const isPythonManifest = (path: string): boolean => PYTHON_MANIFEST.test(basename(path));
-
-/** The virtualenv that the environment names, or else the one that its `python` comes from. */
-export function activeVirtualenv(env: Env): string | undefined {
-  const bin = env.PATH?.split(':').find((folder) => folder.startsWith('/') && fs.existsSync(`${folder}/python3`));
-  return [env.VIRTUAL_ENV, bin && dirname(bin)].find((folder) => folder && isVirtualenv(folder));
-}
 
 /** The user's installed folders that lie beside a manifest of the copied tree. */
 export function findInstalled(top: Move, paths: string[], root: string): Installed[] {
@@ -66,14 +56,17 @@ function repoint(file: string, moves: Move[]): void {
 
 /** Copies an installed folder, and points its workspace links, editable installs and launchers into the copy. */
 export async function borrow({ from, to, language }: Installed, moves: Move[], signal: AbortSignal): Promise<void> {
+  // A vendor folder that the tree has is part of it, and must not gain another tree's files.
+  if (language === 'other' && fs.existsSync(to)) return;
   const real = fs.realpathSync(from);
   const allMoves = [{ from: real, to }, ...moves];
   const toRepoint: string[] = [];
-  await copyAll({ from: real, to }, allMoves, signal, (path) => {
+  const skips = (path: string) => {
     const copied = to + path.slice(real.length);
     const isLauncher = language === 'python' && dirname(copied) === `${to}/bin`;
     if (isLauncher || NAMES_FOLDERS.test(copied)) toRepoint.push(copied);
     return BUILD_CACHE.test(copied);
-  });
+  };
+  await copyAll({ from: real, to }, { moves: allMoves, signal, skips, keepsTimes: true });
   for (const file of toRepoint) repoint(file, allMoves);
 }

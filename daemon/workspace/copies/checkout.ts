@@ -4,9 +4,9 @@ import { Pace } from '../../../shared/pace.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
-import { copyAll, type Move, removeAll, writeLink } from './files.ts';
+import { copyAll, type Move, namesIn, writeLink } from './files.ts';
 import { Git } from './git.ts';
-import { checkOutCommit, findRepositories, mirrorRepository, type Repository } from './repositories.ts';
+import { checkOutCommit, findRepositories, foldersOf, mirrorRepository, type Repository } from './repositories.ts';
 import { contentsOf, type Place, readManifest } from './saved-tree.ts';
 
 /** What is copied to where. `top` is wider than `root` for a project that is one folder of a repository. */
@@ -75,7 +75,7 @@ export async function writeSnapshot(target: Target, snapshot: Snapshot): Promise
   return withRepositories(target, await findRepositories(root.from, snapshot.keys(), env), async () => {
     const pace = new Pace();
     for (const path of snapshot.keys()) {
-      await copyAll({ from: `${root.from}/${path}`, to: `${root.to}/${path}` }, [top], signal);
+      await copyAll({ from: `${root.from}/${path}`, to: `${root.to}/${path}` }, { moves: [top], signal });
       if (pace.due()) await pace.rest();
     }
     return [...snapshot.keys()];
@@ -90,34 +90,34 @@ export async function writeCommit(target: Target, commit: string): Promise<strin
   return paths;
 }
 
-/** The ignored files that `.worktreeinclude` names. It is read from the user's checkout, never from the copied tree. */
+async function includedPaths(git: Git, scratch: string): Promise<string[]> {
+  const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-from=.worktreeinclude'];
+  if (await git.line(['rev-parse', '--git-dir'])) return git.ignoredAmong(await git.records(listing));
+  // An empty repository lets git read the patterns in a project that has none.
+  await git.text(['init', '--quiet', '--bare', '--template=', scratch]);
+  return git.records([`--git-dir=${scratch}`, '--work-tree=.', ...listing]);
+}
+
+/** Copies the ignored files that `.worktreeinclude` names. The user's own is read, never that of the copied tree. */
 export async function copyIncluded({ root, top, env, signal }: Target, scratch: string): Promise<void> {
   for (const { from, to } of root.from === top.from ? [root] : [top, root]) {
     if (!fs.existsSync(`${from}/.worktreeinclude`)) continue;
-    // An empty repository lets git read the patterns in a project that has none.
-    const git = new Git(from, env);
-    const hasGit = await git.line(['rev-parse', '--git-dir']);
-    if (!hasGit) await git.text(['init', '--quiet', '--bare', '--template=', scratch]);
-    const where = hasGit ? [] : [`--git-dir=${scratch}`, '--work-tree=.'];
-    const others = [...where, 'ls-files', '-z', '--others', '--ignored'];
-    const named = await git.records([...others, '--exclude-from=.worktreeinclude']);
-    const ignored = hasGit && (await git.text(['check-ignore', '-z', '--stdin'], named.join('\0')).catch(() => ''));
-    for (const path of typeof ignored === 'string' && hasGit ? ignored.split('\0').slice(0, -1) : named) {
-      await copyAll({ from: join(from, path), to: join(to, path) }, [top], signal);
+    for (const path of await includedPaths(new Git(from, env), scratch)) {
+      await copyAll({ from: join(from, path), to: join(to, path) }, { moves: [top], signal });
     }
-    await removeAll(scratch);
   }
 }
 
-/** The ignored `.env*` files beside the tree's own files. */
-export async function copyEnvFiles({ top, env, signal }: Target, folders: Set<string>): Promise<void> {
-  const found = [...folders].flatMap((folder) =>
-    (fs.existsSync(join(top.from, folder)) ? fs.readdirSync(join(top.from, folder), { withFileTypes: true }) : [])
-      .filter((entry) => entry.name.startsWith('.env') && !entry.isDirectory())
-      .map(({ name }) => ({ folder, name })),
-  );
-  for (const { folder, name } of found) {
-    const isIgnored = await new Git(join(top.from, folder), env).line(['check-ignore', '--', name]);
-    if (isIgnored) await copyAll({ from: join(top.from, folder, name), to: join(top.to, folder, name) }, [top], signal);
+/** Copies the ignored files of such a name that lie beside the tree's own files. */
+export async function copyIgnored({ top, env, signal }: Target, paths: string[], name: RegExp): Promise<void> {
+  const pace = new Pace();
+  for (const folder of foldersOf(paths)) {
+    const [from, to] = [join(top.from, folder), join(top.to, folder)];
+    const isWanted = (each: string) =>
+      name.test(each) && !statOf(`${to}/${each}`) && !statOf(`${from}/${each}`)?.isDirectory();
+    for (const each of await new Git(from, env).ignoredAmong(namesIn(from).filter(isWanted))) {
+      await copyAll({ from: `${from}/${each}`, to: `${to}/${each}` }, { moves: [top], signal });
+    }
+    if (pace.due()) await pace.rest();
   }
 }

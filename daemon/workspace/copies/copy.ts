@@ -4,11 +4,11 @@ import { refused } from '../../../shared/errors.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
-import { copyEnvFiles, copyIncluded, type Target, writeCommit, writeSaved, writeSnapshot } from './checkout.ts';
+import { copyIgnored, copyIncluded, type Target, writeCommit, writeSaved, writeSnapshot } from './checkout.ts';
 import { type Needs, provideDependencies } from './dependencies.ts';
-import { isUnder, removeAll } from './files.ts';
+import { isUnder, movedText, removeAll } from './files.ts';
 import { withoutGitLocations } from './git.ts';
-import { foldersOf, resolveCommit, topOf } from './repositories.ts';
+import { resolveCommit, topOf } from './repositories.ts';
 import type { Place } from './saved-tree.ts';
 
 /** A snapshot's files are read from the project as they are now. Scan again afterwards to know that none changed. */
@@ -21,6 +21,8 @@ export interface Copy {
   readonly env: Env;
   /** Starts from an empty folder each time, so that nothing which a check wrote can decide the next result. */
   checkout(source: Source): Promise<void>;
+  /** The command with each full path into the project, or into a borrowed folder, leading into the copy. */
+  relocate(command: string): string;
   /** Replaces one file, or with no content deletes it. The path is from the root. */
   write(path: string, content: Buffer | undefined): Promise<void>;
 }
@@ -64,6 +66,7 @@ export async function openCopy(options: CopyOptions): Promise<Copy> {
   const top = { from, to: `${folder}/tree/${basename(from) || 'root'}` };
   const root = { from: projectRoot, to: join(top.to, relative(from, projectRoot)) };
   const target = { root, top, env, signal };
+  let moves = [top];
   const copy = {
     root: root.to,
     env,
@@ -75,9 +78,12 @@ export async function openCopy(options: CopyOptions): Promise<Copy> {
       const paths = await writeSource(target, source, options);
       signal.throwIfAborted();
       await copyIncluded(target, `${spare}/git`);
-      if (!isClean) await copyEnvFiles(target, foldersOf(paths));
-      copy.env = await provideDependencies({ ...target, goal, paths, spare, isClean, runSetup });
+      if (!isClean) await copyIgnored(target, paths, /^\.env/);
+      const ready = await provideDependencies({ ...target, goal, paths, spare, isClean, runSetup });
+      copy.env = ready.env;
+      moves = ready.moves;
     },
+    relocate: (command: string) => movedText(command, moves),
     write: async (path: string, content: Buffer | undefined) => writeFile(root.to, path, content),
   };
   return copy;

@@ -1,13 +1,22 @@
 import fs from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
-import { activeVirtualenv, borrow, findInstalled, type Installed, isPythonManifest } from './borrowing.ts';
-import type { Target } from './checkout.ts';
-import { movedEnvironment, withoutVirtualenvs, withVirtualenv } from './environment.ts';
-import { isUnder } from './files.ts';
+import { borrow, findInstalled, type Installed } from './borrowing.ts';
+import { prepareCargo } from './cargo.ts';
+import { copyIgnored, type Target } from './checkout.ts';
+import { environmentInCopy } from './environment.ts';
+import { isUnder, type Move, movedText, removeAll } from './files.ts';
 import { findInstalls, type Install } from './installs.ts';
+import {
+  activeVirtualenv,
+  hasPython,
+  isPythonManifest,
+  withCopyImportedFirst,
+  withoutVirtualenvs,
+  withVirtualenv,
+} from './python.ts';
 
 export interface Needs extends Target {
   goal: Goal;
@@ -21,82 +30,92 @@ export interface Needs extends Target {
   runSetup(command: string, cwd: string, env: Env): Promise<void>;
 }
 
-const PYTHON_INSTALLER = /\b(pip3?|python[\d.]*|uv|poetry|pipenv|pdm|hatch)\b/;
+const PYTHON_INSTALLER = /\b(pip3?|uv|poetry|pipenv|pdm|hatch)\b/;
+/** An editable install writes such a module among the sources, and the package imports it. */
+const VERSION_MODULE = /^_*version_*\.py$/;
 
 const textOf = (file: string) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8').replaceAll('\r\n', '\n') : '');
 
-/** Whether the install must be made afresh, since the user's own would not stand for it. */
-function mustRun({ manager, language, folder, lockfiles }: Install, installed: Installed[], needs: Needs): boolean {
-  const { root, isClean } = needs;
-  const [from, to] = [join(root.from, folder), join(root.to, folder)];
-  if (lockfiles.some((name) => textOf(`${from}/${name}`) !== textOf(`${to}/${name}`))) return true;
-  // pip has no lockfile, so its command may miss what the user installed by hand, in a virtualenv or outside one.
-  if (manager === 'pip') return false;
-  return isClean || !installed.some((each) => serves(each, { language, folder }, needs));
-}
-
-function serves(installed: Installed, install: Pick<Install, 'language' | 'folder'>, { root, top }: Needs): boolean {
+/** Whether the installed folder is one that the install would make. */
+function comesFrom(installed: Installed, { language, folder }: Install, { root, top }: Needs): boolean {
   const isOutside = !isUnder(top.from, installed.from);
-  return installed.language === install.language && (isOutside || isUnder(join(root.to, install.folder), installed.to));
+  return installed.language === language && (isOutside || isUnder(join(root.to, folder), installed.to));
 }
 
-/** The user's installed folders, with the active virtualenv among them wherever it is. */
+/** Whether the install must be made afresh, since the user's own would not stand for it. */
+function mustRun(install: Install, installed: Installed[], needs: Needs): boolean {
+  const { root, isClean } = needs;
+  const [from, to] = [join(root.from, install.folder), join(root.to, install.folder)];
+  if (install.lockfiles.some((name) => textOf(`${from}/${name}`) !== textOf(`${to}/${name}`))) return true;
+  const canBorrow = installed.some((each) => comesFrom(each, install, needs));
+  // pip has no lockfile, so its command may miss what the user installed by hand, in a virtualenv or outside one.
+  return install.manager === 'pip' ? isClean && !canBorrow : isClean || !canBorrow;
+}
+
+/** The user's installed folders. The active virtualenv is the first, wherever it is. */
 function installedOf({ root, top, paths, spare, env }: Needs): Installed[] {
   const installed = findInstalled(top, paths, relative(top.from, root.from));
   const active = activeVirtualenv(env);
-  const isPython = paths.some((path) => path.endsWith('.py') || isPythonManifest(path));
-  if (!active || !isPython || installed.some(({ from }) => from === active)) return installed;
-  return [...installed, { language: 'python', from: active, to: `${spare}/venv` }];
+  if (!active || !hasPython(paths)) return installed;
+  const inProject = installed.find(({ from }) => fs.realpathSync(from) === fs.realpathSync(active));
+  const first: Installed = { language: 'python', from: active, to: inProject?.to ?? `${spare}/venv` };
+  return [first, ...installed.filter((each) => each !== inProject)];
 }
 
-/** Makes an empty virtualenv where the user has theirs, of the same Python, and gives the environment that uses it. */
-async function ownVirtualenv(folder: string, usual: Installed | undefined, hasPip: boolean, env: Env, needs: Needs) {
+/**
+ * Makes an empty virtualenv in place of the user's, of the same Python, and gives the environment that uses it.
+ * A user with none works with the system's packages, so then it sees those.
+ */
+async function withOwnVirtualenv(env: Env, command: string, folder: string, usual: Move | undefined, needs: Needs) {
   const own = usual?.to ?? join(needs.root.to, folder, '.venv');
   const python = usual ? fs.realpathSync(`${usual.from}/bin/python`) : 'python3';
-  const command = `"$GOALD_PYTHON" -m venv ${hasPip ? '' : '--without-pip '}"$VIRTUAL_ENV"`;
-  await needs.runSetup(command, needs.root.to, { ...env, GOALD_PYTHON: python, VIRTUAL_ENV: own });
+  const option = /\b(uv|poetry)\b/.test(command) ? '--without-pip ' : usual ? '' : '--system-site-packages ';
+  const variables = { ...env, PYTHON: python, VIRTUAL_ENV: own };
+  await needs.runSetup(`"$PYTHON" -m venv ${option}"$VIRTUAL_ENV"`, needs.root.to, variables);
   fs.writeFileSync(`${own}/.gitignore`, '*\n');
   return withVirtualenv(env, own);
 }
 
-/** Cargo must build inside the copy, whatever the user's settings say. */
-function cargoEnvironment({ top, paths }: Needs): Env {
-  const [manifest] = paths.filter((path) => basename(path) === 'Cargo.toml').sort((a, b) => a.length - b.length);
-  return { CARGO_TARGET_DIR: manifest && join(top.to, dirname(manifest), 'target') };
+async function runGivenSetup(setup: string, virtualenvs: Installed[], given: Env, needs: Needs): Promise<Env> {
+  const isPython = virtualenvs.length > 0 || PYTHON_INSTALLER.test(setup) || needs.paths.some(isPythonManifest);
+  const env = isPython ? await withOwnVirtualenv(given, setup, '.', virtualenvs[0], needs) : given;
+  await needs.runSetup(setup, needs.root.to, env);
+  return env;
 }
 
-/** Borrows or installs what the copy's checks need, and gives their environment. */
-export async function provideDependencies(needs: Needs): Promise<Env> {
-  const { goal, root, top, paths, spare, signal, runSetup } = needs;
+async function runInstall(install: Install, virtualenvs: Installed[], given: Env, needs: Needs): Promise<Env> {
+  const { manager, language, folder, command } = install;
+  const usual = virtualenvs.find((each) => comesFrom(each, install, needs));
+  let env = given;
+  // uv makes its own, with the Python that the project asks for.
+  if (manager === 'uv') env = withVirtualenv(env, join(needs.root.to, folder, '.venv'));
+  else if (language === 'python') env = await withOwnVirtualenv(env, command, folder, usual, needs);
+  await needs.runSetup(command, needs.root.to, env);
+  return env;
+}
+
+/** Borrows or installs what the copy's checks need. Gives their environment, and the folders that were moved. */
+export async function provideDependencies(needs: Needs): Promise<{ env: Env; moves: Move[] }> {
+  const { goal, root, top, paths, spare, signal } = needs;
   const installed = installedOf(needs);
-  // A link in the tree would carry an install into the user's own folder.
-  for (const { to } of installed) if (statOf(to)?.isSymbolicLink()) fs.rmSync(to);
   const approved = findInstalls(goal, root.to, top.to).filter(({ command }) => goal.found_setup.includes(command));
   const installs = goal.setup ? [] : approved.filter((install) => mustRun(install, installed, needs));
   const moves = [...installed, top];
+  for (const { to, language } of installed) {
+    // As a link, or as a virtualenv that git does not ignore, it would carry an install into the user's own folder.
+    if (language === 'python' || statOf(to)?.isSymbolicLink()) await removeAll(to);
+  }
   for (const each of goal.setup ? [] : installed) {
-    if (!installs.some((install) => serves(each, install, needs))) await borrow(each, moves, signal);
+    if (!installs.some((install) => comesFrom(each, install, needs))) await borrow(each, moves, signal);
   }
 
   const virtualenvs = installed.filter(({ language }) => language === 'python');
   const usersOwn = virtualenvs.map(({ from }) => from);
-  let env = withoutVirtualenvs(movedEnvironment(needs.env, moves), usersOwn, spare);
-  env = { ...env, ...cargoEnvironment(needs), PIP_REQUIRE_VIRTUALENV: '1' };
-  if (goal.setup) {
-    if (virtualenvs.length > 0 || PYTHON_INSTALLER.test(goal.setup) || paths.some(isPythonManifest)) {
-      const usual = virtualenvs.find(({ from }) => from === activeVirtualenv(needs.env)) ?? virtualenvs[0];
-      env = await ownVirtualenv('.', usual, !/\b(uv|poetry)\b/.test(goal.setup), env, needs);
-    }
-    await runSetup(goal.setup, root.to, env);
-  }
-  for (const install of installs) {
-    const { manager, language, folder, command } = install;
-    if (manager === 'uv') env = withVirtualenv(env, join(root.to, folder, '.venv'));
-    else if (language === 'python') {
-      const usual = virtualenvs.find((each) => serves(each, install, needs));
-      env = await ownVirtualenv(folder, usual, manager === 'pip', env, needs);
-    }
-    await runSetup(command, root.to, env);
-  }
-  return env;
+  let env = withoutVirtualenvs(environmentInCopy(needs.env, moves, paths), usersOwn, spare);
+  env = { ...env, ...(await prepareCargo(needs, paths)) };
+  if (goal.setup) env = await runGivenSetup(movedText(goal.setup, moves), virtualenvs, env, needs);
+  for (const install of installs) env = await runInstall(install, virtualenvs, env, needs);
+  if (!hasPython(paths)) return { env, moves };
+  await copyIgnored(needs, paths, VERSION_MODULE);
+  return { env: await withCopyImportedFirst(env, needs), moves };
 }

@@ -12,6 +12,9 @@ export interface Move {
   to: string;
 }
 
+/** Copying a larger file at once would keep the daemon from answering. */
+const LARGE_BYTES = 2 ** 20;
+
 export const isUnder = (folder: string, path: string): boolean => !leadsOut(relative(folder, path));
 
 /** Where a path of the user's is in the copy. The first move that holds it decides. */
@@ -33,17 +36,34 @@ export function writeLink({ from, to }: Move, text: string, moves: Move[]): void
   fs.symlinkSync(!isAbsolute(text) && resolve(dirname(to), text) === target ? text : target, to);
 }
 
+export interface Copying {
+  /** Where links lead afterwards. */
+  moves: Move[];
+  signal: AbortSignal;
+  skips?(from: string): boolean;
+  /** Python and Cargo compile again whatever has a new time. */
+  keepsTimes?: boolean;
+}
+
+async function copyFile({ from, to }: Move, stats: fs.Stats, { keepsTimes }: Copying): Promise<void> {
+  const mode = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
+  if (stats.size > LARGE_BYTES) await fs.promises.copyFile(from, to, mode);
+  else fs.copyFileSync(from, to, mode);
+  if (keepsTimes) fs.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+}
+
 /** Copies a file, a link or a whole folder, and overwrites nothing. A file shares its blocks where the disk can. */
-export async function copyAll(start: Move, moves: Move[], signal: AbortSignal, skips = (_from: string) => false) {
+export async function copyAll(start: Move, copying: Copying): Promise<void> {
+  const { moves, signal, skips } = copying;
   const pace = new Pace();
   const pending = [start];
   fs.mkdirSync(dirname(start.to), { recursive: true });
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { from, to } = next;
-    const stats = skips(from) ? undefined : statOf(from);
+    const stats = skips?.(from) ? undefined : statOf(from);
     try {
       if (stats?.isSymbolicLink()) writeLink(next, fs.readlinkSync(from), moves);
-      else if (stats?.isFile()) fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
+      else if (stats?.isFile()) await copyFile(next, stats, copying);
       else if (stats?.isDirectory() && !statOf(to)?.isSymbolicLink()) {
         fs.mkdirSync(to, { recursive: true });
         for (const name of fs.readdirSync(from)) pending.push({ from: `${from}/${name}`, to: `${to}/${name}` });
@@ -53,6 +73,15 @@ export async function copyAll(start: Move, moves: Move[], signal: AbortSignal, s
     }
     if (pace.due()) await pace.rest();
     signal.throwIfAborted();
+  }
+}
+
+/** A manifest that cannot be read counts as an empty one. The tool that owns it will say what is wrong with it. */
+export function readParsed<Content>(file: string, parse: (text: string) => unknown): Partial<Content> {
+  try {
+    return parse(new TextDecoder().decode(fs.readFileSync(file))) ?? {};
+  } catch {
+    return {};
   }
 }
 

@@ -43,8 +43,14 @@ export class Git {
   }
 
   /** The records of a command that was given `-z`. */
-  async records(args: string[]): Promise<string[]> {
-    return (await this.text(args)).split('\0').slice(0, -1);
+  async records(args: string[], input = ''): Promise<string[]> {
+    return (await this.text(args, input)).split('\0').slice(0, -1);
+  }
+
+  async ignoredAmong(paths: string[]): Promise<string[]> {
+    if (paths.length === 0) return [];
+    // git fails when it ignores none of them.
+    return this.records(['check-ignore', '-z', '--stdin'], paths.join('\0')).catch(() => []);
   }
 
   /** The files and submodules of a commit, from this folder down. */

@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { parse } from 'smol-toml';
 import { checksOf } from '../../../shared/goal/queries.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import { stepsOf } from '../../../shared/shell/steps.ts';
-import { isUnder, namesIn } from './files.ts';
+import { isUnder, namesIn, readParsed } from './files.ts';
 import { topOf } from './repositories.ts';
 
 /** How one folder's dependencies are installed. */
@@ -27,18 +27,9 @@ const TEST_EXTRAS = ['dev', 'test', 'tests', 'testing'];
 
 const quote = (word: string) => (/^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** A manifest that cannot be read counts as an empty one. Its installer will say what is wrong with it. */
-function readManifest<Manifest>(file: string, read: (text: string) => unknown): Partial<Manifest> {
-  try {
-    return read(new TextDecoder().decode(readFileSync(file))) ?? {};
-  } catch {
-    return {};
-  }
-}
-
 const findNodeInstall: Finder = (folder) => {
   if (!existsSync(`${folder}/package.json`)) return undefined;
-  const { packageManager } = readManifest<{ packageManager: string }>(`${folder}/package.json`, JSON.parse);
+  const { packageManager } = readParsed<{ packageManager: string }>(`${folder}/package.json`, JSON.parse);
   const isModernYarn = existsSync(`${folder}/.yarnrc.yml`) || /^yarn@[^1]/.test(String(packageManager));
   const candidates = (
     [
@@ -59,7 +50,7 @@ interface Pyproject {
 
 const findPythonInstall: Finder = (folder) => {
   const names = namesIn(folder).sort();
-  const pyproject = readManifest<Pyproject>(`${folder}/pyproject.toml`, parse);
+  const pyproject = readParsed<Pyproject>(`${folder}/pyproject.toml`, parse);
   const extras = TEST_EXTRAS.filter((name) => Object.hasOwn(pyproject.project?.['optional-dependencies'] ?? {}, name));
   const withExtras = (command: string, flag: string) => [command, ...extras.map((name) => `${flag} ${name}`)].join(' ');
   if (names.includes('uv.lock')) {
