@@ -47,7 +47,8 @@ describe('a copy', () => {
       await copy.write('a/b.txt', Buffer.from(' file'));
       await copy.write('app.txt', undefined);
       expect(runIn(copy, 'git status --short app.txt; ./check.sh')).toBe('D app.txt\nown file');
-      await expect(copy.write('outside/shared.txt', undefined)).rejects.toThrow('leads out of the scratch copy');
+      runIn(copy, `ln -s ${project.base}/beside made`);
+      await expect(copy.write('made/shared.txt', undefined)).rejects.toThrow('leads out of the scratch copy');
     });
     expect([project.read('app.txt'), project.read('outside/shared.txt')]).toEqual(['broken\n', 'shared']);
   });

@@ -102,6 +102,20 @@ test('submodules and nested clones are saved, and git works in them', async () =
   });
 });
 
+test('a link with saved files below it is restored as a folder, not written through', async () => {
+  const { project, id } = await open();
+  project.write({ '../beside/a.txt': 'start' });
+  fs.symlinkSync('../beside', `${project.root}/link`);
+  const snapshot = new Map(Object.entries({ link: 'link', 'link/a.txt': 'a' }));
+  const saved = await project.savedTrees().save(id, snapshot);
+  project.write({ '../beside/a.txt': 'later' });
+  await withCopy(project, async (copy) => {
+    await copy.checkout({ saved });
+    expect(runIn(copy, 'cat link/a.txt')).toBe('start');
+  });
+  expect(project.read('link/a.txt')).toBe('later');
+});
+
 test('a clean file takes no room, and its loss from git is said plainly', async () => {
   const { project, id, folder } = await open();
   const { saved } = await saveTree(project);

@@ -26,7 +26,10 @@ async function withRepositories(target: Target, repositories: Repository[], writ
     const from = join(root.from, repository.folder);
     const git = await mirrorRepository(from, join(root.to, repository.folder), repository, env);
     mirrors.push(git);
-    if (from !== top.from || from === root.from) continue;
+    if (from !== top.from) continue;
+    // goald's own folder is no part of a tree, and `git diff` must not find its settings deleted.
+    await git.line(['checkout-index', '--', join(relative(top.from, root.from), '.goald/config.json')]);
+    if (from === root.from) continue;
     // A project's checks may read its neighbours in the repository, which are no part of its tree.
     around = await git.records(['ls-files', '-z', '--', `:(exclude,literal)${relative(top.from, root.from)}`]);
     await git.text(['checkout-index', '-z', '--stdin'], around.join('\0'));
@@ -48,13 +51,16 @@ function repointLinks({ top }: Target, paths: string[]): void {
 }
 
 // Each function below fills an empty copy, and gives the paths of its files from the top.
+// A link with files of the tree below it becomes a plain folder, or writing those would change the user's.
 
 export function writeSaved(target: Target, place: Place): Promise<string[]> {
   const { root, top, signal } = target;
   const manifest = readManifest(place);
+  const folders = foldersOf(manifest.files.map(({ path }) => path));
   return withRepositories(target, manifest.repositories, async () => {
     const pace = new Pace();
     for await (const [file, content] of contentsOf(place, manifest)) {
+      if (folders.has(file.path)) continue;
       const to = `${root.to}/${file.path}`;
       fs.mkdirSync(dirname(to), { recursive: true });
       if ('link' in file) writeLink({ from: `${root.from}/${file.path}`, to }, file.link, [top]);
@@ -74,7 +80,9 @@ export async function writeSnapshot(target: Target, snapshot: Snapshot): Promise
   const { root, top, env, signal } = target;
   return withRepositories(target, await findRepositories(root.from, snapshot.keys(), env), async () => {
     const pace = new Pace();
+    const folders = foldersOf(snapshot.keys());
     for (const path of snapshot.keys()) {
+      if (folders.has(path)) continue;
       await copyAll({ from: `${root.from}/${path}`, to: `${root.to}/${path}` }, { moves: [top], signal });
       if (pace.due()) await pace.rest();
     }
