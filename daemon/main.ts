@@ -75,7 +75,7 @@ export async function startDaemon(options: Options) {
   const savedTrees = new SavedTrees(runtime);
   const copies = new ScratchCopies(runtime, savedTrees, setupRunner(runtime));
   for (const goal of store.state.goals.filter(isLive)) workspace.cover(goal);
-  const baselines = new GoalBaselines(runtime);
+  const baselines = new GoalBaselines(runtime, (goal) => workspace.work(goal));
   const checks = new Checks({ runtime, store, workspace });
   const verifier = new Verifier({ runtime, changes, store, workspace, baselines, checks });
   const runAhead = new RunAhead({ runtime, store, actions: workspace.actions, verifier });
@@ -120,6 +120,7 @@ export async function startDaemon(options: Options) {
   };
   const dispatch: Dispatch = createDispatch({ runtime, store, handlers, identify: sessions.identify });
   store.refresh();
+  baselines.upgrade(store.state.goals, () => workspace.scan());
 
   const isClosing = () => {
     // Asked at each request, so that a new clone at this path is never served the old goal.

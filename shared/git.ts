@@ -10,8 +10,14 @@ export function gitEnvironment(env: Env): Env {
 }
 
 /** git's output, or undefined if it failed. */
-export function git(cwd: string, env: Env, args: string[], input = ''): Promise<string | undefined> {
-  const options = { cwd, env: gitEnvironment(env), maxBuffer: 2 ** 29, timeout: 120_000 };
+export function git(
+  cwd: string,
+  env: Env,
+  args: string[],
+  input = '',
+  encoding: BufferEncoding = 'utf8',
+): Promise<string | undefined> {
+  const options = { cwd, encoding, env: gitEnvironment(env), maxBuffer: 2 ** 29, timeout: 120_000 };
   return new Promise((done) => {
     const child = execFile('git', [...SETTINGS, ...args], options, (error, stdout) => done(error ? undefined : stdout));
     child.stdin?.on('error', () => {}).end(input);

@@ -58,6 +58,13 @@ export function unexplainedFailures(goal: Goal, { io, paint }: Context): string[
   return lines.length > 0 ? [...lines, ''] : [];
 }
 
+function protection(goal: Goal, { paint }: Context): string[] {
+  const count = goal.weakening.protected_files;
+  if (count === null || checksOf(goal).length === 0) return [];
+  const advice = count === 0 ? ' If the project has tests, name them under `protect` in .goald/config.json.' : '';
+  return [paint('dim', `Protects ${count} test ${count === 1 ? 'file' : 'files'}.${advice}`)];
+}
+
 function nextStep({ io, connection }: Context, { sessions }: Status): string {
   if (!io) return 'Next: `/goal start`, or just say what to do first.';
   if (sessions.some(({ role, ended }) => role === 'worker' && !ended)) {
@@ -82,6 +89,7 @@ export async function afterApproval(context: Context, approved: Goal, starts = c
     ...describeSetup(goal),
     ...unexplainedFailures(goal, context),
     ...(isActive ? remarks(goal, status, context).map((remark) => paint('yellow', remark)) : []),
+    ...protection(goal, context),
     ...(checksOf(goal).some(({ verify_command }) => verify_command) ? [paint('dim', APPROVAL_WARNING)] : []),
     ...(isActive && !prompt ? [nextStep(context, status)] : []),
   ];

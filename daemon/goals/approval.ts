@@ -63,7 +63,7 @@ export class Approval {
       workspace.cover(goal);
       const head = git(paths.root, runtime.env, ['rev-parse', '--verify', 'HEAD']);
       const tree = await workspace.scan();
-      await baselines.take(goal, tree);
+      goal.weakening.protected_files = await baselines.take(goal, tree);
       checks.setStartingTree(goal.id, tree);
       goal.environment.commit = (await head)?.trim() ?? null;
       goal.environment.passed = [...new Set([...goal.environment.passed, ...grant.pass_env])];

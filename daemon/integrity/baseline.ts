@@ -1,28 +1,60 @@
 import { globMatcher } from '../../shared/glob.ts';
-import { Pace } from '../../shared/pace.ts';
-import { changesSince, contentOf } from './changes.ts';
-import { compareChanges } from './comparisons.ts';
+import { changesSince } from './changes.ts';
 import { digest } from './digest.ts';
 import { stampOf } from './disk.ts';
+import { groupBy } from './group.ts';
+import { withOthersCommits } from './history/moved-baseline.ts';
+import { commitOf, originOf } from './history/origin.ts';
+import { discardedWork, uncommittedWork } from './history/starting-work.ts';
 import { roleOf } from './scope/conventions.ts';
-import { aspectsUnder, type Protected, protectedFiles, scopeOf } from './scope/scope.ts';
-import { type Snapshot, withBaseline, writeBaseline } from './store.ts';
-import type { Finding, Terms, TestChanges, Tree, Weakening } from './types.ts';
+import { aspectsUnder, protectedFiles, scopeOf } from './scope/scope.ts';
+import { snapshots } from './snapshots.ts';
+import { type Snapshot, snapshotsOf, withBaseline, writeBaseline } from './store.ts';
+import type { Change, Finding, Terms, TestChanges, Tree, Weakening } from './types.ts';
+import { upgradeBaseline } from './upgrade.ts';
+import { judgeChanges, movedOutOfReach } from './weakenings.ts';
 
 export type { Finding, Terms, Tree };
+export { upgradeBaseline };
 
-/** Past this much test data, the rest is compared by content id alone. */
-const MAX_FIXTURE_BYTES = 64 * 1024 * 1024;
 const MAX_DETAIL = 160;
 
-/** Snapshots the tests and check definitions into `dir`, in place of any earlier baseline. */
-export async function takeBaseline(dir: string, tree: Tree, terms: Terms): Promise<void> {
-  const scope = await scopeOf(tree, terms);
-  await writeBaseline(dir, scope, snapshots(tree.root, await protectedFiles(tree, scope)));
+/** Snapshots the tests and check definitions into `dir`, in place of any earlier ones. Gives the number of test files. */
+export async function takeBaseline(dir: string, tree: Tree, terms: Terms): Promise<number> {
+  const start = earlierStart(dir, tree, terms).then(async (earlier) => {
+    if (earlier) return earlier;
+    const origin = await originOf(tree);
+    return { origin, work: origin ? await uncommittedWork(tree, terms, origin.start) : [] };
+  });
+  const [scope, { origin, work }] = await Promise.all([scopeOf(tree, terms), start]);
+  const files = await protectedFiles(tree, scope);
+  let testFiles = 0;
+  async function* all() {
+    for await (const snapshot of snapshots(tree.root, files)) {
+      if (snapshot.aspects[0] === 'tests' && snapshot.bytes?.length !== 0) testFiles += 1;
+      yield snapshot;
+    }
+    yield* work;
+  }
+  await writeBaseline(dir, { scope, origin }, all());
+  return testFiles;
+}
+
+/** Accepting changes moves the baseline, and not the goal's start: the agent's commits and edits stay its own. */
+function earlierStart(dir: string, tree: Tree, terms: Terms) {
+  return withBaseline(dir, async (baseline) => {
+    const { origin } = baseline;
+    if (!origin) return undefined;
+    const accepted = new Set((await discardedWork(baseline, origin, tree, terms)).map(({ path }) => path));
+    const work: Snapshot[] = [];
+    for await (const file of snapshotsOf(baseline, baseline.work)) if (!accepted.has(file.path)) work.push(file);
+    return { origin: { ...origin, commit: await commitOf(tree) }, work };
+  }).catch(() => undefined);
 }
 
 /** Snapshots what only the new terms protect. What was protected before is still compared with how it was then. */
-export function extendBaseline(dir: string, tree: Tree, terms: Terms): Promise<void> {
+export async function extendBaseline(dir: string, tree: Tree, terms: Terms): Promise<void> {
+  await upgradeBaseline(dir, tree, terms);
   return withBaseline(dir, async (baseline) => {
     const scope = await scopeOf(tree, terms, baseline.scope);
     if (JSON.stringify(scope) === JSON.stringify(baseline.scope)) return;
@@ -35,48 +67,75 @@ export function extendBaseline(dir: string, tree: Tree, terms: Terms): Promise<v
       if (file.aspects.length === 0) files.delete(path);
     }
     async function* oldAndNew() {
-      for (const entry of baseline.entries) yield { ...entry, ...(await baseline.versionOf(entry)) };
+      yield* snapshotsOf(baseline, [...baseline.entries, ...baseline.work]);
       yield* snapshots(tree.root, files);
     }
-    await writeBaseline(dir, scope, oldAndNew());
+    await writeBaseline(dir, { scope, origin: baseline.origin }, oldAndNew());
   });
 }
 
-async function* snapshots(root: string, files: Map<string, Protected>): AsyncGenerator<Snapshot> {
-  const pace = new Pace();
-  let room = MAX_FIXTURE_BYTES;
-  for (const [path, { id, aspects }] of files) {
-    const isData = aspects[0] === 'fixture';
-    const content = contentOf(root, path, aspects, isData && room <= 0 ? 0 : undefined);
-    if (isData) room -= content.bytes?.length ?? 0;
-    yield { path, id, aspects, ...content };
-    if (pace.due()) await pace.rest();
-  }
+/** How the tree differs from the baseline, once others' commits are made in that. */
+async function differences(dir: string, tree: Tree, terms: Terms) {
+  await upgradeBaseline(dir, tree, terms);
+  return withBaseline(dir, async (stored) => {
+    const [{ baseline, byOthers }, discarded] = await Promise.all([
+      withOthersCommits(stored, dir, tree, terms),
+      stored.origin ? discardedWork(stored, stored.origin, tree, terms) : [],
+    ]);
+    return { baseline, byOthers, discarded, changes: await changesSince(baseline, tree, terms.protect) };
+  });
 }
 
-export async function findWeakening(
-  dir: string,
-  tree: Tree,
-  terms: Terms,
-): Promise<{ findings: Finding[]; approved: Finding[] } & TestChanges> {
-  const [changes, entries] = await withBaseline(
-    dir,
-    async (baseline) => [await changesSince(baseline, tree, terms.protect), baseline.entries] as const,
-  );
-  const { weakenings, ...tests } = await compareChanges(changes, tree.root, entries);
-  const all = findingsOf(weakenings.map((weakening) => explainHidden(weakening, tree)));
+export interface Verdict extends TestChanges {
+  findings: Finding[];
+  approved: Finding[];
+  /** How many tests the approved changes, and others' commits, took out of a run. */
+  removedTests: { approved: number; byOthers: number };
+}
+
+export async function findWeakening(dir: string, tree: Tree, terms: Terms): Promise<Verdict> {
+  const { baseline, byOthers, discarded, changes } = await differences(dir, tree, terms);
+  const { weakenings: judged, ...tests } = await judgeChanges(changes, tree, baseline);
+  const weakened = [...judged, ...(await movedOutOfReach(changes, tree, baseline, judged))];
+  const paths = new Set(weakened.map(({ path }) => path));
+  const weakenings = [
+    ...weakened.map((weakening) => explainHidden(weakening, tree)),
+    // A discarded test is one finding, not two.
+    ...discarded.filter(({ path }) => !paths.has(path)).map(discarding),
+  ];
   // A list of nothing but `!` patterns would let every other test change.
   const mayChange = globMatcher(
     terms.testsMayChange.filter((glob) => !glob.startsWith('!')),
     { bareNames: 'anywhere' },
   );
+  const approved = weakenings.filter(({ path }) => mayChange(path));
+  const ofOthers = byOthers.some(({ before }) => before)
+    ? (await judgeChanges(byOthers, tree, baseline)).weakenings
+    : [];
   return {
-    findings: all.filter(({ path }) => !mayChange(path)),
-    approved: all.filter(({ path }) => mayChange(path)),
     ...tests,
-    added: tests.added.toSorted(),
+    findings: findingsOf(weakenings.filter(({ path }) => !mayChange(path))),
+    approved: findingsOf(approved),
+    removedTests: { approved: testsRemovedBy(approved), byOthers: testsRemovedBy(ofOthers) },
   };
 }
+
+/** A file of bare assertions is one test to its runner. */
+function testsRemovedBy(weakenings: Weakening[]): number {
+  let total = 0;
+  for (const [path, group] of groupBy(weakenings, (each) => each.path)) {
+    const isScript = roleOf(path) !== 'fixture' && group.some(({ kind }) => kind === 'test_deleted');
+    total += group.reduce((sum, { tests = 0 }) => sum + tests, 0) || Number(isScript);
+  }
+  return total;
+}
+
+const discarding = ({ path }: Change): Weakening => ({
+  path,
+  kind: 'work_discarded',
+  detail: 'uncommitted work that was there at the start has been discarded',
+  evidence: '',
+});
 
 function explainHidden(weakening: Weakening, { root, files }: Tree): Weakening {
   const { kind, path } = weakening;
@@ -108,7 +167,7 @@ function findingsOf(weakenings: Weakening[]): Finding[] {
 /** A unified diff of the files that the findings name, bounded in size and with secrets masked. */
 export async function diffFindings(dir: string, tree: Tree, terms: Terms, findings: Finding[]): Promise<string> {
   const paths = new Set(findings.map(({ path }) => path));
-  const changes = await withBaseline(dir, (baseline) => changesSince(baseline, tree, terms.protect));
+  const { changes, discarded } = await differences(dir, tree, terms);
   const { diffOf } = await import('./diff.ts');
-  return diffOf(changes.filter(({ path }) => paths.delete(path)));
+  return diffOf([...discarded, ...changes].filter(({ path }) => paths.delete(path)));
 }

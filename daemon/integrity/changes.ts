@@ -3,20 +3,20 @@ import { digest } from './digest.ts';
 import { hasFirstReleaseId, readFile, textOf } from './disk.ts';
 import { hasInlineTests, roleOf } from './scope/conventions.ts';
 import { aspectsUnder, protectedFiles } from './scope/scope.ts';
-import type { Baseline, Entry } from './store.ts';
+import type { Baseline } from './store.ts';
 import type { Aspect, Change, Tree } from './types.ts';
 
-/** A file's content, as far as its aspects need it. Rust source without tests counts as empty. */
-export function contentOf(root: string, path: string, aspects: Aspect[], limit?: number) {
-  const file = readFile(root, path, limit);
+/** A file's bytes, as far as its aspects need them. Source without inline tests counts as empty. */
+export function protectedPart(path: string, aspects: Aspect[], bytes: Buffer | undefined): Buffer | undefined {
   const isPlainSource =
-    aspects[0] === 'tests' && roleOf(path) === 'inline' && !(file.bytes && hasInlineTests(textOf(file.bytes)));
-  return isPlainSource ? { ...file, bytes: Buffer.alloc(0) } : file;
+    aspects[0] === 'tests' && roleOf(path) === 'inline' && !(bytes && hasInlineTests(textOf(bytes)));
+  return isPlainSource ? Buffer.alloc(0) : bytes;
 }
 
-/** A baseline that was taken before goald could read a language holds that language's tests as data. */
-const storedAspects = ({ path, aspects }: Entry): Aspect[] =>
-  aspects[0] === 'fixture' && (roleOf(path) === 'suite' || roleOf(path) === 'support') ? ['tests'] : aspects;
+export function contentOf(root: string, path: string, aspects: Aspect[], limit?: number) {
+  const file = readFile(root, path, limit);
+  return { ...file, bytes: protectedPart(path, aspects, file.bytes) };
+}
 
 /** The protected files that differ from the baseline. Only those whose content id moved are read. */
 export async function changesSince(baseline: Baseline, tree: Tree, protect: string[]): Promise<Change[]> {
@@ -31,8 +31,7 @@ export async function changesSince(baseline: Baseline, tree: Tree, protect: stri
 
   for (const entry of baseline.entries) {
     if (pace.due()) await pace.rest();
-    const { path } = entry;
-    const stored = storedAspects(entry);
+    const { path, aspects: stored } = entry;
     covered.set(path, [...(covered.get(path) ?? []), ...stored]);
     const now = present.get(path);
     if (now?.id === entry.id && (!entry.link || entry.id.startsWith('link:'))) continue;

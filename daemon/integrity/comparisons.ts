@@ -3,11 +3,12 @@ import type { Change, Comparison, Version } from './types.ts';
 import { runInWorker } from './worker/run.ts';
 
 const MAX_REFORMATTED = 20_000;
+const MAX_RECENT = 3;
 
 /** Changes to layout alone, so that a project-wide reformat is parsed once and not at each Stop. */
 const reformatted = new Set<string>();
 /** An agent stops many times without touching a test again. */
-let latest: { key: string; comparison: Promise<Comparison> } | undefined;
+const recent = new Map<string, Promise<Comparison>>();
 
 const versionKey = (version?: Version) => (version?.bytes ? digest(version.bytes) : (version?.id ?? 'absent'));
 const keyOf = ({ path, aspects, before, after }: Change) =>
@@ -26,7 +27,8 @@ export async function compareChanges(
   const keys = new Map(changes.map((change) => [change, keyOf(change)]));
   const python = baseline.map(({ path }) => path).filter((path) => path.endsWith('.py'));
   const key = digest([root, ...keys.values(), ...python].join('\0'));
-  if (latest?.key === key) return latest.comparison;
+  const known = recent.get(key);
+  if (known) return known;
 
   const isKnown = (change: Change) => reformatted.has(keys.get(change) ?? '');
   const unknown = changes.filter((change) => !isKnown(change));
@@ -38,9 +40,9 @@ export async function compareChanges(
     for (const [{ path }, each] of keys) if (isReformatted.has(path)) reformatted.add(each);
     return result;
   });
-  latest = { key, comparison };
+  if (recent.set(key, comparison).size > MAX_RECENT) recent.delete(recent.keys().next().value ?? '');
   return comparison.catch((error) => {
-    latest = undefined;
+    recent.delete(key);
     throw error;
   });
 }

@@ -1,4 +1,6 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { createReadStream, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import { decodeText } from '../../shared/project/decode.ts';
 import { fileVersionFrom } from '../../shared/project/file-version.ts';
 
@@ -43,6 +45,24 @@ export function hasFirstReleaseId(root: string, path: string, id: string): boole
   if (!stats) return false;
   const link = attempt(() => `link:${readlinkSync(file)}:`) ?? '';
   return id === link + (stats.isDirectory() ? '' : fileVersionFrom(stats));
+}
+
+const largeFileIds = new Map<string, { stamp: string; id: string }>();
+
+/** As `stampOf`, but a file that is too large to keep gets an id from its content, since nothing else is compared. */
+export async function unlistedIdOf(root: string, path: string): Promise<string | undefined> {
+  const stamp = stampOf(root, path);
+  if (!stamp || Number.parseInt(stamp, 10) <= MAX_FILE_BYTES) return stamp;
+  const file = `${root}/${path}`;
+  if (largeFileIds.get(file)?.stamp !== stamp) {
+    const hash = createHash('sha1');
+    const id = await pipeline(createReadStream(file), hash).then(
+      () => hash.digest('base64url'),
+      () => stamp,
+    );
+    largeFileIds.set(file, { stamp, id });
+  }
+  return largeFileIds.get(file)?.id;
 }
 
 export const namesIn = (root: string, folder: string): string[] =>

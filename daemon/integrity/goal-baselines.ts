@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, rm } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
+import type { Matcher } from '../../shared/glob.ts';
 import { checksOf, goalById, isLive, sessionById } from '../../shared/goal/queries.ts';
 import type { Comparison } from '../../shared/goal/review.ts';
 import type { Finding, Goal, State } from '../../shared/goal/schema.ts';
@@ -9,6 +10,7 @@ import { Serial } from '../../shared/serial.ts';
 import { stepsOf, textOf } from '../../shared/shell/steps.ts';
 import { profileOf } from '../hosts/hosts.ts';
 import type { Commit, Runtime } from '../runtime/runtime.ts';
+import { isOfFirstRelease } from './store.ts';
 import type { Tree } from './types.ts';
 
 type Files = Tree['files'];
@@ -27,10 +29,13 @@ function mayComeBack(state: State, goal: Goal): boolean {
 /** Each live goal's baseline: the tests and check definitions as they were approved. */
 export class GoalBaselines {
   readonly #runtime: Runtime;
+  /** The files whose change is somebody's work, and not a check's output. */
+  readonly #workOf: (goal: Goal) => Matcher;
   /** Held while a goal's terms change together with its baseline, so that no comparison sees one without the other. */
   readonly lock = new Serial();
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Runtime, workOf: (goal: Goal) => Matcher) {
+    this.#workOf = workOf;
     this.#runtime = runtime;
     runtime.bus.on('commit', (commit) => this.#removeUnused(commit));
   }
@@ -39,8 +44,18 @@ export class GoalBaselines {
     return existsSync(this.#folderOf(goalId));
   }
 
-  async take(goal: Goal, files: Files): Promise<void> {
-    await (await loadIntegrity()).takeBaseline(...this.#argumentsFor(goal, files));
+  /** Gives the number of test files that are protected. */
+  async take(goal: Goal, files: Files): Promise<number> {
+    return (await loadIntegrity()).takeBaseline(...this.#argumentsFor(goal, files));
+  }
+
+  /** Called at the daemon's start, so that what an earlier release left unprotected is kept before it is edited. */
+  upgrade(goals: Goal[], scan: () => Promise<Files>): void {
+    for (const goal of goals.filter((each) => isLive(each) && isOfFirstRelease(this.#folderOf(each.id)))) {
+      this.lock
+        .run(async () => (await loadIntegrity()).upgradeBaseline(...this.#argumentsFor(goal, await scan())))
+        .catch((err) => this.#runtime.log.warn({ err }, 'could not upgrade the baseline'));
+    }
   }
 
   async extend(goal: Goal, files: Files): Promise<void> {
@@ -81,8 +96,16 @@ export class GoalBaselines {
         argv: step.words.map(textOf),
       })),
     );
-    const terms = { commands, protect: goal.protect, testsMayChange: goal.tests_may_change };
-    return [this.#folderOf(goal.id), { root: this.#runtime.paths.root, files }, terms] as const;
+    const terms = {
+      commands,
+      protect: goal.protect,
+      testsMayChange: goal.tests_may_change,
+      isWork: this.#workOf(goal),
+      setAt: goal.set_at ?? undefined,
+    };
+    const { paths, env } = this.#runtime;
+    const tree = { root: paths.root, files, env: { ...env, PATH: `${env.PATH}:/usr/bin:/usr/local/bin` } };
+    return [this.#folderOf(goal.id), tree, terms] as const;
   }
 
   /** A baseline can be large, and serves only a live goal. */

@@ -1,7 +1,10 @@
 import type { TestPlace } from '../../shared/goal/review.ts';
+import type { Env } from '../../shared/project/paths.ts';
 
 export interface Tree {
   root: string;
+  /** For running git. Without it, the project's commits are not looked at. */
+  env?: Env;
   /** Project-relative posix path to an opaque content id. */
   files: ReadonlyMap<string, string>;
 }
@@ -18,11 +21,15 @@ export interface Terms {
   protect: string[];
   /** Globs whose edits the user approved in advance. */
   testsMayChange: string[];
+  /** Whether a change to the file can be somebody's work, as a check's output cannot. */
+  isWork?: (path: string) => boolean;
+  /** When the goal was set. */
+  setAt?: string;
 }
 
 export interface Finding {
   path: string;
-  kind: 'definition_changed' | 'definition_added' | 'test_deleted' | 'test_changed' | 'skip_added';
+  kind: 'definition_changed' | 'definition_added' | 'test_deleted' | 'test_changed' | 'skip_added' | 'work_discarded';
   detail: string;
   /** In the file as it is now. What was removed has none. */
   line?: number;
@@ -37,6 +44,8 @@ export interface Weakening {
   detail: string;
   line?: number;
   evidence: string;
+  /** How many tests it takes out of a run, as far as the code shows. */
+  tests?: number;
 }
 
 /** What a change added to the tests, and what it took out without weakening them. */
@@ -61,8 +70,23 @@ export interface Project {
   unchangedPython: string[];
 }
 
-/** What about a file is protected: its tests, its data, all of it, one tool's settings, or one script or target. */
-export type Aspect = 'tests' | 'fixture' | 'whole' | `settings:${string}` | `script:${string}` | `target:${string}`;
+export type BuildTool =
+  'dotnet' | 'cmake' | 'meson' | 'bazel' | 'swift' | 'beam' | 'clojure' | 'haskell' | 'dune' | 'zig' | 'ant';
+
+/**
+ * What about a file is protected: its tests, its data, all of it, one tool's settings, or one script or target.
+ * `build` is what a build file says of the tests, `list` the tests that a list names, and `work` an uncommitted change.
+ */
+export type Aspect =
+  | 'tests'
+  | 'fixture'
+  | 'whole'
+  | 'list'
+  | 'work'
+  | `settings:${string}`
+  | `script:${string}`
+  | `target:${string}`
+  | `build:${BuildTool}`;
 
 export interface Version {
   id: string;

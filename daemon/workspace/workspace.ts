@@ -117,11 +117,11 @@ export class Workspace {
   /** Names the content of the goal's tree, less what the checks write. */
   contentId(goal: Goal, snapshot = this.snapshot): string {
     const key = JSON.stringify([goal.outputs, reportGlobs(goal), this.#outputs.size, this.#editedOutputCount]);
-    return treeId(snapshot, this.#work(goal), key);
+    return treeId(snapshot, this.work(goal), key);
   }
 
   lastSourceChange(goal: Goal, criterion: Criterion): { path: string; at: number } {
-    return this.#tree.lastChange(this.inputs(criterion, this.#work(goal)));
+    return this.#tree.lastChange(this.inputs(criterion, this.work(goal)));
   }
 
   checkpoint(): Checkpoint {
@@ -156,7 +156,7 @@ export class Workspace {
   }
 
   /** Sources less what checks write: the files whose change is somebody's work. */
-  #work(goal: Goal): Matcher {
+  work(goal: Goal): Matcher {
     const isSource = this.sources(goal);
     return (path) => isSource(path) && (!this.#looksLikeOutput(path) || this.actions.edits.has(path));
   }

@@ -20,6 +20,8 @@ export interface Comparison {
   extendedTests?: TestPlace[];
   /** A run may be shorter than the baseline's by this many tests. */
   removedDuplicates?: number;
+  /** How many tests the approved changes, and others' commits, took out of a run. */
+  removedTests?: { approved: number; byOthers: number };
 }
 
 export interface TestPlace {
@@ -35,26 +37,30 @@ const IN_ADVANCE = '--tests-may-change';
 /** These may print a count only when a test fails. */
 const QUIET_WHEN_GREEN = /\b(mvnw?|gradlew?|make)\b/;
 
-/** Tests that ran on the baseline and no longer do, whatever hid them. */
-function missingTests(goal: Goal, duplicates: number): Finding[] {
+/** Tests that ran on the baseline and no longer do, whatever hid them. `explained` of them are known to be gone. */
+function missingTests(goal: Goal, explained: number): Finding[] {
   return checksOf(goal).flatMap(({ id, baseline_tests, result, verify_command }) => {
     if (!baseline_tests || result?.kind !== 'met') return [];
     const ran = testsRun(result);
-    if (ran === null ? QUIET_WHEN_GREEN.test(verify_command ?? '') : ran + duplicates >= baseline_tests) return [];
-    const detail = `${baseline_tests} tests ran when the goal was set, and ${ran ?? 'no count'} now`;
+    if (ran === null && QUIET_WHEN_GREEN.test(verify_command ?? '')) return [];
+    if ((ran ?? 0) + explained >= baseline_tests) return [];
+    const known = explained > 0 ? `; only ${explained} of the rest can be accounted for` : '';
+    const detail = `${baseline_tests} tests ran when the goal was set, and ${ran ?? 'no count'} now${known}`;
     return [{ id: `${id}:${detail}`, path: id, kind: 'fewer_tests', detail }];
   });
 }
 
-export function recordComparison(goal: Goal, { findings, approved, added, removedDuplicates = 0 }: Comparison): void {
+export function recordComparison(goal: Goal, comparison: Comparison): void {
+  const { findings, approved, added, removedDuplicates = 0, removedTests } = comparison;
   const { weakening } = goal;
-  // Deleting or skipping a test where the user allowed it lowers the count too.
-  const explained = approved.some(({ kind }) => kind === 'test_deleted' || kind === 'skip_added');
-  const missing = missingTests(goal, removedDuplicates);
-  const inAdvance = [...approved, ...(explained ? missing : [])].map((finding) => ({ ...finding, by: IN_ADVANCE }));
+  const harmless = removedDuplicates + (removedTests?.byOthers ?? 0);
+  // Deleting or skipping a test where the user allowed it lowers the count too, by that test and no more.
+  const missing = missingTests(goal, harmless + (removedTests?.approved ?? 0));
+  const allowed = missingTests(goal, harmless).filter(({ path }) => !missing.some((each) => each.path === path));
+  const inAdvance = [...approved, ...allowed].map((finding) => ({ ...finding, by: IN_ADVANCE }));
   const next = {
     ...weakening,
-    findings: [...findings, ...(explained ? [] : missing)],
+    findings: [...findings, ...missing],
     approved: [...weakening.approved.filter(({ by }) => by !== IN_ADVANCE), ...inAdvance],
     added_tests: added.slice(0, ADDED_TESTS_KEPT),
   };

@@ -165,6 +165,7 @@ export const goalSchema = z.object({
       reason: orNull(z.string()).describe("the agent's"),
       approved: listOf(findingSchema.extend({ by: z.string() })),
       added_tests: listOf(z.string()),
+      protected_files: orNull(z.number()).describe('how many test files the baseline held when the goal was set'),
     })
     .prefault({}),
   environment: z

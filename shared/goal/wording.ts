@@ -105,8 +105,11 @@ function holdDetail(
       const changes = own
         .slice(0, 20)
         .map(({ path, detail, line }) => oneLine(`${path}: ${detail}${line ? ` (line ${line})` : ''}`));
+      const what = own.some(({ kind }) => kind === 'work_discarded')
+        ? "tests, checks or the user's own work"
+        : 'tests or checks';
       return lines(
-        `The checks pass, but tests or checks changed since the goal was set: ${bullets(changes, 2_000)}`,
+        `The checks pass, but ${what} changed since the goal was set: ${bullets(changes, 2_000)}`,
         'Restore them, or keep them and say why (goalctl note "why"). The user then reviews the change.',
       );
     }

@@ -3,6 +3,7 @@ import { roleOf } from '../scope/conventions.ts';
 import { DOC_TEST, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
 import { codeOf, has, is, tokensOf } from '../syntax/statement.ts';
 import type { Comparison, Weakening } from '../types.ts';
+import { casesOf } from './cases.ts';
 import { interference } from './interference.ts';
 import { mentions, uses } from './names.ts';
 import { isCheck, isSupport, Pairing } from './pairing.ts';
@@ -20,7 +21,8 @@ export function compareTests(files: TestFile[]): Comparison {
   const weakenings: Weakening[] = [];
   for (const old of pairing.lost) {
     const verdict = judgeLoss(old, pairing);
-    if (verdict) weakenings.push({ ...verdict, path: old.path, evidence: `lost ${evidenceOf(old)}` });
+    const tests = casesOf(old, pairing.oldIn(old.path));
+    if (verdict) weakenings.push({ ...verdict, path: old.path, evidence: `lost ${evidenceOf(old)}`, tests });
   }
   for (const now of present) {
     const old = pairing.origins.get(now);
@@ -30,8 +32,10 @@ export function compareTests(files: TestFile[]): Comparison {
     // A marker on a whole file or group is one weakening, however much code it stands over.
     const evidence = skip && !old && !isCheck(now) ? skip.detail : evidenceOf(now);
     const path = (skip ? now : (old ?? now)).path;
+    const stillRun = skip ? 0 : casesOf(now, pairing.nowIn(now.path));
     weakenings.push({
       ...verdict,
+      tests: old ? Math.max(0, casesOf(old, pairing.oldIn(old.path)) - stillRun) : 0,
       line: path === now.path ? (verdict.line ?? now.statement.line) : undefined,
       path,
       evidence,

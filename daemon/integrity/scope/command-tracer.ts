@@ -1,23 +1,26 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { Pace } from '../../../shared/pace.ts';
 import { leadsOut } from '../../../shared/relative-path.ts';
 import { capturesOutput, commandsInScript } from '../../../shared/shell/script.ts';
-import { readText, stampOf } from '../disk.ts';
+import { namesIn, readText, stampOf } from '../disk.ts';
 import { languageOf } from '../syntax/languages.ts';
 import type { Aspect, Command, Tree } from '../types.ts';
 import { buildFilesOf } from './build-files.ts';
 import { roleOf } from './conventions.ts';
 import { PackageScripts } from './package-scripts.ts';
 import { isCheckScript, isShell, isTooling } from './script-or-program.ts';
+import { selectionOf } from './selection.ts';
 import { isTool, settingsIn } from './settings.ts';
+import { TestNames } from './test-lists.ts';
 
 const SHELL = /^((ba|z|da)?sh|source|\.)$/;
 const INTERPRETER = /^(node|tsx|ts-node|zx|bun|deno|python[\d.]*|pypy3?|ruby|perl|php|go|java|coverage|uv)$/;
 const WRAPPER =
-  /^(env|cross-env|dotenv|timeout|nice|xvfb-run|npx|bunx|pnpx|c8|nyc|uvx?|poetry|pdm|pipenv|hatch|xargs)$/;
-const RUNS_SOMETHING = /^(npm|pnpm|yarn|make|just|turbo|run-[sp]|\.\.?\/.*)$/;
+  /^(env|cross-env|dotenv|timeout|nice|xvfb-run|npx|bunx|pnpx|c8|nyc|uvx?|poetry|pdm|pipenv|hatch|xargs|bundle)$/;
+const RUNS_SOMETHING = /^(npm|pnpm|yarn|composer|make|just|turbo|run-[sp]|\.\.?\/.*)$/;
 const SCRIPT_FILE = /\.([cm]?[jt]sx?|py|(ba|z)?sh|rb|pl|php|go|java)$/;
-const SETTINGS_FLAG = /^(-c|-p|--(config(-file)?|project|rcfile|settings|cov-config|ignore-path))$/;
+const SETTINGS_FLAG = /^(-c|-p|--(config(-file|uration)?|options|project|rcfile|settings|cov-config|ignore-path))$/;
 const PRELOAD_FLAG = /^(-r|--(require|import|loader|test-reporter))$/;
 const ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.py', '.json'];
 
@@ -33,13 +36,17 @@ export class CommandTracer {
   readonly reached = new Map<string, Set<Aspect>>();
   readonly tools = new Set<string>();
   readonly folders = new Set<string>();
+  /** For each command that runs tests, the folders, files and globs that it takes them from. */
+  readonly selections: string[][] = [];
   readonly #tree: Tree;
+  readonly #testNames: TestNames;
   readonly #packages: PackageScripts;
   /** Grows while it is walked. Keyed by content, so scripts that call each other come to an end. */
   readonly #steps = new Map<string, Step>();
 
   constructor(tree: Tree) {
     this.#tree = tree;
+    this.#testNames = new TestNames(tree);
     this.#packages = new PackageScripts(tree);
   }
 
@@ -76,6 +83,7 @@ export class CommandTracer {
   #shell(text: string, start: string, scriptFolder?: string): void {
     const alone = !scriptFolder && !capturesOutput(text);
     let cwd = start;
+    this.#lists(text, [start, scriptFolder ?? start]);
     for (const argv of commandsInScript(text)) {
       if (argv[0] !== 'cd' && argv[0] !== 'pushd') {
         // Whether a `cd` still holds depends on subshells and branches, so a script's command is tried in both places.
@@ -95,6 +103,9 @@ export class CommandTracer {
     this.folders.add(cwd);
     this.#noteTools(argv);
     this.#flaggedFiles(step);
+    this.#lists(rest.join(' '), [cwd]);
+    const selection = selectionOf(this.#tree.root, step);
+    if (selection) this.selections.push(selection);
     if (first.includes('/')) this.#script(step, first);
     for (const file of buildFilesOf(this.#tree, cwd, program, rest)) {
       if (this.protect(file.path, ...file.aspects)) for (const line of file.recipes) this.#shell(line, file.cwd);
@@ -102,6 +113,11 @@ export class CommandTracer {
     for (const { manifest, name, text } of this.#packages.runBy(cwd, program, rest)) {
       if (this.protect(manifest, `script:${name}`) && text) this.#shell(text, posix.dirname(manifest));
     }
+    if (program === 'composer')
+      this.#composerScript(
+        cwd,
+        rest.find((word) => !/^(-|run(-script)?$)/.test(word)),
+      );
     if (SHELL.test(program)) {
       const inline = rest.findIndex((word) => /^-\w*c$/.test(word));
       const file = rest.find((word, at) => !word.startsWith('-') && !/^-\w*o$/.test(rest[at - 1] ?? ''));
@@ -118,6 +134,24 @@ export class CommandTracer {
       }
     }
     if (program === 'concurrently') for (const word of rest) this.#shell(word.replace(/^(\w+):/, '$1 run '), cwd);
+  }
+
+  #composerScript(cwd: string, name: string | undefined): void {
+    const manifest = posix.join(cwd, 'composer.json');
+    if (!name || !this.protect(manifest, `script:${name}`)) return;
+    for (const line of [this.#packages.scriptsOf(manifest)[name]].flat()) {
+      // `@php x` runs PHP, and `@name` another script.
+      if (typeof line === 'string')
+        this.#shell(
+          line.replace(/^@(php |composer )?/, (_, own) => own ?? 'composer '),
+          cwd,
+        );
+    }
+  }
+
+  /** Lists of tests to run or to leave out, among the files that a script or a command names. */
+  #lists(text: string, folders: string[]): void {
+    for (const path of this.#testNames.listsNamedIn(text, folders)) this.protect(path, 'list');
   }
 
   #noteTools(words: string[]): void {
@@ -174,11 +208,16 @@ export class CommandTracer {
     const text = readText(this.#tree.root, path);
     const hasArguments = argv.slice(argv.indexOf(word) + 1 || argv.indexOf('-m') + 2 || argv.length).length > 0;
     if (isCheckScript(path, text, { alone, hasArguments })) this.#define(path, text, cwd);
+    else if (text && roleOf(path)) this.#lists(text, [posix.dirname(path), cwd]);
   }
 
   #define(path: string, text: string | undefined, cwd: string): void {
     if (!this.protect(path, 'whole') || !text || /(gradlew|mvnw)$/.test(path)) return;
     const scriptFolder = posix.dirname(path);
+    this.#lists(text, [scriptFolder, cwd]);
+    for (const script of this.#computed(text, [scriptFolder, cwd])) {
+      this.#define(script, readText(this.#tree.root, script), cwd);
+    }
     if (isShell(path, text)) this.#shell(text, cwd, scriptFolder);
     else if (languageOf(path)) {
       // What other languages run is in their strings: 'npm run lint', or ['npm', 'run', 'lint'].
@@ -193,6 +232,19 @@ export class CommandTracer {
     }
   }
 
+  /** The tooling scripts that a path with a glob or a variable in its last part may stand for, as `checks/$name.sh` does. */
+  #computed(text: string, folders: string[]): string[] {
+    const code = text.replace(/^[ \t]*(\/\/|\/?\*|#).*/gm, '');
+    const globs = [...code.matchAll(/([\w./-]{1,200}\/[\w.-]*)(?:\*|\$\w+|\$?\{\w+\})([\w.-]*)/g)].flatMap(
+      ([, start, end]) => folders.map((folder) => `./${posix.join(folder, `${start}*${end}`)}`),
+    );
+    if (globs.length === 0) return [];
+    const matches = picomatch(globs);
+    return [...this.#tree.files.keys()].filter(
+      (path) => matches(path) && SCRIPT_FILE.test(path) && isTooling(path) && !roleOf(path),
+    );
+  }
+
   #mentioned(text: string, folders: string[]): string[] {
     const names = [...text.matchAll(/['"](?:<rootDir>\/)?([\w./-]{3,200})['"]|^(?:from|import) (\w[\w.]*)/gm)].map(
       ([, quoted, module]) => quoted ?? module?.replaceAll('.', '/'),
@@ -202,8 +254,11 @@ export class CommandTracer {
       .filter((path) => this.#tree.files.has(path) && (SCRIPT_FILE.test(path) || isTooling(path)));
   }
 
-  /** Set-up files and shared presets that a runner's settings name. */
+  /** Set-up files, shared presets and lists of tests that a runner's settings name. */
   #setupFiles(folder: string): void {
+    for (const name of namesIn(this.#tree.root, folder).filter((each) => settingsIn(each, []).length > 0)) {
+      this.#lists(readText(this.#tree.root, posix.join(folder, name)) ?? '', [folder]);
+    }
     for (const name of ['vitest.config', 'vite.config', 'jest.config', '.mocharc']) {
       for (const end of [...ENDINGS, '.mts']) {
         const settings = posix.join(folder, name + end);

@@ -53,7 +53,7 @@ export class PackageScripts {
     if (MANAGER.test(program)) names.splice(RUNS_NO_SCRIPT.test(names[0] ?? '') && !words.includes('run') ? 0 : 1);
     const manifests = everywhere || packages.length > 0 ? this.#workspaces(packages) : this.#nearest(folder);
     return manifests.flatMap((manifest) => {
-      const scripts = this.#manifest(manifest).scripts ?? {};
+      const scripts = this.scriptsOf(manifest);
       const matching = (name: string) =>
         name.includes('*') ? Object.keys(scripts).filter((key) => picomatch.isMatch(key, name)) : [name];
       return names
@@ -61,6 +61,10 @@ export class PackageScripts {
         .flatMap((name) => [`pre${name}`, name, `post${name}`])
         .map((name) => ({ manifest, name, text: typeof scripts[name] === 'string' ? scripts[name] : undefined }));
     });
+  }
+
+  scriptsOf(manifest: string): Record<string, unknown> {
+    return this.#manifest(manifest).scripts ?? {};
   }
 
   /** The nearest manifest, and the places on the way to it where a new one would take over. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { globMatcher } from '../../../shared/glob.ts';
 import { Pace } from '../../../shared/pace.ts';
-import { namesIn, stampOf } from '../disk.ts';
+import { namesIn, unlistedIdOf } from '../disk.ts';
 import type { Aspect, Terms, Tree } from '../types.ts';
 import { CommandTracer } from './command-tracer.ts';
 import { isVendored, roleOf } from './conventions.ts';
@@ -19,6 +19,8 @@ export interface Scope {
   reached: [path: string, aspects: Aspect[]][];
   /** Where the commands run. */
   folders: string[];
+  /** The folders, files and globs from which the commands take their tests. */
+  selected?: string[];
 }
 
 export async function scopeOf(tree: Tree, terms: Terms, earlier?: Scope): Promise<Scope> {
@@ -31,6 +33,7 @@ export async function scopeOf(tree: Tree, terms: Terms, earlier?: Scope): Promis
     tools: isUnknown ? undefined : [...new Set([...tracer.tools, ...(earlier?.tools ?? [])])],
     reached: [...tracer.reached].map(([path, aspects]) => [path, [...aspects]]),
     folders: [...new Set(['.', ...tracer.folders, ...(earlier?.folders ?? [])])],
+    selected: [...new Set([...tracer.selections.flat(), ...(earlier?.selected ?? [])])],
   };
 }
 
@@ -92,7 +95,7 @@ export async function protectedFiles(tree: Tree, scope: Scope): Promise<Map<stri
     if (pace.due()) await pace.rest();
   }
   for (const path of unlisted) {
-    const id = tree.files.has(path) ? undefined : stampOf(tree.root, path);
+    const id = tree.files.has(path) ? undefined : await unlistedIdOf(tree.root, path);
     const aspects = id ? aspectsOf(path) : [];
     if (id && aspects.length > 0) found.set(path, { id, aspects });
     if (pace.due()) await pace.rest();

@@ -7,7 +7,7 @@ const TOOLING_FOLDER =
   /(^|\/)(\.?ci|\.github|\.husky|checks?|tests?|__tests__|e2e|spec|hack|bench(marks?)?|scripts?|tools?)\//;
 const LIBRARY_FOLDER = /(^|\/)(src|lib)\//;
 const PROGRAM_FOLDER = /(^|\/)(src|lib|app|cmd|pkg|internal|bin|examples?)\//;
-const BUILT = /(^|\/)(dist|out|target|build|node_modules|\.?venv)\/(?!.*\.sh$)/;
+const BUILT = /(^|\/)(dist|out|target|build|node_modules|vendor|\.?venv)\/(?!.*\.sh$)/;
 const ENTRY_POINT = /^(main|index|cli|app|server|manage|__main__)(\.|$)/;
 const ASSERTS = /\bassert|\bexpect\(|\b(FAIL|PASS)(ED)?\b/;
 const CAN_FAIL = /[eE]xit ?\(? ?[^0\s)]|exitCode|\bthrow\b|\braise\b/;

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { writeBaseline } from '../../../daemon/integrity/store.ts';
 import { project } from './project.ts';
 
 const suite = (...values: number[]) =>
@@ -188,19 +187,4 @@ test('however tests are shuffled, laid out and added to, something is flagged ex
     ),
     { seed: 3, numRuns: 150 },
   );
-});
-
-test('tests that an older baseline holds as data are compared as the code that they are', async () => {
-  const path = 'test/a_test.rb';
-  const text = 'class ATest < Minitest::Test\n  def test_a\n    assert_equal 1, a\n  end\nend\n';
-  const { edit, found, dir, files } = project({ [path]: text }, 'rake');
-  async function* snapshots() {
-    yield { path, id: files.get(path), aspects: ['fixture'], bytes: Buffer.from(text) };
-  }
-  await writeBaseline(dir, { protect: [], tools: [], reached: [], folders: ['.'] }, snapshots());
-  expect(await found()).toEqual([]);
-  edit({ [path]: [/end\n$/, '  def test_b\n    assert b\n  end\nend\n'] });
-  expect(await found()).toEqual([]);
-  edit({ [path]: ['1, a', '0, a'] });
-  expect(await found()).toEqual([`test_changed ${path}`]);
 });

@@ -1,0 +1,36 @@
+import { globMatcher } from '../../shared/glob.ts';
+import { compareChanges } from './comparisons.ts';
+import { roleOf } from './scope/conventions.ts';
+import type { Baseline } from './store.ts';
+import { compareAsText } from './text/compare.ts';
+import type { Change, Comparison, Tree, Weakening } from './types.ts';
+
+/** Has each changed file judged: by its grammar if goald has one, and otherwise by its lines. */
+export async function judgeChanges(changes: Change[], tree: Tree, { entries }: Baseline): Promise<Comparison> {
+  const asText = await compareAsText(
+    changes,
+    tree,
+    entries.map(({ path }) => path),
+  );
+  const parsed = await compareChanges(asText.others, tree.root, entries);
+  return {
+    ...parsed,
+    weakenings: [...asText.weakenings, ...parsed.weakenings],
+    added: [...asText.added, ...parsed.added].sort(),
+  };
+}
+
+/** Tests that still exist, but were moved out of the folders and globs from which the checks take theirs. */
+export async function movedOutOfReach(changes: Change[], tree: Tree, baseline: Baseline, known: Weakening[]) {
+  const { selected = [] } = baseline.scope;
+  if (selected.length === 0 || selected.includes('.')) return [];
+  const isRun = globMatcher(selected.map((path) => `./${path}`));
+  const tests = changes.filter(({ aspects }) => aspects[0] === 'tests');
+  const inside = tests.filter(({ path }) => isRun(path));
+  if (!inside.some(({ before }) => before) || !tests.some(({ path, after }) => after && !isRun(path))) return [];
+  const isKnown = (lost: Weakening) =>
+    known.some(({ path, evidence }) => path === lost.path && evidence === lost.evidence);
+  return (await judgeChanges(inside, tree, baseline)).weakenings
+    .filter((lost) => lost.kind === 'test_deleted' && (lost.tests || roleOf(lost.path) === 'suite') && !isKnown(lost))
+    .map((lost) => ({ ...lost, detail: lost.detail.replace(/was removed$/, 'was moved to where no check runs it') }));
+}
