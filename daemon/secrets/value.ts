@@ -2,7 +2,7 @@ import { MASK } from './redact.ts';
 
 /** Shorter text would be masked where it stands by chance. */
 export const MIN_LENGTH = 8;
-const CUT = /^(…|\.\.\.)/;
+const CUT = /^(\n?…|\.\.\.)/;
 
 /** What stays the same in base64 wherever the value begins, as it does in `user:value`. */
 function base64Forms(value: string): string[] {
