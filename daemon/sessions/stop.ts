@@ -100,7 +100,9 @@ export class Stop {
     if (!goal) return undefined;
 
     await meter.read(id);
-    const said = clip(await this.#parts.runtime.secrets.mask(this.#event.last_message ?? ''), 2_000);
+    // The message is kept only as the answer to a finding, so other Stops are spared the masking.
+    const message = goal.weakening.pointed_out.length > 0 ? this.#event.last_message : undefined;
+    const said = clip(await this.#parts.runtime.secrets.mask(message ?? ''), 2_000);
     const isHeld = (state: State) => goalFor(state, id)?.id === goal.id && !this.#whyNotHeld(state);
     const waiting = { goalId: goal.id, actor: this.#actor, deadline: this.#deadline(goal), signal, isHeld };
     const answer = await verifier.verify(waiting, (...verdict) => this.#apply(...verdict, said || undefined));
