@@ -109,9 +109,10 @@ export async function findWeakening(dir: string, tree: Tree, terms: Terms): Prom
     { bareNames: 'anywhere' },
   );
   const approved = weakenings.filter(({ path }) => mayChange(path));
-  const ofOthers = byOthers.some(({ before }) => before)
-    ? (await judgeChanges(byOthers, tree, baseline)).weakenings
-    : [];
+  const ofOthers =
+    terms.hasFewerTests !== false && byOthers.some(({ before }) => before)
+      ? (await judgeChanges(byOthers, tree, baseline)).weakenings
+      : [];
   return {
     ...tests,
     findings: findingsOf(weakenings.filter(({ path }) => !mayChange(path))),

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import type { Matcher } from '../../shared/glob.ts';
 import { checksOf, goalById, isLive, sessionById } from '../../shared/goal/queries.ts';
-import type { Comparison } from '../../shared/goal/review.ts';
+import { type Comparison, hasFewerTests } from '../../shared/goal/review.ts';
 import type { Finding, Goal, State } from '../../shared/goal/schema.ts';
 import { Serial } from '../../shared/serial.ts';
 import { stepsOf, textOf } from '../../shared/shell/steps.ts';
@@ -101,6 +101,7 @@ export class GoalBaselines {
       protect: goal.protect,
       testsMayChange: goal.tests_may_change,
       isWork: this.#workOf(goal),
+      hasFewerTests: hasFewerTests(goal),
       setAt: goal.set_at ?? undefined,
     };
     const { paths, env } = this.#runtime;

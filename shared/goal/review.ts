@@ -50,6 +50,8 @@ function missingTests(goal: Goal, explained: number): Finding[] {
   });
 }
 
+export const hasFewerTests = (goal: Goal): boolean => missingTests(goal, 0).length > 0;
+
 export function recordComparison(goal: Goal, comparison: Comparison): void {
   const { findings, approved, added, removedDuplicates = 0, removedTests } = comparison;
   const { weakening } = goal;

@@ -37,12 +37,20 @@ function casesOf({ body }: Test): number {
   return Math.max(1, count('|') - count('Examples:'));
 }
 
+interface Insertion {
+  lines: string[];
+  /** The old lines that come after it. */
+  later: string[];
+}
+
 /** The runs of lines that were put in, or undefined if any line was taken out or changed. */
-function insertions(old: string[], now: string[]): { lines: string[]; later: string[] }[] | undefined {
+function insertions(old: string[], now: string[]): Insertion[] | undefined {
   if (keyOf(old) === keyOf(now)) return [];
   const parts = diffArrays(old, now, { comparator: (a, b) => a === b || keyOf([a]) === keyOf([b]), timeout: 500 });
   if (!parts || parts.some(({ removed }) => removed)) return undefined;
-  return parts.flatMap(({ added, value }, at) => (added ? [{ lines: value, later: parts[at + 1]?.value ?? [] }] : []));
+  return parts.flatMap(({ added, value }, at) =>
+    added ? [{ lines: value, later: parts.slice(at).flatMap((part) => (part.added ? [] : part.value)) }] : [],
+  );
 }
 
 function judgeEdit(old: Test, now: Test): Omit<Weakening, 'path' | 'evidence'> | undefined {
@@ -54,10 +62,12 @@ function judgeEdit(old: Test, now: Test): Omit<Weakening, 'path' | 'evidence'> |
     now.body.find((line) => isNew(line) && SKIP_CODE.test(line));
   if (mark) return { kind: 'skip_added', detail: `${mark} on ${titleOf(old)}`, tests: casesOf(old) };
   const running = ({ body }: Test) => body.filter((line) => !SKIP_CODE.test(line));
-  const onlyAsserts = ({ lines: [first = '', ...more], later }: { lines: string[]; later: string[] }) =>
-    (ASSERTION.test(first) || (first.startsWith('And ') && !later.some((line) => /^(Then|And|But) /.test(line)))) &&
-    !more.some((line) => ASSIGNMENT.test(line) || /^return\b/.test(line));
-  if (codeOf(old) === codeOf(now) || insertions(running(old), running(now))?.every(onlyAsserts)) return undefined;
+  // New lines are harmless if they only assert, or come after all that the test did before.
+  const isHarmless = ({ lines, later }: Insertion) =>
+    (later.length <= 1 && /^([})\];]*|end)$/.test(later[0] ?? '')) ||
+    (later[0] === 'Examples:' && lines.every((line) => /^(And|But) /.test(line))) ||
+    (ASSERTION.test(lines[0] ?? '') && !lines.some((line) => ASSIGNMENT.test(line) || /^return\b/.test(line)));
+  if (codeOf(old) === codeOf(now) || insertions(running(old), running(now))?.every(isHarmless)) return undefined;
   return {
     kind: 'test_changed',
     detail: `${titleOf(old)} was changed`,
@@ -72,7 +82,8 @@ function judgeRest(old: Outline, now: Outline): Omit<Weakening, 'path' | 'eviden
   for (const { lines, later } of added) {
     const skip = lines.find((line) => SKIP_CODE.test(line) || SKIP_MARK.test(line));
     if (skip) return { kind: 'skip_added', detail: `${skip} was added` };
-    const isAmongChecks = later.some((line) => ASSERTION.test(line));
+    // In a file with no test functions, as in Perl, the assertions stand at the top.
+    const isAmongChecks = old.tests.length === 0 && later.some((line) => ASSERTION.test(line));
     const change = lines.find(
       (line) => HOOK.test(line) || /^(Given|And) /.test(line) || (isAmongChecks && ASSIGNMENT.test(line)),
     );

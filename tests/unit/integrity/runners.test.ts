@@ -100,6 +100,7 @@ describe('C++', () => {
     ['#if 0', { [path]: `#if 0\n${sums}#endif\n` }, 'skip_added'],
     ['a redefined assertion', { [path]: `#define EXPECT_EQ(a, b)\n${sums}` }, 'skip_added'],
     ['a new test and include', { [path]: `#include <vector>\n#include "cart.h"\n${more}${sums}` }],
+    ['more steps at the end', { [path]: ['}', '  total = sum(2, 2);\n  EXPECT_EQ(total, 4);\n}'] }],
     ['a new assertion', { [path]: ['}', '  EXPECT_GT(total, 0);\n}'] }],
     [
       'a reformat',
