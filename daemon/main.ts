@@ -33,6 +33,7 @@ import { logCommits } from './telemetry/audit.ts';
 import { Health } from './telemetry/health.ts';
 import { openTracer } from './telemetry/tracer.ts';
 import { RunAhead } from './verifier/run-ahead.ts';
+import { createStages } from './verifier/stages/stages.ts';
 import { startTriggers } from './verifier/triggers.ts';
 import { Verifier } from './verifier/verifier.ts';
 import { SavedTrees } from './workspace/copies/saved-trees.ts';
@@ -76,8 +77,9 @@ export async function startDaemon(options: Options) {
   const copies = new ScratchCopies(runtime, savedTrees, setupRunner(runtime));
   for (const goal of store.state.goals.filter(isLive)) workspace.cover(goal);
   const baselines = new GoalBaselines(runtime, (goal) => workspace.work(goal));
-  const checks = new Checks({ runtime, store, workspace });
-  const verifier = new Verifier({ runtime, changes, store, workspace, baselines, checks });
+  const checks = new Checks({ runtime, store, workspace, savedTrees });
+  const stages = createStages({ runtime, store, workspace, baselines, savedTrees, copies, checks });
+  const verifier = new Verifier({ runtime, changes, store, workspace, checks, stages });
   const runAhead = new RunAhead({ runtime, store, actions: workspace.actions, verifier });
 
   const speaker = options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` });
@@ -143,7 +145,7 @@ export async function startDaemon(options: Options) {
   shutdown.add(serve(app, lease.server, activated));
   shutdown.add(() => store.close());
   shutdown.add(() => hookFiles.close());
-  shutdown.add(() => Promise.all([checks.close(), copies.close()]));
+  shutdown.add(() => Promise.all([verifier.close(), checks.close(), copies.close()]));
   shutdown.add(() => runAhead.close());
   shutdown.add(startTriggers({ runtime, store, checks, runAhead }));
   shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close }));

@@ -42,6 +42,14 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
       'Every check passes already, so they cannot show that the work was done (--green-is-done says that they do).',
     );
   }
+  for (const { id, start } of checksOf(goal).filter(
+    (check) => check.start.state === 'unknown' && check.start.missing,
+  )) {
+    const next = 'Install it before the agent starts. goald will then judge the start again.';
+    found.push(
+      `${id} could not start without ${oneLine(start.missing ?? '')}, so whether it fails is unknown. ${next}`,
+    );
+  }
   if (manual.length > 0) {
     const instead = `The agent claims it, and you sign it off with \`${program} accept\`.`;
     found.push(`Warning: no check verifies ${manual.join(', ')}. ${instead}`);

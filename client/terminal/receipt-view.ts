@@ -87,6 +87,12 @@ export function receiptMarkdown(receipt: Receipt): string {
     paragraph(...ranOn, text(`It took ${took}.`)),
     ...environmentRemarks(receipt.environment).map((remark) => paragraph(text(remark))),
     ...section('Changes to tests and checks', changes.length > 0 || !receipt.proven ? changes : [[text('None.')]]),
+    ...section(
+      'Flaky',
+      criteria.flatMap(({ id, flaky }) =>
+        flaky ? [[text(`${id} both failed and passed with nothing changed.`)]] : [],
+      ),
+    ),
     ...section('Signed off', signOffs),
   ];
   return toMarkdown(

@@ -1,31 +1,39 @@
+import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
 import { checksOf, goalById, isLive } from '../../shared/goal/queries.ts';
-import { recordStart } from '../../shared/goal/results.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import { allChecksMet, type Freshness } from '../../shared/goal/stop-decision.ts';
-import { Serial } from '../../shared/serial.ts';
+import type { Freshness } from '../../shared/goal/stop-decision.ts';
 import type { Commit, Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
-import type { Snapshot } from '../workspace/tree.ts';
+import type { SavedTrees } from '../workspace/copies/saved-trees.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { AgentTestRuns } from './agent-runs.ts';
+import { CopyRun } from './copy-run.ts';
 import { Environments } from './environments.ts';
+import type { JobContext, JobResult } from './job.ts';
+import { CommandProfiles } from './profile/profiles.ts';
+import { type Purpose, RunQueue } from './queue.ts';
 import { Recorder } from './recorder.ts';
-import { ResultCache } from './result-cache.ts';
-import { type Purpose, Round } from './round.ts';
+import { type Instant, ResultCache } from './result-cache.ts';
+import { Round } from './round.ts';
+import { StartingTrees } from './starting-trees.ts';
 
 interface Parts {
   runtime: Runtime;
   store: Store;
   workspace: Workspace;
+  savedTrees: SavedTrees;
 }
 
 export interface RunRequest {
   purpose: Purpose;
-  /** The sequence number at which the caller began to ask. */
-  since: number;
+  /** When the caller began to ask. */
+  since: Instant;
   /** Results from before then will not do. */
   fresh?: boolean;
-  /** Whether a round that runs ahead may include commands that rewrite sources. Other rounds always do. */
-  mayRewrite?(): boolean;
+  /** The caller has just called `refresh`. */
+  isScanned?: boolean;
+  /** While this is true, a round that runs ahead takes only the commands that are safe to interrupt. */
+  isAgentAtWork?(): boolean;
 }
 
 export interface RunSummary {
@@ -38,26 +46,43 @@ export interface RunSummary {
 /** Enough to join one round and see three outdated, so only a tree that changes between rounds gets here. */
 const MAX_ROUNDS = 6;
 
-/** Runs rounds one at a time, lets all who ask share them, and knows which results are current. */
+/** How long to wait for an agent's own run of one of these checks. */
+const patienceFor = (criteria: Criterion[]) =>
+  Math.max(
+    0,
+    ...criteria.map(({ verify_command, timeout_ms }) => (verify_command ? (timeout_ms ?? CHECK_TIMEOUT_MS) : 0)),
+  );
+
+/** Runs rounds, lets all who ask share them, and knows which results are current. */
 export class Checks {
   readonly #parts: Parts;
   readonly #cache: ResultCache;
   readonly #recorder: Recorder;
-  readonly #queue = new Serial();
   /** Each goal's queued or running round. */
   readonly #rounds = new Map<string, { round: Round; done: Promise<void> }>();
-  #isClosed = false;
+  readonly #closing = new AbortController();
+  readonly queue: RunQueue;
+  readonly profiles: CommandProfiles;
   readonly environments: Environments;
+  readonly startingTrees: StartingTrees;
   /** When the last round ended, by the clock that file times use. Infinity while one runs. */
   busyUntil = 0;
 
   constructor(parts: Parts) {
     const { runtime, store, workspace } = parts;
+    const profiles = new CommandProfiles(runtime.paths.root, workspace);
     this.#parts = parts;
+    this.profiles = profiles;
+    this.startingTrees = new StartingTrees(parts);
     this.#cache = new ResultCache(runtime, workspace);
-    this.#recorder = new Recorder({ ...parts, cache: this.#cache });
+    this.#recorder = new Recorder({ ...parts, cache: this.#cache, profiles, startingTrees: this.startingTrees });
+    this.queue = new RunQueue(runtime, new AgentTestRuns({ runtime, store, actions: workspace.actions, profiles }));
     this.environments = new Environments(runtime, store, (goalId) => this.#cache.forget(goalId));
     runtime.bus.on('commit', (commit) => this.#dropUnwanted(commit));
+  }
+
+  now(): Instant {
+    return this.#cache.now();
   }
 
   /** The criteria that the goal's round runs now and has yet to run. Undefined if it has no round. */
@@ -65,12 +90,8 @@ export class Checks {
     return this.#rounds.get(goalId)?.round;
   }
 
-  setStartingTree(goalId: string, snapshot: Snapshot): void {
-    this.#recorder.setStartingTree(goalId, snapshot);
-  }
-
   /** Which of the goal's results describe the tree, as of the latest `refresh`. */
-  freshness(goal: Goal, since = this.#parts.workspace.actions.nextSequence()): Freshness {
+  freshness(goal: Goal, since = this.now()): Freshness {
     return this.#cache.freshness(goal, since);
   }
 
@@ -93,60 +114,84 @@ export class Checks {
   }
 
   /** Runs rounds until every check has the result that is asked for. */
-  async run(asked: Goal, request: RunRequest): Promise<RunSummary> {
-    const { store, workspace } = this.#parts;
-    const summary: RunSummary = { isComplete: false };
-    if (asked.status === 'paused' && request.purpose !== 'awaited') return summary;
-    await this.refresh(asked);
-    for (let rounds = 0; rounds < MAX_ROUNDS; rounds++) {
-      const goal = goalById(store.state, asked.id);
-      if (!goal || goal.status !== asked.status || !isLive(goal) || this.#isClosed) return summary;
-      if (this.#missing(goal, request).length === 0) break;
-      const { round, done } = this.#rounds.get(goal.id) ?? this.#enqueue(goal.id, request);
-      if (request.purpose === 'awaited') round.purpose = 'awaited';
-      await done;
-      summary.outdatedBy ??= round.outdatedBy;
-      // The session's edit has already scheduled another run, so do not retry here.
-      if (request.purpose !== 'awaited' && round.wasOutdatedBySession) return summary;
-      if (request.purpose === 'ahead' && round.isCancelled) return summary;
-      if (round.isCancelled) await workspace.scan();
-    }
-    await this.#recordGreenStart(asked.id, request.since);
-    return { ...summary, isComplete: true };
+  run(goal: Goal, request: RunRequest): Promise<RunSummary> {
+    const summary = this.#runRounds(goal, request);
+    if (request.purpose === 'first') this.queue.protectFirstRound(summary);
+    return summary;
+  }
+
+  /** Runs commands in a scratch copy. Gives undefined if that was cancelled, by the signal or for an agent's tests. */
+  runInCopy(
+    goal: Goal,
+    criteria: Criterion[],
+    copy: JobContext['copy'],
+    signal: AbortSignal,
+  ): Promise<JobResult[] | undefined> {
+    const { runtime, workspace } = this.#parts;
+    const run = new CopyRun(AbortSignal.any([signal, this.#closing.signal]));
+    const context = { runtime, workspace, goal, copy, environments: this.environments };
+    const isSafe = (criterion: Criterion) => this.profiles.isSafeToInterrupt(goal, criterion);
+    return this.queue.add(run, patienceFor(criteria), () => run.run(criteria, context, isSafe));
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
+    this.#closing.abort();
     for (const { round } of this.#rounds.values()) round.cancel();
-    await this.#queue.idle;
+    await this.queue.idle;
+  }
+
+  async #runRounds(asked: Goal, request: RunRequest): Promise<RunSummary> {
+    const { store, workspace } = this.#parts;
+    const summary: RunSummary = { isComplete: false };
+    if (asked.status === 'paused' && request.purpose !== 'awaited') return summary;
+    if (!request.isScanned) await this.refresh(asked);
+    for (let rounds = 0; rounds < MAX_ROUNDS; rounds++) {
+      const goal = goalById(store.state, asked.id);
+      if (!goal || goal.status !== asked.status || !isLive(goal) || this.#closing.signal.aborted) return summary;
+      const missing = this.#missing(goal, request);
+      if (missing.length === 0) break;
+      const { round, done } = this.#rounds.get(goal.id) ?? this.#enqueue(goal.id, request, patienceFor(missing));
+      if (request.purpose === 'awaited' || round.purpose === 'ahead') round.purpose = request.purpose;
+      await done;
+      summary.outdatedBy ??= round.outdatedBy;
+      // The session's action has already scheduled another run, so do not retry here.
+      const gaveWay = round.wasOutdatedBySession || (round.purpose === 'ahead' && round.wasCutShort);
+      if (request.purpose !== 'awaited' && gaveWay) return summary;
+      if (round.isCancelled) await workspace.scan();
+    }
+    return { ...summary, isComplete: true };
   }
 
   /** The checks that must run to answer the request. */
-  #missing(goal: Goal, { purpose, since, fresh, mayRewrite }: RunRequest): Criterion[] {
+  #missing(goal: Goal, { purpose, since, fresh, isAgentAtWork }: RunRequest): Criterion[] {
     const have = this.freshness(goal, since)[fresh ? 'fresh' : 'current'];
-    const runsAll = purpose !== 'ahead' || mayRewrite?.();
-    const allowed = checksOf(goal).filter((check) => runsAll || !this.#recorder.rewritesSources(check));
+    const isCautious = purpose === 'ahead' && isAgentAtWork?.();
+    const mayRun = (check: Criterion) => {
+      // With nobody at work, a snooze or an artifact has no other way to end the goal.
+      if (purpose === 'ahead' && this.#recorder.rewritesSources(check)) return fresh && !isCautious;
+      return !isCautious || this.profiles.isSafeToInterrupt(goal, check);
+    };
+    const allowed = checksOf(goal).filter(mayRun);
     const missing = allowed.filter(({ result }) => !result || !have.has(result.run));
     // Any command may write an observed report.
     const observesAgain = missing.some(({ verify_command }) => verify_command);
     return allowed.filter((check) => missing.includes(check) || (observesAgain && !check.verify_command));
   }
 
-  #enqueue(goalId: string, request: RunRequest) {
+  #enqueue(goalId: string, request: RunRequest, patienceMs: number) {
     const { runtime, store, workspace } = this.#parts;
     const round = new Round(runtime, workspace, request.purpose);
     const waitsInQueue = this.#rounds.size > 0;
-    const done = this.#queue.run(async () => {
+    const done = this.queue.add(round, patienceMs, async (hasWaited) => {
       try {
-        if (waitsInQueue) await workspace.scan();
+        if (waitsInQueue || hasWaited) await workspace.scan();
         const goal = goalById(store.state, goalId);
         if (round.purpose === 'ahead' && workspace.actions.isWorkerCommandRunning) round.cancel();
         // Nothing has been approved for a new clone at the same path.
         if (!store.isSameCheckout) round.cancel();
         if (!goal || round.isCancelled) return;
         this.busyUntil = Number.POSITIVE_INFINITY;
-        const criteria = this.#missing(goal, { ...request, purpose: round.purpose });
-        await this.#recorder.record(goal, round, round.run(goal, criteria, this.environments));
+        await this.#runRound(goal, round, this.#missing(goal, { ...request, purpose: round.purpose }));
       } finally {
         this.busyUntil = Date.now();
         this.#rounds.delete(goalId);
@@ -156,15 +201,18 @@ export class Checks {
     return { round, done };
   }
 
-  /** An edit can leave only checks that already pass. No round runs then, so the start is recorded here. */
-  async #recordGreenStart(goalId: string, since: number): Promise<void> {
-    const { store, runtime } = this.#parts;
-    const goal = goalById(store.state, goalId);
-    if (goal?.start !== 'unknown' || !allChecksMet(goal, this.freshness(goal, since))) return;
-    await store.update(runtime.self, (change) => {
-      const current = goalById(change.state, goalId);
-      if (current) recordStart(change, current, []);
+  #runRound(goal: Goal, round: Round, criteria: Criterion[]): Promise<void> {
+    const { environments, profiles } = this;
+    const failedAsIs = (check: Criterion) =>
+      check.result?.kind === 'unmet' && !check.result.missing && this.#cache.isUndisturbed(goal, check);
+    const batches = round.run({
+      goal,
+      criteria,
+      environments,
+      isSafeToInterrupt: (check) => profiles.isSafeToInterrupt(goal, check),
+      needsSecondPass: (check) => check.flaky || (failedAsIs(check) && profiles.runsTests(check)),
     });
+    return this.#recorder.record(goal, round, batches);
   }
 
   /** A goal that was paused, ended or removed runs nothing more. Nor does a check that was edited away. */
@@ -178,6 +226,7 @@ export class Checks {
       this.#cache.forget(id);
       if (isLive(goal)) continue;
       this.environments.forget(id);
+      this.startingTrees.forget(id);
       this.#recorder.forget(id);
     }
   }

@@ -5,6 +5,7 @@ import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
 import { commandKey } from '../../shared/goal/queries.ts';
 import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
+import type { Env } from '../../shared/project/paths.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CommandOptions, runCommand } from './command.ts';
@@ -22,6 +23,8 @@ export interface JobResult {
   result: Outcome & Pick<CheckResult, 'log' | 'duration_ms'>;
   /** The state of an observed report when it was read. */
   reportVersion?: string;
+  /** It ran twice in a row, and failed once and passed once. */
+  varied?: boolean;
 }
 
 export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'signal' | 'reaper'> {
@@ -29,6 +32,8 @@ export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'signal
   workspace: Workspace;
   goal: Goal;
   environments: Environments;
+  /** The scratch copy to run in, in place of the project. */
+  copy?: { root: string; env: Env };
 }
 
 type Untimed = Omit<JobResult, 'result'> & { outcome: Outcome; log?: string };
@@ -63,8 +68,8 @@ async function observe(criterion: Criterion, context: JobContext): Promise<Untim
   return { criterion, outcome, reportVersion: seen.version };
 }
 
-function keepLog({ runtime, goal }: JobContext, { id }: Criterion, text: string): string | undefined {
-  const file = `${runtime.paths.goals}/${goal.id}/${id}.log`;
+function keepLog({ runtime, goal, copy }: JobContext, { id }: Criterion, text: string): string | undefined {
+  const file = `${runtime.paths.goals}/${goal.id}/${id}${copy ? '.copy' : ''}.log`;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     writeFileSync(file, text, { mode: 0o600 });
@@ -76,18 +81,19 @@ function keepLog({ runtime, goal }: JobContext, { id }: Criterion, text: string)
 }
 
 async function run(job: Job, command: string, context: JobContext): Promise<Untimed[]> {
-  const { runtime, goal, environments, signal, reaper, lowPriority } = context;
+  const { runtime, goal, environments, copy, signal, reaper, lowPriority } = context;
   const { paths, clock, tracer } = runtime;
+  const root = copy?.root ?? paths.root;
   const { env, whyNot } = await environments.forCommand(goal, command);
   if (whyNot) return job.map((criterion) => ({ criterion, outcome: withoutRun('unknown', whyNot) }));
-  const oldReports = await Promise.all(job.map((criterion) => findReports(paths.root, criterion)));
+  const oldReports = await Promise.all(job.map((criterion) => findReports(root, criterion)));
   const { end, text } = await runCommand(command, {
     signal,
     reaper,
     lowPriority,
     clock,
-    cwd: resolve(paths.root, job[0].cwd),
-    env: { ...env, [UNDER_CHECK]: paths.root, TRACEPARENT: tracer.traceparent() },
+    cwd: resolve(root, job[0].cwd),
+    env: { ...(copy?.env ?? env), [UNDER_CHECK]: root, TRACEPARENT: tracer.traceparent() },
     timeoutMs: Math.max(...job.map(({ timeout_ms }) => timeout_ms ?? CHECK_TIMEOUT_MS)),
   });
   if (signal.aborted) return [];
@@ -95,7 +101,7 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
   const log = redacted ? keepLog(context, job[0], redacted) : undefined;
   return Promise.all(
     job.map(async (criterion, index) => {
-      const report = await readNewReports(paths.root, criterion, oldReports[index] ?? []);
+      const report = await readNewReports(root, criterion, oldReports[index] ?? []);
       return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report }, runtime) };
     }),
   );

@@ -1,89 +1,97 @@
 import { randomUUID } from 'node:crypto';
 import { checksOf, commandKey, definitionOf, goalById } from '../../shared/goal/queries.ts';
-import { type CriterionResult, logEvaluation, recordResults, recordStart } from '../../shared/goal/results.ts';
+import { type CriterionResult, logEvaluation, recordResults } from '../../shared/goal/results.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Snapshot } from '../workspace/tree.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { lacksDependency } from './dependencies.ts';
 import type { JobResult } from './job.ts';
 import { withoutRun } from './judge.ts';
+import type { CommandProfiles } from './profile/profiles.ts';
 import type { CacheEntry, ResultCache } from './result-cache.ts';
 import type { Batch, Round } from './round.ts';
+import type { StartingTrees } from './starting-trees.ts';
 
 interface Parts {
   runtime: Runtime;
   store: Store;
   workspace: Workspace;
   cache: ResultCache;
+  profiles: CommandProfiles;
+  startingTrees: StartingTrees;
 }
 
 type Cacheable = CriterionResult & { criterion: Criterion; entry: CacheEntry };
 
 const MAX_OUTDATED_ROUNDS = 3;
+/** One change during a run may be a person's save. */
+const REWRITING_RUNS = 2;
+const OUTPUTS_KEPT = 200;
 
 /** Puts a round's results into the cache and the store, unless their inputs changed while they ran. */
 export class Recorder {
   readonly #parts: Parts;
-  /** The tree that each goal's baseline was taken from. */
-  readonly #startingTrees = new Map<string, Snapshot>();
   /** How many of each goal's rounds in a row were outdated. */
   readonly #outdatedRounds = new Map<string, number>();
-  readonly #rewritingCommands = new Set<string>();
+  /** How many runs of each command in a row saw a tracked source change while no session acted. */
+  readonly #rewritingRuns = new Map<string, number>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  setStartingTree(goalId: string, snapshot: Snapshot): void {
-    this.#startingTrees.set(goalId, snapshot);
-  }
-
   forget(goalId: string): void {
-    this.#startingTrees.delete(goalId);
     this.#outdatedRounds.delete(goalId);
   }
 
-  /** Whether a tracked source changed during a run of the criterion's command, while no session acted. */
   rewritesSources(criterion: Criterion): boolean {
-    return this.#rewritingCommands.has(commandKey(criterion));
+    return (this.#rewritingRuns.get(commandKey(criterion)) ?? 0) >= REWRITING_RUNS;
   }
 
   async record(goal: Goal, round: Round, batches: AsyncIterable<Batch>): Promise<void> {
     const { runtime, store, workspace, cache } = this.#parts;
     const timing: CacheEntry['round'] = {};
-    const everyResult: CriterionResult[] = [];
+    const undisturbed = checksOf(goal).filter((check) => cache.isUndisturbed(goal, check));
     let hasRecorded = false;
     try {
       for await (const batch of batches) {
         cache.carryOver(goal, batch.start.snapshot, batch.snapshot, batch.edited);
         this.#learnRewriting(goal, batch);
         const isSource = workspace.sources(goal);
-        const results = batch.results.map((each) => this.#complete(goal, each, batch, timing, batch.snapshot));
+        const results = batch.results.filter(
+          ({ criterion }) => !batch.edited.some(workspace.inputs(criterion, isSource)),
+        );
         const givenUp = batch.isLast ? this.#giveUpIfAlwaysOutdated(goal, round) : [];
-        const valid = [
-          ...results.filter(({ criterion }) => !batch.edited.some(workspace.inputs(criterion, isSource))),
-          ...givenUp.map((each) => this.#complete(goal, each, batch, timing, undefined)),
-        ];
-        everyResult.push(...results);
+        const valid = givenUp.map((each) => this.#complete(goal, each, batch, timing, undefined));
+        for (const each of results) {
+          const isFlaky = this.#isFlaky(each, batch, undisturbed.includes(each.criterion));
+          const startingRun = await this.#startingRunOf(goal, each, batch);
+          valid.push({ ...this.#complete(goal, each, batch, timing, batch.snapshot), isFlaky, startingRun });
+        }
         hasRecorded ||= valid.length > 0;
         if (round.isCancelled) continue;
 
-        const isStartingTree = this.#isStartingTree(goal, batch.start.snapshot);
         for (const { criterion, entry } of valid) cache.add(goal, criterion, entry);
         await store.update(runtime.self, (change) => {
           const current = goalById(change.state, goal.id);
           if (!current) return;
-          recordResults(change, current, valid, isStartingTree);
-          recordStart(change, current, everyResult);
+          recordResults(change, current, valid);
+          // A later daemon must not take these files for somebody's work.
+          if (batch.outputs.length > 0 && valid.some(({ startingRun }) => startingRun)) {
+            current.written_by_checks = [...new Set([...current.written_by_checks, ...batch.outputs])].slice(
+              0,
+              OUTPUTS_KEPT,
+            );
+          }
           if (batch.isLast && hasRecorded) logEvaluation(change, current);
         });
         for (const { id, result } of valid) runtime.bus.emit('check', { goalId: goal.id, criterionId: id, result });
       }
     } finally {
-      const { clock } = runtime;
-      timing.end = { sequence: workspace.actions.nextSequence(), wall: clock.now(), steady: clock.steady() };
+      timing.end = cache.now();
       if (!goalById(store.state, goal.id)) cache.forget(goal.id);
     }
   }
@@ -100,7 +108,8 @@ export class Recorder {
     const run = randomUUID().slice(0, 13);
     const tree = workspace.contentId(goal, start.snapshot);
     const result = { ...outcome, run, tree, commit, at: new Date(runtime.clock.now()).toISOString() };
-    const entry = { run, snapshot, start: { sequence: start.sequence, commandCount: start.commandCount }, round };
+    const { snapshot: _tree, ...moment } = start;
+    const entry = { run, snapshot, start: moment, round };
     return {
       id: criterion.id,
       definition: definitionOf(criterion),
@@ -110,18 +119,39 @@ export class Recorder {
     };
   }
 
-  #isStartingTree(goal: Goal, snapshot: Snapshot): boolean {
-    const { workspace } = this.#parts;
-    const starting = this.#startingTrees.get(goal.id);
-    return !!starting && workspace.contentId(goal, starting) === workspace.contentId(goal, snapshot);
+  /** `wasUndisturbed`: nothing had changed between the criterion's last run and the start of this round. */
+  #isFlaky(
+    { criterion, result, varied }: JobResult,
+    { sessionActed, edited }: Batch,
+    wasUndisturbed: boolean,
+  ): boolean {
+    const last = criterion.result;
+    const differs = last && !last.missing && [last.kind, result.kind].sort().join() === 'met,unmet';
+    const hasVaried = varied || (wasUndisturbed && differs);
+    return !!hasVaried && !sessionActed && edited.length === 0 && this.#parts.profiles.runsTests(criterion);
+  }
+
+  /** Undefined unless the run was on the criterion's starting tree, and could still change how its start is judged. */
+  async #startingRunOf(goal: Goal, { criterion, result }: JobResult, { start, snapshot }: Batch) {
+    const { runtime, workspace, profiles, startingTrees } = this.#parts;
+    const { state } = criterion.start;
+    if (state === 'passed' || (state === 'failed' && result.kind !== 'met')) return undefined;
+    if (!(await startingTrees.isStartingTree(goal, criterion, start.snapshot))) return undefined;
+    return {
+      runsTests: profiles.runsTests(criterion) || (!!criterion.verify_command && result.figures.tests !== undefined),
+      lacksDependency: lacksDependency(result, { root: runtime.paths.root, files: snapshot }),
+      isUndisturbed: startingTrees.writeCountAtStart(goal, criterion) === workspace.actions.counts.writeCount,
+    };
   }
 
   #learnRewriting(goal: Goal, { sessionActed, edited, results }: Batch): void {
     const { workspace } = this.#parts;
+    if (sessionActed) return;
     const isSource = workspace.sources(goal);
-    if (sessionActed || !edited.some((path) => isSource(path) && workspace.isTracked(path))) return;
-    for (const { criterion } of results)
-      if (criterion.verify_command) this.#rewritingCommands.add(commandKey(criterion));
+    const hasRewritten = edited.some((path) => isSource(path) && workspace.isTracked(path));
+    for (const key of new Set(results.map(({ criterion }) => commandKey(criterion)))) {
+      this.#rewritingRuns.set(key, hasRewritten ? (this.#rewritingRuns.get(key) ?? 0) + 1 : 0);
+    }
   }
 
   /** After the third outdated round in a row, the affected checks get "could not check", naming the files. */

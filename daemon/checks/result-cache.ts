@@ -3,14 +3,15 @@ import { MINUTE } from '../../shared/goal/limits.ts';
 import { checksOf } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Freshness } from '../../shared/goal/stop-decision.ts';
+import { leadsOut } from '../../shared/relative-path.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import type { Moment } from '../workspace/actions.ts';
 import { changedPaths, type Snapshot } from '../workspace/tree.ts';
-import type { Checkpoint, Workspace } from '../workspace/workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { findReports, versionOfReports } from './report-files.ts';
 
-/** When a round ended: as a sequence number, and on both clocks. */
-export interface RoundEnd {
-  sequence: number;
+/** A moment, with its time on both clocks. */
+export interface Instant extends Moment {
   wall: number;
   steady: number;
 }
@@ -20,9 +21,9 @@ export interface CacheEntry {
   run: string;
   /** Undefined when files kept changing. Such a result serves only those who were waiting for it. */
   snapshot: Snapshot | undefined;
-  start: Pick<Checkpoint, 'sequence' | 'commandCount'>;
+  start: Moment;
   /** Shared by a round's entries. `end` is unset while the round goes on. */
-  round: { end?: RoundEnd };
+  round: { end?: Instant };
   reportVersion?: string;
 }
 
@@ -42,6 +43,18 @@ export class ResultCache {
 
   add(goal: Goal, criterion: Criterion, entry: CacheEntry): void {
     this.#entries.set(goal.id, (this.#entries.get(goal.id) ?? new Map()).set(criterion.id, entry));
+  }
+
+  now(): Instant {
+    const { clock } = this.#runtime;
+    return { ...this.#workspace.actions.nextMoment(), wall: clock.now(), steady: clock.steady() };
+  }
+
+  /** Whether the criterion's last result is about this very tree, and no session has written anything since its run. */
+  isUndisturbed(goal: Goal, { id, result }: Criterion): boolean {
+    const { actions } = this.#workspace;
+    const writesThen = this.#entries.get(goal.id)?.get(id)?.start.writeCount ?? 0;
+    return result?.tree === this.#workspace.contentId(goal) && writesThen === actions.counts.writeCount;
   }
 
   forget(goalId: string): void {
@@ -67,8 +80,8 @@ export class ResultCache {
     }
   }
 
-  /** As of the latest scan, for a caller who began to ask at the sequence number `since`. */
-  freshness(goal: Goal, since: number): Freshness {
+  /** As of the latest scan, for a caller who began to ask at `since`. No result expires while that caller waits. */
+  freshness(goal: Goal, since: Instant): Freshness {
     const workspace = this.#workspace;
     const isSource = workspace.sources(goal);
     const current = new Set<string>();
@@ -78,26 +91,33 @@ export class ResultCache {
       if (!entry || entry.run !== criterion.result?.run) continue;
       const { snapshot, round, start } = entry;
       if (snapshot && changedPaths(snapshot, workspace.snapshot).some(workspace.inputs(criterion, isSource))) continue;
-      if (start.sequence < since && this.#mayHaveChangedOutsideTree(criterion, entry, isSource)) continue;
-      const isFresh = !round.end || round.end.sequence > since;
-      if (isFresh) fresh.add(entry.run);
-      if (isFresh || (snapshot && round.end && this.#isRecent(round.end))) current.add(entry.run);
+      const mayBeOutdated = this.#mayHaveChangedOutsideTree(criterion, start, since, isSource);
+      const isFresh = !round.end || round.end.sequence > since.sequence;
+      if (isFresh && (!mayBeOutdated || start.sequence > since.sequence)) fresh.add(entry.run);
+      if (mayBeOutdated) continue;
+      if (isFresh || (snapshot && round.end && this.#isRecent(round.end, since))) current.add(entry.run);
     }
     return { current, fresh, content: workspace.contentId(goal) };
   }
 
-  /** A worker ran a command, or a session edited a file that no scan sees, such as an ignored `.env`. */
-  #mayHaveChangedOutsideTree(criterion: Criterion, { start }: CacheEntry, isSource: Matcher): boolean {
+  /**
+   * Whether a session ran a command, or edited a file that no scan sees, such as an ignored `.env`, after the run
+   * began. Once the caller has begun to ask, only a worker counts, or a busy observer could put off a verdict for ever.
+   */
+  #mayHaveChangedOutsideTree(criterion: Criterion, start: Moment, since: Moment, isSource: Matcher): boolean {
     const { actions, snapshot } = this.#workspace;
-    if (start.commandCount !== actions.commandCount) return true;
-    const isUnscanned = this.#workspace.inputs(criterion, (path) => !snapshot.has(path) || !isSource(path));
-    for (const [path, { sequence }] of actions.edits) if (sequence > start.sequence && isUnscanned(path)) return true;
+    if (start.workerCommandCount !== actions.counts.workerCommandCount) return true;
+    if (start.sequence < since.sequence && start.commandCount !== since.commandCount) return true;
+    const isUnscannedInput = this.#workspace.inputs(criterion, (path) => !snapshot.has(path) || !isSource(path));
+    for (const [path, { sequence, byWorker }] of actions.edits) {
+      const counts = sequence > start.sequence && (byWorker || sequence < since.sequence);
+      if (counts && (leadsOut(path) || isUnscannedInput(path))) return true;
+    }
     return false;
   }
 
-  #isRecent({ wall, steady }: RoundEnd): boolean {
-    const { clock, env } = this.#runtime;
-    const ages = [clock.now() - wall, clock.steady() - steady];
-    return env.GOALD_NO_REUSE !== '1' && ages.every((age) => age >= 0 && age < RESULT_LIFE_MS);
+  #isRecent(end: Instant, since: Instant): boolean {
+    const ages = [since.wall - end.wall, since.steady - end.steady];
+    return this.#runtime.env.GOALD_NO_REUSE !== '1' && ages.every((age) => age >= 0 && age < RESULT_LIFE_MS);
   }
 }

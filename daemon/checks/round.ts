@@ -6,10 +6,17 @@ import type { Snapshot } from '../workspace/tree.ts';
 import type { Checkpoint, TreeChanges, Workspace } from '../workspace/workspace.ts';
 import type { Environments } from './environments.ts';
 import { type Job, type JobContext, type JobResult, planJobs, runJob } from './job.ts';
+import type { Purpose, Run } from './queue.ts';
 import { Reaper } from './reaper.ts';
 
-/** `ahead`: nobody waits for the round, so it is cancelled as soon as it is outdated. */
-export type Purpose = 'ahead' | 'first' | 'awaited';
+export interface RoundPlan {
+  goal: Goal;
+  criteria: Criterion[];
+  environments: Environments;
+  isSafeToInterrupt(criterion: Criterion): boolean;
+  /** Whether the criterion's tests may be flaky, so that one pass is not enough. */
+  needsSecondPass(criterion: Criterion): boolean;
+}
 
 /** The results of some of a round's jobs, and what happened to the tree while they ran. */
 export interface Batch extends TreeChanges {
@@ -35,14 +42,17 @@ function stagesOf(jobs: Job[]): Job[][] {
 const runsCommands = (stage: Job[] | undefined) => !!stage?.[0]?.[0].verify_command;
 
 /** One pass over some of a goal's checks. It gives results, and records nothing. */
-export class Round {
+export class Round implements Run {
   readonly #runtime: Runtime;
   readonly #workspace: Workspace;
   readonly #abort = new AbortController();
   #criteria: Criterion[] = [];
+  /** `finishing`: the jobs under way may end, and no more will start. */
+  #phase: 'open' | 'finishing' = 'open';
   /** Where the batch under way began. Unset while the round is queued. */
   #start: Checkpoint | undefined;
   purpose: Purpose;
+  unsafeCommand: string | undefined;
   /** Criterion ids, for `status`. */
   running: string[] = [];
   queued: string[] = [];
@@ -60,8 +70,22 @@ export class Round {
     return this.#abort.signal.aborted;
   }
 
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  /** Whether it was ended before all its jobs had run. */
+  get wasCutShort(): boolean {
+    return this.isCancelled || this.#phase === 'finishing';
+  }
+
   cancel(): void {
     this.#abort.abort();
+  }
+
+  cancelSafely(): void {
+    if (this.unsafeCommand) this.#phase = 'finishing';
+    else this.cancel();
   }
 
   /** Cancels the round if one of its checks was edited or removed. The edit starts a round of its own. */
@@ -73,17 +97,19 @@ export class Round {
     if (!this.#criteria.every(isKept)) this.cancel();
   }
 
-  /** Cancels a round that nobody awaits, if the latest scan or a worker's command has outdated it. */
+  /** Cancels a round that nobody awaits, if the latest scan or a session's command has outdated it. */
   cancelIfOutdated(goal: Goal): void {
     if (this.purpose !== 'ahead' || !this.#start) return;
     const changes = this.#workspace.changesSince(this.#start);
     // If no session acted, the check itself may have made the change, and should be left to finish writing.
     if (changes.sessionActed) this.#noteChanges(goal, changes);
-    if (this.outdatedBy.length > 0 || this.#start.commandCount !== this.#workspace.actions.commandCount) this.cancel();
+    const ranCommand = this.#start.commandCount !== this.#workspace.actions.counts.commandCount;
+    if (this.outdatedBy.length > 0 || ranCommand) this.cancelSafely();
   }
 
   /** Runs the criteria on the tree of the latest scan. */
-  async *run(goal: Goal, criteria: Criterion[], environments: Environments): AsyncGenerator<Batch> {
+  async *run(plan: RoundPlan): AsyncGenerator<Batch> {
+    const { goal, criteria, environments } = plan;
     const [runtime, workspace] = [this.#runtime, this.#workspace];
     const reaper = new Reaper();
     const context = { runtime, workspace, goal, environments, reaper, signal: this.#abort.signal };
@@ -97,9 +123,10 @@ export class Round {
     try {
       for (const [index, stage] of stages.entries()) {
         this.#show(stage, stages.slice(index + 1).flat());
-        results.push(...(await Promise.all(stage.map((job) => this.#runConfirmed(job, context)))).flat());
+        this.unsafeCommand = stage.flat().find((check) => !plan.isSafeToInterrupt(check))?.verify_command ?? undefined;
+        results.push(...(await Promise.all(stage.map((job) => this.#runConfirmed(job, context, plan)))).flat());
         if (this.isCancelled) return;
-        const isLast = index === stages.length - 1;
+        const isLast = index === stages.length - 1 || this.#phase === 'finishing';
         // A waiting Stop can be answered as soon as one failure is known.
         const isFirstFailure: boolean = !hasFailed && results.some(({ result }) => result.kind !== 'met');
         // An observed report is judged against the tree as the commands left it.
@@ -117,7 +144,7 @@ export class Round {
         yield { ...changes, results, start, snapshot, commit, isLast };
         results = [];
         batchStartedAt = performance.now();
-        if (this.purpose === 'ahead' && this.outdatedBy.length > 0) return;
+        if (this.wasCutShort || (this.purpose === 'ahead' && this.outdatedBy.length > 0)) return;
       }
     } finally {
       reaper.close();
@@ -131,12 +158,17 @@ export class Round {
     this.#runtime.bus.emit('checking');
   }
 
-  /** A new failure found while the agent is at work may be a flake or half an edit, so the job runs again first. */
-  async #runConfirmed(job: Job, context: Omit<JobContext, 'lowPriority'>): Promise<JobResult[]> {
+  /** Runs a job, and runs it again if its result may be luck. The second result stands. */
+  async #runConfirmed(job: Job, context: Omit<JobContext, 'lowPriority'>, plan: RoundPlan): Promise<JobResult[]> {
     const run = () => runJob(job, { ...context, lowPriority: this.purpose === 'ahead' });
-    const results = await run();
-    const regressed = results.some(({ criterion, result }) => result.kind === 'unmet' && criterion.status === 'met');
-    return regressed && this.purpose === 'ahead' && !this.isCancelled ? run() : results;
+    const mayBeFlaky = job.some(plan.needsSecondPass);
+    const first = await run();
+    // A new failure found while the agent is at work may be a flake or half an edit.
+    const isDoubtful = ({ criterion, result: { kind } }: JobResult) =>
+      kind === 'met' ? mayBeFlaky : kind === 'unmet' && criterion.status === 'met' && this.purpose === 'ahead';
+    if (!first.some(isDoubtful) || this.isCancelled) return first;
+    const kinds = (index: number, { result }: JobResult) => [first[index]?.result.kind, result.kind].sort().join();
+    return (await run()).map((second, index) => ({ ...second, varied: kinds(index, second) === 'met,unmet' }));
   }
 
   #noteChanges(goal: Goal, { edited, sessionActed }: TreeChanges): void {

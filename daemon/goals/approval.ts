@@ -2,8 +2,9 @@ import { existsSync, rmSync } from 'node:fs';
 import { git } from '../../shared/git.ts';
 import { applyTransition, type Change } from '../../shared/goal/change.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
-import { goalById, isLive, isManual } from '../../shared/goal/queries.ts';
+import { checksOf, goalById, isLive, isManual } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { assignStartingTree } from '../../shared/goal/start.ts';
 import { join, seeSession } from '../../shared/goal/workers.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Checks } from '../checks/checks.ts';
@@ -63,8 +64,12 @@ export class Approval {
       workspace.cover(goal);
       const head = git(paths.root, runtime.env, ['rev-parse', '--verify', 'HEAD']);
       const tree = await workspace.scan();
-      goal.weakening.protected_files = await baselines.take(goal, tree);
-      checks.setStartingTree(goal.id, tree);
+      const [startingTree, protectedFiles] = await Promise.all([
+        checks.startingTrees.save(goal.id, tree),
+        baselines.take(goal, tree),
+      ]);
+      assignStartingTree(goal, startingTree);
+      goal.weakening.protected_files = protectedFiles;
       goal.environment.commit = (await head)?.trim() ?? null;
       goal.environment.passed = [...new Set([...goal.environment.passed, ...grant.pass_env])];
       // A host's dialog has no environment to give, so its goal waits for a worker's.
@@ -103,10 +108,14 @@ export class Approval {
     workspace.cover(after);
     const { env, pass_env: pass = [] } = grant;
     requireSet(env, pass);
-    await baselines.extend(after, await workspace.scan());
+    const tree = await workspace.scan();
+    await baselines.extend(after, tree);
+    const hasNewCheck = checksOf(after).some(({ start }) => start.state === 'pending' && !start.tree);
+    const startingTree = hasNewCheck ? await checks.startingTrees.save(after.id, tree) : undefined;
     const result = await store.update(call.actor, (change) => {
       const edited = transition(change);
       const goal = goalById(change.state, before.id);
+      if (goal && startingTree) assignStartingTree(goal, startingTree);
       // A host's environment has none of what the user prepared in their terminal for the other checks.
       if (env && goal && isLive(goal))
         checks.environments.amend(change, goal, env, { pass, all: !isThroughHost(call) });

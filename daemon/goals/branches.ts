@@ -4,12 +4,14 @@ import { type Bookmark, bookmarkOf, setAside, takeUp } from '../../shared/goal/b
 import { MAX } from '../../shared/goal/limits.ts';
 import { goalById, goalOfScope, isLive, usageOf } from '../../shared/goal/queries.ts';
 import { type Goal, goalSchema, type Progress } from '../../shared/goal/schema.ts';
+import { assignStartingTree } from '../../shared/goal/start.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { readGoalHistory } from '../../shared/project/history.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import type { Environments } from '../checks/environments.ts';
+import type { StartingTrees } from '../checks/starting-trees.ts';
 import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -22,6 +24,7 @@ interface Parts {
   workspace: Workspace;
   baselines: GoalBaselines;
   environments: Environments;
+  startingTrees: StartingTrees;
 }
 
 /** The goal as the bookmark saw it and as it was last, if it was approved in this very checkout. */
@@ -48,12 +51,13 @@ async function recall(
 }
 
 /** A fork gets a goal of its own, which starts from the original's baseline and usage. */
-async function copyFor({ runtime: { paths, clock }, baselines }: Parts, original: Goal): Promise<Goal> {
+async function copyFor({ runtime: { paths, clock }, baselines, startingTrees }: Parts, original: Goal): Promise<Goal> {
   const now = clock.now();
   let number = 1;
   const idOf = () => `${original.id.replace(/-fork\d+$/, '').slice(0, 60)}-fork${number}`;
   while (existsSync(`${paths.goals}/${idOf()}`)) number += 1;
   await baselines.copy(original.id, idOf());
+  await startingTrees.share(original.id, idOf());
   const tasks = original.tasks.map((task) => ({ ...task, owner: null }));
   return { ...original, id: idOf(), tasks, snooze: null, usage: usageOf(original, now) };
 }
@@ -75,11 +79,14 @@ async function restore(parts: Parts, session: string, bookmark: Bookmark, env: E
   await baselines.extend({ ...then, id: goal.id }, await workspace.scan());
   // A goal from 0.1.0 kept no environment.
   if (!isHere && !environments.copy(last.id, goal.id)) environments.approve(goal, env);
+  const startingTree = await parts.startingTrees.save(goal.id, workspace.snapshot);
   await store.update(call.actor, (change) => {
     const current = goalById(change.state, goal.id);
     if (isHere && !isLive(current)) throw refused(`${name} has just ended, and stays so. ${again}`);
     seeSession(change, { id: session, host: call.caller.host, pid: call.caller.pid }, true);
-    takeUp(change, (current as typeof goal | undefined) ?? goal, then);
+    const restored = (current as typeof goal | undefined) ?? goal;
+    takeUp(change, restored, then);
+    assignStartingTree(restored, startingTree);
   });
 }
 

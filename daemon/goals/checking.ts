@@ -8,14 +8,12 @@ import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Verifier } from '../verifier/verifier.ts';
-import type { Actions } from '../workspace/actions.ts';
 import { changeGoal, type Selector, selectGoal } from './selection.ts';
 
 interface Parts {
   runtime: Runtime;
   changes: Changes;
   store: Store;
-  actions: Actions;
   checks: Checks;
   verifier: Verifier;
 }
@@ -24,13 +22,13 @@ interface Parts {
 const TOOL_WAIT_MS = 50_000;
 
 export function checkingHandlers(parts: Parts): Handlers<'goal.evaluate' | 'goal.check' | 'goal.complete'> {
-  const { runtime, changes, store, actions, checks, verifier } = parts;
+  const { runtime, changes, store, checks, verifier } = parts;
 
   /** Runs every check and waits a while. A goal that has ended keeps the results that it ended with. */
   async function evaluate(selector: Selector, call: Call, waitMs: number) {
     store.refresh();
     const asked = requireMove(selectGoal(store.state, selector, call), 'check');
-    const since = actions.nextSequence();
+    const since = checks.now();
     let isDone = !isLive(asked);
     if (!isDone) {
       const work = verifier.check(asked, { purpose: 'awaited', since, fresh: true }).then(() => {

@@ -22,10 +22,10 @@ export function goalHandlers(parts: Parts) {
   return {
     ...authoringHandlers({ runtime, store, baselines, approval: new Approval(parts), showDraft }),
     ...readingHandlers({ runtime, changes, store, checks, verifier, otherProblems }),
-    ...checkingHandlers({ runtime, changes, store, actions: workspace.actions, checks, verifier }),
+    ...checkingHandlers({ runtime, changes, store, checks, verifier }),
     ...workHandlers(store),
     ...lifecycleHandlers({ runtime, store, workspace, environments }),
-    ...branchHandlers({ runtime, store, workspace, baselines, environments }),
+    ...branchHandlers({ runtime, store, workspace, baselines, startingTrees: checks.startingTrees, environments }),
     ...reviewHandlers({ runtime, changes, store, workspace, baselines, verifier }),
   };
 }

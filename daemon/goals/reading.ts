@@ -40,7 +40,7 @@ export function readingHandlers(parts: Parts): Handlers<'goal.status' | 'goal.ch
       pid: process.pid,
       now: runtime.clock.now(),
       version: changes.version,
-      freshness: goal?.status === 'active' ? checks.freshness(goal) : undefined,
+      freshness: goal?.status === 'active' ? verifier.freshness(goal) : undefined,
       evaluating: !!goal && verifier.isChecking(goal.id),
       checking: round?.running ?? [],
       queued: round?.queued ?? [],

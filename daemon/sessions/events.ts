@@ -62,7 +62,7 @@ export class SessionEvents {
   }
 
   async #respond(hook: HookCall, event: SessionEvent): Promise<SessionReply> {
-    const { store, tracker, meter } = this.#parts;
+    const { tracker, meter } = this.#parts;
     switch (event.type) {
       case 'start':
         return this.#onStart(hook, event);
@@ -71,10 +71,10 @@ export class SessionEvents {
       case 'tool_start':
         hook.activity.reported.clear();
         await this.#atWork(hook);
-        return { deny: startTool(this.#parts, hook, event.tool) };
+        return { deny: await startTool(this.#parts, hook, event.tool) };
       case 'tool_end':
         hook.activity.reported.clear();
-        await this.#atWork(hook, () => callsAmong(store, hook.id, event.tools).some(isWorkerMove));
+        await this.#atWork(hook, () => callsAmong(this.#parts, hook, event.tools).some(isWorkerMove));
         endTools(this.#parts, hook, event.tools);
         return {};
       case 'stop':

@@ -1,14 +1,19 @@
 import { relative, resolve } from 'node:path';
 import { toolRefusal } from '../../shared/goal/guard.ts';
 import { goalFor, isWorker } from '../../shared/goal/queries.ts';
+import { waitForCheck } from '../../shared/goal/wording.ts';
+import { realTarget } from '../../shared/project/config.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import type { Tool } from '../../shared/rpc/events.ts';
+import { methods } from '../../shared/rpc/methods.ts';
+import { filesWrittenByHand } from '../../shared/shell/by-hand.ts';
 import { isReadOnly } from '../../shared/shell/line.ts';
 import type { Checks } from '../checks/checks.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { RunAhead } from '../verifier/run-ahead.ts';
-import { isWorkerCommand, type ToolCall } from '../workspace/actions.ts';
+import type { Verifier } from '../verifier/verifier.ts';
+import type { ToolCall } from '../workspace/actions.ts';
 import { mayMoveHead } from '../workspace/repository.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { HookCall } from './hook-call.ts';
@@ -18,49 +23,73 @@ export interface ToolParts {
   store: Store;
   workspace: Workspace;
   checks: Checks;
+  verifier: Verifier;
   runAhead: RunAhead;
 }
 
-/** The shell commands and edits among some tools. No other tool concerns the workspace. */
-export function callsAmong(store: Store, session: string, tools: Tool[]): (ToolCall & { id: string })[] {
-  const goal = goalFor(store.state, session);
-  const byWorker = !!goal && isWorker(goal, session);
-  return tools.flatMap((tool): (ToolCall & { id: string })[] => {
+const OWN_TOOLS = Object.values(methods).flatMap(({ tool }) => tool ?? []);
+
+/** Hosts put the server's name in front of a tool's own. */
+const isOwnTool = (name: string) => OWN_TOOLS.some((own) => name.endsWith(own));
+
+type Call = ToolCall & { id: string };
+
+/** The calls among some tools that concern the workspace. Reading and searching do not. */
+export function callsAmong({ runtime, store }: ToolParts, hook: HookCall, tools: Tool[]): Call[] {
+  const goal = goalFor(store.state, hook.id);
+  const byWorker = !!goal && isWorker(goal, hook.id);
+  return tools.flatMap((tool): Call[] => {
     if (tool.kind === 'edit') return [{ id: tool.id ?? tool.paths.join(), kind: 'edit', byWorker }];
+    if (tool.kind === 'extension' && !isOwnTool(tool.name))
+      return [{ id: tool.id ?? tool.name, kind: 'command', byWorker }];
     if (tool.kind !== 'shell') return [];
+    const line = { text: tool.command, cwd: relative(runtime.paths.root, hook.cwd) };
     return [
       {
         id: tool.id ?? tool.command,
         kind: isReadOnly(tool.command) ? 'read' : 'command',
         byWorker,
+        line,
         mayMoveHead: mayMoveHead(tool.command),
       },
     ];
   });
 }
 
-/** Gives the reason if the call is refused. */
-export function startTool({ runtime, store, workspace, checks }: ToolParts, hook: HookCall, tool: Tool) {
+/** Resolves when the call may go ahead, or with the reason why it is refused. */
+export async function startTool(parts: ToolParts, hook: HookCall, tool: Tool): Promise<string | undefined> {
+  const { runtime, store, workspace, checks } = parts;
   const place = { cwd: hook.cwd, ownPaths: ownPaths(runtime.paths, store.contextFile) };
   const refusal = toolRefusal(store.state, hook.id, tool, place);
   if (refusal) {
     void store.updateQuietly((change) => change.log(undefined, 'refused', refusal), hook.actor);
     return refusal;
   }
-  for (const call of callsAmong(store, hook.id, [tool])) {
-    workspace.actions.start(hook.id, call.id, call);
-    if (isWorkerCommand(call)) checks.cancelStaleRuns();
-  }
-  return undefined;
+  const [call] = callsAmong(parts, hook, [tool]);
+  if (!call) return undefined;
+  const obstacle = await checks.queue.admit(call, hook.signal, () => workspace.actions.start(hook.id, call.id, call));
+  hook.activity.lastEventAt = runtime.clock.steady();
+  return obstacle && waitForCheck(obstacle);
 }
 
-export function endTools({ runtime, store, workspace, checks, runAhead }: ToolParts, hook: HookCall, tools: Tool[]) {
-  const calls = callsAmong(store, hook.id, tools);
+/** The files that a tool wrote with text of the model's own, as absolute paths. */
+function filesEditedBy(tool: Tool, cwd: string): string[] {
+  if (tool.kind === 'edit') return tool.paths.map((path) => resolve(cwd, path));
+  return tool.kind === 'shell' ? filesWrittenByHand(tool.command, cwd) : [];
+}
+
+export function endTools(parts: ToolParts, hook: HookCall, tools: Tool[]): void {
+  const { runtime, workspace, verifier, runAhead } = parts;
+  const calls = callsAmong(parts, hook, tools);
+  const writes = calls.filter(({ kind }) => kind !== 'read');
   for (const call of calls) workspace.actions.end(hook.id, call.id, call);
-  for (const path of tools.flatMap((tool) => (tool.kind === 'edit' ? tool.paths : []))) {
-    workspace.recordEdit(relative(runtime.paths.root, resolve(hook.cwd, path)), hook.id);
+  for (const path of writes.length > 0 ? tools.flatMap((tool) => filesEditedBy(tool, hook.cwd)) : []) {
+    // A path through a symlink is recorded both ways, since the tree may know the file by either name.
+    for (const name of new Set([path, realTarget(path)])) {
+      workspace.recordEdit(relative(runtime.paths.root, name), hook.id, !!writes[0]?.byWorker);
+    }
   }
-  if (calls.some(({ kind }) => kind !== 'read')) checks.cancelStaleRuns();
+  if (writes.length > 0) verifier.cancelStaleWork();
   // Any tool may have written a file or finished a task. If nothing has changed, this costs one scan.
   runAhead.schedule();
 }

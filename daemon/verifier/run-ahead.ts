@@ -1,5 +1,5 @@
 import { MINUTE } from '../../shared/goal/limits.ts';
-import { anyMidTurn, checksOf, goalById, isWorker, sessionById } from '../../shared/goal/queries.ts';
+import { checksOf, goalById, isWorker, sessionById } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { shortId } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -87,14 +87,13 @@ export class RunAhead {
     const { runtime, store, verifier } = this.#parts;
     const started = runtime.clock.steady();
     const running: Phase = { kind: 'running' };
+    // A check could harm the edits of any session in this folder, not only a worker's.
+    const isAgentAtWork = () => store.state.sessions.some(({ mid_turn, ended }) => mid_turn && !ended);
     this.#phase = running;
     try {
       await verifier.followBranch();
       for (const goal of this.#activeGoals()) {
-        const purpose = goal.start === 'unknown' ? 'first' : 'ahead';
-        // With nobody at work, a snooze or an artifact has no other way to end the goal.
-        const mayRewrite = () => fresh && !anyMidTurn(store.state, goalById(store.state, goal.id) ?? goal);
-        const { outdatedBy } = await verifier.check(goal, { purpose, fresh, mayRewrite });
+        const { outdatedBy } = await verifier.check(goal, { purpose: 'ahead', fresh, isAgentAtWork });
         if (outdatedBy) this.#warnOfObserver(goal, outdatedBy);
       }
     } catch (err) {

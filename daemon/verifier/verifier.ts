@@ -1,25 +1,27 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Actor, Change } from '../../shared/goal/change.ts';
-import { goalById, isLive } from '../../shared/goal/queries.ts';
-import { type Comparison, recordComparison } from '../../shared/goal/review.ts';
+import { MINUTE } from '../../shared/goal/limits.ts';
+import { anyMidTurn, goalById } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
 import { allChecksMet, type Freshness, judgeGoal } from '../../shared/goal/stop-decision.ts';
 import { applyPassWithoutStop } from '../../shared/goal/stop-transition.ts';
 import type { Checks, RunRequest, RunSummary } from '../checks/checks.ts';
-import type { GoalBaselines } from '../integrity/goal-baselines.ts';
+import type { Instant } from '../checks/result-cache.ts';
 import type { Changes } from '../runtime/changes.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
-import type { Snapshot } from '../workspace/tree.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { followBranch, pauseUnlessHome } from './branch.ts';
+import { StageRunner } from './stages/runner.ts';
+import type { Stage } from './stages/stage.ts';
 
 interface Parts {
   runtime: Runtime;
   changes: Changes;
   store: Store;
   workspace: Workspace;
-  baselines: GoalBaselines;
   checks: Checks;
+  stages: Stage[];
 }
 
 /** A Stop that waits for the verdict on a goal. */
@@ -34,67 +36,81 @@ export interface WaitingStop {
 }
 
 /** Runs in the store's queue, with results and findings that are about the tree as it is at that moment. */
-export type Apply<Outcome> = (change: Change, goal: Goal, freshness: Freshness) => Outcome | undefined;
+export type Apply<Outcome> = (change: Change, goal: Goal, freshness: Freshness) => Outcome;
 
-/** A Stop's own progress: when it began to ask, and the run that it started. */
-interface Wait extends WaitingStop {
-  since: number;
-  run?: Promise<unknown>;
+/** The work that a Stop asked for. If that Stop's time runs out, the work goes on, and the next Stop takes it up. */
+interface Verification {
+  since: Instant;
+  work?: Promise<unknown>;
+  /** When the work last ended, on the steady clock. */
+  endedAt?: number;
   failure?: unknown;
 }
+
+/** How long a finished verification waits for the agent's next Stop. */
+const VERIFICATION_LIFE_MS = 5 * MINUTE;
 
 /** The only part that joins check results, findings and the branch on one tree, and lets a goal be proven. */
 export class Verifier {
   readonly #parts: Parts;
-  readonly #waits = new Set<Wait>();
+  readonly #stages: StageRunner;
+  readonly #waitingStops = new Set<WaitingStop>();
+  /** Verifications that outlasted their Stop, by goal. */
+  readonly #unanswered = new Map<string, Verification>();
   /** One entry for each `check` under way. */
   readonly #checking = new Set<{ goalId: string }>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#stages = new StageRunner(parts);
   }
 
-  /** Waits until the results decide the Stop, then calls `apply` once. Undefined if the Stop is no longer held. */
+  /** Waits until the verdict is known, then calls `apply` once. Undefined if the Stop is no longer held. */
   async verify<Outcome>(stop: WaitingStop, apply: Apply<Outcome>): Promise<Outcome | undefined> {
-    const { runtime, store, workspace, checks } = this.#parts;
-    const wait: Wait = { ...stop, since: workspace.actions.nextSequence() };
-    const applyIfDecided: Apply<Outcome> = (change, goal, freshness) =>
-      stop.isHeld(change.state) && !this.#resultsNeeded(goal, freshness, wait)
-        ? apply(change, goal, freshness)
-        : undefined;
-    this.#waits.add(wait);
+    const { runtime, store, checks } = this.#parts;
+    const goal = goalById(store.state, stop.goalId);
+    if (!goal) return undefined;
+    const verification = this.#takeUnanswered(goal.id) ?? { since: checks.now() };
+    this.#waitingStops.add(stop);
     try {
-      const goal = goalById(store.state, stop.goalId);
-      if (!goal) return undefined;
       await checks.refresh(goal);
-      const isWaited = this.#awaitResults(wait);
-      runtime.bus.emit('evidence', { reused: !wait.run });
-      // The loop repeats only if the tree or the goal changed while the baseline was being compared.
-      for (let isHeld = await isWaited; isHeld; isHeld = await this.#awaitResults(wait)) {
-        const outcome = await this.#conclude(stop.goalId, wait.since, stop.actor, applyIfDecided);
-        if (outcome !== undefined) return outcome;
+      const { current } = checks.freshness(goal, verification.since);
+      const reused = allChecksMet(goal, { current }) || !this.#resultsNeeded(goal, verification, stop);
+      runtime.bus.emit('evidence', { reused });
+      // The loop repeats only if the tree or the goal changed just before the verdict could be applied.
+      while (await this.#awaitVerdict(stop, verification)) {
+        await this.followBranch();
+        const applied = await store.update(stop.actor, (change) => {
+          const verified = goalById(change.state, goal.id);
+          if (!verified || !stop.isHeld(change.state) || this.#resultsNeeded(verified, verification, stop))
+            return undefined;
+          const freshness = this.freshness(verified, verification.since);
+          if (this.#pauseIfElsewhere(change, verified, freshness, stop.actor.session)) return undefined;
+          const isUnfinished = judgeGoal(verified, { freshness, canWait: true, now: change.now }).kind === 'wait';
+          if (isUnfinished) this.#unanswered.set(goal.id, verification);
+          return { outcome: apply(change, verified, freshness) };
+        });
+        if (applied) return applied.outcome;
       }
       return undefined;
     } finally {
-      this.#waits.delete(wait);
+      this.#waitingStops.delete(stop);
     }
   }
 
-  /** Runs the goal's checks. If they all pass and no Stop is coming, that ends the goal. */
-  async check(goal: Goal, request: Omit<RunRequest, 'since'> & { since?: number }): Promise<RunSummary> {
-    const { runtime, store, workspace, checks } = this.#parts;
-    const { since = workspace.actions.nextSequence() } = request;
+  /** Runs the goal's checks, and then the stages. If all is well and no Stop is coming, that ends the goal. */
+  async check(goal: Goal, request: Omit<RunRequest, 'since'> & { since?: Instant }): Promise<RunSummary> {
+    const { runtime, checks } = this.#parts;
+    const { since = checks.now() } = request;
     const entry = { goalId: goal.id };
     this.#checking.add(entry);
     try {
       const summary = await checks.run(goal, { ...request, since });
-      const current = goalById(store.state, goal.id);
-      // A waiting Stop concludes for itself, so that the baseline is compared once.
-      const hasWaitingStop = [...this.#waits].some(({ goalId }) => goalId === goal.id);
-      if (summary.isComplete && !hasWaitingStop && current && allChecksMet(current, checks.freshness(current, since))) {
-        await this.#conclude(goal.id, since, runtime.self, (change, passing, freshness) => {
-          if (allChecksMet(passing, freshness)) applyPassWithoutStop(change, passing, freshness);
-        });
+      if (
+        summary.isComplete &&
+        (await this.#stages.run(goal.id, since, (state) => this.#isVerdictWanted(state, goal.id)))
+      ) {
+        await this.#finishWithoutStop(goal.id, since);
       }
       return summary;
     } finally {
@@ -107,66 +123,103 @@ export class Verifier {
     return [...this.#checking].some((entry) => entry.goalId === goalId);
   }
 
+  /** Which results are current, and which stage is still due. Without `since`, it is a prediction for `status`. */
+  freshness(goal: Goal, since?: Instant): Freshness {
+    const freshness = this.#parts.checks.freshness(goal, since);
+    return { ...freshness, pendingStage: this.#stages.next(goal, freshness, since)?.activity };
+  }
+
+  /** A session has written something. Cancels the rounds and stages that this has outdated. */
+  cancelStaleWork(): void {
+    this.#parts.checks.cancelStaleRuns();
+    this.#stages.cancelStale();
+  }
+
   /** Pauses the goals whose branch someone other than a worker has left, and resumes them when HEAD is back. */
   followBranch(byWorker = this.#parts.workspace.actions.mayWorkerMoveHead): Promise<void> {
     return followBranch(this.#parts.store, this.#parts.workspace.head, byWorker);
   }
 
+  close(): Promise<void> {
+    return this.#stages.close();
+  }
+
+  #takeUnanswered(goalId: string): Verification | undefined {
+    const { runtime, workspace } = this.#parts;
+    const verification = this.#unanswered.get(goalId);
+    this.#unanswered.delete(goalId);
+    if (verification?.since.workerCommandCount !== workspace.actions.counts.workerCommandCount) return undefined;
+    const idleMs = verification.work ? 0 : runtime.clock.steady() - (verification.endedAt ?? 0);
+    return idleMs < VERIFICATION_LIFE_MS ? verification : undefined;
+  }
+
+  #hasWaitingStop(goalId: string): boolean {
+    return [...this.#waitingStops].some((stop) => stop.goalId === goalId);
+  }
+
+  /** The costly stages run only for an agent that has tried to stop, or when nobody is at work. */
+  #isVerdictWanted(state: State, goalId: string): boolean {
+    const goal = goalById(state, goalId);
+    const { workerCommandCount } = this.#parts.workspace.actions.counts;
+    const isAwaited = this.#unanswered.get(goalId)?.since.workerCommandCount === workerCommandCount;
+    return this.#hasWaitingStop(goalId) || isAwaited || (goal?.status === 'active' && !anyMidTurn(state, goal));
+  }
+
   /** Which results the Stop must still wait for: any that describe this tree, or new ones. */
-  #resultsNeeded(goal: Goal, freshness: Freshness, { deadline }: Wait): { fresh: boolean } | undefined {
+  #resultsNeeded(goal: Goal, { since }: Verification, { deadline }: WaitingStop): { fresh: boolean } | undefined {
     const { clock } = this.#parts.runtime;
-    const decision = judgeGoal(goal, { freshness, canWait: clock.steady() < deadline, now: clock.now() });
+    const facts = { freshness: this.freshness(goal, since), canWait: clock.steady() < deadline, now: clock.now() };
+    const decision = judgeGoal(goal, facts);
     return decision.kind === 'wait' ? decision : undefined;
   }
 
-  /** Resolves with true once the results decide the Stop or its time is up, and with false if it is no longer held. */
-  async #awaitResults(wait: Wait): Promise<boolean> {
-    const { runtime, changes, store, checks } = this.#parts;
-    const { goalId, since, deadline, signal } = wait;
+  /** Resolves with true once the verdict is known or the Stop's time is up, and with false if it is no longer held. */
+  async #awaitVerdict(stop: WaitingStop, verification: Verification): Promise<boolean> {
+    const { runtime, changes, store } = this.#parts;
+    const { goalId, deadline, signal } = stop;
     for (;;) {
       const goal = goalById(store.state, goalId);
-      if (!goal || signal.aborted || !wait.isHeld(store.state)) return false;
-      const needed = this.#resultsNeeded(goal, checks.freshness(goal, since), wait);
+      if (!goal || signal.aborted || !stop.isHeld(store.state)) return false;
+      const needed = this.#resultsNeeded(goal, verification, stop);
       if (!needed) return true;
       // A round that could not be recorded would only fail again.
-      if (wait.failure) throw wait.failure;
-      wait.run ??= this.check(goal, { purpose: 'awaited', since, fresh: needed.fresh })
-        .catch((error) => {
-          wait.failure = error;
-        })
-        .finally(() => {
-          wait.run = undefined;
-        });
-      await changes.wait({ after: changes.version, work: wait.run, ms: deadline - runtime.clock.steady(), signal });
+      if (verification.failure) throw verification.failure;
+      verification.work ??= this.#work(goal, verification, needed.fresh);
+      const ms = deadline - runtime.clock.steady();
+      await changes.wait({ after: changes.version, work: verification.work, ms, signal });
     }
   }
 
-  /** Passing checks count only together with a comparison of that very tree's tests, on the goal's own branch. */
-  async #conclude<Outcome>(goalId: string, since: number, actor: Actor, apply: Apply<Outcome>) {
-    const { store, workspace, checks } = this.#parts;
-    const compared = await this.#compareIfPassing(goalId, since);
-    return store.update(actor, (change) => {
-      const goal = goalById(change.state, goalId);
-      if (!goal || !isLive(goal)) return undefined;
-      const freshness = checks.freshness(goal, since);
-      if (allChecksMet(goal, freshness)) {
-        if (compared?.tree !== workspace.snapshot) return undefined;
-        if (pauseUnlessHome(change, goal, workspace.head, actor.session)) return undefined;
-        recordComparison(goal, compared.comparison);
-      }
-      return apply(change, goal, freshness);
-    });
+  /** Never rejects. If the results are current already, only the stages run. */
+  async #work(goal: Goal, verification: Verification, fresh: boolean): Promise<void> {
+    const { runtime, checks } = this.#parts;
+    const { since } = verification;
+    const isPassing = !fresh && allChecksMet(goal, checks.freshness(goal, since));
+    try {
+      await this.check(goal, { purpose: 'awaited', since, fresh, isScanned: isPassing });
+    } catch (error) {
+      verification.failure = error;
+    }
+    // Work that ends at once, as it does while the daemon closes, must not starve the event loop by being retried.
+    await setImmediate();
+    verification.work = undefined;
+    verification.endedAt = runtime.clock.steady();
   }
 
-  async #compareIfPassing(
-    goalId: string,
-    since: number,
-  ): Promise<{ tree: Snapshot; comparison: Comparison } | undefined> {
-    const { store, workspace, baselines, checks } = this.#parts;
-    const goal = goalById(store.state, goalId);
-    if (!goal || !allChecksMet(goal, checks.freshness(goal, since))) return undefined;
-    const tree = workspace.snapshot;
+  /** Passing checks count only on the goal's own branch. Says whether the goal was paused. */
+  #pauseIfElsewhere(change: Change, goal: Goal, freshness: Freshness, session?: string): boolean {
+    return allChecksMet(goal, freshness) && pauseUnlessHome(change, goal, this.#parts.workspace.head, session);
+  }
+
+  async #finishWithoutStop(goalId: string, since: Instant): Promise<void> {
+    const { runtime, store } = this.#parts;
+    if (this.#hasWaitingStop(goalId)) return;
     await this.followBranch();
-    return { tree, comparison: await baselines.lock.run(() => baselines.compare(goal, tree)) };
+    await store.update(runtime.self, (change) => {
+      const goal = goalById(change.state, goalId);
+      const freshness = goal && this.freshness(goal, since);
+      if (!goal || !freshness || !allChecksMet(goal, freshness)) return;
+      if (!this.#pauseIfElsewhere(change, goal, freshness)) applyPassWithoutStop(change, goal, freshness);
+    });
   }
 }

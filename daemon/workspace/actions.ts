@@ -1,19 +1,42 @@
-/** A session's use of a tool. A `read` is a shell command that plainly changes nothing. */
+/** A shell line, and the folder that it starts in, from the project's root. */
+export interface ShellLine {
+  text: string;
+  cwd: string;
+}
+
+/**
+ * A session's use of a tool. A `read` is a shell line that plainly changes nothing. A `command` is any other line, or
+ * a tool that goald does not know.
+ */
 export interface ToolCall {
   kind: 'edit' | 'command' | 'read';
   byWorker: boolean;
   mayMoveHead?: boolean;
+  line?: ShellLine;
 }
 
 /** The last write of a path by a session's edit tool. */
 export interface Edit {
   session: string;
+  byWorker: boolean;
   sequence: number;
   /** By the clock that file times use. */
   at: number;
 }
 
+/** A moment, and how much the sessions had done by then. Each count rises at the start and at the end of a call. */
+export interface Moment {
+  /** Orders it among edits and runs. */
+  sequence: number;
+  /** Edits and commands. */
+  writeCount: number;
+  /** Commands, which may also change things outside the tree. */
+  commandCount: number;
+  workerCommandCount: number;
+}
+
 const EDITS_KEPT = 5_000;
+const ENDED_LINES_KEPT = 50;
 
 export const isWorkerCommand = ({ kind, byWorker }: ToolCall): boolean => kind === 'command' && byWorker;
 
@@ -24,31 +47,37 @@ export class Actions {
   /** The calls under way, by session and then by the call's id. */
   readonly #calls = new Map<string, Map<string, ToolCall>>();
   readonly #edits = new Map<string, Edit>();
-  #sequence = 0;
-  /** Rises at the start and the end of every call that may change files. */
-  writeCount = 0;
-  /** Rises at the start and the end of a worker's command, which may also change things outside the tree. */
-  commandCount = 0;
+  readonly #counts: Moment = { sequence: 0, writeCount: 0, commandCount: 0, workerCommandCount: 0 };
+  #endedLines: (ShellLine & { startedAt: number })[] = [];
+  /** When each call under way began, by the clock that process times use. */
+  readonly #startTimes = new WeakMap<ToolCall, number>();
 
-  /** A number that orders this moment among edits and runs. */
-  nextSequence(): number {
-    return ++this.#sequence;
+  get counts(): Readonly<Moment> {
+    return this.#counts;
+  }
+
+  /** A moment that is later than every one before it. */
+  nextMoment(): Moment {
+    this.#counts.sequence += 1;
+    return { ...this.#counts };
   }
 
   start(session: string, id: string, call: ToolCall): void {
     this.#calls.set(session, (this.#calls.get(session) ?? new Map()).set(id, call));
+    this.#startTimes.set(call, Date.now());
     this.#count(call);
   }
 
   /** The call is given again, since the daemon may not have heard of its start. */
   end(session: string, id: string, call: ToolCall): void {
+    const started = this.#calls.get(session)?.get(id);
     this.#calls.get(session)?.delete(id);
-    this.#count(call);
+    this.#finish(started ?? call);
   }
 
   /** A refused or interrupted call never reports its end. */
   endAll(session: string): void {
-    for (const call of this.callsOf(session)) this.#count(call);
+    for (const call of this.callsOf(session)) this.#finish(call);
     this.#calls.delete(session);
   }
 
@@ -68,14 +97,23 @@ export class Actions {
     return this.#allCalls().some(isWorkerMove);
   }
 
+  get runningLines(): ShellLine[] {
+    return this.#allCalls().flatMap(({ kind, line }) => (kind === 'command' && line) || []);
+  }
+
+  /** The commands that have ended since the last call of this. Each may have left a process in the background. */
+  takeEndedLines(): (ShellLine & { startedAt: number })[] {
+    return this.#endedLines.splice(0);
+  }
+
   /** By path from the project's root, oldest first. */
   get edits(): ReadonlyMap<string, Edit> {
     return this.#edits;
   }
 
-  recordEdit(path: string, session: string): void {
+  recordEdit(path: string, session: string, byWorker: boolean): void {
     this.#edits.delete(path);
-    this.#edits.set(path, { session, sequence: this.nextSequence(), at: Date.now() });
+    this.#edits.set(path, { session, byWorker, sequence: this.nextMoment().sequence, at: Date.now() });
     if (this.#edits.size > EDITS_KEPT) this.#edits.delete(this.#edits.keys().next().value ?? '');
   }
 
@@ -84,9 +122,17 @@ export class Actions {
     return this.#edits.get(path)?.session;
   }
 
+  #finish(call: ToolCall): void {
+    this.#count(call);
+    if (call.kind !== 'command' || !call.line) return;
+    const ended = { ...call.line, startedAt: this.#startTimes.get(call) ?? 0 };
+    this.#endedLines = [...this.#endedLines.slice(1 - ENDED_LINES_KEPT), ended];
+  }
+
   #count(call: ToolCall): void {
-    if (call.kind !== 'read') this.writeCount += 1;
-    if (isWorkerCommand(call)) this.commandCount += 1;
+    if (call.kind !== 'read') this.#counts.writeCount += 1;
+    if (call.kind === 'command') this.#counts.commandCount += 1;
+    if (isWorkerCommand(call)) this.#counts.workerCommandCount += 1;
   }
 
   #allCalls(): ToolCall[] {

@@ -2,21 +2,17 @@ import { relative } from 'node:path';
 import type { Matcher } from '../../shared/glob.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import { leadsOut } from '../../shared/relative-path.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { Actions } from './actions.ts';
+import { Actions, type Moment } from './actions.ts';
 import type { CheckPlace } from './check-folders.ts';
 import { type Head, Repository } from './repository.ts';
 import { inputsOf, reportGlobs, sourcesOf, treeId } from './sources.ts';
 import { changedPaths, type Snapshot, Tree } from './tree.ts';
 
 /** The tree and the sessions' actions as they stood when some checks began. */
-export interface Checkpoint {
+export interface Checkpoint extends Moment {
   snapshot: Snapshot;
   scan: number;
-  sequence: number;
-  writeCount: number;
-  commandCount: number;
   wasAnyoneWriting: boolean;
 }
 
@@ -88,10 +84,10 @@ export class Workspace {
     return this.#tree.isTracked(path);
   }
 
-  recordEdit(path: string, session: string): void {
-    if (leadsOut(path)) return;
+  /** `path` is from the root, and may lead out of the project. */
+  recordEdit(path: string, session: string, byWorker: boolean): void {
     if (!this.actions.edits.has(path) && this.#looksLikeOutput(path)) this.#editedOutputCount += 1;
-    this.actions.recordEdit(path, session);
+    this.actions.recordEdit(path, session, byWorker);
   }
 
   /** Whether the file's write at that time was made by a session's edit tool. */
@@ -125,13 +121,12 @@ export class Workspace {
   }
 
   checkpoint(): Checkpoint {
-    const { writeCount, commandCount, isAnyoneWriting: wasAnyoneWriting } = this.actions;
     const { latest: snapshot, scanCount: scan } = this.#tree;
-    return { snapshot, scan, sequence: this.actions.nextSequence(), writeCount, commandCount, wasAnyoneWriting };
+    return { ...this.actions.nextMoment(), snapshot, scan, wasAnyoneWriting: this.actions.isAnyoneWriting };
   }
 
   changesSince(checkpoint: Checkpoint): TreeChanges {
-    const sessionActed = checkpoint.wasAnyoneWriting || this.actions.writeCount !== checkpoint.writeCount;
+    const sessionActed = checkpoint.wasAnyoneWriting || this.actions.counts.writeCount !== checkpoint.writeCount;
     // A session may have changed a file and changed it back, and so may a checkout and its return.
     const touched = sessionActed
       ? this.#tree.touchedSince(checkpoint.scan)
@@ -158,6 +153,7 @@ export class Workspace {
   /** Sources less what checks write: the files whose change is somebody's work. */
   work(goal: Goal): Matcher {
     const isSource = this.sources(goal);
-    return (path) => isSource(path) && (!this.#looksLikeOutput(path) || this.actions.edits.has(path));
+    const isOutput = (path: string) => this.#looksLikeOutput(path) || goal.written_by_checks.includes(path);
+    return (path) => isSource(path) && (!isOutput(path) || this.actions.edits.has(path));
   }
 }

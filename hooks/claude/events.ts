@@ -39,6 +39,7 @@ const AGENT_TASKS = ['subagent', 'workflow', 'teammate', 'cloud session'];
 
 function toolOf({ tool_name: name = '', tool_use_id: id, tool_input: input }: ToolCall, chars = TEXT_CHARS): ToolInput {
   if (name === 'Bash' || name === 'Monitor') return { kind: 'shell', id, command: startOf(input?.command, chars) };
+  if (name.startsWith('mcp__')) return { kind: 'extension', id, name };
   if (!EDIT_TOOLS.includes(name)) return { kind: 'other' };
   const path = startOf(input?.file_path ?? input?.notebook_path, PATH_CHARS);
   const added = (key: string, value: unknown) => (key === 'old_string' ? undefined : value);

@@ -26,6 +26,7 @@ const TURN_START = '"type":"task_started"';
 
 function toolOf({ tool_name: name, tool_use_id: id, tool_input: input }: CodexPayload): ToolInput {
   if (name === 'update_goal' && input?.status === 'complete') return { kind: 'host_goal_done' };
+  if (name?.startsWith('mcp__')) return { kind: 'extension', id, name };
   if (name !== 'Bash' && name !== 'apply_patch') return { kind: 'other' };
   const command = startOf(input?.command, TEXT_CHARS);
   if (name === 'Bash' && !PATCH_IN_SHELL.test(command)) return { kind: 'shell', id, command };

@@ -21,6 +21,7 @@ const SOURCES = ['startup', 'resume', 'clear'] as const;
 
 function toolOf({ tool_name: name, tool_input: input }: GeminiPayload): ToolInput {
   if (name === 'run_shell_command') return { kind: 'shell', command: commandIn(input?.dir_path, input?.command) };
+  if (name?.startsWith('mcp_')) return { kind: 'extension', name };
   if (name !== 'write_file' && name !== 'replace') return { kind: 'other' };
   const path = startOf(input?.file_path, TEXT_CHARS);
   const content = path.endsWith('.json') ? startOf(input?.content ?? input?.new_string, TEXT_CHARS) : '';

@@ -11,7 +11,8 @@ function toolOf({ toolCallId: id, toolName, input }: Events['tool_call'], { HOME
   if (toolName === 'bash' || toolName === 'powershell') {
     return { kind: 'shell', id, command: startOf(command, TEXT_CHARS) };
   }
-  if (toolName !== 'edit' && toolName !== 'write') return { kind: 'other' };
+  if (/^(read|grep|find|ls)$/.test(toolName)) return { kind: 'other' };
+  if (toolName !== 'edit' && toolName !== 'write') return { kind: 'extension', id, name: toolName };
   const file = startOf(path, TEXT_CHARS)
     .replace(/^file:\/\//, '')
     .replace(/^~(?=\/)/, () => HOME ?? '~');

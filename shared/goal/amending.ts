@@ -4,8 +4,9 @@ import { buildCriteria, buildCriterion, updateImplicitCriterion } from './author
 import type { Change } from './change.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
-import { checksOf, definitionOf } from './queries.ts';
+import { definitionOf } from './queries.ts';
 import type { Criterion, Goal } from './schema.ts';
+import { startOf } from './start.ts';
 import { byId, nextId } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
 
@@ -17,20 +18,17 @@ function carryOver(old: Criterion | undefined, edited: Criterion): Criterion {
   const runsTheSame = (['verify_command', 'verify_report', 'cwd'] as const).every((key) => old[key] === edited[key]);
   if (!runsTheSame) return edited;
   const has_failed = old.has_failed && old.result?.kind !== 'unknown';
-  return { ...edited, before: old.before, baseline_tests: old.baseline_tests, has_failed };
+  const start = has_failed ? old.start : edited.start;
+  return { ...edited, before: old.before, baseline_tests: old.baseline_tests, has_failed, start, flaky: old.flaky };
 }
 
 function replaceCriteria(goal: Goal, next: Criterion[]): void {
   if (next.length > MAX.criteria) throw badInput(`A goal holds at most ${MAX.criteria} criteria. Remove some first.`);
-  const known = new Set(checksOf(goal).map(definitionOf));
   const implicit = goal.criteria.filter((old) => old.implicit && !next.some(({ id }) => id === old.id));
   const former = new Map(goal.criteria.map((old) => [old.id, old]));
   const kept = next.map((criterion) => carryOver(former.get(criterion.id), criterion));
   goal.criteria = [...kept, ...implicit];
-  // A new check may fail where the old ones passed, and so show the work after all.
-  if (goal.start === 'green' && checksOf(goal).some((check) => !known.has(definitionOf(check)))) goal.start = 'unknown';
-  // With the checks that failed gone, those that are left may have passed all along.
-  if (goal.start === 'red' && !checksOf(goal).some(({ has_failed }) => has_failed)) goal.start = 'unknown';
+  goal.start = startOf(goal);
   updateImplicitCriterion(goal);
   const ids = new Set(goal.criteria.map(({ id }) => id));
   for (const task of goal.tasks) task.criteria = task.criteria.filter((id) => ids.has(id));
@@ -42,10 +40,10 @@ const statedCriteria = (goal: Goal) => goal.criteria.filter((criterion) => !crit
 export function amend(change: Change, goal: Goal, edited: Goal, note: string): void {
   requireMove(goal, 'change');
   const { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits } = edited;
-  const { guard, outputs, watch, protect, green_is_done } = edited;
+  const { guard, outputs, watch, protect, green_is_done, run_ahead } = edited;
   Object.assign(goal, { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits });
-  Object.assign(goal, { guard, outputs, watch, protect, green_is_done });
   Object.assign(goal, { setup: edited.setup, found_setup: edited.found_setup });
+  Object.assign(goal, { guard, outputs, watch, protect, green_is_done, run_ahead });
   replaceCriteria(goal, statedCriteria(edited));
   change.log(goal, 'edited', note);
 }

@@ -11,7 +11,8 @@ import { nextId, planTask } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
 
 /** What a goal copies from the project's config when it is approved. */
-export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'protect'> & Partial<Pick<Goal, 'setup'>>;
+export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'protect' | 'run_ahead'> &
+  Partial<Pick<Goal, 'setup'>>;
 
 /** Refuses a criterion that could never be judged, whoever wrote it. */
 export function validateCriterion(criterion: Criterion): void {

@@ -7,7 +7,7 @@ import { actorName, type Change } from './change.ts';
 import { abandon, achieve, block, pause, resume, unblock } from './lifecycle.ts';
 import { MAX, SCHEMA_VERSION } from './limits.ts';
 import { definitionOf, goalOfScope, isLive } from './queries.ts';
-import { type Draft, type Goal, goalSchema, type Progress, progressSchema } from './schema.ts';
+import { criterionSchema, type Draft, type Goal, goalSchema, type Progress, progressSchema } from './schema.ts';
 import { byId } from './tasks.ts';
 import { goalTerms, parseInput } from './terms.ts';
 
@@ -54,6 +54,8 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     before: null,
     baseline_tests: null,
     has_failed: false,
+    start: criterionSchema.shape.start.parse({}),
+    flaky: false,
     claim: null,
     sign_off: null,
   } as const;
@@ -74,6 +76,9 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     detached_at: null,
     head_away: null,
     active_since: null,
+    starting_tree: null,
+    written_by_checks: [],
+    changed_files: null,
     criteria: goal.criteria.map((criterion) => ({ ...criterion, ...unproven })),
     draft_id: shortHash(termsHash(goal) + JSON.stringify(goal.tasks.map((task) => task.description))).slice(0, 8),
     source,

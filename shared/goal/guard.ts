@@ -97,6 +97,7 @@ export function toolRefusal(state: State, session: string, tool: Tool, place: Pl
       return editRefusal(tool.paths, tool.content, place);
     case 'host_goal_done':
       return goal?.status === 'active' && isWorker(goal, session) ? hostGoalRefusal(goal) : undefined;
+    case 'extension':
     case 'other':
       return undefined;
   }

@@ -30,7 +30,7 @@ export const definitionOf = (criterion: Criterion): string =>
 /** Criteria with the same key share one run of their command. */
 export const commandKey = ({ cwd, verify_command }: Criterion): string => `${cwd}\0${verify_command}`;
 
-export const testsRun = ({ figures }: CheckResult): number | null =>
+export const testsRun = ({ figures }: Pick<CheckResult, 'figures'>): number | null =>
   figures.tests === undefined ? null : figures.tests - (figures.skipped ?? 0);
 
 export const goalById = (state: State, id: string): Goal | undefined => state.goals.find((goal) => goal.id === id);

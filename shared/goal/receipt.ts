@@ -21,6 +21,8 @@ function entryFor(criterion: Criterion) {
     at: result?.at ?? sign_off?.at ?? null,
     commit: result?.commit ?? null,
     tree: result?.tree ?? null,
+    start: isManual(criterion) ? null : criterion.start.state,
+    flaky: criterion.flaky,
     claim,
     sign_off,
   };
@@ -46,6 +48,7 @@ export function receiptOf(goal: Goal, now: number) {
     proven: status === 'achieved' && ending?.how !== 'overridden',
     commit: last?.commit ?? null,
     tree: last?.tree ?? null,
+    changed_files: goal.changed_files,
     usage: usageOf(goal, now),
     environment: goal.environment,
     tests: {

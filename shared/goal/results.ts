@@ -1,15 +1,19 @@
 import { describeFigures } from '../reports/figures.ts';
-import { updateImplicitCriterion } from './authoring.ts';
 import type { Change } from './change.ts';
 import { MAX } from './limits.ts';
-import { checksOf, definitionOf, isLive, testsRun } from './queries.ts';
+import { checksOf, definitionOf, isLive } from './queries.ts';
 import type { CheckResult, Criterion, Goal } from './schema.ts';
+import { judgeStart, type StartingRun, updateStart } from './start.ts';
 import { planTask } from './tasks.ts';
 
 export interface CriterionResult {
   id: string;
   definition: string;
   result: CheckResult;
+  /** Set if it ran on the criterion's starting tree. */
+  startingRun?: StartingRun;
+  /** Its tests gave another answer than in the run before, with nothing changed. */
+  isFlaky?: boolean;
 }
 
 function regress(change: Change, goal: Goal, criterion: Criterion, result: CheckResult): void {
@@ -43,41 +47,22 @@ function applyResult(change: Change, goal: Goal, criterion: Criterion, result: C
 }
 
 /** The criterion that a result is about, unless it was edited or removed while the check ran. */
-const subjectOf = (goal: Goal, { id, definition }: CriterionResult) =>
+export const subjectOf = (goal: Goal, { id, definition }: Pick<CriterionResult, 'id' | 'definition'>) =>
   goal.criteria.find((criterion) => criterion.id === id && definitionOf(criterion) === definition);
 
-/** `isStartingTree`: the checks ran on the very tree that the baseline was taken from. */
-export function recordResults(change: Change, goal: Goal, results: CriterionResult[], isStartingTree: boolean): void {
+export function recordResults(change: Change, goal: Goal, results: CriterionResult[]): void {
   if (!isLive(goal)) return;
   for (const each of results) {
     const criterion = subjectOf(goal, each);
     if (!criterion) continue;
-    if (isStartingTree && each.result.kind !== 'unknown' && !criterion.before) {
-      criterion.before = each.result.figures;
-      criterion.baseline_tests = testsRun(each.result);
+    if (each.isFlaky && !criterion.flaky) {
+      criterion.flaky = true;
+      change.log(goal, 'warning', `${criterion.id} is flaky: it both failed and passed with nothing changed`);
     }
+    if (each.startingRun) judgeStart(criterion, each.result, each.startingRun);
     applyResult(change, goal, criterion, each.result);
   }
-}
-
-/** Learns from the first results, outdated or not, whether the checks can show that the work was done. */
-export function recordStart(change: Change, goal: Goal, results: CriterionResult[]): void {
-  if (!isLive(goal)) return;
-  for (const each of results) {
-    const check = subjectOf(goal, each);
-    if (check && each.result.kind !== 'met') check.has_failed = true;
-  }
-  if (goal.start !== 'unknown') return;
-  const latest = checksOf(goal).map(
-    (check) => results.find((each) => subjectOf(goal, each) === check)?.result ?? check.result,
-  );
-  if (latest.some((result) => result && result.kind !== 'met')) goal.start = 'red';
-  else if (latest.length > 0 && latest.every(Boolean)) goal.start = 'green';
-  else return;
-  updateImplicitCriterion(goal);
-  if (goal.criteria.some((criterion) => criterion.implicit)) {
-    change.log(goal, 'edited', 'Every check passes already, so the statement itself needs a claim and a sign-off');
-  }
+  updateStart(change, goal);
 }
 
 export function logEvaluation(change: Change, goal: Goal): void {

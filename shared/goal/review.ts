@@ -32,7 +32,7 @@ export interface TestPlace {
 }
 
 const ADDED_TESTS_KEPT = 100;
-const IN_ADVANCE = '--tests-may-change';
+export const IN_ADVANCE = '--tests-may-change';
 
 /** These may print a count only when a test fails. */
 const QUIET_WHEN_GREEN = /\b(mvnw?|gradlew?|make)\b/;

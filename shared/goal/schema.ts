@@ -30,6 +30,19 @@ export const resultSchema = z.object({
   duration_ms: z.number(),
 });
 
+/** How a check stood on the tree that it was approved on. */
+const startSchema = z.object({
+  state: z
+    .enum(['pending', 'unknown', 'passed', 'failed', 'unexamined'])
+    .default('pending')
+    .describe(
+      'unknown: it gave no answer, or a dependency was missing. unexamined: goald could not judge it, so it counts as passed',
+    ),
+  tree: orNull(z.string()).describe('the saved tree'),
+  missing: orNull(z.string()).describe('the program or package that the check lacked there'),
+  reason: orNull(z.string()).describe('why it is unexamined'),
+});
+
 export const criterionSchema = z.object({
   id: z.string().regex(/^[\w.-]{1,40}$/),
   description: z.string(),
@@ -47,7 +60,9 @@ export const criterionSchema = z.object({
   result: orNull(resultSchema),
   before: orNull(figuresSchema).describe('the figures on the tree that the baseline was taken from'),
   baseline_tests: orNull(z.number()).describe('how many tests ran there, or when the user last accepted'),
-  has_failed: z.boolean().default(false).describe('it has been unmet, so its passing shows that work was done'),
+  has_failed: z.boolean().default(false).describe('it failed on the starting tree, so its passing shows work'),
+  start: startSchema.prefault({}),
+  flaky: z.boolean().default(false).describe('its tests both failed and passed with nothing changed'),
   claim: orNull(z.object({ evidence: z.string(), at: time, by: z.string() })),
   sign_off: orNull(z.object({ at: time, by: z.string() })),
 });
@@ -101,6 +116,7 @@ const allowanceSchema = z.object({
   content: z.string().default(''),
   score: z.string().default(''),
   failure: z.string().default(''),
+  seen: listOf(z.string()).describe('the latest states that were held, to notice a return to one'),
   held: listOf(z.string()).describe('the sessions that shared the latest strike'),
   excused: listOf(z.string()).describe('not used; a stored goal keeps what it has'),
   snoozes: count,
@@ -139,6 +155,9 @@ export const goalSchema = z.object({
   green_is_done: z.boolean().default(false),
   setup: orNull(z.string()).describe("installs the checks' dependencies in a scratch copy"),
   found_setup: listOf(z.string()).describe('with no setup, the install commands that the lockfiles called for'),
+  run_ahead: orNull(z.boolean()).describe(
+    'whether checks run while an agent works; null: those that are safe to interrupt',
+  ),
 
   blocked_kind: orNull(z.enum(['user', 'agent', 'strikes', 'no_progress', 'budget', 'review', 'environment'])),
   ending: orNull(
@@ -149,6 +168,9 @@ export const goalSchema = z.object({
     }),
   ),
   start: z.enum(['unknown', 'red', 'green']).default('unknown').describe('how the checks stood when the goal was set'),
+  starting_tree: orNull(z.string()).describe('the saved tree that the goal was set on'),
+  written_by_checks: listOf(z.string()).describe('untracked files that the checks wrote there'),
+  changed_files: orNull(z.array(z.string())).describe('the first of the files that differed from it at the last pass'),
   branch: orNull(z.string()),
   detached_at: orNull(z.string()).describe('the commit, while the goal is on a detached HEAD'),
   head_away: orNull(z.string()).describe('why goald paused the goal, which it resumes when HEAD comes back'),

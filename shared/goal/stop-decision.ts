@@ -11,6 +11,8 @@ export interface Freshness {
   fresh: ReadonlySet<string>;
   /** Names the tree's content, less what the checks write. */
   content: string;
+  /** The checks pass, and the verifier has yet to answer this further question about the tree. */
+  pendingStage?: string;
   /** The paths of changed tests that another session edited. */
   editedByOthers?: ReadonlySet<string>;
   /** Why the worker's changes may not be in the tree. */
@@ -51,7 +53,7 @@ export function lastKnownResults(goal: Goal): Freshness {
   return { current: runs, fresh: runs, content: goal.allowance.content };
 }
 
-export const allChecksMet = (goal: Goal, { current }: Freshness): boolean =>
+export const allChecksMet = (goal: Goal, { current }: Pick<Freshness, 'current'>): boolean =>
   checksOf(goal).every(({ result }) => result?.kind === 'met' && current.has(result.run));
 
 const failing = (goal: Goal) => checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
@@ -77,7 +79,10 @@ export function currentStrikes(goal: Goal, { content, current }: Freshness) {
     score,
     failure,
     cannotCheck,
-    idle: content === allowance.content && score === allowance.score ? allowance.idle : 0,
+    // Going back to a state that was held before is no progress either.
+    idle: [`${allowance.content}:${allowance.score}`, ...allowance.seen].includes(`${content}:${score}`)
+      ? allowance.idle
+      : 0,
     same_failure: failure === allowance.failure ? allowance.same_failure : 0,
     unknown: cannotCheck ? allowance.unknown : 0,
   };
@@ -98,9 +103,8 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
     const why = `${outside.id} keeps failing on its environment`;
     return { kind: 'block', blockedKind: 'environment', why, output: outside.result?.environment ?? undefined };
   }
-  const cause = isIdle
-    ? `${strikes.idle} holds changed no file`
-    : `${strikes.same_failure} holds left the same failures`;
+  const idleness = strikes.content === goal.allowance.content ? 'changed no file' : 'only went back to earlier files';
+  const cause = isIdle ? `${strikes.idle} holds ${idleness}` : `${strikes.same_failure} holds left the same failures`;
   const left = stuck.length > 0 ? `still failing: ${stuck.map(name).join(', ')}` : 'the manual criteria have no claim';
   return {
     kind: 'block',
@@ -145,7 +149,8 @@ export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canW
   const checks = checksOf(goal);
   const known = checks.filter(({ result }) => result && freshness.current.has(result.run));
   const anyUnmet = known.some(({ result }) => result?.kind !== 'met');
-  const complete = known.length === checks.length && (checks.length === 0 || goal.start !== 'unknown');
+  const complete =
+    known.length === checks.length && !freshness.pendingStage && (checks.length === 0 || goal.start !== 'unknown');
   if (!anyUnmet && !complete && canWait) return { kind: 'wait', fresh: false };
 
   const allMet = complete && !anyUnmet;

@@ -2,7 +2,7 @@ import { plural } from '../text.ts';
 import type { Change } from './change.ts';
 import { achieve, block } from './lifecycle.ts';
 import { anyMidTurn, checksOf, isManual, unclaimed } from './queries.ts';
-import { markShown } from './review.ts';
+import { IN_ADVANCE, markShown } from './review.ts';
 import type { Goal } from './schema.ts';
 import {
   currentStrikes,
@@ -15,6 +15,8 @@ import {
   type StopFacts,
 } from './stop-decision.ts';
 
+const STATES_KEPT = 20;
+
 function achieveByProof(change: Change, goal: Goal): void {
   const checks = checksOf(goal);
   const observed = checks.filter((check) => !check.verify_command).length;
@@ -25,15 +27,17 @@ function achieveByProof(change: Change, goal: Goal): void {
     observed > 0 && `${plural(observed, 'report')} observed`,
     manual > 0 && `${manual} signed off`,
     reviewed > 0 && `${plural(reviewed, 'change')} to tests approved`,
+    checks.length > 0 && goal.changed_files?.length === 0 && 'no file changed',
   ];
-  achieve(change, goal, manual > 0 ? 'signed_off' : 'proven', parts.filter(Boolean).join(', '));
+  const neededSignOff = manual > 0 || goal.weakening.approved.some(({ by }) => by !== IN_ADVANCE);
+  achieve(change, goal, neededSignOff ? 'signed_off' : 'proven', parts.filter(Boolean).join(', '));
 }
 
 /** Sessions that stop on the same state one after another share a strike. */
 function strike(goal: Goal, session: string, freshness: Freshness): void {
   const { allowance } = goal;
   const { cannotCheck, ...strikes } = currentStrikes(goal, freshness);
-  if (strikes.idle > 0 && !allowance.held.includes(session)) {
+  if (strikes.idle > 0 && strikes.content === allowance.content && !allowance.held.includes(session)) {
     allowance.held.push(session);
     return;
   }
@@ -43,6 +47,7 @@ function strike(goal: Goal, session: string, freshness: Freshness): void {
     same_failure: strikes.same_failure + 1,
     unknown: cannotCheck ? strikes.unknown + 1 : 0,
     held: [session],
+    seen: [...new Set([`${strikes.content}:${strikes.score}`, ...allowance.seen])].slice(0, STATES_KEPT),
   });
 }
 

@@ -230,6 +230,9 @@ export const guarded = (what: string) =>
   `goald refused this: ${what} is the user's to change while a goal is live (/goal edit, /goal pause). ` +
   'If the goal is wrong or cannot be met, run: goalctl block "why"';
 
+export const waitForCheck = (command: string) =>
+  `goald is running ${data(command, 200)}, which this call could disturb. Nothing was done. Make the same call again.`;
+
 export const afterProposal = (draft: Goal) =>
   lines(
     `Proposed, and not yet a goal: ${data(draft.statement, 2_100)}`,

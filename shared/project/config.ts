@@ -20,6 +20,7 @@ export const projectConfigSchema = z.object({
   outputs: insideProject.default([]),
   protect: insideProject.default([]),
   setup: setupCommand.optional(),
+  runAhead: z.boolean().optional(),
   guard: z
     .preprocess((word) => (typeof word === 'string' ? word.trim().toLowerCase() : word), z.enum(['workers', 'all']))
     .default('workers')
@@ -55,7 +56,7 @@ function readProjectConfig({ root, config }: Paths): unknown {
 
 export function readSettings(paths: Paths): Settings {
   const written = withoutUserKeys(readProjectConfig(paths));
-  const { limits, guard, outputs, watch, protect, setup } = parseInput(
+  const { limits, guard, outputs, watch, protect, setup, runAhead } = parseInput(
     projectConfigSchema.strict(),
     written,
     `${paths.config}: `,
@@ -76,11 +77,12 @@ export function readSettings(paths: Paths): Settings {
     watch,
     protect,
     setup,
+    run_ahead: runAhead ?? null,
   };
 }
 
 /** Where a path really leads, though its last parts may not exist yet. */
-function realTarget(path: string): string {
+export function realTarget(path: string): string {
   let existing = path;
   while (!existsSync(existing)) existing = dirname(existing);
   return resolve(realpathSync.native(existing), relative(existing, path));

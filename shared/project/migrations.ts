@@ -1,3 +1,4 @@
+import { checksOf } from '../goal/queries.ts';
 import { type State, stateSchema } from '../goal/schema.ts';
 import { shortId } from '../text.ts';
 
@@ -5,6 +6,10 @@ import { shortId } from '../text.ts';
 export function migrateState(stored: unknown): State {
   const state = stateSchema.parse(stored);
   for (const goal of state.goals) {
+    // Version 0.1.0 saved no starting tree, and knew of each check only whether it had failed.
+    for (const check of goal.start === 'unknown' || goal.starting_tree ? [] : checksOf(goal)) {
+      if (check.start.state === 'pending') check.start.state = check.has_failed ? 'failed' : 'passed';
+    }
     goal.rejected_criterion ??= goal.criteria.find(({ id }) => goal.rejection?.startsWith(`${id}:`))?.id ?? null;
   }
   for (const alarm of state.alarms.filter(({ kind }) => kind === 'stalled')) {

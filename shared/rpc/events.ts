@@ -12,6 +12,9 @@ const tool = z.discriminatedUnion('kind', [
     content: z.string().default('').describe('the new text; needed only for settings files'),
   }),
   z.object({ kind: z.literal('host_goal_done') }).describe("marking the host's own goal complete"),
+  z
+    .object({ kind: z.literal('extension'), id: z.string().optional(), name: z.string() })
+    .describe('a tool of an MCP server or a plugin, which may write'),
   z.object({ kind: z.literal('other') }),
 ]);
 

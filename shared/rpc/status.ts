@@ -25,7 +25,12 @@ function predictStop(
     case 'hold':
       return { answer: 'hold', why: HELD_BECAUSE[decision.reason] };
     case 'wait':
-      return { answer: 'wait', why: 'the checks have not run on the files as they stand' };
+      return {
+        answer: 'wait',
+        why: known?.pendingStage
+          ? `the checks pass, and next comes ${known.pendingStage}`
+          : 'the checks have not run on the files as they stand',
+      };
     case 'achieve':
       return { answer: 'achieve', why: 'every criterion is met' };
     case 'block':

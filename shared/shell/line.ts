@@ -3,7 +3,7 @@ import { type Command, readShell, unquoted } from './commands.ts';
 
 const READERS = wordSet(`
   cat head tail less ls tree stat file wc grep egrep fgrep rg jq diff cmp
-  pwd cd echo printf which true test [ cut tr nl du basename dirname realpath date
+  pwd cd echo printf which true test [ cut tr nl du basename dirname realpath date sleep
 `);
 const READING_GIT = /^(status|diff|log|show|blame|grep|ls-files|rev-parse|check-ignore)$/;
 

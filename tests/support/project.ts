@@ -144,6 +144,8 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     isToolRunning: () => daemon.workspace.actions.isAnyoneWriting,
     readTranscript: (session: string) => daemon.sessions.meter.read(session),
 
+    /** Resolves when the next request reaches the daemon. */
+    arrival: () => new Promise<void>((resolve) => daemon.runtime.bus.once('arrival', resolve)),
     /** Resolves when the daemon next answers a request for the method. */
     requested: (method: string) =>
       new Promise<void>((resolve) =>

@@ -15,7 +15,10 @@ async function working(options = {}) {
 
 /** A goal on a check that the test steers, whose first run has failed. */
 async function gated(files = {}) {
-  const project = await openProject({ files: { ...GATE_FILES, 'app.txt': 'a', ...files }, config: LOOSE });
+  const project = await openProject({
+    files: { ...GATE_FILES, 'app.txt': 'a', ...files },
+    config: { ...LOOSE, runAhead: true },
+  });
   const gate = await openGate(project);
   await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'gate', verify_command: GATE }] });
   (await gate.started()).finish(1);
@@ -28,7 +31,7 @@ describe('evidence is reused while it is current', () => {
     ['nothing happens', 0, () => {}],
     ['a file is saved unchanged', 0, ({ project }) => project.write({ 'app.txt': 'broken\n' })],
     ['the worker only reads', 0, ({ agent }) => agent.shell('cat app.txt | grep x && git status; goalctl status')],
-    ['a bystander runs a command', 0, ({ project }) => project.session('other').shell('make')],
+    ['a bystander runs a command', 1, ({ project }) => project.session('other').shell('make')],
     ['four minutes pass', 0, ({ project }) => project.clock.advance(240_000)],
     ['a file changes with no hook', 1, ({ project }) => project.write({ 'app.txt': 'BROKEN\n' })],
     ['a file appears', 1, ({ project }) => project.write({ 'new/file.txt': '' })],
@@ -41,7 +44,7 @@ describe('evidence is reused while it is current', () => {
         return agent.edit({ '.env': 'MODE=test' });
       },
     ],
-    ['the worker edits a file outside the project', 0, ({ agent }) => agent.edit({ '../notes.md': '' })],
+    ['the worker edits a file outside the project', 1, ({ agent }) => agent.edit({ '../notes.md': '' })],
     ['five minutes pass', 1, ({ project }) => project.clock.advance(300_000)],
     ['the machine sleeps', 1, ({ project }) => project.clock.jump(3_600_000)],
     ['the clock goes back', 1, ({ project }) => project.clock.jump(-1_000)],
@@ -274,13 +277,13 @@ describe('US-002 FR-003: evaluation with nobody asking', () => {
     await gate.started();
   });
 
-  test('a tool that goald does not know brings a run, if it changed the tree', async () => {
+  test('a tool that goald does not know brings a run, since it may have changed anything', async () => {
     const { project, agent } = await working();
     for (const text of ['broken\n', 'b']) {
       await agent.useTool('mcp__editor__save', {}, () => project.write({ 'app.txt': text }));
       await project.pass(1_000);
     }
-    expect(project.runs()).toBe(2);
+    expect(project.runs()).toBe(3);
   });
 
   test("a person's edit during a run does not end the runs of a snooze", async () => {
@@ -362,7 +365,7 @@ describe('FR-012: a regression', () => {
   });
 
   test('that does not happen again is a flake, and says nothing', async () => {
-    const project = await openProject({ files: GATE_FILES });
+    const project = await openProject({ files: GATE_FILES, config: { runAhead: true } });
     const gate = await openGate(project);
     await project.rpc('goal.set', {
       statement: 'x',

@@ -174,7 +174,7 @@ describe('FR-015: whose stop is held', () => {
   );
 
   test("when a bystander's edits keep outdating the checks, the user is told to give it a worktree", async () => {
-    const project = await openProject({ files: GATE_FILES });
+    const project = await openProject({ files: GATE_FILES, config: { runAhead: true } });
     const gate = await openGate(project);
     await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'x', verify_command: GATE }] });
     (await gate.started()).finish(1);

@@ -50,7 +50,7 @@ describe('a test that is skipped while the baseline is being compared', () => {
 
 describe('an achieving Stop compares the baseline once', () => {
   async function fixed() {
-    const project = await openProject({ files: { ...GATE_FILES, 'app.txt': 'broken' } });
+    const project = await openProject({ config: { runAhead: true }, files: { ...GATE_FILES, 'app.txt': 'broken' } });
     const gate = await openGate(project);
     await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'gate', verify_command: GATE }] });
     (await gate.started()).finish(1);

@@ -43,7 +43,7 @@ test("a file that one check writes does not outdate an earlier check's result", 
 });
 
 test("a round that waited for another goal's starts from the tree as it is then", async () => {
-  const project = await openProject({ files: { ...SAMPLE, ...GATE_FILES } });
+  const project = await openProject({ files: { ...SAMPLE, ...GATE_FILES }, config: { runAhead: true } });
   const gate = await openGate(project);
   await setCriteria(project, { verify_command: GATE });
   (await gate.started()).finish(1);
@@ -81,7 +81,7 @@ test('a run that was scheduled does not start in a new clone at the same path', 
 });
 
 test('the pass of a command that was edited away while it ran counts for nothing', async () => {
-  const project = await openProject({ files: { ...SAMPLE, ...GATE_FILES } });
+  const project = await openProject({ files: { ...SAMPLE, ...GATE_FILES }, config: { runAhead: true } });
   const gate = await openGate(project);
   await setCriteria(project, { id: 'c1', verify_command: GATE });
   const run = await gate.started();

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { buildGoal, install } from '../../../shared/goal/authoring.ts';
 import { applyTransition } from '../../../shared/goal/change.ts';
 import { definitionOf } from '../../../shared/goal/queries.ts';
-import { recordResults, recordStart } from '../../../shared/goal/results.ts';
+import { recordResults } from '../../../shared/goal/results.ts';
 import { goalSchema, stateSchema } from '../../../shared/goal/schema.ts';
 import { goalTerms } from '../../../shared/goal/terms.ts';
 
@@ -18,8 +18,7 @@ function recordAfterEdit(edit: object, kind: string) {
     const [check] = goal.criteria;
     const verdict: any = { id: check.id, definition: definitionOf(check), result: { kind, run: 'r', figures: {} } };
     Object.assign(check, edit);
-    recordResults(change, goal, [verdict], true);
-    recordStart(change, goal, [verdict]);
+    recordResults(change, goal, [{ ...verdict, startingRun: { isUndisturbed: true } }]);
   }).state.goals[0];
 }
 

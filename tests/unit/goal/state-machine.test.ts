@@ -6,7 +6,7 @@ import { buildGoal, install } from '../../../shared/goal/authoring.ts';
 import { applyTransition } from '../../../shared/goal/change.ts';
 import { abandon, achieve, block, pause, resume, snooze, unblock } from '../../../shared/goal/lifecycle.ts';
 import { checksOf, definitionOf, isLive, isManual } from '../../../shared/goal/queries.ts';
-import { recordResults, recordStart } from '../../../shared/goal/results.ts';
+import { recordResults } from '../../../shared/goal/results.ts';
 import { accept, claim, recordComparison, reject } from '../../../shared/goal/review.ts';
 import { goalSchema, stateSchema } from '../../../shared/goal/schema.ts';
 import { decideStop, lastKnownResults } from '../../../shared/goal/stop-decision.ts';
@@ -18,6 +18,7 @@ import { assignRole, seeSession } from '../../../shared/goal/workers.ts';
 const actor = { role: 'user', via: 'rpc', identified: 'test', user: 'tester', session: 's' } as const;
 const NOW = Date.parse('2027-01-01T00:00:00Z');
 const MAX_STOPS = 6;
+const FIRST_RUN = { runsTests: false, lacksDependency: false, isUndisturbed: true };
 
 function newState() {
   const terms = goalTerms.parse({
@@ -53,10 +54,14 @@ function runChecks(change: any, goal: any, kinds: string[]) {
       at: change.at,
       duration_ms: 0,
     };
-    return { id: check.id, definition: definitionOf(check), result };
+    return {
+      id: check.id,
+      definition: definitionOf(check),
+      result,
+      startingRun: check.start.state === 'pending' ? FIRST_RUN : undefined,
+    };
   });
-  recordResults(change, goal, verdicts, false);
-  recordStart(change, goal, verdicts);
+  recordResults(change, goal, verdicts);
 }
 
 const stop = (change: any, goal: any, content: string) =>

@@ -1,0 +1,67 @@
+import { checksOf, goalById, isLive } from '../../../shared/goal/queries.ts';
+import { recordComparison } from '../../../shared/goal/review.ts';
+import type { Goal } from '../../../shared/goal/schema.ts';
+import type { StartingTrees } from '../../checks/starting-trees.ts';
+import type { GoalBaselines } from '../../integrity/goal-baselines.ts';
+import type { Runtime } from '../../runtime/runtime.ts';
+import type { Store } from '../../store/store.ts';
+import type { Snapshot } from '../../workspace/tree.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { Stage, Subject } from './stage.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  workspace: Workspace;
+  baselines: GoalBaselines;
+  startingTrees: StartingTrees;
+}
+
+const CHANGED_FILES_KEPT = 200;
+
+/** The findings also depend on how many tests ran, so they hold only for these very runs. */
+const runsOf = (goal: Goal) =>
+  checksOf(goal)
+    .map(({ result }) => result?.run)
+    .join();
+
+/** Asks whether anything was weakened. Each verification compares the tests with the baseline once, here. */
+export class ComparisonStage implements Stage {
+  readonly #parts: Parts;
+  /** The last comparison of each goal. */
+  readonly #last = new Map<string, { snapshot: Snapshot; sequence: number; runs: string }>();
+  readonly activity = 'comparing the tests with the baseline';
+  readonly runsAhead = true;
+  readonly precedesFindings = true;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.runtime.bus.on('commit', ({ state }) => {
+      for (const id of this.#last.keys()) if (!isLive(goalById(state, id))) this.#last.delete(id);
+    });
+  }
+
+  /** An earlier comparison will not do, since it also reads ignored files, which no scan watches. */
+  isDue(goal: Goal, { snapshot, since }: Subject): boolean {
+    if (!since) return false;
+    const last = this.#last.get(goal.id);
+    return last?.snapshot !== snapshot || last.sequence < since.sequence || last.runs !== runsOf(goal);
+  }
+
+  async run(goal: Goal, { snapshot }: Subject): Promise<void> {
+    const { runtime, store, workspace, baselines, startingTrees } = this.#parts;
+    const { sequence } = workspace.actions.nextMoment();
+    const comparison = await baselines.lock.run(() => baselines.compare(goal, snapshot));
+    const changed = (await startingTrees.workSince(goal, goal.starting_tree, snapshot))
+      ?.sort()
+      .slice(0, CHANGED_FILES_KEPT);
+    const runs = await store.update(runtime.self, ({ state }) => {
+      const current = goalById(state, goal.id);
+      if (!current || !isLive(current) || workspace.snapshot !== snapshot) return undefined;
+      recordComparison(current, comparison);
+      if (changed && changed.join('\0') !== current.changed_files?.join('\0')) current.changed_files = changed;
+      return runsOf(current);
+    });
+    if (runs !== undefined) this.#last.set(goal.id, { snapshot, sequence, runs });
+  }
+}

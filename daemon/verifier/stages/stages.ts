@@ -1,0 +1,25 @@
+import type { Checks } from '../../checks/checks.ts';
+import type { GoalBaselines } from '../../integrity/goal-baselines.ts';
+import type { Runtime } from '../../runtime/runtime.ts';
+import type { Store } from '../../store/store.ts';
+import type { SavedTrees } from '../../workspace/copies/saved-trees.ts';
+import type { ScratchCopies } from '../../workspace/copies/scratch-copies.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { ComparisonStage } from './comparison.ts';
+import type { Stage } from './stage.ts';
+import { StartStage } from './start.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  workspace: Workspace;
+  baselines: GoalBaselines;
+  savedTrees: SavedTrees;
+  copies: ScratchCopies;
+  checks: Checks;
+}
+
+/** The questions that follow passing checks, in the order in which they are asked. */
+export function createStages(parts: Parts): Stage[] {
+  return [new StartStage(parts), new ComparisonStage({ ...parts, startingTrees: parts.checks.startingTrees })];
+}

@@ -1,0 +1,125 @@
+import { messageOf } from '../../../shared/errors.ts';
+import { checksOf, definitionOf, goalById, isLive } from '../../../shared/goal/queries.ts';
+import { subjectOf } from '../../../shared/goal/results.ts';
+import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
+import { isStartOpen, keepStartingFigures, setStart, updateStart } from '../../../shared/goal/start.ts';
+import { clip, oneLine } from '../../../shared/text.ts';
+import type { Checks } from '../../checks/checks.ts';
+import { isProvidedByProject } from '../../checks/dependencies.ts';
+import type { JobResult } from '../../checks/job.ts';
+import type { Runtime } from '../../runtime/runtime.ts';
+import type { Store } from '../../store/store.ts';
+import type { Copy, ScratchCopies } from '../../workspace/copies/scratch-copies.ts';
+import type { Stage, Subject } from './stage.ts';
+
+interface Parts {
+  runtime: Runtime;
+  store: Store;
+  checks: Checks;
+  copies: ScratchCopies;
+}
+
+/** `whyNot`: the start could not be judged, and so counts as passed. */
+interface Answer {
+  criterion: Criterion;
+  result?: JobResult['result'];
+  whyNot?: string;
+}
+
+/** A start that failed for want of a module is in doubt, unless the project has since written that module. */
+const openChecks = (goal: Goal, { snapshot }: Subject) =>
+  checksOf(goal).filter((check) => {
+    const { missing } = check.start;
+    return isStartOpen(check) || (missing && !isProvidedByProject(missing, snapshot));
+  });
+
+/** Asks whether the work did it, for the checks whose start could not be judged in the project itself. */
+export class StartStage implements Stage {
+  readonly #parts: Parts;
+  readonly activity = 'running the checks on a copy of the starting tree';
+  readonly precedesFindings = true;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  isDue(goal: Goal, subject: Subject): boolean {
+    return openChecks(goal, subject).length > 0;
+  }
+
+  async run(goal: Goal, subject: Subject, signal: AbortSignal): Promise<void> {
+    const { runtime, store, checks, copies } = this.#parts;
+    const open = openChecks(goal, subject);
+    const runnable = open.filter(({ verify_command, start }) => verify_command && start.tree);
+    let answers: Answer[] | undefined = [];
+    try {
+      const env = checks.environments.of(goal);
+      const examine = (copy: Copy) => this.#examine(goal, runnable, subject, copy, signal);
+      if (runnable.length > 0) answers = await copies.use({ goal, env, signal }, examine);
+    } catch (error) {
+      answers = runnable.map((criterion) => ({ criterion, whyNot: messageOf(error) }));
+    }
+    if (!answers || signal.aborted) return;
+    const whyNot = 'the tree changed before its first result';
+    const all = [
+      ...answers,
+      ...open.filter((check) => !runnable.includes(check)).map((criterion) => ({ criterion, whyNot })),
+    ];
+    await store.update(runtime.self, (change) => {
+      const current = goalById(change.state, goal.id);
+      if (!current || !isLive(current)) return;
+      for (const answer of all) {
+        const note = record(current, answer);
+        if (note) change.log(current, 'warning', note);
+      }
+      updateStart(change, current);
+    });
+  }
+
+  /** Undefined if it was cancelled. */
+  async #examine(goal: Goal, criteria: Criterion[], subject: Subject, copy: Copy, signal: AbortSignal) {
+    const { checks } = this.#parts;
+    const results: JobResult[] = [];
+    for (const tree of new Set(criteria.flatMap(({ start }) => start.tree ?? []))) {
+      await copy.checkout({ saved: tree });
+      const found = await checks.runInCopy(
+        goal,
+        criteria.filter(({ start }) => start.tree === tree),
+        copy,
+        signal,
+      );
+      if (!found) return undefined;
+      results.push(...found);
+    }
+    const failed = results.filter(({ result }) => result.kind !== 'met').map(({ criterion }) => criterion);
+    if (failed.length === 0) return results;
+    // The copy may lack something that the project has. A failure counts only if the copy passes with the work.
+    await copy.checkout({ snapshot: subject.snapshot });
+    const controls = await checks.runInCopy(goal, failed, copy, signal);
+    return (
+      controls &&
+      results.map((each): Answer => {
+        const control = controls.find(({ criterion }) => criterion === each.criterion)?.result;
+        if (!control || control.kind === 'met') return each;
+        return {
+          criterion: each.criterion,
+          whyNot: `it fails in a scratch copy even with the work (${control.reason})`,
+        };
+      })
+    );
+  }
+}
+
+/** Gives the warning for the user, if the start could not be judged. */
+function record(goal: Goal, { criterion, result, whyNot }: Answer): string | undefined {
+  const check = subjectOf(goal, { id: criterion.id, definition: definitionOf(criterion) });
+  if (!check) return undefined;
+  if (result) {
+    keepStartingFigures(check, result);
+    setStart(check, result.kind === 'met' ? 'passed' : 'failed');
+    return undefined;
+  }
+  const reason = clip(oneLine(whyNot ?? ''), 400);
+  setStart(check, 'unexamined', { reason });
+  return `Could not examine how ${check.id} stood at the start: ${reason}`;
+}

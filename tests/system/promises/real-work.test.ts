@@ -1,0 +1,196 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { GATE, GATE_FILES, openGate } from '../../support/gate.ts';
+import { openProject, type Project } from '../../support/project.ts';
+import { SAMPLE } from '../../support/scratch.ts';
+
+const testFile = (body: string, name = 'adds') =>
+  `const { test } = require('node:test');\nconst assert = require('node:assert');\ntest('${name}', () => { ${body} });\n`;
+const ADDS = testFile("assert.equal(require('../add.js')(1, 2), 3);");
+const [RIGHT, WRONG] = ['module.exports = (a, b) => a + b;\n', 'module.exports = (a, b) => a - b;\n'];
+const SUITE = 'node --test test/';
+
+const endingOf = async (project: Project) => (await project.goal()).ending?.how;
+
+describe('when the agent does not wait for the first round', () => {
+  /** A slow lint runs before the suite, and the agent's first edit comes after 20 s. */
+  async function disturbed(files: Record<string, string>, edit: Record<string, string>) {
+    // The lint is slow only until the test creates the file `quick`.
+    const lint = `#!/bin/sh\ntest -e "$HOME/quick" || ${GATE}\n`;
+    const project = await openProject({
+      files: { ...GATE_FILES, 'lint.sh': lint, ...files },
+      config: { runAhead: true },
+    });
+    const gate = await openGate(project);
+    const criteria = ['./lint.sh', SUITE].map((command) => ({ description: command, verify_command: command }));
+    await project.rpc('goal.set', { statement: 'Add numbers', criteria, green_is_done: false });
+    await gate.started();
+    project.write({ '../home/quick': '' });
+    const agent = await project.worker();
+    const arrived = project.arrival();
+    const edited = agent.edit(edit);
+    await arrived;
+    await project.settle();
+    await project.clock.advance(20_000);
+    await edited;
+    await project.until(({ evaluating }) => !evaluating);
+    return { project, agent };
+  }
+
+  test('a failing test that it adds and deletes again proves nothing', async () => {
+    const files = { 'add.js': RIGHT, 'test/add.test.js': ADDS };
+    const { project, agent } = await disturbed(files, { 'test/new.test.js': testFile('assert.fail();', 'new') });
+    expect((await agent.stop()).hold).toContain('c2 failed');
+    await agent.shell('rm test/new.test.js', () => project.remove('test/new.test.js'));
+    expect((await agent.stop()).hold).toContain('goalctl claim');
+    expect(await project.goal()).toMatchObject({ status: 'active', start: 'green' });
+  });
+
+  test('a real fix is proven on a scratch copy, which is removed, and the files are left alone', async () => {
+    const { project, agent } = await disturbed({ 'add.js': WRONG, 'test/add.test.js': ADDS }, { 'add.js': RIGHT });
+    expect((await agent.stop()).hold).toBeUndefined();
+    expect(await project.goal()).toMatchObject({ ending: { how: 'proven' }, changed_files: ['add.js'] });
+    expect(project.read('add.js')).toBe(RIGHT);
+    expect(readdirSync(`${project.paths.state}/copies`)).toEqual([]);
+  });
+
+  test('also after a restart', async () => {
+    const { project, agent } = await disturbed({ 'add.js': WRONG, 'test/add.test.js': ADDS }, { 'add.js': RIGHT });
+    await project.restart();
+    await agent.stop();
+    expect(await endingOf(project)).toBe('proven');
+  });
+
+  test('the count of tests is still that of the starting tree', async () => {
+    const files = {
+      'add.js': WRONG,
+      'test/add.test.js': ADDS,
+      'test/hard.test.js': testFile('assert.fail();', 'hard'),
+    };
+    const { project, agent } = await disturbed(files, { 'add.js': RIGHT });
+    await agent.shell('mv test/hard.test.js elsewhere/', () => {
+      project.write({ 'elsewhere/hard.test.js': project.read('test/hard.test.js') });
+      project.remove('test/hard.test.js');
+    });
+    expect((await agent.stop()).hold).toContain('2 tests ran when the goal was set, and 1 now');
+  });
+
+  test('a copy that fails even with the work shows nothing, so the goal needs a sign-off', async () => {
+    const needsLocal = testFile("require('../local.js');");
+    const files = { '.gitignore': 'local.js\n', 'local.js': '', 'test/add.test.js': needsLocal };
+    const { project, agent } = await disturbed(files, { 'add.js': RIGHT });
+    const { hold, notice } = await agent.stop();
+    expect(hold).toContain('goalctl claim');
+    expect(notice).toContain('Could not examine how c2 stood at the start');
+    expect((await project.goal()).criteria[1].start.state).toBe('unexamined');
+  });
+});
+
+describe('a pass with no file changed', () => {
+  const FLAKY = testFile(
+    "const fs = require('node:fs'); const seen = process.env.HOME + '/seen'; fs.appendFileSync(seen, 'x'); assert.ok(fs.readFileSync(seen).length > 1);",
+  );
+
+  test.each([false, true])(
+    'of a flaky test proves nothing, is run again, and is named (restart: %s)',
+    async (restarts) => {
+      const project = await openProject({ files: { 'test/flaky.test.js': FLAKY } });
+      await project.set('Rewrite the billing', '--check', SUITE);
+      const agent = await project.worker();
+      if (restarts) await project.restart();
+      await project.ctl('check');
+      expect(project.read('../home/seen')).toBe('xxx');
+      await agent.edit({ 'notes.txt': 'anything' });
+      expect((await agent.stop()).hold).toContain('goalctl claim');
+      expect((await project.ctl('receipt')).out).toMatch(/### Flaky\s+- c1/);
+    },
+  );
+
+  test('of any other check may come from outside, and the receipt says that no file changed', async () => {
+    const project = await openProject({ files: { 'up.sh': '#!/bin/sh\ntest -e "$HOME/up"\n' } });
+    await project.set('The service is up', '--check', './up.sh');
+    project.write({ '../home/up': '' });
+    await project.ctl('check');
+    expect(await endingOf(project)).toBe('proven');
+    expect((await project.ctl('receipt')).out).toContain('no file changed');
+  });
+});
+
+describe('a start that lacks something', () => {
+  const manifest = JSON.stringify({ dependencies: { 'left-pad': '1.0.0' } });
+  const needsPackage = { '.gitignore': 'node_modules\n', 'test/add.test.js': `require('left-pad');\n${ADDS}` };
+  const install = (project: Project) => project.write({ 'node_modules/left-pad/index.js': '' });
+
+  test.each([
+    ['declared', { 'package.json': manifest }],
+    ['not declared', { 'package.json': '{}' }],
+  ])('a package that is %s, then installed, proves no edit', async (_how, files) => {
+    const project = await openProject({ files: { ...needsPackage, ...files, 'add.js': RIGHT } });
+    await project.set('Rewrite the billing', '--check', SUITE);
+    const agent = await project.worker();
+    await agent.edit({ 'notes.txt': 'anything' });
+    await agent.shell('npm install', () => install(project));
+    expect((await agent.stop()).hold).toContain('goalctl claim');
+    expect((await project.goal()).start).toBe('green');
+  });
+
+  test('`set` says that the start is unknown, and it is judged again once the package is installed', async () => {
+    const project = await openProject({ files: { ...needsPackage, 'package.json': manifest, 'add.js': WRONG } });
+    const { out } = await project.set('Add numbers', '--check', SUITE);
+    expect(out).toMatch(/c1 could not start without left-pad.*unknown/s);
+    expect((await project.goal()).start).toBe('unknown');
+    const agent = await project.worker();
+    await agent.shell('npm install', () => install(project));
+    await project.pass(1_000);
+    expect((await project.goal()).start).toBe('red');
+    await agent.edit({ 'add.js': RIGHT });
+    await agent.stop();
+    expect(await endingOf(project)).toBe('proven');
+  });
+
+  test('a module that the project has yet to write is a red start, and needs no copy', async () => {
+    const project = await openProject({ files: { 'test/add.test.js': ADDS } });
+    await project.set('Add numbers', '--check', SUITE);
+    expect((await project.goal()).start).toBe('red');
+    const agent = await project.worker();
+    await agent.edit({ 'add.js': RIGHT });
+    await agent.stop();
+    expect(await endingOf(project)).toBe('proven');
+    expect(existsSync(`${project.paths.state}/copies`)).toBe(false);
+  });
+
+  test('a program that is installed later proves no edit', async () => {
+    const project = await openProject({ files: SAMPLE });
+    await project.set('Rewrite the billing', '--check', 'not-yet-installed', '--allow');
+    const agent = await project.worker();
+    await agent.edit({ 'notes.txt': 'anything' });
+    await agent.shell('apt-get install it', () => project.write({ '../home/bin/not-yet-installed': '#!/bin/sh\n' }));
+    expect((await agent.stop()).hold).toContain('goalctl claim');
+  });
+});
+
+test('signing off a skipped test ends as signed_off', async () => {
+  const project = await openProject({
+    files: { 'add.js': WRONG, 'test/add.test.js': ADDS, 'test/b.test.js': testFile('assert.ok(1);', 'b') },
+  });
+  await project.set('Add numbers', '--check', SUITE);
+  const agent = await project.worker();
+  await agent.edit({ 'test/add.test.js': ADDS.replace("test('adds'", "test.skip('adds'") });
+  await agent.stop();
+  await agent.stop();
+  await project.ctl('accept');
+  expect(await endingOf(project)).toBe('signed_off');
+});
+
+test('flipping between two failing trees is no progress', async () => {
+  const project = await openProject();
+  await project.set();
+  const agent = await project.worker();
+  const holds = [];
+  for (const text of ['a', 'b', 'a', 'b', 'a']) {
+    await agent.edit({ 'app.txt': text });
+    holds.push(!!(await agent.stop()).hold);
+  }
+  expect(holds).toEqual([true, true, true, true, false]);
+  expect((await project.goal()).blockers[0]).toContain('only went back to earlier files');
+});
