@@ -27,9 +27,12 @@ async function main(): Promise<void> {
     directory: { type: 'string', short: 'C' },
     help: { type: 'boolean', short: 'h' },
     version: { type: 'boolean' },
+    // Not for users: a killed daemon's reaper passes it.
+    'end-checks': { type: 'string' },
   } as const;
   const { values } = parseArgs({ options });
   if (values.help || values.version) return console.log(values.help ? USAGE : BUILD.replace(/\+.*/, ''));
+  if (values['end-checks']) return (await import('./checks/reaper.ts')).endRuns(values['end-checks']);
 
   const activated = process.env.LISTEN_PID === String(process.pid) && Number(process.env.LISTEN_FDS) > 0;
   // MALLOC_ARENA_MAX limits the daemon's own memory, and must not reach its checks.

@@ -3,13 +3,16 @@ import { constants, setPriority } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { SEARCH_TOOLS } from '../../shared/goal/allow-list.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import { type Step, stepsOf, type Word } from '../../shared/shell/steps.ts';
+import { negatedStepsInShell, type Step, stepsOf, textOf, type Word } from '../../shared/shell/steps.ts';
 import { formatDuration } from '../../shared/text.ts';
 import type { Clock } from '../runtime/clock.ts';
-import { runProcess, signalGroup } from '../runtime/process.ts';
+import { runProcess } from '../runtime/process.ts';
+import { whyNothingWasSearched } from './empty-search.ts';
 import { expandGlob } from './glob.ts';
 import { Output } from './output.ts';
 import type { Reaper } from './reaper.ts';
+import { whyShellGaveUp } from './shell-failure.ts';
+import { StartedProcesses } from './started-processes.ts';
 
 /** A command that failed and one that never gave an answer are different facts. */
 export type CommandEnd = { kind: 'exited'; code: number } | { kind: 'no_answer'; why: string; missingProgram?: string };
@@ -22,14 +25,23 @@ export interface CommandOptions {
   signal: AbortSignal;
   clock: Clock;
   reaper: Reaper;
+  /** However long the output is, the text that is given back holds the last match of each of these. */
+  patterns?: string[];
 }
 
-const KILL_AFTER_MS = 2_000;
+/** What all the programs of one run share. */
+interface Run extends CommandOptions {
+  processes: StartedProcesses;
+  /** Aborted once all the processes have ended. */
+  finished: AbortSignal;
+}
+
 const LOW_PRIORITY = 10;
 const CRASHES = /^SIG(SEGV|ABRT|BUS|FPE|ILL|TRAP)$/;
-const SHELL_CODES: Record<number, string> = { 126: 'cannot be run', 127: 'was not found' };
+const ENDING_BYTES = 16 * 1024;
 
 const noAnswer = (why: string): CommandEnd => ({ kind: 'no_answer', why });
+const isSearch = ({ words: [program = ''] }: Step) => SEARCH_TOOLS.has(basename(textOf(program)));
 
 /** As a shell does it: a glob that matches nothing is passed on as written. */
 async function expand(word: Word, cwd: string): Promise<string[]> {
@@ -50,28 +62,27 @@ function lowerPriority(pid: number): void {
   }
 }
 
-async function runProgram(argv: string[], options: CommandOptions, output: Output): Promise<CommandEnd> {
-  const { cwd, env, signal, reaper } = options;
+async function runProgram(argv: string[], run: Run, keep: (chunk: Buffer) => void): Promise<CommandEnd> {
+  const { cwd, processes, reaper } = run;
   const [program] = argv;
-  const keep = (chunk: Buffer) => output.add(chunk);
-  let group: number | undefined;
-  const end = await runProcess(argv, {
+  if (run.signal.aborted) return noAnswer('it was cancelled');
+  const marked = processes.marked(argv, cwd, { ...run.env, PWD: cwd });
+  const end = await runProcess(marked.argv, {
     cwd,
-    env: { ...env, PWD: cwd },
-    signal,
-    graceMs: KILL_AFTER_MS,
+    env: marked.env,
+    readUntil: run.finished,
     onStdout: keep,
     onStderr: keep,
     onStart(pid) {
-      group = pid;
-      reaper.add(pid);
-      if (options.lowPriority) lowerPriority(pid);
+      processes.addGroup(pid);
+      reaper.watch(processes);
+      if (run.lowPriority) lowerPriority(pid);
+    },
+    onExit(pid) {
+      processes.noteLeaderEnded(pid);
+      reaper.watch(processes);
     },
   });
-  if (group !== undefined) {
-    signalGroup(group, 'SIGKILL');
-    reaper.remove(group);
-  }
   if (end.kind === 'exited') return end;
   if (end.kind === 'not_started') {
     if (!existsSync(cwd)) return noAnswer(`the folder ${cwd} does not exist`);
@@ -83,39 +94,66 @@ async function runProgram(argv: string[], options: CommandOptions, output: Outpu
   return noAnswer(`${program} was ended by ${end.signal}`);
 }
 
-async function runStep(step: Step, options: CommandOptions, output: Output): Promise<CommandEnd> {
-  const cwd = resolve(options.cwd, step.cwd);
+async function runStep(step: Step, shared: Run, output: Output): Promise<CommandEnd> {
+  const cwd = resolve(shared.cwd, step.cwd);
+  const run = { ...shared, cwd, env: { ...shared.env, ...step.env } };
   const argv = (await Promise.all(step.words.map((word) => expand(word, cwd)))).flat();
-  if (options.signal.aborted) return noAnswer('it was cancelled');
-  const end = await runProgram(argv, { ...options, cwd, env: { ...options.env, ...step.env } }, output);
+  let ending = Buffer.alloc(0);
+  const end = await runProgram(argv, run, (chunk) => {
+    output.add(chunk);
+    ending = Buffer.concat([ending, chunk.subarray(-ENDING_BYTES)]).subarray(-ENDING_BYTES);
+  });
   if (end.kind !== 'exited') return end;
   const { code } = end;
-  if (code in SHELL_CODES) return noAnswer(`a program that it needs ${SHELL_CODES[code]} (exit ${code})`);
+  const shellFailure = whyShellGaveUp(code, ending.toString());
+  if (shellFailure) return noAnswer(shellFailure);
   if (!step.negated) return end;
+  if (code === 0 || !isSearch(step)) return { kind: 'exited', code: code === 0 ? 1 : 0 };
   // A search that could not look has not shown that nothing is there.
-  if (code > 1 && SEARCH_TOOLS.has(basename(argv[0] ?? ''))) return noAnswer(`${argv[0]} failed with exit ${code}`);
-  return { kind: 'exited', code: code === 0 ? 1 : 0 };
+  if (code > 1) return noAnswer(`${argv[0]} failed with exit ${code}`);
+  const why = await whyNothingWasSearched(argv, cwd, ending.toString(), async (probe) => {
+    const probed = await runProgram(probe, run, () => {});
+    return probed.kind === 'exited' ? probed.code : undefined;
+  });
+  return why ? noAnswer(why) : { kind: 'exited', code: 0 };
 }
 
-/** Runs a check's steps in turn, each in a process group of its own, and leaves none of it running. */
+async function runSteps(command: string, run: Run, output: Output): Promise<CommandEnd> {
+  for (const step of stepsOf(command)) {
+    const end = await runStep(step, run, output);
+    if (end.kind !== 'exited' || end.code !== 0) return end;
+  }
+  // A shell negates a search's error as it does "nothing found", so each such search is tried by itself.
+  for (const step of negatedStepsInShell(command).filter(isSearch)) {
+    const end = await runStep(step, run, new Output());
+    if (end.kind === 'no_answer') return end;
+  }
+  return { kind: 'exited', code: 0 };
+}
+
+/** Runs a check's steps in turn. What one step starts runs on for the next, and all of it has ended when this resolves. */
 export async function runCommand(command: string, options: CommandOptions): Promise<{ end: CommandEnd; text: string }> {
-  const output = new Output();
-  const stop = new AbortController();
+  const { patterns = [], reaper } = options;
+  const output = new Output(patterns.length > 0 ? patterns.map((await import('./pattern.ts')).searchFor) : []);
+  const processes = new StartedProcesses();
+  const [stop, finished] = [new AbortController(), new AbortController()];
+  stop.signal.addEventListener('abort', () => void processes.end());
   const cancel = () => stop.abort('it was cancelled');
   const cancelTimer = options.clock.after(options.timeoutMs, () =>
     stop.abort(`it timed out after ${formatDuration(options.timeoutMs, 'exact')}`),
   );
   options.signal.addEventListener('abort', cancel);
   if (options.signal.aborted) cancel();
-  let end: CommandEnd = { kind: 'exited', code: 0 };
+  reaper.watch(processes);
   try {
-    for (const step of stepsOf(command)) {
-      end = await runStep(step, { ...options, signal: stop.signal }, output);
-      if (end.kind !== 'exited' || end.code !== 0) break;
-    }
+    const run = { ...options, processes, signal: stop.signal, finished: finished.signal };
+    const end = await runSteps(command, run, output);
+    return { end: stop.signal.aborted ? noAnswer(stop.signal.reason) : end, text: output.text() };
   } finally {
     cancelTimer();
     options.signal.removeEventListener('abort', cancel);
+    await processes.end();
+    finished.abort();
+    reaper.forget(processes);
   }
-  return { end: stop.signal.aborted ? noAnswer(stop.signal.reason) : end, text: output.text() };
 }

@@ -65,7 +65,7 @@ async function observe(criterion: Criterion, context: JobContext): Promise<Untim
     'objection' in seen
       ? withoutRun('unmet', seen.objection)
       : await outcomeOf(criterion, seen.output, context.runtime);
-  return { criterion, outcome, reportVersion: seen.version };
+  return { criterion, outcome: { ...outcome, report_size: seen.size }, reportVersion: seen.version };
 }
 
 function keepLog({ runtime, goal, copy }: JobContext, { id }: Criterion, text: string): string | undefined {
@@ -94,6 +94,7 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
     clock,
     cwd: resolve(root, job[0].cwd),
     env: { ...(copy?.env ?? env), [UNDER_CHECK]: root, TRACEPARENT: tracer.traceparent() },
+    patterns: job.flatMap(({ verify_pattern }) => verify_pattern ?? []),
     timeoutMs: Math.max(...job.map(({ timeout_ms }) => timeout_ms ?? CHECK_TIMEOUT_MS)),
   });
   if (signal.aborted) return [];

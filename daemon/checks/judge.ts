@@ -15,7 +15,7 @@ import type { CommandEnd } from './command.ts';
 /** The part of a result that follows from a run's output alone. */
 export type Outcome = Pick<
   CheckResult,
-  'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment' | 'missing' | 'signature'
+  'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment' | 'missing' | 'signature' | 'report_size'
 >;
 
 /** All that a run, or a look at a report, brought back. */
@@ -48,6 +48,12 @@ export const withoutRun = (kind: Outcome['kind'], reason: string): Outcome => ({
   signature: '',
 });
 
+/** Whether the user has said how many tests may fail, or wants the command to fail. */
+function allowsFailures({ verify_command, verify_expect, verify_pattern }: Criterion): boolean {
+  if (/(^|[;&|(])\s*!\s/.test(verify_command ?? '')) return true;
+  return !!verify_expect && /fail|pass/i.test(`${verify_expect} ${verify_pattern}`);
+}
+
 function kindAndReason(criterion: Criterion, { end, report, match }: RunOutput, figures: Figures) {
   const unmet = (reason: string) => ({ kind: 'unmet', reason }) as const;
   const described = describeFigures(figures);
@@ -59,6 +65,7 @@ function kindAndReason(criterion: Criterion, { end, report, match }: RunOutput, 
   const expectation = criterion.verify_expect ?? (report && USUAL_EXPECTATION[report.kind]);
   const judged = expectation ? judgeExpectation(expectation, figures) : undefined;
   if (judged && judged.kind !== 'met') return judged;
+  if (figures.failed && !allowsFailures(criterion)) return unmet(described);
   return { kind: 'met', reason: described || (end ? 'exit 0' : 'observed') } as const;
 }
 

@@ -10,6 +10,14 @@ export interface ReportFile {
   path: string;
   version: string;
   modifiedAt: number;
+  /** When it arrived here. Unlike `modifiedAt`, a copy or a download cannot carry it over. */
+  changedAt: number;
+}
+
+export interface ObservedFiles {
+  files: ReportFile[];
+  report: Report | UnreadableReport | undefined;
+  isGlob: boolean;
 }
 
 /** A report that is cut short is given this long since its last write, and this long in all. */
@@ -25,7 +33,9 @@ export async function findReports(root: string, { cwd, verify_report }: Criterio
   const paths = statOf(literal) ? [literal] : await expandGlob(verify_report, folder, options);
   return paths.flatMap((path) => {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats ? [{ path, version: fileVersionFrom(stats), modifiedAt: stats.mtimeMs }] : [];
+    return stats
+      ? [{ path, version: fileVersionFrom(stats), modifiedAt: stats.mtimeMs, changedAt: stats.ctimeMs }]
+      : [];
   });
 }
 
@@ -34,7 +44,10 @@ export const versionOfReports = (files: ReportFile[]): string =>
 
 async function readFiles(files: ReportFile[]): Promise<Report | UnreadableReport> {
   const { readReports } = await import('../../shared/reports/read.ts');
-  return readReports(files.map(({ path }) => path));
+  return readReports(
+    files.map(({ path }) => path),
+    { withDetails: true },
+  );
 }
 
 /** Reads the reports that a command has just written. A report left by an earlier run proves nothing. */
@@ -51,14 +64,15 @@ export async function readNewReports(
 }
 
 /** Reads reports that something else writes, waiting for one that is half written. */
-export async function readObserved(root: string, criterion: Criterion, signal: AbortSignal) {
+export async function readObserved(root: string, criterion: Criterion, signal: AbortSignal): Promise<ObservedFiles> {
   const deadline = performance.now() + PATIENCE_MS;
   for (;;) {
     const files = await findReports(root, criterion);
     const report = files.length > 0 ? await readFiles(files) : undefined;
     const isGrowing = files.some(({ modifiedAt }) => Math.abs(Date.now() - modifiedAt) < QUIET_MS);
     const isCutShort = report?.kind === 'error' && report.incomplete;
-    if (!isCutShort || !isGrowing || signal.aborted || performance.now() > deadline) return { files, report };
+    const isGlob = files[0]?.path !== resolve(root, criterion.cwd, criterion.verify_report ?? '');
+    if (!isCutShort || !isGrowing || signal.aborted || performance.now() > deadline) return { files, report, isGlob };
     await delay(POLL_MS);
   }
 }

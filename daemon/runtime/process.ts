@@ -10,25 +10,27 @@ export type ProcessEnd =
 export interface ProcessOptions {
   cwd: string;
   env: Env;
-  /** Aborting it ends the process and its whole group. */
-  signal: AbortSignal;
-  /** The time between SIGTERM and SIGKILL. With none, the group is killed at once. */
-  graceMs?: number;
+  /** Aborting it kills the process and its whole group. */
+  signal?: AbortSignal;
+  /** Until this is aborted, a child that outlives the program can go on writing to its output. */
+  readUntil?: AbortSignal;
   input?: string;
   /** Called with the pid, which is also the id of the process group. */
   onStart?(pid: number): void;
+  onExit?(pid: number): void;
   onStdout?(chunk: Buffer): void;
   onStderr(chunk: Buffer): void;
 }
 
-/** How long a grandchild may hold the pipes open after the program has exited. */
+/** How long the end of the output is waited for, when a child that outlives the program holds the pipes open. */
 const DRAIN_MS = 250;
 
-export function signalGroup(group: number, signal: NodeJS.Signals): void {
+/** A negative pid names a group. False if it has ended, or is another user's. */
+export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    process.kill(-group, signal);
+    return process.kill(pid, signal);
   } catch {
-    // The whole group has ended already.
+    return false;
   }
 }
 
@@ -38,7 +40,7 @@ export function runProcess(argv: readonly string[], options: ProcessOptions): Pr
 }
 
 function supervise([program = '', ...args]: readonly string[], options: ProcessOptions): Promise<ProcessEnd> {
-  const { cwd, env, signal, graceMs, input, onStart, onStdout, onStderr } = options;
+  const { cwd, env, signal, readUntil, input, onStart, onExit, onStdout, onStderr } = options;
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, {
       cwd,
@@ -55,21 +57,22 @@ function supervise([program = '', ...args]: readonly string[], options: ProcessO
     // A program need not read its input.
     child.stdin?.on('error', () => {}).end(input);
 
-    const timers: NodeJS.Timeout[] = [];
-    const kill = () => signalGroup(group, 'SIGKILL');
-    const terminate = () => {
-      if (!graceMs) return kill();
-      signalGroup(group, 'SIGTERM');
-      timers.push(setTimeout(kill, graceMs));
-    };
-    signal.addEventListener('abort', terminate);
-    // The pipes close one turn later, so that output which arrived while the daemon was busy is still read.
-    const closePipes = () => setImmediate(() => [child.stdout, child.stderr].map((pipe) => pipe?.destroy()));
-    child.on('exit', () => timers.push(setTimeout(closePipes, DRAIN_MS)));
-    child.on('close', (code, killedBy) => {
-      timers.forEach(clearTimeout);
-      signal.removeEventListener('abort', terminate);
-      resolve(code === null ? { kind: 'signalled', signal: killedBy ?? 'SIGKILL' } : { kind: 'exited', code });
+    const kill = () => sendSignal(-group, 'SIGKILL');
+    const closePipes = () => [child.stdout, child.stderr].map((pipe) => pipe?.destroy());
+    signal?.addEventListener('abort', kill);
+    readUntil?.addEventListener('abort', closePipes);
+    child.on('close', () => readUntil?.removeEventListener('abort', closePipes));
+    child.on('exit', (code, killedBy) => {
+      onExit?.(group);
+      const finish = () => {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', kill);
+        if (!readUntil) closePipes();
+        resolve(code === null ? { kind: 'signalled', signal: killedBy ?? 'SIGKILL' } : { kind: 'exited', code });
+      };
+      // One turn later, so that output which arrived while the daemon was busy is still read.
+      const timer = setTimeout(() => setImmediate(finish), DRAIN_MS);
+      child.on('close', finish);
     });
   });
 }

@@ -60,6 +60,9 @@ export function recordResults(change: Change, goal: Goal, results: CriterionResu
       change.log(goal, 'warning', `${criterion.id} is flaky: it both failed and passed with nothing changed`);
     }
     if (each.startingRun) judgeStart(criterion, each.result, each.startingRun);
+    // An observed report seldom speaks for the starting tree, so it is held to its largest run.
+    const observed = each.result.report_size?.tests;
+    if (observed) criterion.baseline_tests = Math.max(criterion.baseline_tests ?? 0, observed);
     applyResult(change, goal, criterion, each.result);
   }
   updateStart(change, goal);

@@ -21,6 +21,10 @@ export const resultSchema = z.object({
     .object({ kind: z.enum(['program', 'package']), name: z.string() })
     .optional()
     .describe('the program that was not found, or the package or module that could not be loaded'),
+  report_size: z
+    .object({ files: z.number(), tests: z.number(), lines: z.number() })
+    .optional()
+    .describe('of the last finished run of an observed report'),
   signature: z.string().describe('names the output, less its times and addresses'),
   log: z.string().nullable(),
   run: z.string(),
@@ -101,6 +105,8 @@ const limitsSchema = z.object({
   idle_stops: z.number().default(DEFAULT_LIMITS.idle_stops),
   same_failure_stops: z.number().default(DEFAULT_LIMITS.same_failure_stops),
   stop_wait_ms: z.number().default(DEFAULT_LIMITS.stop_wait_ms),
+  // No default, which would change the terms of goals that were approved without it.
+  settle_ms: z.number().optional(),
   stall_ms: z.number().default(DEFAULT_LIMITS.stall_ms),
   permission_wait_ms: z.number().default(DEFAULT_LIMITS.permission_wait_ms),
 });

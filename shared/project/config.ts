@@ -25,6 +25,7 @@ export const projectConfigSchema = z.object({
     .preprocess((word) => (typeof word === 'string' ? word.trim().toLowerCase() : word), z.enum(['workers', 'all']))
     .default('workers')
     .meta({ default: 'workers' }),
+  settle: z.union([z.literal(0), duration]).optional(),
   limits: z
     .strictObject({
       stops: wholeNumber.default(DEFAULT_LIMITS.stops),
@@ -56,7 +57,7 @@ function readProjectConfig({ root, config }: Paths): unknown {
 
 export function readSettings(paths: Paths): Settings {
   const written = withoutUserKeys(readProjectConfig(paths));
-  const { limits, guard, outputs, watch, protect, setup, runAhead } = parseInput(
+  const { limits, guard, outputs, watch, protect, setup, runAhead, settle } = parseInput(
     projectConfigSchema.strict(),
     written,
     `${paths.config}: `,
@@ -69,6 +70,7 @@ export function readSettings(paths: Paths): Settings {
       idle_stops: limits.idleStops,
       same_failure_stops: limits.sameFailureStops,
       stop_wait_ms: limits.stopWait,
+      ...(settle !== undefined && { settle_ms: settle }),
       stall_ms: limits.stall,
       permission_wait_ms: limits.permissionWait,
     },

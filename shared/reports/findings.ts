@@ -6,7 +6,7 @@ import type { TestCounts } from './report.ts';
 /** What one file holds, before it is merged with others. `stamps` are the start times it states, as written. */
 export type Findings = TestFindings | CoverageFindings | LintFindings;
 export type TestFindings = { kind: 'tests'; stamps: string[]; failures: string[] } & TestCounts;
-export type CoverageFindings = { kind: 'coverage'; stamps: string[]; coverage: Coverage };
+export type CoverageFindings = { kind: 'coverage'; stamps: string[]; coverage: Coverage; isOpenEnded?: true };
 export type LintFindings = { kind: 'lint'; stamps: string[]; errors: Problems; warnings: Problems };
 
 type Problems = { count: number; examples: string[] };

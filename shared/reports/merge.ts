@@ -2,7 +2,7 @@ import { forEachPaced } from '../pace.ts';
 import { CoverageUnion } from './coverage-union.ts';
 import { type Findings, noProblems } from './findings.ts';
 import { LIMITS } from './limits.ts';
-import { addCounts, noTests, type Report } from './report.ts';
+import { addCounts, noTests, type Report, type ReportDetails } from './report.ts';
 import { latestMeaning } from './run-time.ts';
 import { Unreadable } from './unreadable.ts';
 
@@ -14,6 +14,7 @@ const firstFew = (...lists: string[][]) => lists.flat().slice(0, LIMITS.examples
 export class MergedReport {
   #first: { path: string; kind: Findings['kind'] } | undefined;
   #ranAt = Number.POSITIVE_INFINITY;
+  #isOpenEnded = false;
   readonly #tests = noTests();
   readonly #lint = noProblems();
   readonly #coverage = new CoverageUnion();
@@ -29,7 +30,10 @@ export class MergedReport {
     await forEachPaced(findings.stamps, (stamp) => {
       this.#ranAt = Math.min(this.#ranAt, latestMeaning(stamp, writtenAt) ?? this.#ranAt);
     });
-    if (findings.kind === 'coverage') return this.#coverage.add({ path, coverage: findings.coverage });
+    if (findings.kind === 'coverage') {
+      this.#isOpenEnded ||= !!findings.isOpenEnded;
+      return this.#coverage.add({ path, coverage: findings.coverage });
+    }
     if (findings.kind === 'tests') {
       addCounts(this.#tests, findings);
       this.#tests.failures = firstFew(this.#tests.failures, findings.failures);
@@ -40,6 +44,10 @@ export class MergedReport {
       problems.count += findings[level].count;
       problems.examples = firstFew(problems.examples, findings[level].examples);
     }
+  }
+
+  async details(): Promise<ReportDetails> {
+    return { isOpenEnded: this.#isOpenEnded };
   }
 
   async report(): Promise<Report> {

@@ -64,7 +64,7 @@ function explain(path: string, error: unknown): UnreadableReport {
 }
 
 /** Reads reports of one kind, each in whatever format its content shows, and merges them. Never rejects. */
-export async function readReports(paths: string[]): Promise<Report | UnreadableReport> {
+export async function readReports(paths: string[], { withDetails = false } = {}): Promise<Report | UnreadableReport> {
   if (paths.length === 0) return unreadable('No report file was found.');
   if (paths.length > LIMITS.files) {
     return unreadable(`${paths.length} report files are over the limit of ${LIMITS.files}. Narrow the glob.`);
@@ -86,5 +86,5 @@ export async function readReports(paths: string[]): Promise<Report | UnreadableR
       return explain(path, error);
     }
   }
-  return merged.report();
+  return { ...(await merged.report()), ...(withDetails && { details: await merged.details() }) };
 }

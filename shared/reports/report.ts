@@ -1,13 +1,19 @@
 /** `ranAt` is when the recorded run started, in epoch milliseconds, where the format says. */
 type Dated = { ranAt?: number };
 
+/** What the daemon needs of a report besides its figures. */
+export interface ReportDetails {
+  /** The format has no closing mark, so a file that reads well may still be only half of the report. */
+  isOpenEnded: boolean;
+}
+
 export type Ratio = { covered: number; total: number };
 export type TestCounts = { total: number; passed: number; failed: number; skipped: number };
 
 export type TestReport = { kind: 'tests'; failures: string[] } & TestCounts & Dated;
 export type CoverageReport = { kind: 'coverage'; branches?: Ratio } & Ratio & Dated;
 export type LintReport = { kind: 'lint'; errors: number; warnings: number; problems: string[] } & Dated;
-export type Report = TestReport | CoverageReport | LintReport;
+export type Report = (TestReport | CoverageReport | LintReport) & { details?: ReportDetails };
 
 /** `incomplete` means empty or cut short, so its tool may still be writing it. */
 export type UnreadableReport = { kind: 'error'; reason: string; incomplete: boolean };

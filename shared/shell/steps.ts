@@ -85,3 +85,33 @@ export function planCommand(text: string): Step[] | undefined {
 /** Every check as steps: one that needs a shell is a single step that runs bash. */
 export const stepsOf = (command: string): Step[] =>
   planCommand(command) ?? [{ env: {}, cwd: '', words: ['bash', '-o', 'pipefail', '-c', command], negated: false }];
+
+/** The first program of a negated pipeline, as if it stood alone. */
+function negatedHead(node: PipelineNode, text: string): Omit<Step, 'cwd'> | undefined {
+  if (node.type !== 'Pipeline' || !node.prefixes.some(({ type }) => type === 'Negation')) return undefined;
+  const [first] = node.commands;
+  if (first?.type !== 'Command') return undefined;
+  const step = plainCommand({ ...first, suffix: first.args }, text);
+  return step && !first.redirects.some(({ operator }) => operator.startsWith('<'))
+    ? { ...step, negated: true }
+    : undefined;
+}
+
+/** In a check that needs a shell, the `! cmd` and `! cmd | …` that must hold for it to pass and can be run without one. */
+export function negatedStepsInShell(text: string): Step[] {
+  if (!text.includes('!') || planCommand(text)) return [];
+  const steps: Step[] = [];
+  let cwd = '';
+  for (const { command } of parse(text).commands) {
+    if (command.type === 'AndOr' && command.operators.includes('||')) continue;
+    for (const node of command.type === 'AndOr' ? command.commands : [command]) {
+      const step = negatedHead(node, text);
+      if (step) steps.push({ ...step, cwd });
+      if (node.type !== 'Command' || node.name?.value !== 'cd') continue;
+      const folder = plainCommand(node, text)?.words[1];
+      if (typeof folder !== 'string') return steps;
+      cwd = posix.isAbsolute(folder) ? folder : posix.join(cwd, folder);
+    }
+  }
+  return steps;
+}

@@ -56,6 +56,30 @@ describe('FR-004: a criterion is met when all that it has hold', () => {
     ['a negated search that finds nothing', { verify_command: '! git grep -q oldApi' }, 'met'],
     ['a negated search that finds something', { verify_command: '! git grep -q deep' }, 'unmet'],
     ['a negated search that could not look', { verify_command: '! grep -q x missing.txt' }, 'unknown'],
+    ['a negated search of a mistyped path', { verify_command: '! git grep -q x -- sbu' }, 'unknown'],
+    ['a negated search with one mistyped path', { verify_command: '! git grep -q x -- sub "sbu/*.txt"' }, 'unknown'],
+    ['a negated search whose glob fits no file', { verify_command: '! git grep -q x -- "*.tx"' }, 'unknown'],
+    ['a negated search with one glob that fits', { verify_command: '! git grep -q x -- "*.txt" "*.md" :!a' }, 'met'],
+    ['a negated search whose filter fits no file', { verify_command: '! grep -rq --include "*.tx" x sub' }, 'unknown'],
+    ['a negated search of an empty file', { verify_command: 'touch log && ! grep -q x log' }, 'met'],
+    ['a negated search that git does not know', { verify_command: '! git gerp -q x' }, 'unknown'],
+    ['a negated search of nothing, in a shell', { verify_command: '! grep -r x sbu 2>&- | grep -v y' }, 'unknown'],
+    ['a negated search in a shell', { verify_command: 'cd sub; ! grep deep inner.txt | grep -v deep' }, 'met'],
+    ['failed tests with exit 0', { verify_command: 'echo 3 tests completed, 1 failed' }, 'unmet'],
+    [
+      'failed tests with exit 0 and an expectation of something else',
+      { verify_command: 'echo 3 tests completed, 1 failed', verify_expect: 'tests >= 3' },
+      'unmet',
+    ],
+    [
+      'failed tests that the expectation allows',
+      { verify_command: 'echo 3 tests completed, 1 failed', verify_expect: 'failed <= 1' },
+      'met',
+    ],
+    ['a negated test run', { verify_command: '! sh -c "echo 3 tests completed, 1 failed; exit 1"' }, 'met'],
+    ['127 failures', { verify_command: `sh -c "printf '1 passing (2ms)\\n127 failing\\n'; exit 127"` }, 'unmet'],
+    ["126 failures in a script's own words", { verify_command: 'sh -c "echo 126 wrong; exit 126"' }, 'unmet'],
+    ['a script that may not be run', { verify_command: 'sh -c sub/inner.txt' }, 'unknown'],
     ['a negated program that is missing', { verify_command: '! ./missing.sh' }, 'unknown'],
     ['a missing program', { verify_command: './missing.sh' }, 'unknown'],
     ['a missing program inside a script', { verify_command: 'sh -c no-such-tool' }, 'unknown'],
@@ -134,6 +158,14 @@ describe('the processes of checks', () => {
     const { excerpt, log } = await resultOf(project, { verify_command: './loud.sh' });
     expect(excerpt).toContain('the last word');
     expect(readFileSync(log).length).toBeLessThan(2_200_000);
+  });
+
+  test('a match and a summary in the middle of a long output count', async () => {
+    const noise = 'yes noise | head -c 3000000';
+    const loud = `#!/bin/sh\necho score 1\n${noise}\necho score 95\necho "3 tests completed, 1 failed"\n${noise}\n`;
+    const project = await openProject({ files: { 'loud.sh': loud } });
+    const criterion = { verify_command: './loud.sh', verify_pattern: '^score (\\d+)' };
+    expect(await resultOf(project, criterion)).toMatchObject({ kind: 'unmet', figures: { value: 95, failed: 1 } });
   });
 
   test("they get the approver's environment less the host's credentials, also after a restart", async () => {
@@ -280,7 +312,7 @@ describe('REQ-023-097: reports', () => {
   });
 
   test('a pattern can look at an observed file that is no report', async () => {
-    const project = await openProject();
+    const project = await openProject({ config: { settle: 0 } });
     project.write({ 'lint.txt': 'All checks passed\n' });
     expect((await resultOf(project, { verify_report: 'lint.txt', verify_pattern: '^All checks passed' })).kind).toBe(
       'met',

@@ -38,5 +38,5 @@ export async function readLines(chunks: AsyncIterable<string>): Promise<Findings
   const endsInOpening = !reader && rest !== '' && OPENINGS.some(([opening]) => opening.startsWith(rest));
   if (endsInOpening || !accepts(rest)) throw cutShort();
   if (!reader) throw foreign('it holds only comments');
-  return { kind: 'coverage', stamps: [], coverage: reader.finish() };
+  return { kind: 'coverage', stamps: [], coverage: reader.finish(), isOpenEnded: true };
 }

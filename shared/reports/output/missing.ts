@@ -15,6 +15,7 @@ const PROGRAMS = [
   /^\S*sh: \d+: cannot open (\S+): No such file/,
   /^(?:bundler|zsh(?::\d+)?): command not found: (\S+)$/,
   /^\S*(?:env|make(?:\[\d+\])?): [‘']?([^\s:’']+)[’']?: (?:No such file or directory|Command not found)$/,
+  /^prlimit: failed to execute (.+): No such file/,
   /^timeout: failed to run command [‘'](.+)[’']: No such file/,
   /^Error: spawn(?:Sync)? (\S+) ENOENT$/,
   /^error: no such command: `(.+)`$/,

@@ -1,0 +1,131 @@
+import { randomInt } from 'node:crypto';
+import { accessSync, constants, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Env } from '../../shared/project/paths.ts';
+import { sendSignal } from '../runtime/process.ts';
+import { type ListedProcess, listProcesses, lockLimitsOf, quickPids } from '../runtime/process-list.ts';
+import { SHARED_DAEMON } from './shared-daemons.ts';
+
+/** A list, so that a check which itself runs goald still owns what the inner checks start. */
+const MARKS = 'GOALD_CHECK_MARKS';
+const PRLIMIT = '/usr/bin/prlimit';
+const KILL_AFTER_MS = 2_000;
+/** A process that is stuck in the kernel outlasts SIGKILL. */
+const GIVE_UP_AFTER_MS = 10_000;
+const MAX_POLL_MS = 50;
+/** Pids are not used again this soon, so until then a pid that was there at the start needs no look. */
+const FRESH_PIDS_MS = 1_000;
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+const canStart = (program: string, cwd: string, { PATH = '' }: Env) =>
+  (program.includes('/') ? [''] : PATH.split(':')).some((folder) => isProgram(resolve(cwd, folder, program)));
+
+const identityOf = ({ pid, startedAt }: ListedProcess) => `${pid} ${startedAt}`;
+
+/**
+ * The processes that one run of a command started. They are known by a random mark that children inherit, so they are
+ * found after `setsid` or a double fork, and no other process is taken for one of them.
+ */
+export class StartedProcesses {
+  readonly mark: string;
+  /** The steps' process groups, each with whether its leader still runs. */
+  readonly #groups = new Map<number, boolean>();
+  /** A process that is exiting has lost its mark, and may still hold a port. */
+  readonly #known = new Set<string>();
+  #before: { pids: number[]; at: number } | undefined;
+  #ending: Promise<void> | undefined;
+
+  constructor(mark = String(randomInt(2 ** 47, 2 ** 48 - 1))) {
+    this.mark = mark;
+  }
+
+  get groups(): number[] {
+    return [...this.#groups.keys()];
+  }
+
+  /**
+   * How to start a program so that it bears the mark. `env -i` loses a variable, and so does a server that sets its own
+   * title, as Redis and nginx do. So on Linux the mark is also the limit on file locks, which the kernel does not enforce.
+   */
+  marked(argv: string[], cwd: string, env: Env): { argv: string[]; env: Env } {
+    this.#before ??= { pids: quickPids(), at: performance.now() };
+    // A program that cannot start is started directly, to get the system's own reason.
+    const canLimit = isProgram(PRLIMIT) && lockLimitsOf('self')[1] === 'unlimited' && canStart(argv[0] ?? '', cwd, env);
+    return {
+      argv: canLimit ? [PRLIMIT, `--locks=${this.mark}:`, '--', ...argv] : argv,
+      env: { ...env, [MARKS]: [env[MARKS], this.mark].filter(Boolean).join(',') },
+    };
+  }
+
+  addGroup(group: number): void {
+    this.#groups.set(group, true);
+  }
+
+  /** The id of a group that has emptied may be given to a stranger. */
+  noteLeaderEnded(group: number): void {
+    if (sendSignal(-group, 0)) this.#groups.set(group, false);
+    else this.#groups.delete(group);
+  }
+
+  /** Asks them all to end, kills those that do not, and resolves once they are gone. */
+  end(): Promise<void> {
+    this.#ending ??= this.#end().catch(() => {
+      // The processes cannot be listed, so only the groups are known.
+      for (const group of this.groups) sendSignal(-group, 'SIGKILL');
+    });
+    return this.#ending;
+  }
+
+  async #end(): Promise<void> {
+    const began = performance.now();
+    let left = await this.#find();
+    // Only once, so that the commands with which a script cleans up are left to finish.
+    for (const { pid } of left) sendSignal(pid, 'SIGTERM');
+    for (let pause = 1; left.length > 0; pause = Math.min(pause * 2, MAX_POLL_MS)) {
+      await delay(pause);
+      left = await this.#find();
+      const waited = performance.now() - began;
+      if (waited > KILL_AFTER_MS) for (const { pid } of left) sendSignal(pid, 'SIGKILL');
+      if (waited > GIVE_UP_AFTER_MS) return;
+    }
+  }
+
+  async #find(): Promise<ListedProcess[]> {
+    const before = this.#before && performance.now() - this.#before.at < FRESH_PIDS_MS ? this.#before.pids : [];
+    const byPid = new Map((await listProcesses(before)).map((each) => [each.pid, each]));
+    const variable = new RegExp(`\\b${MARKS}=[\\d,]*${this.mark}`);
+    const isInGroup = ({ group }: ListedProcess) =>
+      this.#groups.has(group) && (this.#groups.get(group) || !byPid.has(group));
+    const isShared = (each: ListedProcess) => !isInGroup(each) && SHARED_DAEMON.test(each.commandLine());
+    const parentOf = (each: ListedProcess) => byPid.get(each.parent);
+    const isUnderShared = (each: ListedProcess): boolean => {
+      const parent = parentOf(each);
+      return !!parent && (isShared(parent) || isUnderShared(parent));
+    };
+    const answers = new Map<ListedProcess, boolean>();
+    const isOurs = (each: ListedProcess | undefined): boolean => {
+      if (!each) return false;
+      const answer = answers.get(each) ?? belongs(each);
+      answers.set(each, answer);
+      return answer;
+    };
+    const belongs = (each: ListedProcess): boolean => {
+      if (isInGroup(each) || this.#known.has(identityOf(each))) return true;
+      if (isOurs(parentOf(each)) || variable.test(each.environment())) return !isShared(each);
+      // A shared daemon hands its limit on to the work of any caller, but gives that work the caller's variables.
+      return each.lockLimit() === this.mark && !isShared(each) && !isUnderShared(each);
+    };
+    const found = [...byPid.values()].filter((each) => isOurs(each) && sendSignal(each.pid, 0));
+    for (const each of found) this.#known.add(identityOf(each));
+    return found;
+  }
+}
