@@ -332,7 +332,7 @@ describe('US-002 FR-003: evaluation with nobody asking', () => {
   ])('CI in another terminal moves the goal on by writing %s', async (_name, criterion, path) => {
     const project = await openProject({
       files: { '.gitignore': 'out\ncoverage\ntmp\n' },
-      config: { watch: ['tmp/done'] },
+      config: { watch: ['tmp/done'], settle: 0 },
     });
     await project.rpc('goal.set', { statement: 'x', criteria: [{ description: 'x', ...criterion }] });
     await project.until(({ evaluating }) => !evaluating);
