@@ -45,6 +45,7 @@ export function foldersOfChecks(root: string, checks: CheckPlace[]): string[] {
       const words = pathsIn(command ?? '');
       const scripts = inProject(folder, [...words, ...RECIPES]).map((path) => scriptIn(`${root}/${path}`));
       for (const named of inProject(folder, [...words, ...scripts.flatMap(pathsIn)])) {
+        if (named.includes('node_modules/')) continue;
         let path = named;
         while (path && path !== '.' && !isGitRoot(`${root}/${path}`)) path = posix.dirname(path);
         folders.add(path);

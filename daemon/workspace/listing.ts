@@ -123,9 +123,12 @@ function dropLink(link: string, found: Found): void {
 }
 
 async function addLinkedFolders(root: string, found: Found): Promise<void> {
+  if (found.links.length === 0) return;
+  // Each folder that the tree holds is watched.
+  const watched = new Set(found.watchedPaths);
   // With the slash, lstat looks at the folder that a link leads to, which may come and go.
   for (const link of found.links) found.watchedPaths.push(`${root}/${link}/`);
-  const followed = await walkLinkedFolders(root, found.links.splice(0), (folder) => isListed(found, folder));
+  const followed = await walkLinkedFolders(root, found.links.splice(0), (folder) => watched.has(`${root}/${folder}`));
   for (const walked of followed.values()) addWalked(root, { ...walked, links: [] }, found);
   for (const link of followed.keys()) dropLink(link, found);
 }

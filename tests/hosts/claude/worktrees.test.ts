@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Turn } from '../support/model.ts';
-import { CLAIM, FAILURE } from '../support/world.ts';
+import { CLAIM, FAILURE, STATEMENT } from '../support/world.ts';
 import { print, withGoal } from './driver.ts';
 
 const WORKTREE = '.claude/worktrees/side';
@@ -43,4 +43,15 @@ describe.each<[string, Turn[], string[]]>([
     expect(out).toContain(`but the goal is checked in ${world.root}`);
     expect((await world.status()).goal.blockers[0]).toContain(`worked in the git worktree ${world.root}/${WORKTREE}`);
   });
+});
+
+test("a goal that is typed after claude --worktree is the worktree's own", async () => {
+  const world = await withGoal();
+  world.model.play(FIX_HERE, CLAIM);
+  await print(world, '/goal Fix the side --check "npm test"', ['--worktree', 'side']);
+  const { code, out, err } = await print(world, 'Work on the goal', ['--worktree', 'side']);
+  expect(code, out + err).toBe(0);
+  const { goal } = (await world.goalctl('-C', WORKTREE, 'status', '--json')).json;
+  expect(goal).toMatchObject({ statement: 'Fix the side', ending: { how: 'proven' } });
+  expect((await world.status()).goal).toMatchObject({ statement: STATEMENT, status: 'active' });
 });

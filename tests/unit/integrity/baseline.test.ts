@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { fileVersionOf } from '../../../shared/project/file-version.ts';
 import { project } from './project.ts';
 
 const suite = (...values: number[]) =>
@@ -78,6 +79,19 @@ test('an ignore rule hides neither a lost test nor a new config', async () => {
     { path: 'tests/conftest.py', kind: 'definition_added' },
     { path: 'tests/test_a.py', kind: 'test_deleted', detail: 'hidden by an ignore rule' },
   ]);
+});
+
+test('the ids that version 0.1.0 gave to large files and to linked folders still match', async () => {
+  const { take, found, files, root } = project({ 'data/a.txt': '', 'tests/test_a.py': '' }, 'pytest');
+  const big = join(root, 'tests/big.bin');
+  writeFileSync(big, Buffer.alloc(17 * 2 ** 20));
+  symlinkSync('../data', join(root, 'tests/data'));
+  files.set('tests/big.bin', fileVersionOf(big)).set('tests/data', 'link:../data:');
+  await take();
+  files.set('tests/big.bin', 'by content').delete('tests/data');
+  expect(await found()).toEqual([]);
+  writeFileSync(big, Buffer.alloc(17 * 2 ** 20, 1));
+  expect(await found()).toEqual(['test_changed tests/big.bin']);
 });
 
 test('a linked test is judged by what it points to', async () => {
