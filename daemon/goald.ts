@@ -29,6 +29,8 @@ async function main(): Promise<void> {
     version: { type: 'boolean' },
     // Not for users: a killed daemon's reaper passes it.
     'end-checks': { type: 'string' },
+    // Nor is this: a killed daemon's restarter passes it.
+    'after-kill': { type: 'boolean' },
   } as const;
   const { values } = parseArgs({ options });
   if (values.help || values.version) return console.log(values.help ? USAGE : BUILD.replace(/\+.*/, ''));
@@ -50,15 +52,18 @@ async function main(): Promise<void> {
   const { startDaemon } = await import('./main.ts');
   // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.
   const yieldsTo = (build: string) => fileVersionOf(__filename) !== program || (!activated && isNewer(build));
-  const daemon = await startDaemon({ paths, env, lease, activated, yieldsTo });
+  // systemd ends a dead service's other processes, so there the restart is left to it.
+  const restartCommand = activated ? undefined : [process.execPath, __filename, '-C', paths.root, '--after-kill'];
+  const afterKill = values['after-kill'];
+  const daemon = await startDaemon({ paths, env, lease, activated, yieldsTo, restartCommand, afterKill });
   collectWhenIdle(daemon.runtime);
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.close(signal));
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.terminate(signal));
   announce(`Serving ${paths.root} on ${paths.socket}`);
   process.on('unhandledRejection', (err) => daemon.runtime.log.error({ err }, 'unhandled rejection'));
   process.on('uncaughtException', (err) => {
     daemon.runtime.log.fatal({ err }, 'uncaught exception');
     process.exitCode = 1;
-    void daemon.close('a fault');
+    void daemon.terminate('a fault');
   });
   await daemon.closed;
 }

@@ -48,6 +48,10 @@ export interface Options {
   activated?: boolean;
   /** Whether to make way for a client of another build. */
   yieldsTo?: (build: string) => boolean;
+  /** Starts another daemon, should this one be killed while an agent waits. */
+  restartCommand?: string[];
+  /** This daemon was started by that command. */
+  afterKill?: boolean;
   clock?: Clock;
   speaker?: Speaker;
 }
@@ -67,6 +71,12 @@ export async function startDaemon(options: Options) {
   const runtime = createRuntime({ paths, env, log, tracer, secrets, clock: options.clock ?? systemClock });
   const shutdown = new Shutdown(log, () => lease.unpublish());
   const close = (why: string) => shutdown.run(why);
+  /** Why the daemon ends, if no client asked for it. */
+  let terminatedBy: string | undefined;
+  const terminate = (why: string) => {
+    if (!shutdown.hasBegun) terminatedBy = why;
+    return close(why);
+  };
   const idleTimer = new IdleTimer(runtime.clock);
   const changes = new Changes(runtime);
 
@@ -145,10 +155,13 @@ export async function startDaemon(options: Options) {
   shutdown.add(serve(app, lease.server, activated));
   shutdown.add(() => store.close());
   shutdown.add(() => hookFiles.close());
+  // The alarm ends with the daemon, which therefore stays for the length of one sound.
+  shutdown.add(async () => (await sessions.termination.close(terminatedBy)) && alarm.play('blocked'));
   shutdown.add(() => Promise.all([verifier.close(), checks.close(), copies.close()]));
   shutdown.add(() => runAhead.close());
   shutdown.add(startTriggers({ runtime, store, checks, runAhead }));
-  shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close }));
+  shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close: terminate }));
+  if (options.restartCommand) sessions.termination.restartIfKilled(options.restartCommand, !!options.afterKill);
   if (!activated) lease.publish();
   log.info({ build: BUILD, root: paths.root, activated }, 'started');
   return {
@@ -163,6 +176,7 @@ export async function startDaemon(options: Options) {
     graph,
     notices,
     close,
+    terminate,
     closed: shutdown.finished,
   };
 }

@@ -22,6 +22,9 @@ export type Adapter<P extends Payload = Payload> = (payload: P, env: Env, cwd: s
 /** Enough for any command or settings file. A payload may hold megabytes that goald has no use for. */
 export const TEXT_CHARS = 100_000;
 
+/** Enough of a provider's error to hold its cause and its reset time. */
+export const RESPONSE_CHARS = 4_000;
+
 export const startOf = (text: unknown, chars: number): string => (typeof text === 'string' ? text.slice(0, chars) : '');
 
 /** Runs what the user typed after `/goal`. */

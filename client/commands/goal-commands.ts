@@ -15,7 +15,7 @@ const terms: Record<string, Flag> = {
   brief: { value: 'FILE', help: 'a longer description, kept as written' },
   file: { value: 'GOAL.json|-', help: 'read the goal from JSON' },
   'max-stops': { value: 'N', help: 'block the goal after this many holds' },
-  'max-time': { value: '2h', help: 'block the goal after this much active time' },
+  'max-time': { value: '2h', help: 'block the goal after this much time with an agent on it' },
   'max-tokens': { value: 'N', help: 'block the goal after this many tokens' },
   'tests-may-change': { value: 'GLOB', repeats: true, help: 'approve edits to these tests in advance' },
   setup: { value: 'CMD', help: 'installs dependencies in a scratch copy; by default found from the lockfile' },

@@ -1,5 +1,5 @@
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
-import type { Goal } from '../../shared/goal/schema.ts';
+import type { Goal, Stall } from '../../shared/goal/schema.ts';
 import { duration, parseInput } from '../../shared/goal/terms.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { oneLine } from '../../shared/text.ts';
@@ -15,6 +15,13 @@ function isDeserted({ goal, sessions }: Status): boolean {
   const workers = sessions.filter(({ id }) => goal && isWorker(goal, id));
   const hasLeft = !!goal?.roles.some(({ role }) => role === 'left');
   return (workers.length > 0 || hasLeft) && workers.every(({ ended }) => ended && ended !== 'clear');
+}
+
+/** What stopped the goal's latest worker, if the goal is open and that worker is stuck. */
+function stallOf({ goal, sessions }: Status): Stall | undefined {
+  if (goal?.status !== 'active') return undefined;
+  const workers = sessions.filter(({ id }) => isWorker(goal, id));
+  return (workers.findLast(({ ended }) => !ended) ?? workers.at(-1))?.stall;
 }
 
 /** Why the wait for this goal is over, if it is. */
@@ -44,7 +51,10 @@ export const wait: Run = async (context) => {
     }
     status = await readStatus(connection, session);
   }
-  const reason = oneLine(verdict(status, id) ?? `The goal is still ${status.goal?.status} after ${timeout}.`);
+  const stall = status.goal?.id === id ? stallOf(status) : undefined;
+  const outcome = verdict(status, id) ?? `The goal is still ${status.goal?.status} after ${timeout}.`;
+  const reason = oneLine(stall ? `${outcome} ${stall.reason}` : outcome);
   const proven = isProven(status.goal) && status.goal?.id === id;
-  return { text: reason, json: { proven, reason, goal: status.goal }, exit: proven ? EXIT.done : EXIT.not_met };
+  const json = { proven, reason, cause: stall?.cause ?? null, resets_at: stall?.resets_at ?? null, goal: status.goal };
+  return { text: reason, json, exit: proven ? EXIT.done : EXIT.not_met };
 };

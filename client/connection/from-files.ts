@@ -4,6 +4,7 @@ import { checksOf, goalFor, spentBudget, unclaimed } from '../../shared/goal/que
 import { whyNotHeld } from '../../shared/goal/stop-decision.ts';
 import { holdText } from '../../shared/goal/wording.ts';
 import { assignRole, seeSession } from '../../shared/goal/workers.ts';
+import { asLastAwake } from '../../shared/project/last-awake.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import { readStoredState } from '../../shared/project/stored-state.ts';
 import { type SessionEventInput, type SessionReply, sessionEvent } from '../../shared/rpc/events.ts';
@@ -24,7 +25,7 @@ export async function replyFromFiles(
   const now = Date.now();
   const stored = readStoredState(paths);
   const actor = { role: 'agent', via: 'hook', identified: 'file', user: '' } as const;
-  const { state } = applyTransition(stored.state, actor, now, (change) =>
+  const { state } = applyTransition(asLastAwake(paths, stored.state), actor, now, (change) =>
     assignRole(change, seeSession(change, { id: session, host }, true), event.type === 'start'),
   );
   const troubles = [...(trouble ? [trouble] : []), ...stored.problems].map((problem) => `goald: ${problem}`);

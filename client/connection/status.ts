@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isGoalError } from '../../shared/errors.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { readStateInStep } from '../../shared/project/in-step.ts';
+import { asLastAwake } from '../../shared/project/last-awake.ts';
 import { describeUndelivered, readOutbox } from '../../shared/project/outbox-file.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { statusOf } from '../../shared/rpc/status.ts';
@@ -24,7 +25,7 @@ export async function statusFromFiles(
     state.goals.some(isLive) && existsSync(paths.setup)
       ? (await import('../../shared/setup/lost-files.ts')).lostFileProblems(paths, env)
       : [];
-  return statusOf(state, {
+  return statusOf(asLastAwake(paths, state), {
     paths,
     session: session ?? caller.session,
     now: Date.now(),

@@ -1,11 +1,16 @@
 import { join } from 'node:path';
 import { readJsonFile } from '../../shared/project/json-file.ts';
+import type { ApiError } from './api-error.ts';
 import { type HostProfile, sumOf, type TranscriptNews, timeOf } from './profile.ts';
 
 interface Line {
   type?: string;
   timestamp?: string;
-  message?: { id?: string; usage?: Record<string, unknown> };
+  message?: { id?: string; usage?: Record<string, unknown>; content?: { text?: string }[] };
+  isApiErrorMessage?: boolean;
+  error?: string;
+  apiError?: string;
+  apiErrorParams?: unknown;
 }
 
 interface ProcessStatus {
@@ -14,15 +19,24 @@ interface ProcessStatus {
   promptedAt?: number;
 }
 
+function apiErrorOf({ isApiErrorMessage, error, apiError, apiErrorParams, message }: Line): ApiError | null {
+  if (!isApiErrorMessage) return null;
+  return { detail: `${error}. ${message?.content?.[0]?.text}`, response: JSON.stringify([apiError, apiErrorParams]) };
+}
+
 function readLine(line: Buffer, news: TranscriptNews): void {
   // Claude Code has no hook for Escape. Only the transcript tells of it.
   if (line.includes('"text":"[Request interrupted by user')) news.interrupted = true;
+  if (line.includes('"type":"user"')) news.error = null;
   if (!line.includes('"usage"')) return;
-  const { type, timestamp, message }: Line = JSON.parse(line.toString());
+  const parsed: Line = JSON.parse(line.toString());
+  const { type, timestamp, message } = parsed;
   if (type !== 'assistant' || !message?.id || !message.usage) return;
   const tokens = sumOf(message.usage, 'input_tokens', 'cache_creation_input_tokens', 'output_tokens');
   news.usages.push({ id: message.id, at: timeOf(timestamp), tokens });
   news.interrupted = false;
+  // `claude -p` exits without waiting for the hook that reports the error.
+  news.error = apiErrorOf(parsed);
 }
 
 /** Escape before the model's first word takes the prompt back. Only the status file of the process shows that. */

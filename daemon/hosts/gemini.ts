@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { isGeminiHeadless } from './gemini-process.ts';
 import { type HostProfile, sumOf, type TranscriptNews, type TranscriptReader, timeOf } from './profile.ts';
 
 /** Unless the user says otherwise, Gemini CLI compresses its chat once a request has filled half the window. */
@@ -59,6 +60,7 @@ class GeminiTranscript implements TranscriptReader {
 
 export const gemini: HostProfile = {
   compressesUnreported: true,
+  isHeadless: isGeminiHeadless,
   createTranscriptReader: () => new GeminiTranscript(),
   subagentFolder: (transcript, sessionId) => join(dirname(transcript), basename(sessionId)),
 };

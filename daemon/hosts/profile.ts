@@ -1,3 +1,5 @@
+import type { ApiError } from './api-error.ts';
+
 /** One model reply's tokens, less cached input. A reply may be written several times, so it has an id. */
 export interface ReplyUsage {
   id: string;
@@ -10,8 +12,8 @@ export interface TranscriptNews {
   usages: ReplyUsage[];
   /** Whether the last thing said was the user's interrupt. Undefined if nothing was said. */
   interrupted?: boolean;
-  /** The API error that the last turn ended on. */
-  failure?: string;
+  /** The API error that was the last thing said, or null if something else was. Undefined if nothing was said. */
+  error?: ApiError | null;
 }
 
 /** Reads one transcript file, line by line and in order. */
@@ -32,6 +34,10 @@ export interface HostProfile {
   hasBranches?: boolean;
   /** No hook reports a compression of the context, so the transcript must be read before each reply. */
   compressesUnreported?: boolean;
+  /** No hook reports an API error, so one in the transcript ends the turn. */
+  hasNoErrorHook?: boolean;
+  /** For a host whose hooks cannot tell: whether it runs with no screen. */
+  isHeadless?(hookPid: number): Promise<boolean>;
   createTranscriptReader?(): TranscriptReader;
   /** The folder that holds the transcripts of a session's subagents. */
   subagentFolder?(transcript: string, sessionId: string): string;

@@ -10,6 +10,7 @@ import { Serial } from '../../shared/serial.ts';
 import { stepsOf, textOf } from '../../shared/shell/steps.ts';
 import { profileOf } from '../hosts/hosts.ts';
 import type { Commit, Runtime } from '../runtime/runtime.ts';
+import { pruneLeftGoals } from './pruning.ts';
 import { isOfFirstRelease } from './store.ts';
 import type { Tree } from './types.ts';
 
@@ -33,6 +34,8 @@ export class GoalBaselines {
   readonly #workOf: (goal: Goal) => Matcher;
   /** Held while a goal's terms change together with its baseline, so that no comparison sees one without the other. */
   readonly lock = new Serial();
+  /** As of the latest commit. */
+  #state: State | undefined;
 
   constructor(runtime: Runtime, workOf: (goal: Goal) => Matcher) {
     this.#workOf = workOf;
@@ -111,10 +114,16 @@ export class GoalBaselines {
 
   /** A baseline can be large, and serves only a live goal. */
   #removeUnused({ before, state }: Commit): void {
+    this.#state = state;
     const ended = before.goals.filter((goal) => isLive(goal) && !isLive(goalById(state, goal.id)));
     for (const { id } of ended.filter((goal) => !mayComeBack(state, goal))) {
       const removal = rm(this.#folderOf(id), { recursive: true, force: true });
       removal.catch((err) => this.#runtime.log.warn({ err }, 'baseline kept'));
     }
+    const left = ended.filter((goal) => mayComeBack(state, goal)).map(({ id }) => id);
+    if (left.length === 0 && state.goals_set === before.goals_set) return;
+    const { paths, clock, log } = this.#runtime;
+    const prune = () => pruneLeftGoals(paths.goals, left, (id) => !!goalById(this.#state ?? state, id), clock.now());
+    this.lock.run(prune).catch((err) => log.warn({ err }, 'the folders of left goals were kept'));
   }
 }

@@ -1,9 +1,9 @@
 import { isLive } from '../../shared/goal/queries.ts';
+import { TICK_MS } from '../runtime/clock.ts';
 import type { IdleTimer } from '../runtime/idle-timer.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 
-const TICK_MS = 2_000;
 const IDLE_MS = 60_000;
 
 interface Parts {

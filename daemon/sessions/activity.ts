@@ -1,4 +1,5 @@
 import type { SessionEvent } from '../../shared/rpc/events.ts';
+import type { ApiError } from '../hosts/api-error.ts';
 
 export type Phase =
   | { kind: 'working' }
@@ -26,7 +27,7 @@ export interface Activity {
   /** Another git worktree that it has worked in. */
   worktree?: string;
   wasToldOfDetachedHead?: boolean;
-  transcript?: { path: string; endsInInterrupt: boolean };
+  transcript?: { path: string; endsInInterrupt: boolean; endsInError?: ApiError | null };
 }
 
 export const newActivity = (now: number): Activity => ({
@@ -37,6 +38,10 @@ export const newActivity = (now: number): Activity => ({
   reported: new Set(),
   machinePrompts: [],
 });
+
+/** Whether the session sends no hook until something else happens: a subagent's end, a wake-up or the user's answer. */
+export const isWaiting = ({ phase }: Activity): boolean =>
+  phase.kind === 'asking' || (phase.kind === 'stopped' && phase.isWaiting);
 
 export const wasInterrupted = ({ phase, transcript }: Activity): boolean =>
   phase.kind === 'interrupted' || !!transcript?.endsInInterrupt;

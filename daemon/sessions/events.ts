@@ -8,6 +8,7 @@ import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Params } from '../../shared/rpc/methods.ts';
 import type { Environments } from '../checks/environments.ts';
+import { profileOf } from '../hosts/hosts.ts';
 import type { Call } from '../runtime/handlers.ts';
 import { isWorkerMove } from '../workspace/actions.ts';
 import { wasInterrupted } from './activity.ts';
@@ -131,17 +132,25 @@ export class SessionEvents {
     return { notice: [...store.problems.values()].map((problem) => `goald: ${problem}`).join('\n') };
   }
 
-  async #onPrompt(hook: HookCall, { human, text }: EventOf<'prompt'>): Promise<SessionReply> {
+  async #onPrompt(hook: HookCall, event: EventOf<'prompt'>): Promise<SessionReply> {
     const { store, actions } = this.#parts;
     const { id, activity } = hook;
-    const isPerson = human && !activity.machinePrompts.some((prompt) => prompt && text.startsWith(prompt));
+    const { text } = event;
     activity.promptCount += 1;
-    const notices = isPerson ? await this.#onPersonPresent(hook) : [];
+    const notices = (await this.#isFromPerson(hook, event)) ? await this.#onPersonPresent(hook) : [];
     if (!isGoalCommand(text)) {
       if (!sessionById(store.state, id)?.mid_turn) actions.endAll(id);
       await this.#atWork(hook);
     }
     return { notice: notices.join('\n') };
+  }
+
+  async #isFromPerson({ activity, caller }: HookCall, { human, headless, hook_pid, text }: EventOf<'prompt'>) {
+    if (!human || headless || activity.machinePrompts.some((prompt) => prompt && text.startsWith(prompt))) return false;
+    // Looking at a process takes time, which only an alarm is worth.
+    if (!hook_pid || this.#parts.store.state.alarms.length === 0) return true;
+    const isHeadless = profileOf(caller.host).isHeadless?.(hook_pid);
+    return !(await isHeadless?.catch(() => false));
   }
 
   /** A person has typed, so the alarm has done its job. Gives what that person should be told. */
@@ -178,12 +187,16 @@ export class SessionEvents {
     return reply;
   }
 
-  async #onAttention(hook: HookCall, { cause, detail }: EventOf<'attention'>): Promise<SessionReply> {
-    const { runtime, tracker } = this.#parts;
+  async #onAttention(hook: HookCall, event: EventOf<'attention'>): Promise<SessionReply> {
+    const { runtime, tracker, meter } = this.#parts;
     const { id, activity, caller, actor } = hook;
-    if (cause === 'api_error') await tracker.endTurnOnError({ id, host: caller.host, pid: caller.pid }, detail, actor);
-    else if (activity.phase.kind === 'working' || activity.phase.kind === 'stopped') {
-      activity.phase = { kind: 'asking', since: runtime.clock.steady(), detail };
+    if (event.cause === 'api_error') {
+      await meter.read(id);
+      const response = event.response ?? activity.transcript?.endsInError?.response;
+      await tracker.endTurnOnError({ id, host: caller.host, pid: caller.pid }, { ...event, response }, actor);
+      meter.readSoon(id);
+    } else if (activity.phase.kind === 'working' || activity.phase.kind === 'stopped') {
+      activity.phase = { kind: 'asking', since: runtime.clock.steady(), detail: event.detail };
     }
     return {};
   }
@@ -197,9 +210,10 @@ export class SessionEvents {
     return { deny: guarded("the host's hook setup") };
   }
 
-  async #onEnd({ id, activity, actor }: HookCall, { reason }: EventOf<'end'>): Promise<SessionReply> {
+  async #onEnd({ id, activity, actor }: HookCall, { reason, error }: EventOf<'end'>): Promise<SessionReply> {
     const { store, tracker, meter } = this.#parts;
-    await meter.read(id);
+    await meter.readLast(id);
+    if (error && sessionById(store.state, id)?.mid_turn) await tracker.endTurnOnError({ id }, { detail: error }, actor);
     await store.update(actor, (change) => {
       const session = sessionById(change.state, id);
       if (!session) return;

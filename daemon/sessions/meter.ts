@@ -1,12 +1,11 @@
-import type { Change } from '../../shared/goal/change.ts';
-import { anyMidTurn, goalFor, isWorker, sessionById, spentMeter } from '../../shared/goal/queries.ts';
-import type { Goal } from '../../shared/goal/schema.ts';
+import { goalFor, isWorker, sessionById } from '../../shared/goal/queries.ts';
 import { Serial } from '../../shared/serial.ts';
 import { profileOf } from '../hosts/hosts.ts';
 import type { ReplyUsage } from '../hosts/profile.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Activity } from './activity.ts';
+import { askToWrapUp } from './budgets.ts';
 import type { SessionTracker } from './tracker.ts';
 import { TranscriptFollower } from './transcript.ts';
 
@@ -18,14 +17,6 @@ interface Parts {
 
 const IDS_KEPT = 5_000;
 const READ_AFTER_MS = 200;
-
-/** A budget crossed mid-turn is said once. The goal is blocked at the Stop that follows. */
-export function askToWrapUp(change: Change, goal: Goal): void {
-  const spent = goal.status === 'active' && !goal.allowance.wrap_up_sent && spentMeter(goal, change.now);
-  if (!spent || !anyMidTurn(change.state, goal)) return;
-  goal.allowance.wrap_up_sent = true;
-  change.log(goal, 'wrap up', spent);
-}
 
 /** Counts each model reply's tokens once, against the goal that its session works on. */
 export class Meter {
@@ -83,6 +74,15 @@ export class Meter {
       .catch((err) => runtime.log.warn({ err }, 'could not read a transcript'));
   }
 
+  /** For a session that is ending: an API error in its transcript is why, even if no hook had time to say so. */
+  async readLast(sessionId: string): Promise<void> {
+    const { runtime, store, tracker } = this.#parts;
+    await this.read(sessionId);
+    const error =
+      sessionById(store.state, sessionId)?.mid_turn && tracker.activityOf(sessionId).transcript?.endsInError;
+    if (error) await tracker.endTurnOnError({ id: sessionId }, error, runtime.self);
+  }
+
   /** Reads after the hook has been answered and the host has written its lines. A burst of hooks shares one reading. */
   readSoon(sessionId: string): void {
     if (this.#due.has(sessionId)) return;
@@ -107,12 +107,16 @@ export class Meter {
   async #read(sessionId: string, activity: Activity, follower: TranscriptFollower): Promise<void> {
     const { runtime, store, tracker } = this.#parts;
     const { transcript, lastEventAt } = activity;
-    const wasMidTurn = sessionById(store.state, sessionId)?.mid_turn;
+    const session = sessionById(store.state, sessionId);
     if (!transcript) return;
-    const { usages, interrupted, failure } = await follower.read(transcript.path);
+    const { usages, interrupted, error } = await follower.read(transcript.path);
     // A hook that came during the reading is newer than what was read.
     if (activity.lastEventAt === lastEventAt) transcript.endsInInterrupt = interrupted ?? transcript.endsInInterrupt;
+    if (error !== undefined) transcript.endsInError = error;
     if (usages.length > 0 || transcript.endsInInterrupt) await this.count(sessionId, usages, { ...follower.offsets });
-    if (failure && wasMidTurn) await tracker.endTurnOnError({ id: sessionId }, failure, runtime.self);
+    const endsTurn = session?.mid_turn && profileOf(session.host).hasNoErrorHook;
+    // The hook that reported the error gave no reset time, and the transcript may.
+    const isReported = session?.stall?.cause === 'rate_limit' && !session.mid_turn;
+    if (error && (endsTurn || isReported)) await tracker.endTurnOnError({ id: sessionId }, error, runtime.self);
   }
 }

@@ -10,6 +10,8 @@ import { SessionEvents } from './events.ts';
 import { identifier } from './identify.ts';
 import { Meter } from './meter.ts';
 import { Outbox } from './outbox.ts';
+import { TerminationWatch } from './termination.ts';
+import { startTimekeeper } from './timekeeper.ts';
 import { SessionTracker } from './tracker.ts';
 import { startWatchdog } from './watchdog.ts';
 
@@ -25,7 +27,7 @@ interface Parts {
 
 /** Builds all that deals with the hosts' sessions. */
 export function startSessions(parts: Parts) {
-  const { runtime, store, verifier, runAhead } = parts;
+  const { runtime, store } = parts;
   const { actions } = parts.workspace;
   const { environments } = parts.checks;
   const outbox = new Outbox(store);
@@ -33,7 +35,8 @@ export function startSessions(parts: Parts) {
   const meter = new Meter({ runtime, store, tracker });
   const events = new SessionEvents({ ...parts, actions, environments, outbox, tracker, meter });
   const handlers: Handlers<'session.event'> = { 'session.event': (params, call) => events.handle(params, call) };
-  const watchdog = startWatchdog({ runtime, store, actions, verifier, runAhead, tracker, meter });
+  const watchdog = startWatchdog({ ...parts, actions, tracker, meter, ...startTimekeeper(runtime, store) });
+  const termination = new TerminationWatch({ runtime, store, tracker });
   runtime.bus.on('commit', (commit) => announce(outbox, commit));
-  return { handlers, identify: identifier({ runtime, store, tracker }), outbox, tracker, meter, watchdog };
+  return { handlers, identify: identifier({ runtime, store, tracker }), outbox, tracker, meter, watchdog, termination };
 }

@@ -3,9 +3,10 @@ import { badInput } from '../../shared/errors.ts';
 import { type Actor, applyTransition, type Change } from '../../shared/goal/change.ts';
 import { reportStall, silence } from '../../shared/goal/lifecycle.ts';
 import { goalFor, isWorker, needsDaemon, sessionById } from '../../shared/goal/queries.ts';
-import type { Alarm, Session } from '../../shared/goal/schema.ts';
+import type { Alarm, Session, Stall } from '../../shared/goal/schema.ts';
 import { assignRole, endSession, type Identity, seeSession } from '../../shared/goal/workers.ts';
 import { clip, oneLine, shortId } from '../../shared/text.ts';
+import { type ApiError, classify, isApiError } from '../hosts/api-error.ts';
 import type { Call } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
@@ -14,6 +15,7 @@ import { type Activity, newActivity, type StallCause, wasInterrupted } from './a
 import { type HookCall, storedSession } from './hook-call.ts';
 import { howLost } from './liveness.ts';
 import type { Outbox } from './outbox.ts';
+import { discountSilence } from './timekeeper.ts';
 
 interface Parts {
   runtime: Runtime;
@@ -32,7 +34,11 @@ export class SessionTracker {
   }
 
   activityOf(session: string): Activity {
-    const activity = this.#activities.get(session) ?? newActivity(this.#parts.runtime.clock.steady());
+    const known = this.#activities.get(session);
+    if (known) return known;
+    const activity = newActivity(this.#parts.runtime.clock.steady());
+    // A script that resumes the session has not got past the error yet.
+    if (isApiError(sessionById(this.#parts.store.state, session)?.stall)) activity.reported.add('api_error');
     this.#activities.set(session, activity);
     return activity;
   }
@@ -62,11 +68,12 @@ export class SessionTracker {
     const transition = (change: Change) => {
       const session = storedSession(change, hook);
       session.mid_turn = true;
+      if (!hook.activity.reported.has('api_error')) delete session.stall;
       assignRole(change, session, false);
     };
     const { state } = applyTransition(store.state, hook.actor, runtime.clock.now(), transition);
     if (state === store.state) return false;
-    const isNewToGoal = state.goals !== store.state.goals;
+    const isNewToGoal = state.goals.some(({ roles }, index) => roles !== store.state.goals[index]?.roles);
     const written = store.updateQuietly(transition, hook.actor);
     if (isNewToGoal) await written;
     return isNewToGoal;
@@ -82,26 +89,33 @@ export class SessionTracker {
     });
   }
 
-  /** No Stop follows a turn that ends on an API error, so the user is called. */
-  async endTurnOnError(who: Identity, detail: string, actor: Actor): Promise<void> {
+  /** No Stop follows a turn that ends on an API error, so the user is called. It may be reported more than once. */
+  async endTurnOnError(who: Identity, error: ApiError, actor: Actor): Promise<void> {
     const { runtime, store, actions } = this.#parts;
     actions.endAll(who.id);
-    const said = await runtime.secrets.mask(detail);
-    await store.update(actor, (change) => {
-      const session = seeSession(change, who, true);
+    const said = await runtime.secrets.mask(error.detail);
+    await store.updateQuietly((change) => {
+      // A report may arrive after the session's end, and must not bring it back.
+      const known = sessionById(change.state, who.id);
+      const session = known?.ended ? known : seeSession(change, who, true);
+      const { cause, resets_at: given } = classify(error, change.now);
+      const resets_at = given ?? (session.mid_turn ? null : (session.stall?.resets_at ?? null));
       session.mid_turn = false;
-      this.callUser(change, session, 'api_error', `The turn ended on an API error: ${said}`);
-    });
+      const what = cause === 'rate_limit' ? `a rate limit${resets_at ? `, until ${resets_at}` : ''}` : 'an API error';
+      this.callUser(change, session, 'api_error', `The turn ended on ${what}: ${said}`, { cause, resets_at });
+    }, actor);
   }
 
-  /** Calls the user about a worker, once for each cause. The goal stays active. */
-  callUser(change: Change, session: Session, cause: StallCause, reason: string): void {
+  /** Records why a worker is stuck, and calls the user once for each cause. The goal stays active. */
+  callUser(change: Change, session: Session, cause: StallCause, reason: string, more?: Partial<Stall>): void {
     const goal = goalFor(change.state, session.id);
     const { reported } = this.activityOf(session.id);
-    if (goal?.status !== 'active' || !isWorker(goal, session.id) || reported.has(cause)) return;
+    if (goal?.status !== 'active' || !isWorker(goal, session.id)) return;
+    session.stall = { cause, reason: clip(oneLine(reason), 400), resets_at: null, ...more };
+    if (reported.has(cause)) return;
     reported.add(cause);
     const name = [session.host, shortId(session.id)].filter(Boolean).join(' ');
-    reportStall(change, goal, `${clip(oneLine(reason), 400)} (${name})`, session.id);
+    reportStall(change, goal, `${session.stall.reason} (${name})`, session.id);
   }
 
   /** Ends the sessions whose process has died, or that have been silent for too long. */
@@ -109,9 +123,12 @@ export class SessionTracker {
     for (const session of change.state.sessions) {
       const how = howLost(session, change.now);
       if (!how) continue;
-      const isNews = how === 'died' && session.heard && !session.ended && !wasInterrupted(this.activityOf(session.id));
+      const isExplained =
+        wasInterrupted(this.activityOf(session.id)) || (isApiError(session.stall) && !session.mid_turn);
+      const isNews = how === 'died' && session.heard && !session.ended && !isExplained;
       if (callsUser && isNews) this.callUser(change, session, 'died', "The agent's process died");
       endSession(change, session, how);
+      if (how === 'silent') discountSilence(change, session);
       this.forget(session.id);
     }
   }
@@ -129,7 +146,7 @@ export class SessionTracker {
   #endStall({ id, activity, actor }: HookCall): void {
     const { store } = this.#parts;
     activity.phase = { kind: 'working' };
-    if (activity.transcript) activity.transcript.endsInInterrupt = false;
+    if (activity.transcript) Object.assign(activity.transcript, { endsInInterrupt: false, endsInError: null });
     // A retry after an API error may only fail again. Any other stall is over, and the next one is reported anew.
     for (const cause of activity.reported) if (cause !== 'api_error') activity.reported.delete(cause);
     const isAboutSession = ({ session }: Alarm) => session === id;

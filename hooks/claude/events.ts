@@ -54,6 +54,10 @@ function turnsHooksOff(file: string, env: Env): boolean {
   return hasLostOurs || /"disableAllHooks"\s*:\s*true/.test(text);
 }
 
+/** A version that does not say whether anyone attends still names `-p` and the SDK as its entry point. */
+const isHeadless = ({ CLAUDE_CODE_SESSION_ATTENDED: attended, CLAUDE_CODE_ENTRYPOINT: entry = '' }: Env) =>
+  attended ? attended === '0' : entry.startsWith('sdk');
+
 function stopOf(payload: ClaudePayload, env: Env): SessionEventInput {
   const tasks = (payload.background_tasks ?? [])
     .filter(({ status = '' }) => !OVER.includes(status))
@@ -82,7 +86,8 @@ export function eventOf(payload: ClaudePayload, env: Env): SessionEventInput | u
       return { type: 'start', source: SOURCES.find((source) => source === payload.source) ?? 'startup', env };
     case 'UserPromptSubmit': {
       const text = startOf(payload.prompt, PROMPT_CHARS);
-      return { type: 'prompt', text, human: !text.trimStart().startsWith('<task-notification>') };
+      const human = !text.trimStart().startsWith('<task-notification>');
+      return { type: 'prompt', text, human, headless: isHeadless(env) };
     }
     case 'PreToolUse':
       return { type: 'tool_start', tool: toolOf(payload) };

@@ -34,11 +34,17 @@ function toolOf({ tool_name: name, tool_use_id: id, tool_input: input }: CodexPa
   return { kind: 'edit', id, paths, content: paths.some((path) => /\.(json|toml)$/.test(path)) ? command : '' };
 }
 
-/** Prompts also come from a parent agent, from `codex queue`, and from a Codex that an agent's shell started. */
-function isPerson({ agent_id, transcript_path }: CodexPayload, env: Env): boolean {
-  if (agent_id || env.CODEX_THREAD_ID) return false;
+function promptOf({ agent_id, transcript_path, prompt }: CodexPayload, env: Env): SessionEventInput {
   // Once the model has answered, a further prompt in the same turn is someone steering it.
-  return !lastLineFrom(transcript_path, TURN_START, '"type":"token_usage_record"').includes('"turn_trigger":"queue"');
+  const turn = lastLineFrom(transcript_path, TURN_START, '"type":"token_usage_record"');
+  return {
+    type: 'prompt',
+    text: startOf(prompt, PROMPT_CHARS),
+    // Prompts also come from a parent agent, from `codex queue`, and from a Codex that an agent's shell started.
+    human: !agent_id && !env.CODEX_THREAD_ID && !turn.includes('"turn_trigger":"queue"'),
+    // `codex exec --ephemeral` keeps no transcript.
+    headless: !transcript_path || turn.includes('"turn_trigger":"exec"'),
+  };
 }
 
 function stopOf(payload: CodexPayload, env: Env): SessionEventInput {
@@ -70,7 +76,7 @@ export function eventOf(payload: CodexPayload, env: Env): SessionEventInput | un
     case 'SessionStart':
       return { type: 'start', source: SOURCES.find((source) => source === payload.source) ?? 'startup', env };
     case 'UserPromptSubmit':
-      return { type: 'prompt', text: startOf(payload.prompt, PROMPT_CHARS), human: isPerson(payload, env) };
+      return promptOf(payload, env);
     case 'PreToolUse':
       return { type: 'tool_start', tool: toolOf(payload) };
     case 'PostToolUse':

@@ -1,9 +1,10 @@
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
-import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
+import { type Payload, RESPONSE_CHARS, startOf, TEXT_CHARS } from '../adapter.ts';
 import { commandIn } from '../tool-text.ts';
-import { apiErrorOf, HOLD, wasCancelled, wasHeldSince } from './transcript.ts';
+import { reportedError } from './error-report.ts';
+import { apiErrorOf, HOLD, isUnanswered, wasCancelled, wasHeldSince } from './transcript.ts';
 
 export interface GeminiPayload extends Payload {
   source?: string;
@@ -33,13 +34,20 @@ function startOfTurn({ prompt = '', transcript_path }: GeminiPayload, env: Env):
   const isHold = `\n${prompt}`.includes(`\n${HOLD}`);
   if (isHold && wasCancelled(transcript_path)) return { type: 'interrupt' };
   // The variable marks a Gemini that an agent's shell started.
-  return { type: 'prompt', text: startOf(prompt, PROMPT_CHARS), human: !isHold && !env.GEMINI_CLI };
+  const human = !isHold && !env.GEMINI_CLI;
+  return { type: 'prompt', text: startOf(prompt, PROMPT_CHARS), human, hook_pid: process.pid };
 }
 
 function endOfTurn(payload: GeminiPayload, env: Env): SessionEventInput {
   const { transcript_path: transcript, prompt = '', prompt_response: said = '' } = payload;
   const error = apiErrorOf(transcript);
-  if (error) return { type: 'attention', cause: 'api_error', detail: startOf(error, 300) };
+  if (error)
+    return {
+      type: 'attention',
+      cause: 'api_error',
+      detail: startOf(error, 300),
+      response: startOf(error, RESPONSE_CHARS),
+    };
   return {
     type: 'stop',
     continued: payload.stop_hook_active === true || wasHeldSince(prompt, transcript),
@@ -48,6 +56,13 @@ function endOfTurn(payload: GeminiPayload, env: Env): SessionEventInput {
     deadline_ms: STOP_HOOK_MS,
     env,
   };
+}
+
+function endOfSession({ reason, transcript_path, cwd }: GeminiPayload, env: Env): SessionEventInput {
+  if (reason === 'clear') return { type: 'end', reason };
+  const error = isUnanswered(transcript_path) ? reportedError(cwd, env) : undefined;
+  // "exit" is also what a run says when an error cuts it off.
+  return { type: 'end', reason: 'other', error: error && startOf(error, RESPONSE_CHARS) };
 }
 
 /** Undefined for an event that goald has no use for. */
@@ -67,8 +82,7 @@ export function eventOf(payload: GeminiPayload, env: Env): SessionEventInput | u
       if (payload.notification_type !== 'ToolPermission') return undefined;
       return { type: 'attention', cause: 'permission', detail: startOf(payload.message, 300) };
     case 'SessionEnd':
-      // "exit" is also what a run says when an error cuts it off.
-      return { type: 'end', reason: payload.reason === 'clear' ? 'clear' : 'other' };
+      return endOfSession(payload, env);
     default:
       return undefined;
   }

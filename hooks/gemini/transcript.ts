@@ -17,6 +17,9 @@ const RESTART = '{"$set":{"sessionId":';
 export const isNewChat = (transcript?: string | null): boolean =>
   !lastLineFrom(transcript, REPLY, RESTART, REWIND).startsWith(REPLY);
 
+export const isUnanswered = (transcript?: string | null): boolean =>
+  !lastLineFrom(transcript, REPLY, REWIND, '"type":"user"').startsWith(REPLY);
+
 export const wasCancelled = (transcript?: string | null): boolean =>
   lastLineFrom(transcript, REPLY, CANCELLED).startsWith(CANCELLED);
 

@@ -38,7 +38,7 @@ export interface UserMessage {
 
 export interface Fault {
   name: string;
-  data: { message?: unknown };
+  data: { message?: unknown; statusCode?: number; responseHeaders?: Record<string, string>; responseBody?: string };
 }
 
 export interface AssistantMessage {
@@ -64,6 +64,8 @@ export interface SessionInfo {
   parentID?: string;
   /** Set by `/undo`, until the next message makes that final. */
   revert?: object;
+  /** The session's own rules. */
+  permission?: { permission: string; action: string }[];
 }
 
 interface InSession {

@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors.ts';
 import { clip } from '../../shared/text.ts';
-import { startOf } from '../adapter.ts';
+import { RESPONSE_CHARS, startOf } from '../adapter.ts';
 import { forModel, forUser } from './parts.ts';
 import { toast } from './screen.ts';
 import type { Session } from './session.ts';
@@ -12,8 +12,13 @@ const NOTICEABLE_MS = 2_000;
 const CANNOT_CONTINUE =
   'goald: the goal is not achieved, and `opencode run` cannot be kept going. Start `opencode serve`, and add --attach.';
 
-const reportFailure = (session: Session, detail: string) =>
-  session.report({ type: 'attention', cause: 'api_error', detail: clip(detail, 300) });
+const reportFailure = (session: Session, detail: string, response?: string) =>
+  session.report({
+    type: 'attention',
+    cause: 'api_error',
+    detail: clip(detail, 300),
+    response: startOf(response, RESPONSE_CHARS),
+  });
 
 async function askToStop(session: Session, agent: string, signal: AbortSignal): Promise<void> {
   const { host } = session;
@@ -54,7 +59,7 @@ async function check(session: Session, agent: string): Promise<void> {
 /** Only a turn that the model itself finished can be continued. */
 export async function afterTurn(session: Session, ending?: Ending): Promise<void> {
   if (ending?.kind === 'finished') await check(session, ending.agent);
-  if (ending?.kind === 'failed') await reportFailure(session, ending.detail);
+  if (ending?.kind === 'failed') await reportFailure(session, ending.detail, ending.response);
   if (ending?.kind === 'interrupted') await session.report({ type: 'interrupt' });
   await session.write();
 }

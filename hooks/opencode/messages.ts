@@ -37,7 +37,12 @@ export class Refusal extends Error {}
 /** Does what the user typed after `/goal`. If that starts a turn, the message becomes its prompt. */
 async function answerCommand(session: Session, command: Part): Promise<string> {
   const typed = `/goal ${command.text}`.trim();
-  await session.report({ type: 'prompt', human: true, text: typed.slice(0, PROMPT_CHARS) });
+  await session.report({
+    type: 'prompt',
+    human: true,
+    headless: session.isHeadless,
+    text: typed.slice(0, PROMPT_CHARS),
+  });
   const { text, prompt } = await runTyped(session.identity, command.text ?? '');
   const answer = `${typed}\n\n${text}`;
   if (prompt) {
@@ -71,7 +76,7 @@ export async function onMessage(sessions: Sessions, message: UserMessage, parts:
     );
   }
   await sessions.start(session);
-  await session.report({ type: 'prompt', human, text: text.slice(0, PROMPT_CHARS) });
+  await session.report({ type: 'prompt', human, headless: session.isHeadless, text: text.slice(0, PROMPT_CHARS) });
   sessions.watchAlarms(session);
   const context = await session.context.take();
   // A command's prompt says all that the model needs.

@@ -2,7 +2,7 @@ import { type HostSession, report } from '../../client/connection/session.ts';
 import { NO_GOAL } from '../../shared/goal/wording.ts';
 import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
 import { Serial } from '../../shared/serial.ts';
-import type { Prompt, TextInput, UserMessage } from './api.ts';
+import type { Prompt, SessionInfo, TextInput, UserMessage } from './api.ts';
 import { Context } from './context.ts';
 import type { Host } from './host.ts';
 import { forUser } from './parts.ts';
@@ -17,6 +17,8 @@ export class Session {
   readonly host: Host;
   readonly identity: HostSession;
   readonly context: Context;
+  /** Whether a script, with `opencode run`, may be what sends its prompts. */
+  readonly isHeadless: boolean;
   readonly turn = new Turn();
   /** The subagents that are at work. */
   readonly subagents = new Set<string>();
@@ -39,9 +41,14 @@ export class Session {
   readonly #viewOpensAt = performance.now() + VIEW_OPENS_MS;
   readonly #early: string[] = [];
 
-  constructor(host: Host, id: string) {
+  constructor(host: Host, id: string, info?: SessionInfo) {
     const { pid, directory: cwd, env, node } = host;
     this.host = host;
+    // In a server, only this rule shows that `opencode run --attach` made the session: nobody is there to ask.
+    const asksNobody = info?.permission?.some(
+      ({ permission, action }) => permission === 'question' && action === 'deny',
+    );
+    this.isHeadless = host.isOneShot || !!asksNobody;
     this.identity = { host: 'opencode', id, pid, cwd, env, node };
     this.context = new Context(this.identity);
   }

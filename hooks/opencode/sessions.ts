@@ -53,7 +53,7 @@ export class Sessions {
   async #lookUp(id: string): Promise<Found> {
     const { data } = await this.#host.client.session.get({ path: { id }, throwOnError: true });
     if (data?.parentID) return { ...(await this.find(data.parentID)), subagent: true };
-    const session = new Session(this.#host, id);
+    const session = new Session(this.#host, id, data);
     this.#all.add(session);
     return { session, subagent: false };
   }

@@ -2,9 +2,13 @@ import type { AssistantMessage, Fault } from './api.ts';
 
 export type Ending =
   | { kind: 'finished'; agent: string }
-  | { kind: 'failed'; detail: string }
+  | { kind: 'failed'; detail: string; response: string }
   /** Escape, or a permission that the user refused. */
   | { kind: 'interrupted' };
+
+function responseOf({ data: { statusCode, responseHeaders, responseBody } }: Fault): string {
+  return [statusCode, `retry-after: ${responseHeaders?.['retry-after']}`, responseBody].join('\n');
+}
 
 /** Tells what an idle means. OpenCode also goes idle after a `!` command or `/compact`, and twice after an error. */
 export class Turn {
@@ -54,7 +58,7 @@ export class Turn {
     this.#isBusy = false;
     if (!wasOpen) return undefined;
     if (fault && fault.name !== 'MessageAbortedError') {
-      return { kind: 'failed', detail: String(fault.data.message ?? fault.name) };
+      return { kind: 'failed', detail: String(fault.data.message ?? fault.name), response: responseOf(fault) };
     }
     if (fault || !reply || reply.finish === 'tool-calls') return { kind: 'interrupted' };
     return { kind: 'finished', agent: reply.mode };

@@ -4,7 +4,7 @@ import type { ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import { startOf, TEXT_CHARS } from '../adapter.ts';
 import type { Context, Events, Usage } from './api.ts';
-import type { Link } from './link.ts';
+import { isHeadless, type Link } from './link.ts';
 
 function toolOf({ toolCallId: id, toolName, input }: Events['tool_call'], { HOME }: Env): ToolInput {
   const { command, path } = input as Record<string, unknown>;
@@ -31,7 +31,8 @@ export function reportActivity(link: Link): void {
   }
 
   pi.on('input', async ({ text, source }, ctx) => {
-    await link.report(ctx, { type: 'prompt', human: source !== 'extension', text: startOf(text, PROMPT_CHARS) });
+    const sender = { human: source !== 'extension', headless: isHeadless(ctx) };
+    await link.report(ctx, { type: 'prompt', ...sender, text: startOf(text, PROMPT_CHARS) });
   });
   pi.on('before_agent_start', async ({ messageType }, ctx) => {
     if (messageType === 'custom') await link.report(ctx, { type: 'prompt', human: false });

@@ -7,7 +7,7 @@ import type { Context } from './api.ts';
 import { markBranch } from './branches.ts';
 import { completionsFor } from './completions.ts';
 import { startTurn } from './context.ts';
-import type { Link } from './link.ts';
+import { isHeadless, type Link } from './link.ts';
 
 function parse(line: string, session: string): Parsed | undefined {
   try {
@@ -67,7 +67,12 @@ export function offerCommand(link: Link): void {
 
     // It does not wait for the agent: a pause must work at once, and the daemon puts changes in order.
     async handler(line, ctx) {
-      const { notice } = await link.exchange(ctx, { type: 'prompt', human: true, text: '/goal' });
+      const { notice } = await link.exchange(ctx, {
+        type: 'prompt',
+        human: true,
+        headless: isHeadless(ctx),
+        text: '/goal',
+      });
       const { text, prompt, failed } = await answer(link, ctx, line);
       await markBranch(link, ctx);
       show(link, ctx, { text, prompt, failed }, notice);

@@ -1,7 +1,7 @@
 import { liveStatus } from '../../client/connection/watch.ts';
 import { isWorker } from '../../shared/goal/queries.ts';
 import { STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
-import { startOf } from '../adapter.ts';
+import { RESPONSE_CHARS, startOf } from '../adapter.ts';
 import type { Boundary, Context, Message } from './api.ts';
 import { hiddenEntries } from './context.ts';
 import type { Link } from './link.ts';
@@ -77,7 +77,8 @@ export function continueUntilProven(link: Link): void {
   link.pi.on('agent_before_settle', async (boundary, ctx) => {
     if (goesOnAnyway(boundary, ctx)) return undefined;
     if (boundary.outcome !== 'completed') {
-      const failure = { type: 'attention', cause: 'api_error', detail: startOf(last?.errorMessage, 300) } as const;
+      const response = startOf(last?.errorMessage, RESPONSE_CHARS);
+      const failure = { type: 'attention', cause: 'api_error', detail: startOf(response, 300), response } as const;
       await link.report(ctx, boundary.outcome === 'error' ? failure : { type: 'interrupt' });
       return undefined;
     }

@@ -18,6 +18,8 @@ export interface Surroundings {
   fail(): void;
 }
 
+export const isHeadless = ({ mode }: Context): boolean => mode === 'print' || mode === 'json';
+
 /** Joins one loaded extension to goald and to the user. Pi loads a new one for each session. */
 export class Link {
   readonly pi: Pi;

@@ -4,6 +4,7 @@ import { shortId } from '../text.ts';
 import { MAX } from './limits.ts';
 import { usageOf } from './queries.ts';
 import type { Goal, Host, Progress, State, Usage } from './schema.ts';
+import { correctTimers, wrongTimers } from './timer.ts';
 
 /** Who asked for a change, through what, and how goald knows. */
 export interface Actor {
@@ -120,7 +121,7 @@ export function applyTransition<Result>(before: State, actor: Actor, now: number
   const entries: Entry[] = [];
   const at = new Date(now).toISOString();
   let result: Result | undefined;
-  const state = produce(before, (draft: State) => {
+  const changed = produce(before, (draft: State) => {
     const log: Change['log'] = (goal, action, note, details = {}) => {
       const criteria_changed = details.criteria_changed ?? {};
       if (goal && !appendProgress(goal, { at, action, note, criteria_changed })) return;
@@ -131,6 +132,8 @@ export function applyTransition<Result>(before: State, actor: Actor, now: number
     };
     result = snapshot(transition({ state: draft, actor, now, at, log }));
   });
+  // Any change may have brought a goal its first worker, or taken its last.
+  const state = wrongTimers(changed, now).length > 0 ? produce(changed, (draft) => correctTimers(draft, now)) : changed;
   return { state, entries, result: result as Result };
 }
 

@@ -71,10 +71,11 @@ export const needsDaemon = ({ goals, alarms, draft }: State): boolean =>
 
 export const isSnoozed = (goal: Goal, now: number): boolean => !!goal.snooze && Date.parse(goal.snooze.until) > now;
 
-export const usageOf = (goal: Goal, now: number): Usage => ({
-  ...goal.usage,
-  time_ms: goal.usage.time_ms + (goal.active_since ? Math.max(0, now - Date.parse(goal.active_since)) : 0),
-});
+export function usageOf({ usage, active_since, timer }: Goal, now: number): Usage {
+  const until = timer?.stopped_at ? Date.parse(timer.stopped_at) : now;
+  const timedMs = active_since ? until - Date.parse(active_since) - (timer?.skipped_ms ?? 0) : 0;
+  return { ...usage, time_ms: usage.time_ms + Math.max(0, timedMs) };
+}
 
 /** Usage since the goal was set or last unblocked, which is what its budgets limit. */
 export function spentOf(goal: Goal, now: number): Usage {

@@ -129,6 +129,8 @@ const allowanceSchema = z.object({
   snoozed_ms: count,
   task_failures: count.describe('task failures since a task was last added or finished'),
   wrap_up_sent: z.boolean().default(false),
+  wrap_up_time_ms: count.describe('the time that was spent when the agent was asked to wrap up'),
+  overrun_reported: z.boolean().default(false),
   unblock_hinted: z.boolean().default(false),
 });
 
@@ -183,6 +185,10 @@ export const goalSchema = z.object({
   roles: listOf(z.object({ session: z.string(), role: z.enum(['worker', 'standby', 'left']) })),
   usage: usageSchema.prefault({}),
   active_since: orNull(time),
+  timer: z
+    .object({ stopped_at: orNull(time), skipped_ms: z.number().default(0) })
+    .optional()
+    .describe('the time since active_since that does not count: all from stopped_at on, and skipped_ms before it'),
   allowance: allowanceSchema.prefault({}),
   snooze: orNull(z.object({ at: time, until: time, reason: z.string() })),
   weakening: z
@@ -217,6 +223,12 @@ export const draftSchema = goalSchema.extend({
 
 export const HOSTS = ['claude', 'codex', 'gemini', 'pi', 'opencode'] as const;
 
+const stallSchema = z.object({
+  cause: z.enum(['rate_limit', 'billing', 'authentication', 'api_error', 'died', 'ended', 'permission', 'silence']),
+  reason: z.string(),
+  resets_at: time.nullable().describe('when the rate limit resets, if the host says'),
+});
+
 export const sessionSchema = z.object({
   id: z.string(),
   host: z.enum(HOSTS).nullable(),
@@ -225,6 +237,7 @@ export const sessionSchema = z.object({
   mid_turn: z.boolean(),
   seen_at: time,
   ended: z.enum(['exit', 'clear', 'died', 'silent']).nullable(),
+  stall: stallSchema.optional().describe('why the worker is stuck, until it works again'),
   request: z.unknown().optional().describe('what the user typed after /goal, for the draft that the session proposes'),
   transcript: z.record(z.string(), z.number()).nullable().describe('how far each of its transcripts has been read'),
 });
@@ -257,6 +270,7 @@ export type Finding = z.output<typeof findingSchema>;
 export type Goal = z.output<typeof goalSchema>;
 export type Draft = z.output<typeof draftSchema>;
 export type Session = z.output<typeof sessionSchema>;
+export type Stall = z.output<typeof stallSchema>;
 export type Alarm = z.output<typeof alarmSchema>;
 export type State = z.output<typeof stateSchema>;
 export type Host = (typeof HOSTS)[number];

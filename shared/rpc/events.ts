@@ -36,6 +36,13 @@ export const sessionEvent = z.discriminatedUnion('type', [
   event('start', { source: z.enum(['startup', 'resume', 'clear', 'compact', 'fork']), env: env.optional() }),
   event('prompt', {
     human: z.boolean().describe('false when the host says that a machine sent it'),
+    headless: z.boolean().default(false).describe('the host runs with no screen, so a script may have sent it'),
+    hook_pid: z
+      .number()
+      .int()
+      .positive()
+      .optional()
+      .describe('for a host whose process alone shows that it is headless'),
     text: z.string().default('').describe('its start, to recognise a scheduled prompt or a hold sent back'),
   }),
   event('tool_start', { tool }),
@@ -48,11 +55,18 @@ export const sessionEvent = z.discriminatedUnion('type', [
     deadline_ms: z.number().optional().describe('how long the host waits for the answer'),
     env: env.optional(),
   }),
-  event('attention', { cause: z.enum(['permission', 'api_error']), detail: z.string().default('') }),
+  event('attention', {
+    cause: z.enum(['permission', 'api_error']),
+    detail: z.string().default(''),
+    response: z.string().optional().describe("the provider's status and body, read for the cause and the reset time"),
+  }),
   event('interrupt', {}),
   event('usage', { id: z.string().describe('each id counts once'), tokens: z.number().min(0) }),
   event('hooks_off', { path: z.string() }).describe('a settings change that would turn the hooks off'),
-  event('end', { reason: z.enum(['user', 'clear', 'other', 'deleted']) }),
+  event('end', {
+    reason: z.enum(['user', 'clear', 'other', 'deleted']),
+    error: z.string().optional().describe('the API error that the session ends on'),
+  }),
 ]);
 
 export const sessionReply = z.object({

@@ -209,24 +209,62 @@ describe('deleted from under the daemon', () => {
   });
 });
 
+describe('a daemon that ends while the agent waits', () => {
+  const WAKE_UP = { session_crons: [{ id: 'cron', prompt: 'look again' }] };
+  const calls = (project: any) =>
+    project.history().flatMap(({ action, note }: any) => (action === 'stalled' ? note : []));
+
+  test.for(['SIGTERM', 'SIGHUP'] as const)('calls the user as it leaves on %s, and stays down', async (signal) => {
+    const project = await atWork({ userConfig: { notify: { command: 'cat > "$HOME/notice"' } } });
+    await project.stop(WAKE_UP);
+    await project.kill(signal);
+    expect(project.read('../home/notice')).toContain(`was ended (${signal}) while the agent waited`);
+    expect(await project.status()).toMatchObject({ alarm: { kind: 'stalled' }, daemon: { running: false } });
+  });
+
+  test('is started again after a kill, and the call ends when the agent resumes', async () => {
+    const project = await atWork();
+    await project.ctl('snooze', '1h', 'CI is running');
+    await project.stop();
+    await project.kill();
+    await eventually(() => calls(project).length > 0);
+    expect(calls(project)).toEqual([expect.stringContaining('was killed while the agent waited')]);
+    expect(await project.status()).toMatchObject({ alarm: { kind: 'stalled' }, daemon: { running: true } });
+    await project.edit({ 'notes.txt': 'back' });
+    await project.until(({ alarm }) => !alarm);
+  });
+
+  test('calls nobody if the user stopped it, or once the agent is at work again', async () => {
+    const project = await atWork();
+    await project.stop(WAKE_UP);
+    await project.ctl('daemon', 'stop');
+    await project.stop(WAKE_UP);
+    await project.edit({ 'notes.txt': 'back' });
+    await project.kill('SIGTERM');
+    expect(calls(project)).toEqual([]);
+    expect(daemonsOf(project)).toHaveLength(2);
+  });
+});
+
 describe('time', () => {
   const HOUR = 3_600_000;
 
   async function onTheClock() {
     const project = builtProject();
     const order = await sabotagedDaemon(project);
-    await project.set('Fix the app', '--check', './check.sh', '--max-time', '1h');
+    await project.set('Fix the app', '--check', './check.sh', '--max-time', '2m');
     await project.startWork();
     return { project, order };
   }
 
   test.for([
     { event: 'a night of sleep', wall: 9 * HOUR },
+    { event: 'a night of sleep on macOS', wall: 9 * HOUR, steady: 9 * HOUR },
     { event: 'a clock set back a year', wall: -365 * 24 * HOUR },
-  ])('$event spends no budget and raises no alarm, and the checks run again', async ({ wall }) => {
+  ])('$event spends no budget and raises no alarm, and the checks run again', async ({ wall, steady }) => {
     const { project, order } = await onTheClock();
     const runs = project.runs();
-    await order({ wall });
+    await order({ wall, steady });
     expect((await project.stop()).hold).toContain(HELD);
     expect(project.runs()).toBeGreaterThan(runs);
     const isDiscounted = ({ goal }: any) => Math.abs(Date.parse(goal.active_since) - Date.now() - wall) < HOUR;
@@ -235,16 +273,17 @@ describe('time', () => {
 
   test('time that really passes does spend the budget', async () => {
     const { project, order } = await onTheClock();
-    await order({ wall: 2 * HOUR, steady: 2 * HOUR });
+    await order({ speed: 50 });
+    await eventually(() => project.history().some(({ action }) => action === 'wrap up'));
     await project.stop();
-    expect((await project.until(({ goal }) => goal.status === 'blocked')).goal.blocked_kind).toBe('budget');
+    expect((await project.status()).goal.blocked_kind).toBe('budget');
   });
 
   test('a daemon with no goal left exits when idle', async () => {
     const { project, order } = await onTheClock();
     const pid = project.pid();
     await project.ctl('abandon', '--yes');
-    await order({ wall: HOUR, steady: HOUR });
+    await order({ speed: 50 });
     await eventually(() => !isAlive(pid));
     expect((await project.status()).goal.status).toBe('abandoned');
   });

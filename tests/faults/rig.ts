@@ -24,7 +24,7 @@ export function spawnDaemon(
 /** Starts the daemon with the saboteur in it. Each order answers with the operation that the last one failed. */
 export async function sabotagedDaemon(project: BuiltProject) {
   await spawnDaemon(project, { node: ['--require', `${import.meta.dirname}/saboteur.cjs`] }).serving();
-  return async (order: { failAt?: number; wall?: number; steady?: number }): Promise<string | null> => {
+  return async (order: { failAt?: number; wall?: number; steady?: number; speed?: number }): Promise<string | null> => {
     const socket = connect(`${project.base}/saboteur`);
     socket.write(JSON.stringify(order));
     return JSON.parse(await text(socket)).failed;

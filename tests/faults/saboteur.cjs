@@ -8,6 +8,7 @@ const HANDLE_OPERATIONS = ['writeFile', 'sync'];
 const scope = process.env.SABOTEUR_SCOPE;
 const opened = new Map();
 let plan = { wall: 0, steady: 0 };
+let haste = { speed: 1, from: 0 };
 let countdown = 0;
 let failed = null;
 let isNested = false;
@@ -55,8 +56,9 @@ function sabotagePromised(owner, name, path) {
 
 function obey(socket) {
   socket.once('data', (data) => {
-    const { failAt = 0, wall = 0, steady = 0 } = JSON.parse(data);
+    const { failAt = 0, wall = 0, steady = 0, speed } = JSON.parse(data);
     socket.end(JSON.stringify({ failed }));
+    if (speed) haste = { speed, from: process.uptime() };
     [countdown, failed] = [failAt, null];
     plan = { wall: plan.wall + wall, steady: plan.steady + steady };
   });
@@ -68,6 +70,9 @@ if (isMainThread) {
   for (const name of OPERATIONS.split(' ')) sabotage(name);
   for (const name of ['open', 'mkdir', 'rename', 'writeFile']) sabotagePromised(fs.promises, name);
   const [wall, steady] = [Date.now, performance.now.bind(performance)];
-  Date.now = () => wall() + plan.wall;
-  performance.now = () => steady() + plan.steady;
+  const gained = () => Math.round((process.uptime() - haste.from) * 1000 * (haste.speed - 1));
+  Date.now = () => wall() + plan.wall + gained();
+  performance.now = () => steady() + plan.steady + gained();
+  const later = setTimeout;
+  globalThis.setTimeout = (callback, ms, ...rest) => later(callback, ms / haste.speed, ...rest);
 }

@@ -30,6 +30,8 @@ export function fakeClock() {
       }
       move(end - steady);
     },
+    /** Moves both times and fires no timer, as a sleep does on macOS. */
+    sleep: move,
     /** Moves wall time alone, as a sleep or a corrected system clock does. */
     jump(ms: number) {
       wall += ms;

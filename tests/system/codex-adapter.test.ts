@@ -222,7 +222,7 @@ describe("Codex's turns", () => {
 
     agent.note({ type: 'task_complete', error: { message: 'Usage limit' } });
     await project.pass(2_000);
-    expect((await project.status()).alarm.reason).toContain('API error: Usage limit');
+    expect((await project.status()).alarm.reason).toContain('a rate limit: Usage limit');
   });
 
   test('an unanswered permission request calls the user', async () => {

@@ -150,7 +150,7 @@ describe("Gemini CLI's turns", () => {
     const { project, agent } = await atWork();
     agent.record({ type: 'error', content: '[API Error: {"message":"No quota"}]' });
     expect(await agent.stop()).toEqual({});
-    expect((await project.status()).alarm.reason).toContain('API error: {"message":"No quota"}');
+    expect((await project.status()).alarm.reason).toContain('a rate limit: {"message":"No quota"}');
     await agent.prompt();
     expect((await agent.stop()).decision).toBe('deny');
   });

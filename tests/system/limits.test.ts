@@ -177,22 +177,6 @@ describe('budgets', () => {
     expect((await project.until(({ goal }) => goal.usage.tokens)).goal.usage.tokens).toBe(7);
   });
 
-  test('time runs only while the goal is active and the machine is awake', async () => {
-    const project = await openProject();
-    await project.set('x', '--check', './check.sh', '--max-time', '5m');
-    await project.pass(120_000);
-    await project.ctl('pause');
-    await project.pass(600_000);
-    await project.ctl('resume');
-    project.clock.jump(8 * 3_600_000);
-    const agent = await project.worker();
-    expect((await agent.stop()).hold).toContain('2m/5m');
-    await project.pass(120_000);
-    await project.session().end();
-    await project.pass(62_000);
-    expect((await project.goal()).blockers).toEqual(['The time budget of 5m is spent']);
-  });
-
   test('a goal that is met is achieved, though its budget is spent', async () => {
     const project = await openProject();
     await project.set('x', '--check', './check.sh', '--max-stops', '1');

@@ -1,8 +1,9 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { bookmarkOf } from '../../shared/goal/branches.ts';
 import { openPi } from '../support/pi.ts';
 import { openProject } from '../support/project.ts';
+import { eventually } from '../support/scratch.ts';
 
 async function withOwnGoal() {
   const project = await openProject();
@@ -83,6 +84,26 @@ describe("a session's own goal follows the branch", () => {
     await project.ctl('clear', '--session', 'first', '--yes');
     await openPi(project, { branch: [...apples] });
     expect(await own()).toBeNull();
+  });
+
+  test('only the ten goals that were left last keep their private folders, and for thirty days', async () => {
+    const { project, pi, own, apples } = await withOwnGoal();
+    const kept = () => readdirSync(project.paths.goals).filter((id) => readdirSync(`${project.paths.goals}/${id}`)[0]);
+    const { id } = await own();
+    for (let left = 1; left <= 11; left++) {
+      await project.pass(1_000);
+      await pi.slash(`set Pears ${left} --check ./check.sh --session --replace`);
+      await project.until(({ evaluating }) => !evaluating);
+    }
+    await eventually(() => !kept().includes(id));
+    expect(kept()).toHaveLength(11);
+    await pi.goTo(apples);
+    expect(pi.seen.notices.at(-1)).toContain('has lost the baseline');
+
+    project.clock.jump(31 * 24 * 3_600_000);
+    await pi.slash('set Plums --check ./check.sh --session');
+    await eventually(() => kept().length === 1);
+    expect(kept()).toEqual([(await own()).id]);
   });
 
   test('without its baseline it stays out, and the other branch does not hold this one', async () => {

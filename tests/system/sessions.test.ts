@@ -211,7 +211,7 @@ describe('the watchdog calls the user, once for each cause', () => {
     await project.until(({ alarm }) => !alarm);
   });
 
-  test('a dev server that never ends cannot park the goal', async () => {
+  test('a subagent that never ends cannot park the goal', async () => {
     const { project, agent } = await working();
     await agent.stop({ background_tasks: [{ id: 'a1', type: 'subagent', status: 'running' }] });
     await project.pass(11 * MINUTE);
@@ -259,7 +259,7 @@ describe('the watchdog calls the user, once for each cause', () => {
     expect(calls(project)).toEqual([expect.stringMatching(/snooze is over.*CI is running/)]);
   });
 
-  test('a headless run that ends while it waits for background work', async () => {
+  test('a headless run that ends while it waits for a subagent', async () => {
     const { project, agent } = await working();
     await agent.stop({ background_tasks: [{ id: 'a1', type: 'subagent', status: 'running' }] });
     await agent.end('other');

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../../support/scratch.ts';
 import { hang } from '../support/model.ts';
-import { CLAIM, CONSTRAINT, FAILURE, FIX, openWorld, STATEMENT } from '../support/world.ts';
+import { API_KEY, CLAIM, CONSTRAINT, FAILURE, FIX, openWorld, STATEMENT } from '../support/world.ts';
 import { claude, openTui, print, withGoal } from './driver.ts';
 
 describe('what a session is told', () => {
@@ -73,15 +73,32 @@ describe('an API error is no strike, and calls the user', () => {
     expect(alarm).toMatchObject({ kind: 'stalled', reason: expect.stringContaining(error.message) });
   });
 
-  test('also under -p, which may exit before its StopFailure hook has run', async () => {
-    const world = await withGoal();
-    world.model.forever({ error });
-    await print(world, 'Get to work');
-    await eventually(async () => (await world.status()).alarm);
+  test('under -p, which exits before its StopFailure hook has run, every rate limit is told as one', async () => {
+    const world = await withGoal({ env: { CLAUDE_CODE_MAX_RETRIES: '0' } });
+    world.model.forever({ error: { status: 429, message: 'Slow down' } });
+    for (let runs = 0; runs < 6; runs++) {
+      await print(world, 'Get to work');
+      const { code, json } = await world.exec(['goalctl', 'wait', '--json']);
+      expect([code, json.cause, json.reason]).toEqual([1, 'rate_limit', expect.stringContaining('Slow down')]);
+    }
 
-    expect(await world.status()).toMatchObject({
-      goal: { status: 'active', usage: { stops: 0 } },
-      alarm: { kind: 'stalled' },
-    });
+    const calls = world.history().filter(({ action }) => action === 'stalled' || action === 'silenced');
+    expect(calls.map(({ note }) => note)).toEqual(Array(6).fill(expect.stringContaining('ended on a rate limit')));
+    expect((await world.status()).goal).toMatchObject({ status: 'active', usage: { stops: 0 } });
+  });
+
+  test("a subscription's usage limit comes with the time at which it resets", async () => {
+    const world = await withGoal();
+    const resetsAt = Math.round(Date.now() / 1000) + 7_200;
+    const headers = {
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      'anthropic-ratelimit-unified-reset': `${resetsAt}`,
+    };
+    world.model.forever({ error: { status: 429, message: 'Used up', headers } });
+    await print(world, 'Get to work', [], { env: { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: API_KEY } });
+
+    const { json } = await world.exec(['goalctl', 'wait', '--json']);
+    expect(json).toMatchObject({ cause: 'rate_limit', resets_at: new Date(resetsAt * 1000).toISOString() });
   });
 });

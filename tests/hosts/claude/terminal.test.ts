@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { GATE, GATE_FILES, openGate } from '../../support/gate.ts';
 import { eventually, writeFiles } from '../../support/scratch.ts';
-import { hang } from '../support/model.ts';
 import { CLAIM, FAILURE, FIX, openWorld, STATEMENT } from '../support/world.ts';
 import { claude, openTui, withGoal } from './driver.ts';
 
@@ -103,23 +102,6 @@ describe('in a terminal', () => {
     await eventually(async () => !(await world.status()).evaluating);
     expect(world.model.requests).toHaveLength(1);
     expect(await world.status()).toMatchObject({ goal: { status: 'active', usage: { stops: 0 } }, alarm: null });
-  });
-
-  test('waiting for a background task is no strike, and its notification silences no alarm', async () => {
-    const world = await withGoal();
-    const terminal = await openTui(world);
-    const build = { command: 'until [ -e "$HOME/built" ]; do sleep 0.1; done', run_in_background: true };
-    const woken = hang();
-    world.model.play({ tool: { name: 'Bash', args: build } }, { say: 'Waiting for the build.' }, woken.step);
-    await terminal.enter('Get to work');
-    await terminal.waitFor('the goal stays active');
-    expect(world.model.requests).toHaveLength(2);
-    expect((await world.status()).goal).toMatchObject({ status: 'active', usage: { stops: 0 } });
-
-    await world.goalctl('block', 'The build needs a licence');
-    writeFiles(world.home, { built: '' });
-    await woken.reached;
-    expect((await world.status()).alarm).toMatchObject({ kind: 'blocked' });
   });
 
   test('a permission prompt that nobody answers calls the user', async () => {

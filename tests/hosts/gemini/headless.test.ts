@@ -49,6 +49,19 @@ describe('gemini -p', () => {
     await print(world, 'Get to work');
 
     expect(await world.status()).toMatchObject({ goal: { status: 'active' }, alarm: { kind: 'stalled' } });
+    expect((await world.status()).alarm.reason).toContain('No such model');
+  });
+
+  test('a rate limit comes with the time at which it resets', async () => {
+    const world = await withGoal();
+    world.model.play({ shell: 'ls' });
+    world.model.forever({ error: { status: 429, message: 'Over quota. Please retry in 7200s.' } });
+    const earliest = Date.now() + 7_200_000;
+    await print(world, 'Get to work');
+
+    const { json } = await world.exec(['goalctl', 'wait', '--json']);
+    expect(json.cause).toBe('rate_limit');
+    expect(Date.parse(json.resets_at)).toBeGreaterThanOrEqual(earliest);
   });
 });
 

@@ -100,6 +100,8 @@ export const opencode: Driver = {
     await session.idle();
   },
 
+  runHeadless: async (world, message) => world.exec([OPENCODE, 'run', '--attach', (await serve(world)).url, message]),
+
   open: async (world) => (await serve(world)).session(),
 
   compaction: [{ shell: 'ls' }, { shell: 'cat total.js', usage: { input: 99_000 } }],

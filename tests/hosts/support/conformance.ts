@@ -77,13 +77,16 @@ export function conformance(driver: Driver): void {
       await eventually(async () => (await world.status()).goal.status === 'achieved');
     });
 
-    test("the user's message silences the alarm", async () => {
+    test("the user's message silences the alarm, and a script's does not", async () => {
       const world = await withGoal();
       await world.goalctl('block', 'The database password is missing');
       expect((await world.status()).alarm).toMatchObject({ kind: 'blocked' });
-      await driver.run(world, 'I am back');
-
+      await (driver.runHeadless ?? driver.run)(world, 'Next job');
       expect(world.model.requests).toHaveLength(1);
+      expect((await world.status()).alarm).toMatchObject({ kind: 'blocked' });
+
+      await (await driver.open(world)).send('I am back');
+      await eventually(() => world.model.requests.length === 2);
       expect(await world.status()).toMatchObject({ goal: { status: 'blocked' }, alarm: null });
     });
 

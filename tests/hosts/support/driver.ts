@@ -20,6 +20,8 @@ export interface Driver {
   afterInit?(world: World): void | Promise<void>;
   /** Sends one message in a new session, with no terminal if possible. Resolves once the agent is let go. */
   run(world: World, message: string): Promise<unknown>;
+  /** Sends one message as a script does, where `run` does not. */
+  runHeadless?(world: World, message: string): Promise<unknown>;
   open(world: World): Promise<LiveSession>;
   /** Steps that make the host compact its conversation and carry on, while the goal is unmet. */
   compaction: Step[];

@@ -21,7 +21,7 @@ export interface Turn {
   goald?: { name: string; args?: object };
   /** Any other tool, by the host's name for it. */
   tool?: { name: string; args?: object };
-  error?: { status: number; message: string };
+  error?: { status: number; message: string; headers?: Record<string, string> };
   usage?: Partial<Usage>;
 }
 
@@ -53,9 +53,11 @@ const USUAL: Usage = { input: 100, cached: 0, output: 20 };
 const stringsOf = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsOf);
 
-function send(response: ServerResponse, reply: Reply): void {
+function send(response: ServerResponse, reply: Reply, headers?: object): void {
   if ('json' in reply) {
-    response.writeHead(reply.status ?? 200, { 'content-type': 'application/json' }).end(JSON.stringify(reply.json));
+    response
+      .writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...headers })
+      .end(JSON.stringify(reply.json));
     return;
   }
   const frames = reply.sse.map(
@@ -97,7 +99,11 @@ export async function startModel(wire: Wire, projectRoot: string) {
       (isTurn ? requests : sideRequests).push(request);
       const step = isTurn ? (script.shift() ?? afterwards) : SIDE_TURN;
       const turn = typeof step === 'function' ? await step(request) : step;
-      send(response, wire.reply({ ...turn, usage: { ...USUAL, ...turn.usage } }, request, projectRoot));
+      send(
+        response,
+        wire.reply({ ...turn, usage: { ...USUAL, ...turn.usage } }, request, projectRoot),
+        turn.error?.headers,
+      );
     } catch (fault) {
       faults.push(fault);
       send(response, { status: 400, json: { error: { message: String(fault) } } });
