@@ -25,7 +25,11 @@ const textsOf = (entries: [string, unknown][]): Texts =>
 
 function recordOf({ criteria, tasks, ...fields }: Goal): Recorded {
   const itemTexts = (items: Item[]) => textsOf(items.map((item) => [item.id, item]));
-  return { fields: textsOf(Object.entries(fields)), criteria: itemTexts(criteria), tasks: itemTexts(tasks) };
+  return {
+    fields: textsOf(Object.entries(fields).filter(([, value]) => value !== undefined)),
+    criteria: itemTexts(criteria),
+    tasks: itemTexts(tasks),
+  };
 }
 
 /** Undefined where changes cannot say it: a field is gone, or two items share an id. */

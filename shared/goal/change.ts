@@ -54,7 +54,7 @@ export type Action =
   | 'refused'
   | 'warning';
 
-/** One line of history.jsonl, before the store numbers it. */
+/** An entry of the history, before the store numbers it. */
 export interface Entry {
   at: string;
   goal_id: string | null;
@@ -64,7 +64,7 @@ export interface Entry {
   criteria_changed?: Record<string, string>;
   figures?: Record<string, Figures>;
   usage?: Usage;
-  /** The goal after the change, less its progress. Left out where only the log moved. */
+  /** The goal after the change, less its progress. Left out where only the log moved. The file keeps just its changes. */
   goal?: Goal;
 }
 
@@ -103,6 +103,10 @@ export const snapshot = <T>(value: T): T => (isDraft(value) ? (current(value as 
 
 const unwatched = <T>(value: T): T => (isDraft(value) ? (original(value as never) as T) : value);
 
+/** A copy that later steps of the transition cannot change. Walking a draft would wrap each of its tasks in a proxy. */
+const withoutProgress = (goal: Goal): Goal =>
+  isDraft(goal) ? { ...current(goal), progress: [] } : JSON.parse(JSON.stringify({ ...goal, progress: [] }));
+
 /** Adds the entry, or folds it into the last when both are the same evaluation. Says whether it was added. */
 function appendProgress(goal: Goal, entry: Progress): boolean {
   // Spread, because V8 slices a frozen list twenty times more slowly.
@@ -127,7 +131,7 @@ export function applyTransition<Result>(before: State, actor: Actor, now: number
       if (goal && !appendProgress(goal, { at, action, note, criteria_changed })) return;
       const entry: Entry = { at, goal_id: goal?.id ?? null, action, note, actor, ...details };
       if (goal) entry.usage = usageOf(goal, now);
-      if (goal && !WITHOUT_SNAPSHOT.has(action)) entry.goal = JSON.parse(JSON.stringify({ ...goal, progress: [] }));
+      if (goal && !WITHOUT_SNAPSHOT.has(action)) entry.goal = withoutProgress(goal);
       entries.push(entry);
     };
     result = snapshot(transition({ state: draft, actor, now, at, log }));
