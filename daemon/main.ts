@@ -10,6 +10,7 @@ import { Checks } from './checks/checks.ts';
 import { setupRunner } from './checks/setup.ts';
 import { dashboardHandlers } from './dashboard/handlers.ts';
 import { goalHandlers } from './goals/goals.ts';
+import { verifyingHandlers } from './goals/verifying.ts';
 import { GraphFeed } from './graph/feed.ts';
 import { GoalBaselines } from './integrity/goal-baselines.ts';
 import { Changes } from './runtime/changes.ts';
@@ -113,6 +114,7 @@ export async function startDaemon(options: Options) {
       showDraft: (session, draft) => sessions.outbox.showDraft(session, draft),
       otherProblems: () => [...alarm.problems(), ...notices.problems(), ...hookFiles.problems()],
     }),
+    ...verifyingHandlers({ runtime, store, checks, copies }),
     ...alarmHandlers({ runtime, store, alarm, notices }),
     ...dashboardHandlers({
       runtime,

@@ -95,6 +95,13 @@ export const following: Command[] = [
   },
   { name: 'check', summary: 'Run the checks now', load: from(checking, 'check') },
   {
+    name: 'verify',
+    args: '[REV]',
+    summary: 'Run the checks in a clean checkout of a commit; exit 0 only if all pass',
+    terminalOnly: true,
+    load: from(() => import('./verify.ts'), 'verify'),
+  },
+  {
     name: 'wait',
     summary: 'Wait until the goal ends; exit 0 only if it is proven',
     flags: { timeout: { value: '2h', help: 'give up after this long' } },

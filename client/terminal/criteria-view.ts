@@ -1,5 +1,5 @@
 import { isManual } from '../../shared/goal/queries.ts';
-import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { oneLine, plain, showCommand } from '../../shared/text.ts';
 import type { Paint, Style } from './paint.ts';
@@ -47,8 +47,13 @@ export function criteriaLines(goal: Goal, round: Pick<Status, 'checking' | 'queu
   });
 }
 
+interface WithOutput {
+  id: string;
+  result: Pick<CheckResult, 'kind' | 'excerpt' | 'log'> | null;
+}
+
 /** The telling lines of each failure, once for each command. */
-export function failureLines(goal: Goal, paint: Paint): string[] {
+export function failureLines(goal: { criteria: WithOutput[] }, paint: Paint): string[] {
   const seen = new Set<string>();
   return goal.criteria.flatMap(({ id, result }) => {
     if (!result?.excerpt || result.kind === 'met' || seen.has(result.excerpt)) return [];

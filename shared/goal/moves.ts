@@ -22,6 +22,7 @@ const ALLOWED_FROM = {
   'work on': ['active'],
   'record progress on': ['active', 'blocked'],
   check: ANY,
+  verify: ANY,
   review: ANY,
   'print a receipt for': ANY,
   clear: ANY,

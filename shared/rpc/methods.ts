@@ -7,6 +7,7 @@ import {
   findingSchema,
   goalSchema,
   HOSTS,
+  resultSchema,
   sessionSchema,
   taskSchema,
 } from '../goal/schema.ts';
@@ -214,6 +215,33 @@ export const methods = {
     tool: 'check_goal',
     params: ownGoal,
     result: told,
+  }),
+  'goal.verify': method({
+    summary: "Runs the goal's commands in a clean checkout of a commit. It changes none of the goal's results.",
+    access: 'anyone',
+    waits: true,
+    params: { rev: text('The revision', 500).default('HEAD'), ...ownGoal },
+    result: z.object({
+      commit: z.string(),
+      passed: z.boolean(),
+      has_uncommitted_changes: z.boolean().describe('the commit is HEAD, and the project differs from it'),
+      criteria: z.array(
+        criterionSchema.pick({ id: true, description: true }).extend({
+          result: resultSchema
+            .pick({
+              kind: true,
+              reason: true,
+              exit_code: true,
+              figures: true,
+              excerpt: true,
+              log: true,
+              duration_ms: true,
+            })
+            .nullable()
+            .describe('null for a criterion with no command'),
+        }),
+      ),
+    }),
   }),
   'goal.complete': method({
     summary: 'Claims manual criteria with evidence, then runs the checks. Only passing checks end the goal.',

@@ -5,7 +5,18 @@ import { methods } from './methods.ts';
 /** The commands that no method names. `ask`: the agent may run it, if its host's own permissions let it. */
 export const COMMANDS_WITHOUT_METHOD = {
   agent: ['receipt'],
-  ask: ['wait', 'report', 'history', 'stats', 'logs', 'doctor', 'completion', 'daemon start', 'daemon status'],
+  ask: [
+    'verify',
+    'wait',
+    'report',
+    'history',
+    'stats',
+    'logs',
+    'doctor',
+    'completion',
+    'daemon start',
+    'daemon status',
+  ],
   user: ['complete', 'init', 'uninstall', 'service', 'mcp'],
 };
 

@@ -1,0 +1,59 @@
+import { refused } from '../../shared/errors.ts';
+import { checksOf } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
+import type { Result } from '../../shared/rpc/methods.ts';
+import type { Checks } from '../checks/checks.ts';
+import type { Runtime } from '../runtime/runtime.ts';
+import { Git } from '../workspace/copies/git.ts';
+import { resolveCommit } from '../workspace/copies/repositories.ts';
+import type { Copy, ScratchCopies } from '../workspace/copies/scratch-copies.ts';
+
+export interface CleanCheckoutParts {
+  runtime: Runtime;
+  checks: Checks;
+  copies: ScratchCopies;
+}
+
+/** A run in a copy gives way to the agent's own tests, and is then made again. */
+const ATTEMPTS = 3;
+
+/** Runs the goal's commands on a commit alone. It records nothing, since the commit need not be the goal's tree. */
+export async function checkCommit(
+  { runtime, checks, copies }: CleanCheckoutParts,
+  goal: Goal,
+  rev: string,
+  signal: AbortSignal,
+): Promise<Result<'goal.verify'>> {
+  const { root } = runtime.paths;
+  const commit = await resolveCommit(root, rev, runtime.env);
+  const commands = checksOf(goal).filter(({ verify_command }) => verify_command);
+  if (commands.length === 0) {
+    throw refused('The goal has no command to run. Add one with `goalctl criterion add DESCRIPTION --check CMD`.');
+  }
+
+  async function run(copy: Copy) {
+    for (let attempt = 0; attempt < ATTEMPTS && !signal.aborted; attempt++) {
+      await copy.checkout({ rev: commit });
+      const moved = commands.map((each) => ({ ...each, verify_command: copy.relocate(each.verify_command ?? '') }));
+      const results = await checks.runInCopy(goal, moved, copy, signal);
+      if (results) return new Map(results.map(({ criterion, result }) => [criterion.id, result]));
+    }
+    throw refused("The checks kept making way for the agent's own tests. Try again when it rests, or pause the goal.");
+  }
+
+  const results = await copies.use({ goal, env: checks.environments.of(goal), signal }, run);
+  const criteria = goal.criteria.map(({ id, description }) => {
+    const result = results.get(id);
+    if (!result) return { id, description, result: null };
+    const { kind, reason, exit_code, figures, excerpt, log, duration_ms } = result;
+    return { id, description, result: { kind, reason, exit_code, figures, excerpt, log, duration_ms } };
+  });
+  const git = new Git(root, runtime.env);
+  const isHead = commit === (await git.line(['rev-parse', 'HEAD']));
+  return {
+    commit,
+    passed: commands.every(({ id }) => results.get(id)?.kind === 'met'),
+    has_uncommitted_changes: isHead && !!(await git.line(['status', '--porcelain', '--', '.', ':(exclude).goald'])),
+    criteria,
+  };
+}
