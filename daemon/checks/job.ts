@@ -10,9 +10,11 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CommandOptions, runCommand } from './command.ts';
 import type { Environments } from './environments.ts';
-import { judge, type Outcome, type RunOutput, withoutRun } from './judge.ts';
+import { judge, type Outcome, withoutRun } from './judge.ts';
+import { withMaskedNames } from './named-tests.ts';
 import { observeReport } from './observed.ts';
 import { findReports, readNewReports } from './report-files.ts';
+import type { RunOutput } from './run-output.ts';
 
 /** One command, run once for all the criteria that share it; or one report that is only observed. */
 export type Job = [Criterion, ...Criterion[]];
@@ -53,7 +55,7 @@ export function planJobs(criteria: Criterion[]): Job[] {
 async function outcomeOf(criterion: Criterion, output: RunOutput, { secrets }: Runtime): Promise<Outcome> {
   const pattern = criterion.verify_pattern;
   const match = pattern ? (await import('./pattern.ts')).matchPattern(pattern, output.text) : undefined;
-  const outcome = judge(criterion, { ...output, match });
+  const outcome = judge(criterion, { ...output, match, report: await withMaskedNames(output.report, secrets) });
   if (!output.report) return outcome;
   // A report's messages can hold secrets, as a command's output can.
   return { ...outcome, reason: await secrets.mask(outcome.reason), excerpt: await secrets.mask(outcome.excerpt) };
@@ -103,7 +105,7 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
   return Promise.all(
     job.map(async (criterion, index) => {
       const report = await readNewReports(root, criterion, oldReports[index] ?? []);
-      return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report }, runtime) };
+      return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report, root }, runtime) };
     }),
   );
 }

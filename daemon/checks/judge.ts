@@ -1,34 +1,28 @@
 import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
 import { judgeExpectation } from '../../shared/reports/expectation.ts';
 import { describeFigures, figuresOf } from '../../shared/reports/figures.ts';
-import type { Figures, Report, UnreadableReport } from '../../shared/reports/report.ts';
-import {
-  environmentFailure,
-  failureSignature,
-  missingIn,
-  readTestCounts,
-  tellingLines,
-} from '../../shared/reports/runner-output.ts';
+import type { Figures } from '../../shared/reports/report.ts';
+import { environmentFailure, failureSignature, missingIn, readTestCounts } from '../../shared/reports/runner-output.ts';
 import { clip, shortHash } from '../../shared/text.ts';
-import type { CommandEnd } from './command.ts';
+import { failureExcerpt } from './excerpt.ts';
+import { namedTests } from './named-tests.ts';
+import type { RunOutput } from './run-output.ts';
 
 /** The part of a result that follows from a run's output alone. */
 export type Outcome = Pick<
   CheckResult,
-  'kind' | 'reason' | 'exit_code' | 'figures' | 'excerpt' | 'environment' | 'missing' | 'signature' | 'report_size'
+  | 'kind'
+  | 'reason'
+  | 'exit_code'
+  | 'figures'
+  | 'excerpt'
+  | 'environment'
+  | 'missing'
+  | 'signature'
+  | 'report_size'
+  | 'tests'
 >;
 
-/** All that a run, or a look at a report, brought back. */
-export interface RunOutput {
-  end?: CommandEnd;
-  text: string;
-  /** The output with its secrets masked: the only form that may be shown. */
-  redacted: string;
-  report?: Report | UnreadableReport;
-  match?: { value?: number };
-}
-
-const FAILURE_BYTES = 900;
 const SUCCESS_BYTES = 300;
 const SIGNED_CHARS = 16_000;
 
@@ -54,7 +48,12 @@ function allowsFailures({ verify_command, verify_expect, verify_pattern }: Crite
   return !!verify_expect && /fail|pass/i.test(`${verify_expect} ${verify_pattern}`);
 }
 
-function kindAndReason(criterion: Criterion, { end, report, match }: RunOutput, figures: Figures) {
+function kindAndReason(
+  criterion: Criterion,
+  { end, report, match }: RunOutput,
+  figures: Figures,
+  tests: Outcome['tests'],
+) {
   const unmet = (reason: string) => ({ kind: 'unmet', reason }) as const;
   const described = describeFigures(figures);
   if (end?.kind === 'no_answer') return { kind: 'unknown', reason: end.why } as const;
@@ -65,7 +64,11 @@ function kindAndReason(criterion: Criterion, { end, report, match }: RunOutput, 
   const expectation = criterion.verify_expect ?? (report && USUAL_EXPECTATION[report.kind]);
   const judged = expectation ? judgeExpectation(expectation, figures) : undefined;
   if (judged && judged.kind !== 'met') return judged;
-  if (figures.failed && !allowsFailures(criterion)) return unmet(described);
+  // Go, and a file that could not load, fail without a count.
+  const [failure] = tests?.failed ?? [];
+  if ((figures.failed || failure) && !allowsFailures(criterion)) {
+    return unmet(figures.failed ? described : `${failure?.name} failed`);
+  }
   return { kind: 'met', reason: described || (end ? 'exit 0' : 'observed') } as const;
 }
 
@@ -79,14 +82,14 @@ export function judge(criterion: Criterion, output: RunOutput): Outcome {
     ...(report && report.kind !== 'error' && figuresOf(report)),
     ...(match?.value !== undefined && { value: match.value }),
   };
-  const { kind, reason } = kindAndReason(criterion, output, figures);
+  const tests = namedTests(criterion, output, figures.failed ?? 0);
+  const { kind, reason } = kindAndReason(criterion, output, figures, tests);
   const exit_code = end?.kind === 'exited' ? end.code : null;
   if (kind === 'met') {
     const excerpt = clip(redacted.slice(-SUCCESS_BYTES).trim().split('\n').slice(-4).join('\n'), SUCCESS_BYTES + 3);
-    return { kind, reason, exit_code, figures, excerpt, environment: null, signature: '' };
+    return { kind, reason, exit_code, figures, excerpt, environment: null, signature: '', ...(tests && { tests }) };
   }
-  const listed = report?.kind === 'tests' ? report.failures : report?.kind === 'lint' ? report.problems : [];
-  const excerpt = listed.length > 0 ? clip(listed.join('\n'), FAILURE_BYTES) : tellingLines(redacted, FAILURE_BYTES);
+  const excerpt = failureExcerpt(criterion, output, figures);
   const environment = exit_code === 0 ? undefined : environmentFailure(redacted);
   const program = end?.kind === 'no_answer' ? end.missingProgram : undefined;
   const missing = program ? ({ kind: 'program', name: program } as const) : end && missingIn(redacted);
@@ -100,5 +103,6 @@ export function judge(criterion: Criterion, output: RunOutput): Outcome {
     signature,
     environment: environment ? clip(environment, 300) : null,
     ...(missing && { missing }),
+    ...(tests && { tests }),
   };
 }

@@ -6,8 +6,8 @@ import { readTextFile } from '../../shared/project/json-file.ts';
 import { formatDuration } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { RunOutput } from './judge.ts';
 import { findReports, type ObservedFiles, readObserved, versionOfReports } from './report-files.ts';
+import type { RunOutput } from './run-output.ts';
 
 interface Place {
   root: string;
@@ -101,7 +101,7 @@ export async function observeReport(criterion: Criterion, place: Place): Promise
         size: objection.isEarlierRun && !isSmaller(size, last) ? size : last,
       };
     }
-    const output = outputOf(seen, criterion);
+    const output = { ...outputOf(seen, criterion), root };
     if (output.report?.kind === 'error') return { version, output, size: last };
     const wait = (goal.limits.settle_ms ?? SETTLE_MS) + (isSmaller(size, last) ? SMALLER_WAIT_MS : 0);
     if (!mayGrow(seen) || (await staysStill(seen, wait, criterion, place))) return { version, output, size };

@@ -10,6 +10,15 @@ const count = z.number().min(0).default(0);
 
 const figuresSchema = z.partialRecord(z.enum(METRICS), z.number());
 
+const testsSchema = z.object({
+  failed: z.array(z.object({ name: z.string(), cause: z.enum(['assertion', 'load', 'error']) })).describe('up to 50'),
+  more_failed: z.string().describe("the other failed tests, each as eight characters of its name's hash"),
+  complete: z.boolean().describe('these account for every failure of the run'),
+  finished: z.boolean().describe('the runner ran to its end, and loaded every file'),
+  skipped: z.array(z.string()).describe('up to 50, where the runner names them'),
+  passed: z.array(z.string()).describe('where the runner names them, and there are at most 50'),
+});
+
 export const resultSchema = z.object({
   kind: z.enum(['met', 'unmet', 'unknown']).describe('unknown: could not check'),
   reason: z.string(),
@@ -21,6 +30,7 @@ export const resultSchema = z.object({
     .object({ kind: z.enum(['program', 'package']), name: z.string() })
     .optional()
     .describe('the program that was not found, or the package or module that could not be loaded'),
+  tests: testsSchema.optional(),
   report_size: z
     .object({ files: z.number(), tests: z.number(), lines: z.number() })
     .optional()

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { forEachPaced } from '../pace.ts';
 import { Coverage, NOTHING, plus, type Totals } from './coverage.ts';
+import type { FileCoverage } from './report.ts';
 
 type Part = { path: string; coverage: Coverage };
 
@@ -55,6 +56,22 @@ export class CoverageUnion {
 
   async totals(): Promise<Totals> {
     return this.#overlapping ? totalsOf(this.#union) : this.#sum;
+  }
+
+  async files(): Promise<FileCoverage[]> {
+    const files: FileCoverage[] = [];
+    await forEachPaced(
+      (this.#first?.coverage ?? this.#union).sources,
+      ([
+        name,
+        {
+          lines: { ratio: lines },
+        },
+      ]) => {
+        if (lines.total > 0) files.push({ name, lines, percent: (lines.covered * 100) / lines.total });
+      },
+    );
+    return files;
   }
 
   async #absorb({ path, coverage }: Part): Promise<void> {

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Coverage } from './coverage.ts';
 import { LIMITS } from './limits.ts';
-import type { TestCounts } from './report.ts';
+import type { TestCounts, TestNames } from './report.ts';
 
 /** What one file holds, before it is merged with others. `stamps` are the start times it states, as written. */
 export type Findings = TestFindings | CoverageFindings | LintFindings;
-export type TestFindings = { kind: 'tests'; stamps: string[]; failures: string[] } & TestCounts;
+export type TestFindings = { kind: 'tests'; stamps: string[]; failures: string[]; names: TestNames } & TestCounts;
 export type CoverageFindings = { kind: 'coverage'; stamps: string[]; coverage: Coverage; isOpenEnded?: true };
 export type LintFindings = { kind: 'lint'; stamps: string[]; errors: Problems; warnings: Problems };
 
@@ -17,6 +17,17 @@ export function shortLine(text: string): string {
   const head = stripVTControlCharacters(text.trimStart().slice(0, LIMITS.exampleLength * 4));
   const line = head.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line.length > LIMITS.exampleLength ? `${line.slice(0, LIMITS.exampleLength - 1)}…` : line;
+}
+
+export const noNames = (): TestNames => ({ failed: [], skipped: [], passed: [], finished: true });
+
+/** Each list is kept to one more than a result stores, which shows that it is too long. */
+export function addNames(sum: TestNames, more: Partial<TestNames>): void {
+  sum.failed.push(...(more.failed ?? []).slice(0, LIMITS.failedTests + 1 - sum.failed.length));
+  for (const outcome of ['skipped', 'passed'] as const) {
+    sum[outcome].push(...(more[outcome] ?? []).slice(0, LIMITS.namedTests + 1 - sum[outcome].length));
+  }
+  sum.finished &&= more.finished ?? true;
 }
 
 export const noProblems = (): LintFindings => ({

@@ -13,4 +13,7 @@ export const LIMITS = {
   /** How many failures or problems a report lists, and the length of each. */
   examples: 5,
   exampleLength: 240,
+  /** How many tests of each outcome a result stores by name, and how many failed ones by name or id. */
+  namedTests: 50,
+  failedTests: 10_000,
 } as const;

@@ -1,7 +1,8 @@
 import { forEachPaced } from '../pace.ts';
 import { CoverageUnion } from './coverage-union.ts';
-import { type Findings, noProblems } from './findings.ts';
+import { addNames, type Findings, noNames, noProblems } from './findings.ts';
 import { LIMITS } from './limits.ts';
+import { leastCovered } from './output/coverage-table.ts';
 import { addCounts, noTests, type Report, type ReportDetails } from './report.ts';
 import { latestMeaning } from './run-time.ts';
 import { Unreadable } from './unreadable.ts';
@@ -16,6 +17,7 @@ export class MergedReport {
   #ranAt = Number.POSITIVE_INFINITY;
   #isOpenEnded = false;
   readonly #tests = noTests();
+  readonly #names = noNames();
   readonly #lint = noProblems();
   readonly #coverage = new CoverageUnion();
 
@@ -36,6 +38,7 @@ export class MergedReport {
     }
     if (findings.kind === 'tests') {
       addCounts(this.#tests, findings);
+      addNames(this.#names, findings.names);
       this.#tests.failures = firstFew(this.#tests.failures, findings.failures);
       return;
     }
@@ -47,7 +50,11 @@ export class MergedReport {
   }
 
   async details(): Promise<ReportDetails> {
-    return { isOpenEnded: this.#isOpenEnded };
+    return {
+      isOpenEnded: this.#isOpenEnded,
+      tests: this.#names,
+      leastCovered: leastCovered(await this.#coverage.files()),
+    };
   }
 
   async report(): Promise<Report> {

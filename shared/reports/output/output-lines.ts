@@ -4,7 +4,7 @@ const MAX_LINE = 400;
 const TASK_PREFIX =
   /^(?:[\w@/.-]+:[a-z][\w:-]*: |[\w@/.-]+ (?:test|lint|check|build)[\w:-]*: |\[[a-z\d@][\w@/.:-]*\]:? |[\w.-]+[-_]\d+ +\| )/;
 /** `src/a.c:main: error` and `[error] ...` look like prefixed lines, but the prefix is their point. */
-const NOT_A_TASK = /^(?:\S+\.[a-z]{1,4}:|\[(?:error|warn)|\S+::)/;
+const NOT_A_TASK = /^(?:\S+\.[a-z]{1,4}:|\[(?:error|warn)|\S+::|Total tests: )/;
 
 function withoutPrefix(line: string): string {
   const prefix = TASK_PREFIX.exec(line)?.[0];
@@ -19,4 +19,20 @@ export function outputLines(output: string): string[] {
     if (line) lines.push(line);
   }
   return lines;
+}
+
+/** Long enough for any test's name. */
+const MAX_INDENTED_LINE = 2_000;
+
+/** The lines that are not blank, with their indentation, by the task that printed them. Tasks may run at the same time. */
+export function linesByTask(output: string): Map<string, string[]> {
+  const tasks = new Map<string, string[]>();
+  for (const raw of output.match(/[^\r\n]+/g) ?? []) {
+    const whole = raw.slice(0, MAX_INDENTED_LINE);
+    const line = withoutPrefix(whole);
+    const task = whole.slice(0, whole.length - line.length).replace(/[\s:|]+$/, '');
+    if (!tasks.has(task)) tasks.set(task, []);
+    if (line.trim()) tasks.get(task)?.push(line.trimEnd());
+  }
+  return tasks;
 }

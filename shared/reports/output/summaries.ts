@@ -38,10 +38,10 @@ const announced =
 const libtest = summary(/^test result: (?:ok|FAILED)\. \d+ passed;.*/gm);
 const gotestsum = summary(/^DONE (?:\d+ runs, )?(?<total>\d+) tests?(?<counts>.*) in [\d.ms]+$/gm);
 
-/** nextest repeats the output of each failed test, which has a libtest summary of its own. */
+/** nextest repeats a test's output, which has a libtest summary of its own. */
 function cargo(text: string): TestCounts[] {
   const underNextest = /^Starting \d+ tests? across/m.test(text);
-  return libtest(text).filter(({ total, failed }) => !(underNextest && total === 1 && failed === 1));
+  return libtest(text).filter(({ total }) => !(underNextest && total === 1));
 }
 
 /** Without -v or -json, Go names only the tests that failed, which is no count. */
@@ -58,18 +58,70 @@ function go(text: string): TestCounts[] {
   return counts.total > 0 ? [counts] : [];
 }
 
+function googleTest(text: string): TestCounts[] {
+  const summaries = /^\[ PASSED \] (\d+) tests?\.$|^\[ (SKIPPED|FAILED) \] (\d+) tests?, listed below:$/gm;
+  return Array.from(text.matchAll(summaries), ([, passed, word = 'passed', count]) =>
+    tally(`${passed ?? count} ${word}`, NUMBER_FIRST),
+  );
+}
+
+const countOf = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+
+/** Corrects the last summary by what the lines before it show. */
+function corrected(summaries: TestCounts[], correct: (last: TestCounts) => Partial<TestCounts>): TestCounts[] {
+  const last = summaries.at(-1);
+  if (!last) return [];
+  const { passed, failed, skipped } = { ...last, ...correct(last) };
+  return [...summaries.slice(0, -1), { total: passed + failed + skipped, passed, failed, skipped }];
+}
+
+const unittestSummaries = summary(
+  /^Ran (?<total>\d+) tests? in [\d.]+s$(?<counts>(?:\n(?:OK|FAILED).*)?)/gm,
+  WORD_FIRST,
+);
+
+/** "Ran 4 tests" leaves out a class that was skipped whole, and "failures=3" counts each subtest. */
+function unittest(text: string): TestCounts[] {
+  const summaries = unittestSummaries(text);
+  if (summaries.length !== 1) return summaries;
+  const listed = Array.from(text.matchAll(/^={20,}\n(?:FAIL|ERROR): (\S+ \([\w.]+\))/gm), ([, test]) => test);
+  const ran = Number(/^Ran (\d+) tests? in/m.exec(text)?.[1]);
+  const shown = countOf(/^[.sxFEu]+$(?=\n[-=]{20})/m.exec(text)?.[0] ?? '', /\./g) + countOf(text, / \.\.\. ok$/gm);
+  return corrected(summaries, ({ failed: counted, skipped }) => {
+    const failed = Math.max(0, counted - listed.length + new Set(listed).size);
+    return { failed, passed: Math.max(ran - failed - skipped, Math.min(shown, ran - failed), 0) };
+  });
+}
+
+const ctestSummaries = summary(/^\d+% tests passed,?(?<counts>(?: \d+ tests? failed)?) out of (?<total>\d+)$/gm);
+
+/** CTest counts a skipped test as passed, and leaves a disabled one out. */
+const ctest: Runner = (text) =>
+  corrected(ctestSummaries(text), ({ passed }) => {
+    const skipped = countOf(text, /^\d+ - .+ \(Skipped\)$/gm);
+    return { passed: Math.max(0, passed - skipped), skipped: skipped + countOf(text, /^\d+ - .+ \(Disabled\)$/gm) };
+  });
+
+const nodeSummaries = summary(
+  /^[#ℹ] tests \d+(?:\n[#ℹ] (?:suites|pass|fail|cancelled|skip|skipped|todo) \d+$){1,7}/gm,
+  WORD_FIRST,
+);
+
+/** Node counts a file in which no test ran as one that passed. */
+const nodeAndTape: Runner = (text) =>
+  corrected(nodeSummaries(text), ({ passed }) => ({
+    passed: Math.max(0, passed - countOf(text, /^1\.\.0\n# Subtest: (\S+\.[cm]?[jt]s)\nok \d+ - \1$/gm)),
+  }));
+
 export const RUNNERS: Record<string, Runner> = {
   vitest: summary(/^Tests (?:no tests|\d+ [a-z][a-z\d |]* \(\d+\))$/gm),
   jest: summary(/^Tests: (?:\d+ [a-z]+, )*\d+ total$/gm),
   mocha: summary(/^\d+ passing \(\d+\w+\)(?:\n\d+ (?:pending|failing)$){0,2}/gm),
-  nodeAndTape: summary(
-    /^[#ℹ] tests \d+(?:\n[#ℹ] (?:suites|pass|fail|cancelled|skip|skipped|todo) \d+$){1,7}/gm,
-    WORD_FIRST,
-  ),
+  nodeAndTape,
   bun: announced(/^Ran \d+ tests? across/m, summary(/^\d+ (?:pass|fail|skip|todo)$/gm)),
   deno: summary(/^(?:ok|FAILED) \| \d+ passed.*/gm),
   // AVA does not say how many passed once one has failed.
-  ava: summary(/^\d+ tests? passed(?:\n\d+ tests? (?:skipped|todo)$){0,2}$/gm),
+  ava: summary(/^(?:\d+ tests? passed|(?<=^─\n)\d+ tests? (?:skipped|todo))(?:\n\d+ tests? (?:skipped|todo)$){0,2}$/gm),
   playwright: announced(
     /^Running \d+ tests? using \d+ worker/m,
     summary(/^\d+ (?:passed|failed|flaky|skipped|did not run)(?: \([\d.]+\w+\))?$/gm),
@@ -77,9 +129,9 @@ export const RUNNERS: Record<string, Runner> = {
   jasmineAndRspec: summary(/^(?<total>\d+) (?:spec|example)s?, (?<counts>\d+ failures?.*)/gm),
   pytest: summary(/^=+ (?:no tests ran|\d+ [a-z][a-z\d ,]*) in [\d.]+(?:s| seconds)(?: \([\d:]+\))? =+$/gm),
   pytestQuiet: summary(
-    /^(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed)[a-z\d ,]*) in [\d.]+s(?: \([\d:]+\))?$/gm,
+    /^(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?)[a-z\d ,]*) in [\d.]+s(?: \([\d:]+\))?$/gm,
   ),
-  unittest: summary(/^Ran (?<total>\d+) tests? in [\d.]+s$(?<counts>(?:\n(?:OK|FAILED).*)?)/gm, WORD_FIRST),
+  unittest,
   go,
   cargo,
   nextest: summary(/^Summary \[ ?[\d.]+s\] [\d/]+ tests? run: (?<counts>.*)/gm),
@@ -90,9 +142,14 @@ export const RUNNERS: Record<string, Runner> = {
   ),
   gradle: summary(/^(?<total>\d+) tests? completed(?<counts>(?:, \d+ [a-z]+)*)$/gm),
   dotnet: summary(/^(?:(?:Passed|Failed|Skipped)! - Failed: \d+, Passed|Test summary: total): \d+.*/gm, WORD_FIRST),
+  dotnetVerbose: summary(
+    /^Total tests: (?<total>\d+)(?<counts>(?:\n(?:Passed|Failed|Skipped): \d+$){1,3})/gm,
+    WORD_FIRST,
+  ),
+  googleTest,
   minitest: summary(/^(?<total>\d+) (?:runs|tests), \d+ assertions, (?<counts>.*)/gm),
   exUnit: summary(/^(?<total>\d+) tests?, (?<counts>\d+ failures?.*)/gm),
   phpunitGreen: summary(/^OK \((?<total>\d+) tests?, \d+ assertions?\)$/gm),
   phpunit: summary(/^Tests: (?<total>\d+), Assertions: \d+(?<counts>.*)/gm, WORD_FIRST),
-  ctest: summary(/^\d+% tests passed,?(?<counts>(?: \d+ tests? failed)?) out of (?<total>\d+)$/gm),
+  ctest,
 };

@@ -12,7 +12,11 @@ const NONE_FOUND = anyLine(
   /^(?:[Ee]rror: )?No (?:test modules|test files|tests|specs) (?:were )?found[!:]*(?: ".*)?$/,
   /^(?:No tests executed!|testing: warning: no tests to run)$/,
   /^(?:\[[A-Z]+\] )?No tests to run\.$/,
-  /^> Task \S*:test NO-SOURCE$/,
+  /^(?:\[[A-Z]+\] )?Tests are skipped\.$/,
+  /^No test (?:is available in |configuration file found!)/,
+  /^(?:=+ )?[\d/]+ tests? collected(?: \(.*\))? in [\d.]+s/,
+  /^error: regex .* matched 0 tests\./,
+  /^> Task \S*:test (?:NO-SOURCE|SKIPPED)$/,
   /^\? \S+ \[no test files\]$/,
   /^ok \S+ .*\[no tests to run\]$/,
   /^\S+ coverage: 0\.0% of statements$/,
@@ -24,12 +28,20 @@ const SOME_RAN = anyLine(
   /^(?<!no tests to run\nPASS\n)(?:ok|FAIL) \S+ (?:[\d.]+s|\(cached\)|\[\w+ failed\])(?!.*\[no tests to run\])/,
   /^> Task \S*(?::test\w*|Test)(?: UP-TO-DATE| FROM-CACHE| FAILED)?$(?<!Classes(?: UP-TO-DATE)?|Resources(?: UP-TO-DATE)?)/,
   /^(?:not )?ok \d+\b(?!.*# (?:SKIP|TODO))/,
-  /^(?:PASS|PASSED|\[ PASSED \]|\(pass\)) \S/,
+  /^(?:PASS|PASSED|\[ PASSED \]|\(pass\)) (?!0 tests)\S/,
   /\b[1-9]\d* (?:(?:tests?|specs?|examples?|scenarios?|checks?) )?(?:pass(?:ed|ing)?|succeeded)\b/,
   /\b(?:[Pp]assed|[Ss]ucceeded):? [1-9]|\bAll tests (?:passed|successful)/,
 );
 /** Only a sign when no summary claims those tests as skipped. */
 const SOME_EXIST = /\b[1-9]\d* (?:tests|specs|examples|scenarios|assertions)\b|^[✓✔] .*\b(?:test|spec)/m;
+
+/** Lines that look like those signs, though the runner that prints them has said itself that no test ran. */
+function withoutFalseSigns(text: string): string {
+  let rest = text.replace(/^.*(?: tests? collected(?: \(.*\))? in | matched 0 tests\.).*/gm, '');
+  if (/^=== RUN /m.test(text)) rest = rest.replace(/^ok \S+ (?:[\d.]+s|\(cached\)).*/gm, '');
+  if (/^# cancelled \d+$/m.test(text)) rest = rest.replace(/^ok \d+ - .*/gm, '');
+  return rest;
+}
 
 /**
  * The sum of every runner's summary in a check's output. Undefined when there is none, and when the summaries say
@@ -44,5 +56,6 @@ export function readTestCounts(output: string): TestReport | undefined {
   const report = noTests();
   for (const counts of summaries) addCounts(report, counts);
   if (report.passed + report.failed > 0) return report;
-  return SOME_RAN.test(text) || (report.total === 0 && SOME_EXIST.test(text)) ? undefined : report;
+  const rest = withoutFalseSigns(text);
+  return SOME_RAN.test(rest) || (report.total === 0 && SOME_EXIST.test(rest)) ? undefined : report;
 }
