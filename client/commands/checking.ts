@@ -1,11 +1,25 @@
 import { requireMove } from '../../shared/goal/moves.ts';
-import { isLive, isManual } from '../../shared/goal/queries.ts';
+import { isLive, isManual, openManual, unclaimed } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { criteriaLines, failureLines } from '../terminal/criteria-view.ts';
 import { headline, nextStep } from '../terminal/status-view.ts';
 import { EXIT, type Run } from './command.ts';
 import { followChecks, patienceOf } from './progress.ts';
+
+/** What passing checks do not settle. */
+function stillOpen(goal: Goal, program: string): string[] {
+  if (!isLive(goal)) return [];
+  const ids = (criteria: Goal['criteria']) => criteria.map(({ id }) => id).join(', ');
+  const toClaim = ids(unclaimed(goal));
+  const toSignOff = ids(openManual(goal).filter(({ claim }) => claim));
+  const open: string[] = [];
+  if (toClaim) open.push(`the agent has not claimed ${toClaim}.`);
+  if (toSignOff) open.push(`the claim of ${toSignOff} awaits sign-off. See \`${program} review\`.`);
+  if (goal.weakening.findings.length > 0) open.push(`findings await review. See \`${program} review\`.`);
+  return open.length > 0 ? ['', ...open.map((what) => `Still open: ${what}`)] : [];
+}
 
 export const check: Run = async (context) => {
   const { connection, session, paint, program } = context;
@@ -24,6 +38,7 @@ export const check: Run = async (context) => {
     headline(goal, paint),
     ...criteriaLines(goal, status, paint),
     ...failureLines(goal, paint),
+    ...stillOpen(goal, program),
     ...(isLive(before) ? [] : ['', 'The goal has ended, so these are the results that it ended with.']),
     ...(goal.status === 'blocked' ? ['', nextStep(status, program)] : []),
   ];

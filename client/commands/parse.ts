@@ -21,6 +21,7 @@ export const isShuffle = (a: string, b: string): boolean => [...a].sort().join('
 /** The word that this one is probably a slip for. Two swapped letters count as two edits. */
 export function nearest(word: string, candidates: string[]): string | undefined {
   const edits = (candidate: string) => (isShuffle(word, candidate) ? 1 : distance(word, candidate));
+  if (candidates.includes(word)) return word;
   const [best] = word.length > 30 ? [] : candidates.toSorted((a, b) => edits(a) - edits(b));
   return best && edits(best) <= (word.length > 4 ? 2 : 1) ? best : undefined;
 }
@@ -109,6 +110,20 @@ function requireQuotedValues(command: Command, tokens: ReturnType<typeof tokensO
   }
 }
 
+/** In `set Add a --json flag`, the switch would silently leave the text. */
+function requireUnbrokenText(command: Command, tokens: ReturnType<typeof tokensOf>): void {
+  const slots = command.args?.split(' ') ?? [];
+  if (!slots.at(-1)?.includes('...')) return;
+  const text = tokens
+    .filter(({ kind }) => kind === 'positional')
+    .slice(command.name.split(' ').length + slots.length - 1);
+  const [first = 0, last = 0] = [text[0]?.index, text.at(-1)?.index];
+  for (const token of tokens) {
+    if (token.kind !== 'option' || token.value !== undefined || token.index < first || token.index > last) continue;
+    throw badInput(`${token.rawName} stands inside the text. Put quotes around the text, or put the flag after it.`);
+  }
+}
+
 /** For a word that is one of a flag's choices, as in `init claude`. */
 function flagAdvice({ flags = {} }: Command, word: string): string | undefined {
   const name = Object.keys(flags).find((each) => flags[each]?.value?.split('|').includes(word));
@@ -152,6 +167,7 @@ export function parseCommand(program: string, argv: string[]): Parsed {
     if (flag.value && !flag.repeats && name in flags) throw badInput(`--${name} is given twice. Give it once.`);
     flags[name] = flag.repeats ? [...((flags[name] as string[] | undefined) ?? []), value ?? ''] : (value ?? true);
   }
+  requireUnbrokenText(command, tokens);
   const words = positionals(tokens).slice(command.name.split(' ').length);
   return { command, flags, args: flags.help ? [] : bindArguments(command, words, usage) };
 }

@@ -4,6 +4,7 @@ import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import { plain } from '../../shared/text.ts';
 import { agentOfShell, shellCaller } from '../connection/caller.ts';
+import { logInvalidTransition } from '../connection/log.ts';
 import { projectOfCommand } from '../connection/project.ts';
 import { createPaint } from '../terminal/paint.ts';
 import { EXIT, type Io, type Outcome, textFlag } from './command.ts';
@@ -55,6 +56,9 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     session: textFlag(flags, 'session'),
     connection,
     paint: createPaint(io.hasColour),
+  }).catch((error) => {
+    logInvalidTransition(paths, error);
+    throw error;
   });
 }
 

@@ -1,5 +1,6 @@
 import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
 import { plain } from '../../shared/text.ts';
+import { logInvalidTransition } from '../connection/log.ts';
 import { connectionOf, type HostSession } from '../connection/session.ts';
 import { readStatus } from '../connection/status.ts';
 import { NO_PAINT } from '../terminal/paint.ts';
@@ -79,6 +80,7 @@ export async function runSlash(session: HostSession, line: string, ask?: Context
     const reply = await answer(session, line, ask);
     return { ...reply, text: plain(reply.text) };
   } catch (error) {
+    if (isGoalError(error) && error.transition) logInvalidTransition(connectionOf(session, 'slash').paths, error);
     return slashFailure(error);
   }
 }

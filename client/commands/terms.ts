@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { badInput } from '../../shared/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
-import { duration, type GoalTermsInput, goalTerms, parseInput } from '../../shared/goal/terms.ts';
+import { duration, type GoalTermsInput, goalTerms, parseInput, requireMeantAsMs } from '../../shared/goal/terms.ts';
 import { decodeText } from '../../shared/project/decode.ts';
 import { isObject, parseJson, readTextFile } from '../../shared/project/json-file.ts';
 import { clip, oneLine } from '../../shared/text.ts';
@@ -22,6 +22,10 @@ function readGoalFile(context: Context, path: string): Partial<GoalTermsInput> {
   const { $schema: _schema, ...terms } = parsed;
   // For its errors alone. The daemon gets the terms as they were written.
   parseInput(goalTerms, { statement: context.args[0], ...terms }, `${source}: `);
+  const { criteria = [], limits } = terms as Partial<GoalTermsInput>;
+  for (const [index, { timeout }] of criteria.entries())
+    requireMeantAsMs(timeout, `${source}: criteria.${index}.timeout`);
+  requireMeantAsMs(limits?.time, `${source}: limits.time`);
   return terms;
 }
 

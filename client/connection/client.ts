@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { badInput, codeOf, type ErrorKind, GoalError } from '../../shared/errors.ts';
+import { badInput, codeOf, type ErrorKind, GoalError, type Remedy } from '../../shared/errors.ts';
 import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 import type { Caller, MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
 import { LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
@@ -56,10 +56,12 @@ function explain(response: Response, { paths, env }: Connection): GoalError {
 function resultOf<Value>(body: string): Value {
   const { result, error } = JSON.parse(body) as {
     result: Value;
-    error?: { message: string; data?: { kind: ErrorKind } };
+    error?: { message: string; data?: { kind: ErrorKind } & Partial<Remedy> };
   };
   if (!error) return result;
-  throw error.data ? new GoalError(error.data.kind, error.message) : new Error(error.message);
+  if (!error.data) throw new Error(error.message);
+  const { kind, needs, cause = '' } = error.data;
+  throw new GoalError(kind, error.message, needs && { needs, cause });
 }
 
 /** Calls a method, starting or replacing the daemon where that is needed. */

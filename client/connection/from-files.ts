@@ -8,6 +8,7 @@ import { asLastAwake } from '../../shared/project/last-awake.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import { readStoredState } from '../../shared/project/stored-state.ts';
 import { type SessionEventInput, type SessionReply, sessionEvent } from '../../shared/rpc/events.ts';
+import { noticesOf, tell, tellAll } from '../../shared/rpc/notices.ts';
 import type { Connection } from './client.ts';
 
 // What a client can answer with no daemon. It writes nothing and runs nothing.
@@ -31,8 +32,8 @@ export async function replyFromFiles(
   const troubles = [...(trouble ? [trouble] : []), ...stored.problems].map((problem) => `goald: ${problem}`);
   if (event.type === 'start') {
     const draft = state.draft && (await import('../../shared/goal/describe.ts')).describeDraft(state.draft, 'slash');
-    const { context, notice } = composeGreeting(state, session, now, draft ?? undefined);
-    return { context, notice: [notice, ...troubles].join('\n') };
+    const { context, ...greeting } = composeGreeting(state, session, now, draft ?? undefined);
+    return { context, ...tellAll([greeting, tell('fault', ...troubles)].flatMap(noticesOf)) };
   }
   if (event.type === 'tool_start') {
     const { toolRefusal } = await import('../../shared/goal/guard.ts');

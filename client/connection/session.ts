@@ -9,6 +9,7 @@ import { followMove } from '../../shared/project/moved.ts';
 import type { Env, Paths } from '../../shared/project/paths.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import type { Caller, ParamsInput } from '../../shared/rpc/methods.ts';
+import { tell } from '../../shared/rpc/notices.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
 import { goalOfMainWorktree, projectAt, projectOfAgent } from './project.ts';
 
@@ -43,7 +44,7 @@ export function connectionOf(session: HostSession, via: Caller['via'], { isForNe
 function greetingWithNoGoal({ paths, caller, env }: Connection): SessionReply {
   const main = goalOfMainWorktree(paths, caller.cwd ?? paths.root, env);
   const elsewhere = main ? ` The goal in ${main.root} is checked only there, and does not hold this worktree.` : '';
-  return { context: `${NO_GOAL}${elsewhere}\n${OFFER_GOAL}`, notice: NO_GOAL + elsewhere };
+  return { context: `${NO_GOAL}${elsewhere}\n${OFFER_GOAL}`, ...tell(main ? 'other' : 'no_goal', NO_GOAL + elsewhere) };
 }
 
 async function deliver(connection: Connection, report: Report, signal?: AbortSignal): Promise<SessionReply> {
@@ -70,6 +71,6 @@ export async function report(session: HostSession, what: Report, signal?: AbortS
   try {
     return await deliver(connectionOf(session, 'hook'), what, signal);
   } catch (error) {
-    return signal?.aborted ? {} : { notice: `goald failed, and holds nobody meanwhile: ${messageOf(error)}` };
+    return signal?.aborted ? {} : tell('fault', `goald failed, and holds nobody meanwhile: ${messageOf(error)}`);
   }
 }

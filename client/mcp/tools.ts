@@ -9,6 +9,7 @@ import { afterBlock, briefing } from '../../shared/goal/wording.ts';
 import { type MethodName, methods } from '../../shared/rpc/methods.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from '../connection/client.ts';
+import { logInvalidTransition } from '../connection/log.ts';
 import { readStatus, statusFromFiles } from '../connection/status.ts';
 
 export interface Tool {
@@ -111,13 +112,10 @@ export async function callTool(
     return { ...(await perform(asAgent, name, args, signal)), status: 'ok' };
   } catch (error) {
     const status = isGoalError(error) && error.kind === 'refused' ? 'refused' : 'error';
-    // A model that is told to set a goal must propose one instead.
-    return {
-      status,
-      text: messageOf(error).replace(
-        /Set (a new )?one with `goalctl set[^`]*`/,
-        'Draft one with propose_goal if the user asks',
-      ),
-    };
+    logInvalidTransition(connection.paths, error);
+    const remedy = isGoalError(error) ? error.remedy : undefined;
+    // A model cannot set a goal, so it is told to propose one.
+    const instead = remedy?.needs === 'new_goal' && `${remedy.cause} Draft one with propose_goal if the user asks.`;
+    return { status, text: instead || messageOf(error) };
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { badInput, refused } from '../../shared/errors.ts';
+import { badInput, refused, refusedFor } from '../../shared/errors.ts';
 import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { commandKey } from '../../shared/goal/queries.ts';
@@ -29,6 +29,9 @@ export async function requireValidPatterns(criteria: Criterion[]): Promise<void>
   }
 }
 
+const notAllowed = (noun: string, command: string, why: string) =>
+  refusedFor('allow', `The ${noun} \`${clip(command, 300)}\` needs your approval: ${why}.`, 'Add --allow to run it.');
+
 /** Refuses commands that need the user's `--allow`, unless the goal as it was had them already. */
 export function requireAllowed(paths: Paths, goal: Goal, allow: boolean, before?: Goal): void {
   if (allow) return;
@@ -37,11 +40,11 @@ export function requireAllowed(paths: Paths, goal: Goal, allow: boolean, before?
   for (const criterion of goal.criteria) {
     const command = criterion.verify_command;
     const why = command && !approved.has(commandKey(criterion)) && whyNotAllowed(command, criterion.cwd, allowed);
-    if (why) throw refused(`The check \`${clip(command, 300)}\` needs your approval: ${why}. Add --allow to run it.`);
+    if (why) throw notAllowed('check', command, why);
   }
   const { setup } = goal;
   const why = setup && setup !== before?.setup && whyNotAllowed(setup, '', allowed);
-  if (why) throw refused(`The setup \`${clip(setup, 300)}\` needs your approval: ${why}. Add --allow to run it.`);
+  if (why) throw notAllowed('setup', setup, why);
 }
 
 /** Records that a session shows the draft to the user now, and gives the id of the draft that it showed before. */

@@ -1,4 +1,4 @@
-import { requireMove } from '../../shared/goal/moves.ts';
+import { cannotMove, requireMove } from '../../shared/goal/moves.ts';
 import { checksOf, goalById, isLive, isManual } from '../../shared/goal/queries.ts';
 import { claim } from '../../shared/goal/review.ts';
 import { afterChecks } from '../../shared/goal/wording.ts';
@@ -56,7 +56,12 @@ export function checkingHandlers(parts: Parts): Handlers<'goal.evaluate' | 'goal
       );
     },
 
-    'goal.check': checkAndTell,
+    'goal.check'(selector, call) {
+      // A run is recorded as progress, which a paused goal takes only from the user.
+      const goal = selectGoal(store.state, selector, call);
+      if (goal?.status === 'paused' && call.actor.role === 'agent') throw cannotMove(goal, 'work on');
+      return checkAndTell(selector, call);
+    },
 
     async 'goal.complete'({ claims, ...selector }, call) {
       await changeGoal(store, selector, call, 'work on', (change, goal) => {

@@ -68,6 +68,7 @@ export function createDispatch({ runtime, store, handlers, identify }: Parts): D
         log[quiet && !isStop ? 'debug' : 'info'](measure(), 'request');
         return result;
       } catch (err) {
+        if (isGoalError(err) && err.transition) log.warn({ request, ...err.transition }, 'invalid transition');
         if (isGoalError(err)) log.warn({ ...measure(err.kind), error: messageOf(err) }, 'request rejected');
         else log.error({ ...measure('internal'), err }, 'request failed');
         throw err;

@@ -32,7 +32,7 @@ export function createRpc(dispatch: Dispatch) {
   const server = new JSONRPCServer<Transport>({ errorListener: () => {} });
   server.mapErrorToJSONRPCErrorResponse = (id, error: unknown) =>
     isGoalError(error)
-      ? createJSONRPCErrorResponse(id, ERROR_CODES[error.kind], error.message, { kind: error.kind })
+      ? createJSONRPCErrorResponse(id, ERROR_CODES[error.kind], error.message, { kind: error.kind, ...error.remedy })
       : createJSONRPCErrorResponse(id, JSONRPCErrorCode.InternalError, `${messageOf(error)}. See \`goalctl logs\`.`);
   for (const name of Object.keys(methods) as MethodName[]) {
     server.addMethod(name, (params: object | undefined, transport) => {

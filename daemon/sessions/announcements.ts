@@ -3,6 +3,7 @@ import { describeDraft } from '../../shared/goal/describe.ts';
 import { isLive, liveWorkers } from '../../shared/goal/queries.ts';
 import { news, termsText, wrapUp } from '../../shared/goal/wording.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
+import { tell } from '../../shared/rpc/notices.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import type { Commit } from '../runtime/runtime.ts';
 import type { Outbox, PendingMessage } from './outbox.ts';
@@ -35,7 +36,7 @@ export function announce(outbox: Outbox, { before, state, entries }: Commit): vo
   for (const entry of entries) {
     const { action, goal_id, actor } = entry;
     if (action === 'drafted' && state.draft && actor.session && (actor.via === 'tool' || actor.via === 'terminal')) {
-      outbox.add(actor.session, { notice: describeDraft(state.draft, 'slash'), draft: state.draft.draft_id });
+      outbox.add(actor.session, { ...tell('draft', describeDraft(state.draft, 'slash')), draft: state.draft.draft_id });
     }
     const goal = before.goals.find(({ id }) => id === goal_id);
     for (const { id } of goal && action === 'achieved' ? liveWorkers(before, goal) : []) {

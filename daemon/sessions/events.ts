@@ -5,8 +5,9 @@ import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { guarded } from '../../shared/goal/wording.ts';
 import { assignRole, deleteSession, endSession } from '../../shared/goal/workers.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import type { SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
+import type { Notice, SessionEvent, SessionReply } from '../../shared/rpc/events.ts';
 import type { Params } from '../../shared/rpc/methods.ts';
+import { tellAll } from '../../shared/rpc/notices.ts';
 import type { Environments } from '../checks/environments.ts';
 import { profileOf } from '../hosts/hosts.ts';
 import type { Call } from '../runtime/handlers.ts';
@@ -142,7 +143,7 @@ export class SessionEvents {
       if (!sessionById(store.state, id)?.mid_turn) actions.endAll(id);
       await this.#atWork(hook);
     }
-    return { notice: notices.join('\n') };
+    return tellAll(notices);
   }
 
   async #isFromPerson({ activity, caller }: HookCall, { human, headless, hook_pid, text }: EventOf<'prompt'>) {
@@ -154,7 +155,7 @@ export class SessionEvents {
   }
 
   /** A person has typed, so the alarm has done its job. Gives what that person should be told. */
-  async #onPersonPresent({ id, activity, actor }: HookCall): Promise<string[]> {
+  async #onPersonPresent({ id, activity, actor }: HookCall): Promise<Notice[]> {
     const { store } = this.#parts;
     const goal = goalFor(store.state, id);
     const isHintDue = goal?.status === 'blocked' && !goal.allowance.unblock_hinted;
@@ -172,7 +173,10 @@ export class SessionEvents {
     );
     const alarms = await silenced.catch(() => []);
     const hint = 'The goal stays blocked until you type /goal unblock.';
-    return [...alarms.map(whyItRang), ...(isHintDue ? [hint] : [])];
+    return [
+      ...alarms.map((alarm) => ({ kind: alarm.kind, text: whyItRang(alarm) })),
+      ...(isHintDue ? [{ kind: 'other', text: hint } as const] : []),
+    ];
   }
 
   async #onStop(hook: HookCall, event: EventOf<'stop'>): Promise<SessionReply> {

@@ -1,14 +1,13 @@
 import { isLive } from '../../shared/goal/queries.ts';
 import type { Draft } from '../../shared/goal/schema.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
+import { type ForUser, noticesOf, tellAll } from '../../shared/rpc/notices.ts';
 import type { Store } from '../store/store.ts';
 
 /** Text that waits for a session's next hook. */
-export interface PendingMessage {
+export interface PendingMessage extends ForUser {
   /** For the model. */
   context?: string;
-  /** For the user. */
-  notice?: string;
   /** A step towards the goal, which is not worth saying once the goal is achieved. */
   isProgress?: boolean;
   /** The id of the draft that the notice shows. */
@@ -51,11 +50,11 @@ export class Outbox {
       draft && !context && draft !== this.#store.state.draft?.draft_id;
     const messages = (this.#messages.get(session) ?? []).filter((message) => !isStale(message));
     this.#messages.delete(session);
-    const notice = joined(...messages.map((message) => message.notice), reply.notice);
+    const { notice, notices } = tellAll([...messages, reply].flatMap(noticesOf));
     const draft = messages.findLast((message) => message.draft)?.draft;
     // A draft that is cut short has not been shown, so approving it first prints it whole.
     if (draft) this.#shownDrafts.set(session, (notice?.length ?? 0) > NOTICE_CHARS ? '' : draft);
-    return { ...reply, context: joined(...messages.map(({ context }) => context)), notice };
+    return { ...reply, context: joined(...messages.map(({ context }) => context)), notice, notices };
   }
 
   /** Records that the session shows this draft now, and gives the id of the draft that it showed before. */

@@ -7,6 +7,7 @@ import { applyStop, recordExcuse } from '../../shared/goal/stop-transition.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { holdText } from '../../shared/goal/wording.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
+import { type ForUser, tell } from '../../shared/rpc/notices.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -78,7 +79,7 @@ export class Stop {
     this.#afterRelease(goal, decision);
     const heldFor = goalFor(stateBefore, id)?.id;
     const alarm = alarmsSince(stateBefore, store.state).find(({ goal_id }) => goal_id === heldFor);
-    return { notice: alarm ? whyItRang(alarm) : noticeOf(goal, decision) };
+    return alarm ? tell(alarm.kind, whyItRang(alarm)) : noticeOf(goal, decision);
   }
 
   #holdForDetachedHead(): SessionReply | undefined {
@@ -160,7 +161,7 @@ export class Stop {
     const hold = holdText(goal, { ...freshness, reason: decision.reason, session, now, hasBackgroundCommand });
     activity.machinePrompts.push(hold.slice(0, PROMPT_CHARS));
     const advice = unseenWork(runtime.paths.root, this.#hook)?.advice;
-    return { hold: advice ? `${hold}\n${advice}` : hold, notice: noticeOf(goal, decision) };
+    return { hold: advice ? `${hold}\n${advice}` : hold, ...noticeOf(goal, decision) };
   }
 
   #afterRelease(goal: Goal, decision: StopDecision): void {
@@ -175,11 +176,11 @@ export class Stop {
   }
 }
 
-function noticeOf(goal: Goal, decision: StopDecision): string | undefined {
-  if (decision.kind === 'excuse') return `goald: the goal stays active; ${decision.why}.`;
+function noticeOf(goal: Goal, decision: StopDecision): ForUser {
+  if (decision.kind === 'excuse') return tell('other', `goald: the goal stays active; ${decision.why}.`);
   if (decision.kind === 'allow' && goal.status === 'blocked') {
-    return `Goal blocked: ${clip(oneLine(goal.blockers.join('; ')), 1_000)}`;
+    return tell('blocked', `Goal blocked: ${clip(oneLine(goal.blockers.join('; ')), 1_000)}`);
   }
   const unknown = decision.kind === 'hold' && goal.criteria.find(({ result }) => result?.kind === 'unknown');
-  return unknown ? `goald could not check ${unknown.id}: ${unknown.result?.reason}` : undefined;
+  return unknown ? tell('fault', `goald could not check ${unknown.id}: ${unknown.result?.reason}`) : {};
 }

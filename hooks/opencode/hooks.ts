@@ -33,7 +33,7 @@ export function createHooks(host: Host): Hooks {
         if (!isDisposed) await hook(...args);
       } catch (error) {
         if (error instanceof Refusal) throw error;
-        await toast(host, `goald failed, and holds nobody meanwhile: ${messageOf(error)}`);
+        await toast(host, `goald failed, and holds nobody meanwhile: ${messageOf(error)}`, ['fault']);
       }
     };
 

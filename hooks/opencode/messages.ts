@@ -72,7 +72,7 @@ export async function onMessage(sessions: Sessions, message: UserMessage, parts:
   await session.dropCheck();
   if (human && !isCommandDue && !session.isStarted && message.agent !== 'plan') {
     await adoptFirstMessage(session, text).catch((error) =>
-      session.notify(`goald could not make this message the goal: ${messageOf(error)}`),
+      session.notify({ kind: 'fault', text: `goald could not make this message the goal: ${messageOf(error)}` }),
     );
   }
   await sessions.start(session);

@@ -1,3 +1,4 @@
+import type { Notice } from '../../shared/rpc/events.ts';
 import { clip } from '../../shared/text.ts';
 import type { Variant } from './api.ts';
 import type { Host } from './host.ts';
@@ -7,16 +8,22 @@ export const BELL = '\u0007';
 const TOAST_BYTES = 600;
 const TOAST_MS = 8_000;
 
-const VARIANTS: [RegExp, Variant][] = [
-  [/^Goal achieved/, 'success'],
-  [/^Goal (blocked|stalled)/, 'warning'],
-  [/^goald (failed|could not)/, 'error'],
+/** A toast with several kinds of notice takes the colour of the first that is listed here. */
+const VARIANTS: [Notice['kind'], Variant][] = [
+  ['fault', 'error'],
+  ['blocked', 'warning'],
+  ['stalled', 'warning'],
+  ['achieved', 'success'],
 ];
 
 /** Never rejects, since there is no other way left to tell the user. */
-export async function toast({ client, isOneShot, write }: Host, text: string): Promise<void> {
+export async function toast(
+  { client, isOneShot, write }: Host,
+  text: string,
+  kinds: Notice['kind'][] = [],
+): Promise<void> {
   if (isOneShot) return write(`${text}\n`);
-  const variant = VARIANTS.find(([start]) => start.test(text))?.[1] ?? 'info';
+  const variant = VARIANTS.find(([kind]) => kinds.includes(kind))?.[1] ?? 'info';
   const body = { title: 'goald', message: clip(text.replace(/^goald: /gm, ''), TOAST_BYTES), variant };
   await client.tui.showToast({ body: { ...body, duration: TOAST_MS } }).catch(() => {});
 }

@@ -1,6 +1,6 @@
 import { type HostSession, report } from '../../client/connection/session.ts';
-import { NO_GOAL } from '../../shared/goal/wording.ts';
-import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
+import type { Notice, SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
+import { noticesOf } from '../../shared/rpc/notices.ts';
 import { Serial } from '../../shared/serial.ts';
 import type { Prompt, SessionInfo, TextInput, UserMessage } from './api.ts';
 import { Context } from './context.ts';
@@ -39,7 +39,7 @@ export class Session {
   readonly #reports = new Serial();
   readonly #unwritten: string[] = [];
   readonly #viewOpensAt = performance.now() + VIEW_OPENS_MS;
-  readonly #early: string[] = [];
+  readonly #early: Notice[] = [];
 
   constructor(host: Host, id: string, info?: SessionInfo) {
     const { pid, directory: cwd, env, node } = host;
@@ -71,18 +71,25 @@ export class Session {
     if (type === 'start') this.context.greet(context);
     else this.context.add(context);
     if (bell) this.host.write(BELL);
-    if (!notice || notice === NO_GOAL) return reply;
-    this.notify(notice);
+    const notices = noticesOf(reply);
+    if (!notice || notices.every(({ kind }) => kind === 'no_goal')) return reply;
+    this.notify(...notices);
     // A toast fades. How a run ended, and a draft that can be approved, must stay to be read.
-    if ((type === 'stop' && !hold) || notice.includes('/goal approve')) this.keep(notice);
+    if ((type === 'stop' && !hold) || notices.some(({ kind }) => kind === 'draft')) this.keep(notice);
     return reply;
   }
 
   /** Shows a toast. Notices that arrive before the session's view opens are shown together once it has. */
-  notify(text: string): void {
+  notify(...notices: Notice[]): void {
     const waitMs = this.host.isOneShot ? 0 : this.#viewOpensAt - performance.now();
-    if (waitMs <= 0) void toast(this.host, text);
-    else if (this.#early.push(text) === 1) setTimeout(() => toast(this.host, this.#early.join('\n\n')), waitMs).unref();
+    const show = (shown: Notice[]) =>
+      toast(
+        this.host,
+        shown.map(({ text }) => text).join('\n'),
+        shown.map(({ kind }) => kind),
+      );
+    if (waitMs <= 0) void show(notices);
+    else if (this.#early.push(...notices) === notices.length) setTimeout(show, waitMs, this.#early).unref();
   }
 
   /** Keeps a notice for the transcript, until the next `write`. */

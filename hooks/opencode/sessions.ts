@@ -14,13 +14,17 @@ import { Session } from './session.ts';
  */
 async function showAlarms(host: Host, session: HostSession, signal: AbortSignal): Promise<void> {
   const connect = () => connectionOf(session, 'hook');
-  let shown = new Map<string, string>();
+  let shown = new Set<string>();
   for await (const status of watchStatus(connect, signal)) {
-    const texts = new Map(status?.alarms.map((alarm) => [JSON.stringify(alarm), whyItRang(alarm)]));
-    const news = [...texts].flatMap(([key, text]) => (shown.has(key) ? [] : [text]));
-    shown = texts;
+    const alarms = status?.alarms ?? [];
+    const news = alarms.filter((alarm) => !shown.has(JSON.stringify(alarm)));
+    shown = new Set(alarms.map((alarm) => JSON.stringify(alarm)));
     if (news.length === 0) continue;
-    await toast(host, news.join('\n'));
+    await toast(
+      host,
+      news.map(whyItRang).join('\n'),
+      news.map(({ kind }) => kind),
+    );
     if (await call(connect(), 'alarm.bell', {}, { start: false }).catch(() => false)) host.write(BELL);
   }
 }

@@ -23,10 +23,9 @@ async function withConsent<Value>(
   try {
     return await attempt(consent);
   } catch (error) {
-    const [, why = '', wanted] = (isGoalError(error) && /^(.*) Add --(allow|replace) .*$/s.exec(error.message)) || [];
-    const flag = wanted as keyof Consent | undefined;
-    if (!flag || consent[flag]) throw error;
-    const agrees = await ctx.ui.confirm(QUESTIONS[flag], plain(why));
+    const { needs: flag, cause = '' } = (isGoalError(error) && error.remedy) || {};
+    if ((flag !== 'allow' && flag !== 'replace') || consent[flag]) throw error;
+    const agrees = await ctx.ui.confirm(QUESTIONS[flag], plain(cause));
     return agrees ? withConsent(ctx, attempt, { ...consent, [flag]: true }) : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { NO_GOAL } from '../../shared/goal/wording.ts';
+import { noticeWithout } from '../../shared/rpc/notices.ts';
 import { adoptFork } from './branches.ts';
 import type { Link } from './link.ts';
 
@@ -23,8 +23,8 @@ export function reportLifetime(link: Link): void {
     });
     // First, so that a fork with a goal of its own does not take the project's.
     const trouble = await adoptFork(link, ctx);
-    const { notice } = await link.exchange(ctx, { type: 'start', source: SOURCES[reason], env: around.env });
-    link.tell(ctx, [trouble, notice?.replace(NO_GOAL, '').trim()].filter(Boolean).join('\n'));
+    const reply = await link.exchange(ctx, { type: 'start', source: SOURCES[reason], env: around.env });
+    link.tell(ctx, [trouble, noticeWithout('no_goal', reply)].filter(Boolean).join('\n'));
   });
 
   pi.on('agent_settled', async ({ aborted }, ctx) => {

@@ -1,7 +1,7 @@
 import { callTool, TOOLS } from '../../client/mcp/tools.ts';
 import { isGoalError } from '../../shared/errors.ts';
-import { describeDraft } from '../../shared/goal/describe.ts';
 import type { Draft } from '../../shared/goal/schema.ts';
+import { noticeWithout } from '../../shared/rpc/notices.ts';
 import { clip, oneLine, plain } from '../../shared/text.ts';
 import type { Colour, Context, ToolDefinition, ToolResult } from './api.ts';
 import { markBranch } from './branches.ts';
@@ -23,8 +23,8 @@ const resultOf = (text: string, status: string): ToolResult => ({
 async function review(link: Link, ctx: Context, draft: Draft, waiting: string): Promise<ToolResult> {
   if (!ctx.hasUI) return resultOf(waiting, 'review_ui_unavailable');
   // The dialog stands in for the notice of the draft, which would be out of date by the time it came.
-  const { notice } = await link.exchange(ctx, { type: 'tool_end', tools: [] });
-  link.tell(ctx, notice?.replace(describeDraft(draft, 'slash'), ''));
+  const reply = await link.exchange(ctx, { type: 'tool_end', tools: [] });
+  link.tell(ctx, noticeWithout('draft', reply));
   try {
     const outcome = await (await import('./dialogs.ts')).reviewDraft(link, ctx, draft);
     if (outcome.status === 'waiting') return resultOf(waiting, outcome.status);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { badInput, refused } from '../errors.ts';
+import { badInput, refusedFor } from '../errors.ts';
 import { leadsOut } from '../relative-path.ts';
 import { inferExpectation, parseExpectation } from '../reports/expectation.ts';
 import { clip, oneLine } from '../text.ts';
@@ -105,8 +105,10 @@ export function buildGoal(terms: GoalTerms, { id, at, cwd, session, settings }: 
 export function requireVacancy(previous: Goal | undefined, replace: boolean): void {
   if (previous && isLive(previous) && !replace) {
     const statement = clip(oneLine(previous.statement), 120);
-    throw refused(
-      `A goal is already ${previous.status}: "${statement}". Add --replace to put the new one in its place.`,
+    throw refusedFor(
+      'replace',
+      `A goal is already ${previous.status}: "${statement}".`,
+      'Add --replace to put the new one in its place.',
     );
   }
 }

@@ -1,3 +1,5 @@
+import type { Notice } from '../rpc/events.ts';
+import { type ForUser, tellAll } from '../rpc/notices.ts';
 import { clip, formatDuration, oneLine } from '../text.ts';
 import { goalFor, isWorker } from './queries.ts';
 import type { Goal, State } from './schema.ts';
@@ -7,9 +9,7 @@ function forTheUser(goal: Goal | undefined, works: boolean, now: number): string
   if (goal?.status === 'paused' || goal?.status === 'blocked') {
     const verb = goal.status === 'paused' ? 'resume' : 'unblock';
     const reasons = goal.blockers.map((reason) => clip(oneLine(reason), 500));
-    return [NO_GOAL, `Goal ${goal.status}: ${oneLine(goal.statement)}`, ...reasons, `/goal ${verb} continues it.`].join(
-      '\n',
-    );
+    return [`Goal ${goal.status}: ${oneLine(goal.statement)}`, ...reasons, `/goal ${verb} continues it.`].join('\n');
   }
   if (goal?.status !== 'active') return undefined;
   const age = goal.set_at ? ` (set ${formatDuration(now - Date.parse(goal.set_at))} ago)` : '';
@@ -26,9 +26,13 @@ export function composeGreeting(
   session: string,
   now: number,
   draftText?: string,
-): { context: string; notice: string } {
+): { context: string } & ForUser {
   const goal = goalFor(state, session);
   const works = !!goal && isWorker(goal, session);
-  const notices = [forTheUser(goal, works, now), draftText].filter(Boolean);
-  return { context: briefing(goal, session, works), notice: notices.join('\n\n') || NO_GOAL };
+  const text = forTheUser(goal, works, now);
+  const notices: Notice[] = [];
+  if (text ? goal?.status !== 'active' : !draftText) notices.push({ kind: 'no_goal', text: NO_GOAL });
+  if (text) notices.push({ kind: 'other', text });
+  if (draftText) notices.push({ kind: 'draft', text: text ? `\n${draftText}` : draftText });
+  return { context: briefing(goal, session, works), ...tellAll(notices) };
 }

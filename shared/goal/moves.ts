@@ -1,4 +1,4 @@
-import { refused } from '../errors.ts';
+import { type GoalError, refused, refusedFor } from '../errors.ts';
 import type { Goal, GoalStatus } from './schema.ts';
 
 /*
@@ -32,12 +32,10 @@ export type Move = keyof typeof ALLOWED_FROM;
 
 const SET_ONE = 'goalctl set "STATEMENT" --check "COMMAND"';
 
-const NEXT_STEP: Record<GoalStatus, string> = {
+const NEXT_STEP: Partial<Record<GoalStatus, string>> = {
   active: 'See it with `goalctl status`.',
   paused: 'The user can continue it with `goalctl resume` or `/goal resume`.',
   blocked: 'The user can continue it with `goalctl unblock` or `/goal unblock`.',
-  achieved: `That is final. Set a new one with \`${SET_ONE}\`.`,
-  abandoned: `That is final. Set a new one with \`${SET_ONE}\`.`,
 };
 
 export const canMove = (goal: Goal | null | undefined, move: Move): boolean =>
@@ -45,12 +43,16 @@ export const canMove = (goal: Goal | null | undefined, move: Move): boolean =>
   // The user can make goald's own pause theirs, so that it does not end by itself.
   ((move === 'pause' && !!goal.head_away) || (ALLOWED_FROM[move] as GoalStatus[]).includes(goal.status));
 
-export const cannotMove = (goal: Goal | null | undefined, move: Move) =>
-  refused(
-    goal
-      ? `Cannot ${move} a goal that is ${goal.status}. ${NEXT_STEP[goal.status]}`
-      : `There is no goal to ${move}. Set one with \`${SET_ONE}\`.`,
-  );
+function refusal(status: GoalStatus | undefined, move: Move): GoalError {
+  if (!status) return refusedFor('new_goal', `There is no goal to ${move}.`, `Set one with \`${SET_ONE}\`.`);
+  const cause = `Cannot ${move} a goal that is ${status}.`;
+  return NEXT_STEP[status]
+    ? refused(`${cause} ${NEXT_STEP[status]}`)
+    : refusedFor('new_goal', `${cause} That is final.`, `Set a new one with \`${SET_ONE}\`.`);
+}
+
+export const cannotMove = (goal: Goal | null | undefined, move: Move): GoalError =>
+  Object.assign(refusal(goal?.status, move), { transition: { move, status: goal?.status ?? 'none' } });
 
 export function requireMove(goal: Goal | null | undefined, move: Move): Goal {
   if (!goal || !canMove(goal, move)) throw cannotMove(goal, move);

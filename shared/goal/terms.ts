@@ -21,6 +21,12 @@ export const duration = z
   .transform((value) => (typeof value === 'number' ? value : WITH_UNITS.test(value) ? parseDuration(value) : null))
   .pipe(z.number(DURATION_ADVICE).positive(DURATION_ADVICE).max(MAX.durationMs, DURATION_ADVICE));
 
+/** A bare number counts milliseconds. A small one that makes no whole second, such as 600 or 3600, was meant as seconds. */
+export function requireMeantAsMs(value: unknown, name: string): void {
+  if (typeof value !== 'number' || value >= 10_000 || value % 1_000 === 0) return;
+  throw badInput(`${name}: ${value} would mean ${value} milliseconds. Write its unit: "${value}s" or "${value}ms".`);
+}
+
 export const wholeNumber = z.int('Give a whole number above zero.').positive('Give a whole number above zero.');
 
 export const globs = z.array(text('A path or glob', 500)).max(MAX.listItems);

@@ -69,16 +69,23 @@ export const sessionEvent = z.discriminatedUnion('type', [
   }),
 ]);
 
+const notice = z.object({
+  kind: z.enum(['no_goal', 'draft', 'achieved', 'blocked', 'stalled', 'fault', 'other']),
+  text: z.string(),
+});
+
 export const sessionReply = z.object({
   hold: z.string().optional().describe('do not stop; give the model this'),
   deny: z.string().optional().describe('refuse the tool call or settings change, with this reason'),
   context: z.string().optional().describe('for the model'),
   notice: z.string().optional().describe('for the user'),
+  notices: z.array(notice).optional().describe('the parts of the notice, for a host that treats kinds differently'),
   bell: z.boolean().optional().describe('no audio player works, so ring the terminal'),
 });
 
 export type SessionEvent = z.output<typeof sessionEvent>;
 export type SessionEventInput = z.input<typeof sessionEvent>;
 export type SessionReply = z.output<typeof sessionReply>;
+export type Notice = z.output<typeof notice>;
 export type Tool = z.output<typeof tool>;
 export type ToolInput = z.input<typeof tool>;

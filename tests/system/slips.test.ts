@@ -10,6 +10,7 @@ describe('a slip on the command line', () => {
     ['criterion add Covered --expect lines >= 90', '--expect "lines >="'],
     ['set Green --check pytest --replcae', 'Did you mean --replace?'],
     ['set Green --check pytest --max-time 2', '--max-time: Write a duration with its unit'],
+    ['set Add a --json flag', '--json stands inside the text'],
     ['stop', 'Did you mean `goalctl pause` or `goalctl abandon`?'],
     ['--status', 'Did you mean `goalctl status`?'],
     ['init claude', 'Did you mean --host claude?'],
@@ -29,6 +30,15 @@ describe('a slip on the command line', () => {
       code: 0,
       out: expect.stringMatching(answer),
     });
+  });
+
+  test.each([
+    [{ criteria: [{ description: 'a', verify_command: 'true', timeout: 600 }] }, 'criteria.0.timeout: 600 would mean'],
+    [{ limits: { time: 3600 } }, 'limits.time: 3600 would mean 3600 milliseconds. Write its unit: "3600s"'],
+  ])('seconds given as a bare number are refused: %j', async (terms, advice) => {
+    const input = JSON.stringify({ statement: 'Green', ...terms });
+    const result = await goalctl(scratchProject({ env: { GOALD_NO_DAEMON: '1' } }), ['set', '--file', '-'], { input });
+    expect(result).toMatchObject({ code: 2, err: expect.stringContaining(advice) });
   });
 
   test('a statement may follow a check of one word', async () => {
