@@ -110,6 +110,7 @@ export async function startDaemon(options: Options) {
       ...lower,
       changes,
       baselines,
+      savedTrees,
       beforeNewGoal: (change) => sessions.tracker.forgetUnreportedWork(change),
       showDraft: (session, draft) => sessions.outbox.showDraft(session, draft),
       otherProblems: () => [...alarm.problems(), ...notices.problems(), ...hookFiles.problems()],

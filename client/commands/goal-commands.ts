@@ -108,7 +108,12 @@ export const following: Command[] = [
     terminalOnly: true,
     load: from(() => import('./wait.ts'), 'wait'),
   },
-  { name: 'review', summary: 'Show changed tests and claims that await you', load: from(review, 'review') },
+  {
+    name: 'review',
+    summary: 'Show changed tests and claims that await you',
+    flags: { diff: { help: 'also show all that the work changed' } },
+    load: from(review, 'review'),
+  },
   {
     name: 'accept',
     args: '[ID]',

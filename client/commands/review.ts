@@ -1,5 +1,6 @@
 import { requireMove } from '../../shared/goal/moves.ts';
-import { isWorker } from '../../shared/goal/queries.ts';
+import { isLive, isWorker } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine, plain } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
@@ -15,9 +16,15 @@ function paintDiff(diff: string, paint: Paint): string {
   return plain(diff).replace(/^[-+@].*/gm, (line) => paint(styles[line[0] as keyof typeof styles], line));
 }
 
-export const review: Run = async ({ connection, session, paint, program }) => {
-  requireMove((await readStatus(connection, session)).goal, 'review');
-  const found = await call(connection, 'goal.review', { session });
+function workText(goal: Goal, diff: string | undefined, paint: Paint): string {
+  if (!isLive(goal)) return 'The goal has ended, and its starting tree is no longer kept. `git diff` shows the work.';
+  if (diff === undefined) return "This goal's starting tree was not saved. `git diff` shows the work.";
+  return diff ? `${paint('bold', 'The work')}\n${paintDiff(diff.trimEnd(), paint)}` : 'The work has changed no file.';
+}
+
+export const review: Run = async ({ connection, session, flags, paint, program }) => {
+  const goal = requireMove((await readStatus(connection, session)).goal, 'review');
+  const found = await call(connection, 'goal.review', { session, work_diff: flags.diff === true });
   const { findings, diff, reason, claims } = found;
   const tests = [
     paint('bold', 'Changed tests and checks (tests)'),
@@ -37,7 +44,10 @@ export const review: Run = async ({ connection, session, paint, program }) => {
   const choices =
     `Take it all with \`${program} accept\`, or one with \`${program} accept ID\`. ` +
     `Send the agent back with \`${program} reject ID REASON\`.`;
-  return { text: parts.length > 0 ? [...parts, choices].join('\n\n') : 'Nothing awaits review.', json: found };
+  const work = flags.diff ? [workText(goal, found.work_diff, paint)] : [];
+  const hint = flags.diff ? '' : ` \`${program} review --diff\` shows all of the work.`;
+  const text = parts.length > 0 ? [...work, ...parts, choices + hint] : [...work, 'Nothing awaits review.'];
+  return { text: text.join('\n\n'), json: found };
 };
 
 /** Typed in the worker's own session, a verdict that leaves work to do also resumes it. */

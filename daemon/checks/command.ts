@@ -22,6 +22,8 @@ export interface CommandOptions {
   env: Env;
   timeoutMs: number;
   lowPriority: boolean;
+  /** The command is not known to be safe to interrupt, so a cancel gives it time to clean up. */
+  mayNeedCleanUp?: boolean;
   signal: AbortSignal;
   clock: Clock;
   reaper: Reaper;
@@ -137,7 +139,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const output = new Output(patterns.length > 0 ? patterns.map((await import('./pattern.ts')).searchFor) : []);
   const processes = new StartedProcesses();
   const [stop, finished] = [new AbortController(), new AbortController()];
-  stop.signal.addEventListener('abort', () => void processes.end());
+  stop.signal.addEventListener('abort', () => void processes.end({ letsCleanUp: options.mayNeedCleanUp }));
   const cancel = () => stop.abort('it was cancelled');
   const cancelTimer = options.clock.after(options.timeoutMs, () =>
     stop.abort(`it timed out after ${formatDuration(options.timeoutMs, 'exact')}`),

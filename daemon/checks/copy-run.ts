@@ -32,7 +32,15 @@ export class CopyRun implements Run {
       for (const job of planJobs(criteria)) {
         if (this.#isFinishing || this.signal.aborted) return undefined;
         this.unsafeCommand = job.find((check) => !isSafeToInterrupt(check))?.verify_command ?? undefined;
-        results.push(...(await runJob(job, { ...context, reaper, signal: this.signal, lowPriority: false })));
+        results.push(
+          ...(await runJob(job, {
+            ...context,
+            reaper,
+            signal: this.signal,
+            lowPriority: false,
+            mayNeedCleanUp: !!this.unsafeCommand,
+          })),
+        );
       }
       return this.signal.aborted ? undefined : results;
     } finally {

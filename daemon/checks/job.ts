@@ -29,7 +29,7 @@ export interface JobResult {
   varied?: boolean;
 }
 
-export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'signal' | 'reaper'> {
+export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'mayNeedCleanUp' | 'signal' | 'reaper'> {
   runtime: Runtime;
   workspace: Workspace;
   goal: Goal;
@@ -93,6 +93,7 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
     signal,
     reaper,
     lowPriority,
+    mayNeedCleanUp: context.mayNeedCleanUp,
     clock,
     cwd: resolve(root, job[0].cwd),
     env: { ...(copy?.env ?? env), [UNDER_CHECK]: root, TRACEPARENT: tracer.traceparent() },

@@ -160,7 +160,8 @@ export class Round implements Run {
 
   /** Runs a job, and runs it again if its result may be luck. The second result stands. */
   async #runConfirmed(job: Job, context: Omit<JobContext, 'lowPriority'>, plan: RoundPlan): Promise<JobResult[]> {
-    const run = () => runJob(job, { ...context, lowPriority: this.purpose === 'ahead' });
+    const run = () =>
+      runJob(job, { ...context, lowPriority: this.purpose === 'ahead', mayNeedCleanUp: !!this.unsafeCommand });
     const mayBeFlaky = job.some(plan.needsSecondPass);
     const first = await run();
     // A new failure found while the agent is at work may be a flake or half an edit.

@@ -14,6 +14,8 @@ const KILL_AFTER_MS = 2_000;
 /** A process that is stuck in the kernel outlasts SIGKILL. */
 const GIVE_UP_AFTER_MS = 10_000;
 const MAX_POLL_MS = 50;
+const CLEAN_UP_MS = 1_500;
+const CLEAN_UP_POLL_MS = 10;
 /** Pids are not used again this soon, so until then a pid that was there at the start needs no look. */
 const FRESH_PIDS_MS = 1_000;
 
@@ -77,15 +79,37 @@ export class StartedProcesses {
   }
 
   /** Asks them all to end, kills those that do not, and resolves once they are gone. */
-  end(): Promise<void> {
-    this.#ending ??= this.#end().catch(() => {
+  end({ letsCleanUp = false } = {}): Promise<void> {
+    this.#ending ??= this.#end(letsCleanUp).catch(() => {
       // The processes cannot be listed, so only the groups are known.
       for (const group of this.groups) sendSignal(-group, 'SIGKILL');
     });
     return this.#ending;
   }
 
-  async #end(): Promise<void> {
+  /**
+   * A signal would end a script before its `trap`, and pre-commit before it puts the user's edits back. So only the
+   * innermost commands are ended at first, and the programs that started them get time to finish by themselves.
+   */
+  async #letCleanUp(): Promise<void> {
+    for (const signalsParents of [false, true]) {
+      let left = await this.#find();
+      for (const { pid } of left) {
+        const isParent = left.some(({ parent }) => parent === pid);
+        // SIGINT is what Ctrl-C sends, and the signal that tools clean up after.
+        if (!isParent || signalsParents) sendSignal(pid, isParent || this.#groups.has(pid) ? 'SIGINT' : 'SIGTERM');
+      }
+      const isRunning = ({ pid }: ListedProcess) => this.#groups.has(pid);
+      for (const until = performance.now() + CLEAN_UP_MS; left.some(isRunning) && performance.now() < until; ) {
+        await delay(CLEAN_UP_POLL_MS);
+        left = await this.#find();
+      }
+      if (!left.some(isRunning)) return;
+    }
+  }
+
+  async #end(letsCleanUp: boolean): Promise<void> {
+    if (letsCleanUp) await this.#letCleanUp();
     const began = performance.now();
     let left = await this.#find();
     // Only once, so that the commands with which a script cleans up are left to finish.

@@ -1,4 +1,5 @@
 import type { Changes } from '../runtime/changes.ts';
+import type { SavedTrees } from '../workspace/copies/saved-trees.ts';
 import type { ShowDraft } from './admission.ts';
 import { Approval, type ApprovalParts } from './approval.ts';
 import { authoringHandlers } from './authoring.ts';
@@ -11,6 +12,7 @@ import { workHandlers } from './work.ts';
 
 interface Parts extends ApprovalParts {
   changes: Changes;
+  savedTrees: SavedTrees;
   showDraft: ShowDraft;
   otherProblems(): string[];
 }
@@ -26,6 +28,15 @@ export function goalHandlers(parts: Parts) {
     ...workHandlers(store),
     ...lifecycleHandlers({ runtime, store, workspace, environments }),
     ...branchHandlers({ runtime, store, workspace, baselines, startingTrees: checks.startingTrees, environments }),
-    ...reviewHandlers({ runtime, changes, store, workspace, baselines, verifier }),
+    ...reviewHandlers({
+      runtime,
+      changes,
+      store,
+      workspace,
+      baselines,
+      savedTrees: parts.savedTrees,
+      startingTrees: checks.startingTrees,
+      verifier,
+    }),
   };
 }

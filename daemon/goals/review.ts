@@ -6,21 +6,22 @@ import type { Goal } from '../../shared/goal/schema.ts';
 import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Changes } from '../runtime/changes.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
-import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import { settleOn } from '../verifier/branch.ts';
 import type { Verifier } from '../verifier/verifier.ts';
+import { type WorkDiffParts, workDiff } from '../verifier/work-diff.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { changeGoal, type Selector, selectGoal } from './selection.ts';
 
-interface Parts {
+interface Parts extends WorkDiffParts {
   changes: Changes;
   store: Store;
   workspace: Workspace;
   baselines: GoalBaselines;
-  runtime: Runtime;
   verifier: Verifier;
 }
+
+const MAX_DIFF_BYTES = 4 * 2 ** 20;
 
 export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.accept' | 'goal.reject'> {
   const { changes, store, workspace, baselines, runtime, verifier } = parts;
@@ -46,12 +47,13 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
     });
 
   return {
-    async 'goal.review'(selector, call) {
+    async 'goal.review'({ work_diff, ...selector }, call) {
       const goal = await withCurrentFindings(selector, call, { show: call.actor.role === 'user' });
       if (!isLive(goal)) return { findings: [], diff: '', reason: null, claims: [] };
       const { findings, reason } = goal.weakening;
       const diff = await runtime.secrets.mask(await baselines.diff(goal, workspace.snapshot, findings));
-      return { findings, diff, reason, claims: openManual(goal).filter(({ claim }) => claim) };
+      const work = work_diff ? await workDiff(parts, goal, workspace.snapshot, MAX_DIFF_BYTES) : undefined;
+      return { findings, diff, work_diff: work?.text, reason, claims: openManual(goal).filter(({ claim }) => claim) };
     },
 
     async 'goal.accept'({ id, wait_ms, ...selector }, call) {

@@ -13,8 +13,7 @@ export async function diffOf(changes: Change[]): Promise<string> {
   let text = '';
   for (const [at, change] of changes.entries()) {
     if (text.length > MAX_TOTAL_CHARS) return `${text}… and ${changes.length - at} more files\n`;
-    // A test's text must not be able to drive the reviewer's terminal.
-    const patch = (await redact(patchOf(change))).replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+    const patch = await redact(patchOf(change));
     text +=
       patch.length > MAX_FILE_CHARS
         ? `${patch.slice(0, MAX_FILE_CHARS)}\n… the rest of this file is left out\n`
@@ -24,14 +23,15 @@ export async function diffOf(changes: Change[]): Promise<string> {
   return text;
 }
 
-function patchOf({ path, before, after }: Change): string {
+export function patchOf({ path, before, after }: Omit<Change, 'aspects'>): string {
   const from = before ? `a/${path}` : '/dev/null';
   const to = after ? `b/${path}` : '/dev/null';
   const [old, now] = [before, after].map(readable);
   const options = { timeout: MAX_FILE_MS, headerOptions: FILE_HEADERS_ONLY, context: 3 };
   const patch =
     old !== undefined && now !== undefined && createTwoFilesPatch(from, to, old, now, undefined, undefined, options);
-  return patch || `--- ${from}\n+++ ${to}\n(binary, or too large to show)\n`;
+  // A file's text must not be able to drive the reader's terminal.
+  return (patch || `--- ${from}\n+++ ${to}\n(binary, or too large to show)\n`).replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
 }
 
 function readable(version: Version | undefined): string | undefined {

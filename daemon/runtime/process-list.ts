@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { promisify } from 'node:util';
 
 /** A process that has not ended. */
@@ -86,4 +86,17 @@ export async function listProcesses(uninteresting: Iterable<number> = []): Promi
   const args = ['-xwwE', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='];
   const { stdout } = await promisify(execFile)('/bin/ps', args, { env: { LC_ALL: 'C' }, maxBuffer: 2 ** 28 });
   return parsePs(stdout);
+}
+
+/** When a process began, in epoch milliseconds, and in which folder it runs, where the system tells that. */
+export function originOf({ pid, startedAt }: ListedProcess): { startedAt: number; folder?: string } {
+  if (!HAS_PROC) return { startedAt: Date.parse(startedAt) };
+  // Linux counts a process's start in hundredths of a second since the machine booted.
+  const time = performance.timeOrigin + (Number(startedAt) - Number(fromProc(process.pid)?.startedAt)) * 10;
+  try {
+    return { startedAt: time, folder: readlinkSync(`/proc/${pid}/cwd`) };
+  } catch {
+    // It has ended, or is another user's.
+    return { startedAt: time, folder: '/' };
+  }
 }

@@ -106,10 +106,9 @@ export class Verifier {
     this.#checking.add(entry);
     try {
       const summary = await checks.run(goal, { ...request, since });
-      if (
-        summary.isComplete &&
-        (await this.#stages.run(goal.id, since, (state) => this.#isVerdictWanted(state, goal.id)))
-      ) {
+      const isWanted = ({ runsOnCheck }: Stage, state: State) =>
+        (!!runsOnCheck && request.purpose === 'awaited') || this.#isVerdictWanted(state, goal.id);
+      if (summary.isComplete && (await this.#stages.run(goal.id, since, isWanted))) {
         await this.#finishWithoutStop(goal.id, since);
       }
       return summary;

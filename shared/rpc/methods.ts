@@ -366,8 +366,9 @@ export const methods = {
     access: 'anyone',
     verb: 'review',
     waits: true,
-    params: ownGoal,
+    params: { work_diff: z.boolean().default(false).describe('also give the diff of all the work'), ...ownGoal },
     result: z.object({
+      work_diff: z.string().optional().describe('from the starting tree; absent if that was not saved'),
       findings: z.array(findingSchema),
       diff: z.string(),
       reason: z.string().nullable(),

@@ -52,14 +52,14 @@ export class StageRunner {
   }
 
   /** Runs the stages that are due, and says whether the checks still pass. */
-  async run(goalId: string, since: Instant, isVerdictWanted: (state: State) => boolean): Promise<boolean> {
+  async run(goalId: string, since: Instant, isWanted: (stage: Stage, state: State) => boolean): Promise<boolean> {
     const { store, checks } = this.#parts;
     for (let step = 0; step < MAX_STEPS && !this.#isClosed; step++) {
       const goal = goalById(store.state, goalId);
       if (!goal || !isLive(goal)) return false;
       const freshness = checks.freshness(goal, since);
       const stage = this.next(goal, freshness, since);
-      if (!stage || !(stage.runsAhead || isVerdictWanted(store.state))) return allChecksMet(goal, freshness);
+      if (!stage || !(stage.runsAhead || isWanted(stage, store.state))) return allChecksMet(goal, freshness);
       await (this.#running.get(goalId) ?? this.#start(stage, goal, freshness.content, since)).ended;
       // The files may have changed while a long stage ran.
       if (!stage.runsAhead) await checks.refresh(goal);

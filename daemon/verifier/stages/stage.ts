@@ -21,6 +21,8 @@ export interface Stage {
   activity: string;
   /** Whether it is cheap enough to be asked while the agent is still at work. */
   runsAhead?: boolean;
+  /** Whether `goalctl check` asks it too. Otherwise it waits until the agent stops, or nobody is at work. */
+  runsOnCheck?: boolean;
   /** Whether it is asked even though the goal has findings, because its answer may change them. */
   precedesFindings?: boolean;
   isDue(goal: Goal, subject: Subject): boolean;

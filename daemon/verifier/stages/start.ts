@@ -37,6 +37,7 @@ const openChecks = (goal: Goal, { snapshot }: Subject) =>
 export class StartStage implements Stage {
   readonly #parts: Parts;
   readonly activity = 'running the checks on a copy of the starting tree';
+  readonly runsOnCheck = true;
   readonly precedesFindings = true;
 
   constructor(parts: Parts) {

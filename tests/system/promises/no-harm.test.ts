@@ -79,6 +79,14 @@ describe('a command that is not known to be safe to interrupt', () => {
     expect(isAlive(first.pid)).toBe(true);
   });
 
+  test('gets to clean up when the user pauses the goal', async () => {
+    const { project, first } = await started('./locking.sh');
+    await project.ctl('pause');
+    await first.ended;
+    await project.until(({ evaluating }) => !evaluating);
+    expect(existsSync(`${project.root}/lock`)).toBe(false);
+  });
+
   test('runAhead: false treats every command so', async () => {
     const project = await openProject({ config: { runAhead: false } });
     await project.set();
