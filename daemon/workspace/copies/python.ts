@@ -51,9 +51,11 @@ export function withoutVirtualenvs(env: Env, virtualenvs: string[], spare: strin
 /** An editable install in conda's or the system's Python cannot be copied, so the copy's folders are put ahead of it. */
 export async function withCopyImportedFirst(env: Env, { top, signal }: Target): Promise<Env> {
   const output: Buffer[] = [];
+  // That Python is asked even if the copy has a virtualenv, since a `pytest` which is missing there is found outside.
+  const outside = env.PATH?.split(':').filter((folder) => !isVirtualenv(dirname(folder)));
   await runProcess(['python3', '-B', '-c', PRINT_IMPORT_FOLDERS], {
     cwd: top.to,
-    env,
+    env: { ...env, PATH: outside?.join(':') },
     signal: AbortSignal.any([signal, AbortSignal.timeout(PROBE_MS)]),
     onStdout: (chunk) => output.push(chunk),
     onStderr: () => {},

@@ -8,7 +8,7 @@ import { fileVersionFrom, fileVersionOf, statOf } from '../../../shared/project/
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
 import { Git } from './git.ts';
-import { findRepositories, type Repository } from './repositories.ts';
+import type { Repository } from './repositories.ts';
 
 /** Where a saved file's content is: in a repository's history, in the pack, in the project still, or a link's text. */
 type Content = { blob: string; repository: number } | { offset: number } | { version: string } | { link: string };
@@ -49,9 +49,8 @@ async function committedBlobs({ root, env }: Place, repositories: Repository[]) 
   return blobs;
 }
 
-export async function saveTree(place: Place, snapshot: Snapshot): Promise<void> {
-  const { root, stem, env } = place;
-  const repositories = await findRepositories(root, snapshot.keys(), env);
+export async function saveTree(place: Place, snapshot: Snapshot, repositories: Repository[]): Promise<void> {
+  const { root, stem } = place;
   const blobs = await committedBlobs(place, repositories);
   fs.mkdirSync(posix.dirname(stem), { recursive: true, mode: 0o700 });
   const pack = fs.openSync(`${stem}.pack`, 'w', 0o600);

@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { cp, readFile, readlink, rm } from 'node:fs/promises';
 import { goalById, isLive } from '../../../shared/goal/queries.ts';
 import { Serial } from '../../../shared/serial.ts';
+import { shortHash } from '../../../shared/text.ts';
 import type { Commit, Runtime } from '../../runtime/runtime.ts';
 import { treeId } from '../sources.ts';
 import type { Snapshot } from '../tree.ts';
+import { findRepositories } from './repositories.ts';
 import { contentsOf, type Place, readManifest, saveTree } from './saved-tree.ts';
 
 export interface FileChange {
@@ -25,9 +27,12 @@ export class SavedTrees {
   /** Reads the files as they are now, so call it straight after the scan. Gives the saved tree's id. */
   save(goalId: string, snapshot: Snapshot): Promise<string> {
     return this.#writes.run(async () => {
-      const id = treeId(snapshot, () => true, 'every file');
+      const { paths, env } = this.#runtime;
+      // The same files under another HEAD are another tree, to a check that asks git.
+      const repositories = await findRepositories(paths.root, snapshot.keys(), env);
+      const id = `${treeId(snapshot, () => true, 'every file')}-${shortHash(JSON.stringify(repositories))}`;
       const place = this.placeOf(goalId, id);
-      if (!existsSync(`${place.stem}.json`)) await saveTree(place, snapshot);
+      if (!existsSync(`${place.stem}.json`)) await saveTree(place, snapshot, repositories);
       return id;
     });
   }
