@@ -34,12 +34,15 @@ export async function compareChanges(
   const unknown = changes.filter((change) => !isKnown(change));
   const changed = new Set(unknown.map(({ path }) => path));
   const project = { root, unchangedPython: python.filter((path) => !changed.has(path)) };
-  const comparison = runInWorker('compare', unknown, project).then(({ reformatted: paths, ...result }) => {
-    if (reformatted.size > MAX_REFORMATTED) reformatted.clear();
-    const isReformatted = new Set(paths);
-    for (const [{ path }, each] of keys) if (isReformatted.has(path)) reformatted.add(each);
-    return result;
-  });
+  const comparison = runInWorker('compare', unknown, project).then(
+    ({ reformatted: paths, dependsOnSource, ...result }) => {
+      if (dependsOnSource) recent.delete(key);
+      if (reformatted.size > MAX_REFORMATTED) reformatted.clear();
+      const isReformatted = new Set(paths);
+      for (const [{ path }, each] of keys) if (isReformatted.has(path)) reformatted.add(each);
+      return result;
+    },
+  );
   if (recent.set(key, comparison).size > MAX_RECENT) recent.delete(recent.keys().next().value ?? '');
   return comparison.catch((error) => {
     recent.delete(key);

@@ -1,6 +1,6 @@
 import type { Node, SourceFile } from '../syntax/parser.ts';
 import { readStatements } from '../syntax/read.ts';
-import { blocksOf, codeOf, isToken, type Statement, tokensOf } from '../syntax/statement.ts';
+import { codeOf, isList, isToken, type Statement } from '../syntax/statement.ts';
 import type { Section } from './types.ts';
 
 // Settings that are written as code.
@@ -10,7 +10,6 @@ const VITE_TEST_KEY = `
 ((pair key: (_) @_key value: (_) @value) (#match? @_key "^['\\"]?test['\\"]?$") (#not-match? @value "^/"))
 ((shorthand_property_identifier) @value (#eq? @value "test"))`;
 const GRADLE_UNRELATED = /^(dependencies|libraryDependencies|plugins|repositories|import|buildscript)$/;
-const GRADLE_CONTAINER = /^(allprojects|subprojects|android|kotlin|tasks)$/;
 const GRADLE_CHECKS =
   /\btest|Test|jacoco|kover|\bcheck|ignoreFailures|detekt|spotbugs|\bpmd|excludedTask|enabled = false|onlyIf/;
 
@@ -64,16 +63,14 @@ export function viteSections(file: SourceFile): Section[] {
 
 export const gradleSections = (file: SourceFile): Section[] => blocksOfChecks(readStatements(file));
 
-function blocksOfChecks(statements: Statement[]): Section[] {
+/** The statements that name a check. Of a block that names none in its head, only such statements inside it count. */
+function blocksOfChecks(statements: Statement[], around = ''): Section[] {
   return statements.flatMap((statement): Section[] => {
-    const words = tokensOf(statement.parts).map(({ text }) => text);
-    const [first = ''] = words;
+    const head = statement.parts.filter(isToken);
+    const first = head[0]?.text ?? '';
     if (GRADLE_UNRELATED.test(first) && !statement.hasError) return [];
-    const [block] = blocksOf(statement);
-    const isContainer =
-      GRADLE_CONTAINER.test(first) &&
-      statement.parts.filter(isToken).every(({ text }) => text === first || /^[{}]$/.test(text));
-    if (block && isContainer) return blocksOfChecks(block.items);
-    return GRADLE_CHECKS.test(words.join(' ')) ? [[`the ${first} block`, codeOf(statement.parts)]] : [];
+    if (GRADLE_CHECKS.test(head.map(({ text }) => text).join(' ')))
+      return [[`the ${first} block`, around + codeOf(statement.parts)]];
+    return statement.parts.filter(isList).flatMap(({ items }) => blocksOfChecks(items, around + codeOf(head)));
   });
 }

@@ -1,13 +1,13 @@
 import { textOf } from '../disk.ts';
 import { roleOf } from '../scope/conventions.ts';
 import { languageOf } from '../syntax/languages.ts';
-import { outline, type Unit } from '../syntax/outline.ts';
+import { contentOf, outline, type Unit } from '../syntax/outline.ts';
 import { withSourceFile } from '../syntax/parser.ts';
-import { codeOf } from '../syntax/statement.ts';
 import type { Change, Comparison, Project, Version, Weakening } from '../types.ts';
 import { isConftest, onlyAddsFixtures } from './conftest.ts';
 import { compareData, contentKey } from './data.ts';
 import { compareDefinition } from './definitions.ts';
+import { confirmedRenames, suspectedRenames } from './source-renames.ts';
 import { compareTests } from './tests.ts';
 import type { TestFile } from './types.ts';
 
@@ -15,7 +15,10 @@ import type { TestFile } from './types.ts';
  * Tells which changes weaken the checks, and which tests are new.
  * `reformatted` are the test files that differ in comments, imports and layout alone.
  */
-export async function compare(changes: Change[], project: Project): Promise<Comparison & { reformatted: string[] }> {
+export async function compare(
+  changes: Change[],
+  project: Project,
+): Promise<Comparison & { reformatted: string[]; dependsOnSource: boolean }> {
   const weakenings: Weakening[] = [];
   const testFiles: TestFile[] = [];
   const conftests = new Map<Change, TestFile>();
@@ -39,8 +42,16 @@ export async function compare(changes: Change[], project: Project): Promise<Comp
     if (await onlyAddsFixtures(file, unchanged, [...testFiles, ...conftests.values()])) continue;
     weakenings.push(...(await compareDefinition(change)));
   }
-  const tests = compareTests(testFiles);
-  return { ...tests, weakenings: [...weakenings, ...tests.weakenings], reformatted };
+  let tests = compareTests(testFiles, new Map());
+  const suspects = tests.weakenings.length > 0 ? suspectedRenames(testFiles) : [];
+  const renames = await confirmedRenames(project.root, suspects);
+  if (renames.size > 0) tests = compareTests(testFiles, renames);
+  return {
+    ...tests,
+    weakenings: [...weakenings, ...tests.weakenings],
+    reformatted,
+    dependsOnSource: suspects.length > 0,
+  };
 }
 
 /** Both halves of each move that kept the bytes and the way that runners see the file. */
@@ -83,13 +94,7 @@ function isReformatted({ before, after }: TestFile): boolean {
     JSON.stringify(
       units
         ?.filter(({ kind, skips }) => kind !== 'import' || skips.length > 0)
-        .map(({ kind, name, scope, guard, statement, skips }) => [
-          kind === 'test' ? name : kind,
-          scope,
-          codeOf(guard.parts),
-          codeOf(statement.parts),
-          skips.map((skip) => skip.name),
-        ]),
+        .map((unit) => [unit.kind === 'test' ? unit.name : unit.kind, unit.scope, contentOf(unit)]),
     );
   return summary(before) === summary(after);
 }

@@ -8,6 +8,9 @@ import { mentions } from './names.ts';
 import { Pairing } from './pairing.ts';
 import type { TestFile } from './types.ts';
 
+/** The Python idioms let any test take these, so they must stay pytest's own. */
+const PYTEST_FIXTURE = /^(monkeypatch|tmp_path|capsys|capfd|caplog)$/;
+
 export const isConftest = (path: string): boolean => posix.basename(path) === 'conftest.py';
 
 /**
@@ -40,6 +43,7 @@ export async function onlyAddsFixtures(file: TestFile, project: Project, baselin
     return false;
   const fixtures = definitions.filter(({ statement }) => has(statement, 'fixture')).flatMap(fixtureNames);
   if (fixtures.length === 0) return file.before !== undefined;
+  if (fixtures.some((name) => PYTEST_FIXTURE.test(name))) return false;
   return !(await isAskedFor(fixtures, posix.dirname(path), project, baseline));
 }
 

@@ -50,7 +50,7 @@ export function isHarmless(statement: Statement, place: Place): boolean {
 
 /** Asserts, declares, or works on new variables alone. A call to anything else could be arranging a pass. */
 function onlyChecks(statement: Statement, place: Place): boolean {
-  if (is(statement, 'assertion', 'harmless', 'import') || isTest(statement) || declaredBy(statement).length > 0)
+  if (is(statement, 'assertion', 'harmless', 'log', 'import') || isTest(statement) || declaredBy(statement).length > 0)
     return true;
   if (is(statement, 'control')) {
     return blocksOf(statement).every(({ items }) =>

@@ -27,9 +27,12 @@ export function namesIn(statement: Statement): Names {
 }
 
 /** Whether the unit reads a variable that it does not bind itself. */
-export function uses({ statement, guard }: Unit, name: string): boolean {
+export function uses({ statement, guard, conditions }: Unit, name: string): boolean {
   const { variables, bound } = namesIn(statement);
-  return (variables.has(name) && !bound.has(name)) || namesIn(guard).variables.has(name);
+  return (
+    (variables.has(name) && !bound.has(name)) ||
+    [guard, ...conditions].some((head) => namesIn(head).variables.has(name))
+  );
 }
 
 /** Whether the name stands anywhere in the unit, also as a field, a method or the string that names a data provider. */

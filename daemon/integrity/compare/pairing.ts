@@ -29,10 +29,11 @@ export class Pairing {
   readonly #files: Map<string, TestFile>;
   readonly #sources = new Map<string, Set<string>>();
   readonly #destinations = new Map<string, Set<string>>();
-  readonly #renames = new Renames();
+  readonly #renames: Renames;
   readonly #surroundings: Surroundings;
 
-  constructor(files: TestFile[]) {
+  constructor(files: TestFile[], renamedInSource = new Map<string, string>()) {
+    this.#renames = new Renames(renamedInSource);
     this.#files = new Map(files.map((file) => [file.path, file]));
     const baseline = new Set(files.flatMap(({ before = [] }) => before));
     const present = files.flatMap(({ after = [] }) => after);
@@ -62,6 +63,8 @@ export class Pairing {
   destinationsOf = (path: string): string[] => [...(this.#destinations.get(path) ?? [])];
   compare = (old: Unit, now: Unit): Survival => survival(old, now, this.#surroundings);
   survivesAs = (old: Unit, now: Unit): boolean => old.kind === now.kind && this.compare(old, now).survives;
+  keepsTitle = (old: Unit, now: Unit): boolean =>
+    old.name === now.name || this.#renames.explainsTitle(old.name, now.name);
 
   #pairAll(baseline: Unit[], present: Unit[]): void {
     const { survivesAs } = this;

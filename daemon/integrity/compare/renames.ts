@@ -10,8 +10,21 @@ export const isShared = ({ path, language }: Unit): boolean =>
 
 /** Helpers, constants and fixtures that have a new name and the same code, and whose old name is gone. */
 export class Renames {
-  readonly #shared = new Map<string, string>();
+  readonly #shared: Map<string, string>;
   readonly #byFile = new Map<string, Map<string, string>>();
+
+  constructor(readonly inSource: Map<string, string>) {
+    this.#shared = new Map(inSource);
+  }
+
+  /** Whether a test's title changed only by following the name of what it tests, as `TestSum` to `TestTotal`. */
+  explainsTitle(old: string, now: string): boolean {
+    const plain = (text: string) => text.replaceAll('_', '').toLowerCase();
+    return (
+      [...this.inSource].reduce((title, [from, to]) => title.replaceAll(plain(from), plain(to)), plain(old)) ===
+        plain(now) && plain(old) !== plain(now)
+    );
+  }
 
   get = ({ path }: Unit, name: string): string | undefined =>
     this.#byFile.get(path)?.get(name) ?? this.#shared.get(name);

@@ -1,4 +1,3 @@
-import type { Idiom } from '../syntax/idioms/idioms.ts';
 import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
 import {
   blocksOf,
@@ -17,6 +16,14 @@ import {
 } from '../syntax/statement.ts';
 import { isHarmless } from './insertions.ts';
 import { namesIn } from './names.ts';
+import {
+  bindingOf,
+  isDispensable,
+  overwrites,
+  repeats,
+  timesMentioned,
+  withoutDroppedConditions,
+} from './refactors.ts';
 
 /** What a comparison of two units needs to know about the files around them. */
 export interface Surroundings {
@@ -40,7 +47,8 @@ export function survival(old: Unit, now: Unit, surroundings: Surroundings): Surv
 
 /** In these languages a block's last expression is its value. */
 const RETURNS_LAST_VALUE = /^(ruby|kotlin|scala|groovy)$/;
-const OUTCOME: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'jump'];
+const TYPE_TEST_FILE = /test-d|\.tst\.|typ(es?|ings?)\b/i;
+const TYPE_ASSERTION = /^(expect|assert)(Not)?(Type|Assignable|Error)|^(Expect|Equal|IsExact|assertEqual|satisfies)$/;
 
 class Comparison {
   readonly #old: Unit;
@@ -52,6 +60,8 @@ class Comparison {
   readonly #fresh = new Set<string>();
   /** For each block that is being compared, the old statements that are still to come. */
   readonly #remaining: { statements: Statement[]; from: number; repeats: boolean }[] = [];
+  /** New variables that may hold what the next old statement used to compute itself. */
+  readonly #extracted = new Map<string, Part[]>();
   #raisedCount = false;
   #line: number;
 
@@ -63,31 +73,72 @@ class Comparison {
   }
 
   run(): Survival {
+    const [old, now] = [this.#old, this.#now];
     const survives =
-      this.#statement(this.#old.guard, this.#now.guard) &&
-      this.#statement(this.#old.statement, this.#now.statement) &&
+      now.conditions.every((condition) => old.conditions.some((each) => this.#statement(each, condition))) &&
+      this.#statement(old.guard, now.guard) &&
+      this.#statement(old.statement, now.statement) &&
       (!this.#raisedCount || this.#gained.length > 0);
     return survives ? { survives, gained: this.#gained } : { survives, line: this.#line };
   }
 
-  #statement(old: Statement, now: Statement): boolean {
+  #statement(old: Statement, now: Statement, oldParts = old.parts, parts = now.parts): boolean {
     const [renamed, gained] = [this.#renamed.length, this.#gained.length];
-    if (this.#parts(old, now)) return true;
+    if (this.#parts(oldParts, parts, old)) return true;
     this.#renamed.length = renamed;
     this.#gained.length = gained;
     return false;
   }
 
-  #parts(old: Statement, now: Statement): boolean {
-    let at = 0;
-    for (const part of old.parts) {
-      const other = now.parts[at];
-      if (other && this.#part(part, other, old)) at++;
-      else if (isList(part) || part.unskipped === undefined) return false;
-      else if (part.unskipped && !(other && isToken(other) && now.parts[at++] && other.text === part.unskipped))
-        return false;
+  /** A statement's value may have been given a name, or have lost one that nothing read. */
+  #continues(old: Statement, now: Statement): boolean {
+    if (this.#statement(old, now)) return true;
+    const [was, is] = [bindingOf(old), bindingOf(now)];
+    const whole = this.#old.statement;
+    const bare = ({ parts }: Statement) => parts.filter((part) => isList(part) || part.text !== ';');
+    // In Rust a value with no name is dropped at once.
+    if (was && !is && this.#old.language !== 'rust') {
+      return timesMentioned(whole, was.name) === 1 && this.#statement(old, now, was.value);
     }
-    return at === now.parts.length;
+    return !was && !!is && timesMentioned(whole, is.name) === 0 && this.#statement(old, now, bare(old), is.value);
+  }
+
+  #parts(oldParts: Part[], newParts: Part[], owner: Statement): boolean {
+    const used = new Set<string>();
+    let parts = newParts;
+    let at = 0;
+    const isAddedType = (part?: Part) => part && isToken(part) && part.type === 'annotation' && !this.#testsTypes();
+    for (const part of oldParts) {
+      while (!(isToken(part) && part.type) && isAddedType(parts[at])) at++;
+      let other = parts[at];
+      const value =
+        other && isToken(other) && other.isVariable && !used.has(other.text) && this.#extracted.get(other.text);
+      if (value && this.#standsAlone(parts, at)) {
+        if (value.length > 1) used.add((other as Token).text);
+        parts = parts.toSpliced(at, 1, ...value);
+        other = parts[at];
+      }
+      if (other && this.#part(part, other, owner)) at++;
+      else if (isList(part)) return false;
+      else if (part.type && !this.#testsTypes()) at += isAddedType(other) ? 1 : 0;
+      else if (part.unskipped === undefined) return false;
+      else if (part.unskipped && (parts[at++] as Token | undefined)?.text !== part.unskipped) return false;
+    }
+    return parts.slice(at).every(isAddedType);
+  }
+
+  /** Whether the value of the variable at `at` can be written in its place with no brackets around it. */
+  #standsAlone(parts: Part[], at: number): boolean {
+    const textAt = (index: number) => (parts[index] as Token | undefined)?.text ?? '';
+    return (
+      /^(javascript|python)$/.test(this.#old.language) ||
+      (/^[(,]$/.test(textAt(at - 1)) && /^[),]$/.test(textAt(at + 1)))
+    );
+  }
+
+  #testsTypes(): boolean {
+    const { path, statement } = this.#old;
+    return TYPE_TEST_FILE.test(path) || [...namesIn(statement).words].some((word) => TYPE_ASSERTION.test(word));
   }
 
   #part(old: Part, now: Part, owner: Statement): boolean {
@@ -103,17 +154,23 @@ class Comparison {
       this.#raisedCount = true;
       return true;
     }
+    // Go's `:=` becomes `=` once a new statement above it has declared the variable.
+    if (old.text === ':=' && now.text === '=') return this.#gained.length > 0;
     if (local || !old.isVariable || !now.isVariable || this.#renamed.some(([, name]) => name === now.text))
       return false;
     const [before, after] = [namesIn(this.#old.statement), namesIn(this.#now.statement)];
-    const isRename =
-      before.bound.has(old.text) &&
-      after.bound.has(now.text) &&
-      !after.variables.has(old.text) &&
-      !before.variables.has(now.text) &&
-      !this.#old.declares.includes(old.text);
+    if (!after.bound.has(now.text) || before.variables.has(now.text)) return false;
+    if (old.text === '_') return true;
+    const isRename = before.bound.has(old.text) && !after.variables.has(old.text) && !this.#isCalledByName(old.text);
     if (isRename) this.#renamed.push([old.text, now.text]);
     return isRename;
+  }
+
+  /** Other code knows a helper by its name, and a framework may know a nested function or method by it. */
+  #isCalledByName(name: string): boolean {
+    const { statement, declares } = this.#old;
+    const isDefined = withNested(statement).some((each) => is(each, 'definition') && declaredBy(each).includes(name));
+    return declares.includes(name) || (isDefined && timesMentioned(statement, name) === 1);
   }
 
   /** A table may gain rows, lose repeated ones and be reordered. Any other list stays as it is. */
@@ -137,7 +194,7 @@ class Comparison {
   }
 
   #block(old: List, now: List, owner: Statement): boolean {
-    const statements = old.items.filter((statement) => !is(statement, 'import'));
+    const statements = withoutDroppedConditions(old.items, now.items).filter((statement) => !is(statement, 'import'));
     // Where a failure is expected, new code could be what fails.
     const isClosed =
       has(owner, 'catches') || is(owner, 'assertion') || statements.some((each) => has(each, 'catches.later'));
@@ -151,22 +208,36 @@ class Comparison {
         if (next !== undefined) remaining.from = next;
         else if (!isClosed && this.#mayInsert(statement, owner, old, remaining)) this.#gained.push(statement);
         else return false;
+        this.#noteExtraction(statement, next === undefined);
       }
-      const kept = statements.slice(0, remaining.from);
-      return statements
-        .slice(remaining.from)
-        .every((statement) => onlySkips(statement) || repeats(statement, kept.at(-1)));
+      return statements.every(
+        (each, at) => at < remaining.from || isDispensable(each) || repeats(each, statements[at - 1]),
+      );
     } finally {
       this.#remaining.pop();
     }
+  }
+
+  #noteExtraction(statement: Statement, isNew: boolean): void {
+    const onlyReads = isNew && is(statement, 'assertion') && marksWithin(statement, 'writes', 'mutates').length === 0;
+    for (const [name, value] of this.#extracted) {
+      // Only a literal is sure to mean the same after another old statement has run.
+      const isStale = isNew
+        ? timesMentioned(statement, name) > 0 && !onlyReads
+        : value.length > 1 || variablesOf(value).length > 0;
+      if (isStale) this.#extracted.delete(name);
+    }
+    const binding = isNew ? bindingOf(statement) : undefined;
+    if (binding && timesMentioned(this.#old.statement, binding.name) === 0)
+      this.#extracted.set(binding.name, binding.value);
   }
 
   /** The index after the old statement that `now` continues, if it continues the next one that has to stay. */
   #continued(statements: Statement[], from: number, now: Statement): number | undefined {
     for (let at = from; at < statements.length; at++) {
       const old = statements[at] as Statement;
-      if (this.#statement(old, now)) return at + 1;
-      if (!onlySkips(old)) break;
+      if (this.#continues(old, now)) return at + 1;
+      if (!isDispensable(old) && !repeats(old, statements[at - 1])) break;
     }
     return undefined;
   }
@@ -206,28 +277,16 @@ class Comparison {
   }
 
   #isReadLater(name: string): boolean {
-    const innermost = this.#remaining.at(-1);
-    const outermost = this.#remaining[0];
-    for (const level of this.#remaining.toReversed()) {
-      const { statements, from } = level;
-      for (const statement of statements.slice(level === innermost ? from : from + 1)) {
-        const count = variablesOf(statement.parts).filter((each) => each === name).length;
-        if (count > 0) return !(count === 1 && onlyAssigns(statement, name) && level === innermost);
-      }
-      // Callbacks that were set up earlier, and the next round of a loop, run later too.
-      const earlier = statements
-        .slice(0, from)
-        .flatMap((each) => (level.repeats && level !== outermost ? [each] : callbacksIn(each)));
-      const isOwn = (each: Statement) => declaredBy(each).includes(name) && level.repeats;
-      if (
-        statements.slice(0, from).some(isOwn) &&
-        !statements
-          .slice(0, from)
-          .flatMap(callbacksIn)
-          .some((each) => namesIn(each).variables.has(name))
-      )
-        return false;
-      if (earlier.some((each) => namesIn(each).variables.has(name))) return true;
+    const mentions = (statement: Statement) => namesIn(statement).variables.has(name);
+    for (const [depth, { statements, from, repeats }] of [...this.#remaining.entries()].reverse()) {
+      const isInnermost = depth === this.#remaining.length - 1;
+      const earlier = statements.slice(0, from);
+      if (earlier.flatMap(callbacksIn).some(mentions)) return true;
+      const next = statements.slice(isInnermost ? from : from + 1).find(mentions);
+      if (next) return !(isInnermost && overwrites(next, name));
+      // The next round of a loop runs later too, unless it starts with a variable of its own.
+      if (!repeats || depth === 0) continue;
+      if (earlier.some(mentions)) return !earlier.some((each) => declaredBy(each).includes(name));
     }
     return false;
   }
@@ -235,25 +294,3 @@ class Comparison {
 
 const callbacksIn = (statement: Statement): Statement[] =>
   withNested(statement).flatMap((each) => blocksOf(each).flatMap(({ isFunction, items }) => (isFunction ? items : [])));
-
-function onlyAssigns(statement: Statement, name: string): boolean {
-  const [target, operator] = statement.parts.filter((part) => isList(part) || part.text !== '‹');
-  const isAssignment =
-    target && operator && isToken(target) && isToken(operator) && target.text === name && operator.text === '=';
-  return !!isAssignment;
-}
-
-/** A statement that does nothing but skip the test, perhaps under a condition. Taking it out weakens nothing. */
-function onlySkips(statement: Statement): boolean {
-  if (statement.parts.every((part) => isToken(part) && part.unskipped === '')) return true;
-  const inner = blocksOf(statement).flatMap(({ items }) => items);
-  return (
-    is(statement, 'control') &&
-    marksWithin(statement, 'skip.call', 'skip.conditional').length > 0 &&
-    inner.every((each) => is(each, ...OUTCOME))
-  );
-}
-
-/** The same assertion twice in a row. */
-const repeats = (statement: Statement, previous: Statement | undefined): boolean =>
-  !!previous && is(statement, 'assertion') && codeOf(statement.parts) === codeOf(previous.parts);

@@ -1,7 +1,7 @@
 import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
-import { DOC_TEST, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
-import { codeOf, has, is, tokensOf } from '../syntax/statement.ts';
+import { contentOf, DOC_TEST, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
+import { has, is, tokensOf } from '../syntax/statement.ts';
 import type { Comparison, Weakening } from '../types.ts';
 import { casesOf } from './cases.ts';
 import { interference } from './interference.ts';
@@ -14,9 +14,9 @@ import type { TestFile } from './types.ts';
 type Verdict = Pick<Weakening, 'kind' | 'detail' | 'line'> | undefined;
 
 /** What was weakened in the changed test files, and what is new in them rather than moved. */
-export function compareTests(files: TestFile[]): Comparison {
+export function compareTests(files: TestFile[], renamedInSource: Map<string, string>): Comparison {
   for (const { before = [], after = [] } of files) for (const units of [before, after]) markTables(units);
-  const pairing = new Pairing(files);
+  const pairing = new Pairing(files, renamedInSource);
   const present = files.flatMap(({ after = [] }) => after);
   const weakenings: Weakening[] = [];
   for (const old of pairing.lost) {
@@ -63,8 +63,7 @@ export function compareTests(files: TestFile[]): Comparison {
   };
 }
 
-const evidenceOf = ({ name, guard, statement, skips }: Unit) =>
-  digest([name, codeOf(guard.parts), codeOf(statement.parts), skips.map((skip) => skip.name)].join());
+const evidenceOf = (unit: Unit) => digest(`${unit.name}\0${contentOf(unit)}`);
 
 const titleOf = ({ name }: Unit) => (/^\w+$/.test(name) || name === DOC_TEST ? name : `"${name}"`);
 const describe = (unit: Unit) => (unit.kind === 'test' ? `test ${titleOf(unit)}` : unit.name);
@@ -96,9 +95,9 @@ function judgeSkips(now: Unit, old: Unit | undefined, pairing: Pairing): Verdict
     [now.path, ...pairing.sourcesOf(now.path)]
       .flatMap(pairing.oldIn)
       .filter(({ scope }) => now.scope.startsWith(scope))
-      .flatMap(({ skips }) => skips.filter(({ isInherited }) => isInherited).map(({ name }) => name));
-  const known = old ? old.skips.map(({ name }) => name) : [...new Set(inheritedBefore())];
-  const isKnown = ({ name }: Skip) => known.includes(name) && known.splice(known.indexOf(name), 1);
+      .flatMap(({ skips }) => skips.filter(({ isInherited }) => isInherited).map(({ key }) => key));
+  const known = old ? old.skips.map(({ key }) => key) : [...new Set(inheritedBefore())];
+  const isKnown = ({ key }: Skip) => known.includes(key) && known.splice(known.indexOf(key), 1);
   // A new test may have good reason not to run everywhere.
   const counts = ({ name, isConditional, isInherited }: Skip) =>
     (old || !isConditional || name === REDEFINED) && !(now.kind === 'import' && (isInherited || isConditional));
@@ -112,7 +111,7 @@ function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
   const result = pairing.compare(old, now);
   if (!result.survives) return { kind: 'test_changed', detail: `${describe(old)} was changed`, line: result.line };
   // A check may pick its tests by title.
-  if (old.kind === 'test' && old.name !== now.name && has(old.statement, 'title', 'definition')) {
+  if (old.kind === 'test' && !pairing.keepsTitle(old, now) && has(old.statement, 'title', 'definition')) {
     return { kind: 'test_changed', detail: `${describe(old)} was retitled ${titleOf(now)}` };
   }
   if (now.kind !== 'statement' || !tokensOf(now.statement.parts).some(({ text }) => /^(exit|Exit|quit)$/.test(text)))

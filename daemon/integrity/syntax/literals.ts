@@ -1,5 +1,9 @@
 import type { Language } from './languages.ts';
 
+const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|.)/gs;
+const plainEscape = (all: string, escaped: string) =>
+  /['"`]/.test(escaped) ? escaped : escaped.length > 1 ? all.toLowerCase() : all;
+
 /** One spelling for each number that a formatter may rewrite. */
 export function numberText(source: string, language: Language): string {
   if (language !== 'javascript' && language !== 'python') return source;
@@ -15,9 +19,7 @@ export function stringText(source: string, language: Language): string {
   if (!opening || !source.endsWith(quote) || source.length < opening.length + quote.length) return source;
   const content = source.slice(opening.length, -quote.length);
   if (language === 'javascript' || language === 'python') {
-    const plain = /r/i.test(prefix)
-      ? content
-      : content.replace(/\\(.)/gs, (all, next) => (/['"`]/.test(next) ? next : all));
+    const plain = /r/i.test(prefix) ? content : content.replace(ESCAPE, plainEscape);
     const kept = [...prefix.toLowerCase()].filter(
       (letter) => letter === 'b' || (letter === 'r' && plain.includes('\\')),
     );

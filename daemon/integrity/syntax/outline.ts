@@ -5,6 +5,7 @@ import type { SourceFile } from './parser.ts';
 import { readStatements } from './read.ts';
 import {
   blocksOf,
+  codeOf,
   has,
   is,
   isList,
@@ -32,25 +33,30 @@ export interface Unit {
   statement: Statement;
   /** The heads of the loops, conditions and classes around it: they decide whether and how it runs. */
   guard: Statement;
+  /** The heads of the plain `if` statements around it, which may be taken away. */
+  conditions: Statement[];
   /** Skip markers on it or around it. */
   skips: Skip[];
 }
 
 export interface Skip {
   name: string;
+  /** The same for the same marker. */
+  key: string;
   line: number;
   isConditional: boolean;
   /** It comes from a group or the file. */
   isInherited: boolean;
 }
 
-type Context = Pick<Unit, 'path' | 'language' | 'scope' | 'guard' | 'skips'> & {
+type Context = Pick<Unit, 'path' | 'language' | 'scope' | 'guard' | 'conditions' | 'skips'> & {
   /** False in the part of a Rust source file that is not tests. */
   inTests: boolean;
 };
 
 export const REDEFINED = 'a later definition of the same name';
 const CLASS_KEYWORD = /^(class|object|module|public|internal|final|static|open|sealed|partial|:|end)$/;
+const VISIBILITY = /^(public|protected|private|internal)$/;
 const TEST_CLASS = /Test|Spec|Suite|IT$/;
 const NO_GUARD: Statement = { parts: [], marks: [], line: 1, lastLine: 1, excerpt: '', hasError: false };
 
@@ -58,13 +64,23 @@ const NO_GUARD: Statement = { parts: [], marks: [], line: 1, lastLine: 1, excerp
 export function outline(file: SourceFile): Unit[] {
   const { path, language } = file;
   if (file.root.isError) throw new RangeError(`${path} cannot be read as ${language}`);
-  const skips = goConstraints(file).map((name) => ({ name, line: 1, isConditional: true, isInherited: true }));
-  const top = { path, language, scope: '', guard: NO_GUARD, skips, inTests: roleOf(path) !== 'inline' };
+  const skips = goConstraints(file).map((name) => ({
+    name,
+    key: name,
+    line: 1,
+    isConditional: true,
+    isInherited: true,
+  }));
+  const top = { path, language, scope: '', guard: NO_GUARD, conditions: [], skips, inTests: roleOf(path) !== 'inline' };
   return [
     ...unitsOf(readStatements(file), top),
     ...docTestsIn(file).map((example) => unitOf(example, top, 'test', DOC_TEST)),
   ];
 }
+
+/** The same for two units that differ only in comments, layout, title and group. */
+export const contentOf = ({ guard, conditions, statement, skips }: Unit): string =>
+  JSON.stringify([[guard, ...conditions, statement].map(({ parts }) => codeOf(parts)), skips.map(({ key }) => key)]);
 
 export const DOC_TEST = 'in a doc comment';
 
@@ -96,7 +112,10 @@ function unitsOf(statements: Statement[], around: Context): Unit[] {
   return statements.flatMap((statement): Unit[] => {
     const context = { ...around, skips, inTests: inTests || has(statement, 'test.only') };
     if (redefined?.has(statement)) {
-      context.skips = [...skips, { name: REDEFINED, line: statement.line, isConditional: true, isInherited: false }];
+      context.skips = [
+        ...skips,
+        { name: REDEFINED, key: REDEFINED, line: statement.line, isConditional: true, isInherited: false },
+      ];
     }
     if (
       statement.parts.length === 0 ||
@@ -148,7 +167,13 @@ function testOf(statement: Statement, context: Context): Unit {
   return unitOf({ ...statement, parts }, context, 'test', name);
 }
 
-function supportOf(statement: Statement, context: Context): Unit {
+function supportOf(written: Statement, context: Context): Unit {
+  // Who may call a helper has no bearing on what it does.
+  const isVisibility = (part: Part) => isToken(part) && !part.isVariable && VISIBILITY.test(part.text);
+  const statement =
+    is(written, 'hook') || has(written, 'hook.annotation')
+      ? written
+      : { ...written, parts: written.parts.filter((part) => !isVisibility(part)) };
   if (statement.hasError) return unitOf(statement, context, 'statement', statement.excerpt);
   if (is(statement, 'import')) return unitOf(statement, context, 'import', statement.excerpt);
   const declares = declaredBy(statement);
@@ -175,20 +200,24 @@ export function declaredBy(statement: Statement): string[] {
 }
 
 function unitOf(statement: Statement, context: Context, kind: Unit['kind'], name: string): Unit {
-  const { path, language, scope, guard } = context;
+  const { path, language, scope, guard, conditions } = context;
   const body = kind === 'test' ? blocksOf(statement).flatMap(({ items }) => items) : [];
   const skips = [...context.skips, ...skipsOn(withNested(statement), false, body)];
-  return { path, language, kind, name, scope, declares: [], statement, guard, skips };
+  return { path, language, kind, name, scope, declares: [], statement, guard, conditions, skips };
 }
 
 function skipsOn(statements: Statement[], isInherited: boolean, testBody: Statement[] = []): Skip[] {
   return statements.flatMap((statement) =>
-    marksOf(statement, 'skip', 'skip.conditional', 'skip.call').map(({ idioms, excerpt, line, leads }) => ({
-      name: excerpt.replace(/\s*[(].*/, (rest) => (excerpt.startsWith('#') ? rest : '')).replace(/ ['"].*/, ''),
-      line,
-      isConditional: !idioms.has('skip') && !(idioms.has('skip.call') && leads && testBody.includes(statement)),
-      isInherited,
-    })),
+    marksOf(statement, 'skip', 'skip.conditional', 'skip.call').map(({ idioms, excerpt, line, leads, parts }) => {
+      const name = idioms.has('kept')
+        ? '@requires'
+        : excerpt.startsWith('#')
+          ? excerpt
+          : excerpt.replace(/(\s*\(| ['"]).*/, '');
+      const isOutright = idioms.has('skip') || (idioms.has('skip.call') && leads && testBody.includes(statement));
+      // A group's head is compared nowhere else, so the condition in its marker has to count here.
+      return { name, key: isInherited ? codeOf(parts) : name, line, isConditional: !isOutright, isInherited };
+    }),
   );
 }
 
@@ -201,6 +230,7 @@ function contextWithin(statement: Statement, blockIndex: number, around: Context
     : without(statement.parts, titleMark(statement)).filter((part) =>
         isToken(part) ? !(isClass && CLASS_KEYWORD.test(part.text)) : part.kind !== 'block',
       );
+  const isCondition = /^if\b/.test(statement.excerpt) && blocksOf(statement).length === 1;
   const branch = blockIndex > 0 && !isClass ? [{ text: `block ${blockIndex}` }] : [];
   const title = titleOf(statement) ?? declaredBy(statement)[0] ?? statement.excerpt.replace(/ ?[[{:].*/, '');
   return {
@@ -208,9 +238,10 @@ function contextWithin(statement: Statement, blockIndex: number, around: Context
     scope: `${around.scope}${title}\n`,
     guard: {
       ...NO_GUARD,
-      parts: [...around.guard.parts, ...head, ...branch],
+      parts: isCondition ? around.guard.parts : [...around.guard.parts, ...head, ...branch],
       marks: [...around.guard.marks, ...statement.marks],
     },
+    conditions: isCondition ? [...around.conditions, { ...statement, parts: head }] : around.conditions,
     skips: [...around.skips, ...skipsOn([statement], true)],
   };
 }

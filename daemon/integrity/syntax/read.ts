@@ -18,11 +18,11 @@ const FUNCTION = /function|method|^(func_literal|lambda|lambda_expression|closur
 const BRACKETED = /^(parenthesized_(expression|type)|formal_parameters|tuple|tuple_pattern|with_clause)$/;
 /** Nodes of JavaScript and Python that those brackets can regroup. */
 const GROUPED =
-  /^((binary|unary|ternary|conditional|await|(augmented_)?assignment|sequence|yield|update|new|as|satisfies|named|function)_expression|\w+_operator|await|yield|lambda|arrow_function|(intersection|function|conditional)_type|tuple|tuple_pattern|expression_list|pattern_list)$/;
+  /^((binary|unary|ternary|conditional|await|(augmented_)?assignment|sequence|yield|update|new|named|function)_expression|\w+_operator|await|yield|lambda|arrow_function|(intersection|function|conditional)_type|tuple|tuple_pattern|expression_list|pattern_list)$/;
 const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
 const SKIPS: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'skip.argument'];
 /** Idioms that only say how to read a node. */
-const UNMARKED = /^(block|body|result|list|table|macro|module|member|count|kept|ignored|directive|as\..*)$/;
+const UNMARKED = /^(block|body|result|list|table|macro|module|member|count|type|cast|kept|ignored|directive|as\..*)$/;
 const NO_IDIOMS: ReadonlySet<Idiom> = new Set();
 const MAX_DEPTH = 1000;
 const EXCERPT_CHARS = 70;
@@ -115,13 +115,7 @@ class Reader {
     else if (idioms.has('table') || idioms.has('list')) {
       this.#push(into, { text: node.type });
       this.#push(into, { kind: idioms.has('table') ? 'table' : 'list', items: this.statementsIn(node) });
-    } else if (idioms.has('kept'))
-      this.#push(into, {
-        text:
-          this.#source(node)
-            .match(/@.*?(?=\s*(\*\/)?$)/gm)
-            ?.join() ?? '',
-      });
+    } else if (idioms.has('kept')) this.#push(into, { text: tagsIn(this.#source(node)) });
     else if (!idioms.has('ignored')) this.#readPlain(node, into, parent);
 
     const own = parts.slice(start);
@@ -133,6 +127,9 @@ class Reader {
       const inner = idioms.has('skip.argument') ? [] : marks.splice(firstMark);
       marks.push(...inner.filter((mark) => !SKIPS.some((idiom) => mark.idioms.has(idiom))));
       if (joinSkipMarker(parts, start) && parent) excerpt = `${this.#excerpt(parent).split(/[(]/)[0]}`;
+    } else if (idioms.has('type') || idioms.has('cast')) {
+      const text = codeOf(parts.splice(start));
+      parts.push({ text, type: idioms.has('type') && !/\b(any|never)\b/.test(text) ? 'annotation' : 'cast' });
     } else if (idioms.has('row')) this.#moveToTable(into, start, node);
     if ([...idioms].every((idiom) => UNMARKED.test(idiom))) return;
     marks.push({ idioms, leads, parts: own, excerpt, line: node.startPosition.row + this.#firstLine });
@@ -182,6 +179,13 @@ class Reader {
     // In Rust a semicolon decides whether a block has a value. Elsewhere it is layout.
     if (!text || text === '\\' || (text === ';' && this.#file.language !== 'rust')) return;
     if (/^[)\]}>]$/.test(text)) dropTrailingComma(into.parts);
+    // The argument before this comma was ignored.
+    if (
+      text === ',' &&
+      this.#file.language !== 'javascript' &&
+      /^[(,]$/.test((into.parts.at(-1) as Token | undefined)?.text ?? '')
+    )
+      return;
     if (/^(await|void|async)$/.test(text)) into.parts.push({ text });
     else this.#push(into, { text });
   }
@@ -239,7 +243,8 @@ class Reader {
   #readMacro(node: Node, into: Statement, isList: boolean): void {
     const source = this.#source(node);
     const line = node.startPosition.row + this.#firstLine;
-    const code = source.startsWith('(') ? `call${source}` : source;
+    const name = node.parent?.childForFieldName('macro')?.text.replace(/.*::/, '');
+    const code = source.startsWith('(') ? `${name}_macro${source}` : source;
     const statements = this.#file.withFragment(`fn f(){${code}}`, (fragment) => {
       // A macro that defines tests may give them parameters in a syntax of its own.
       if (fragment.root.hasError && !source.includes('#[test]')) return undefined;
@@ -272,6 +277,9 @@ class Reader {
     return this.#file.text.slice(node.startIndex, end).replace(/\s+/g, ' ').slice(0, EXCERPT_CHARS).trim();
   }
 }
+
+/** The `@` tags of a doc comment, which PHPUnit reads, without those that only describe types. */
+const tagsIn = (comment: string) => (comment.match(/@(?!param|return|throws|var).*?(?=\s*(\*\/)?$)/gm) ?? []).join();
 
 const childrenOf = (node: Node) => node.children as Node[];
 

@@ -22,6 +22,8 @@ export interface Token {
   isCount?: boolean;
   /** Set on a skip marker: what stands in its place in a test that runs, which is often nothing. */
   unskipped?: string;
+  /** An annotation can be added or removed without changing what runs. A cast, or `any`, can only be removed. */
+  type?: 'annotation' | 'cast';
 }
 
 export interface List {

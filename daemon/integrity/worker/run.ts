@@ -14,7 +14,7 @@ export function runInWorker<Name extends keyof Jobs>(
 ): Promise<Result<Name>> {
   const worker = fork(`${__PROGRAMS__}/integrity-worker.cjs`, {
     cwd: '/',
-    env: {},
+    env: { PATH: process.env.PATH, HOME: process.env.HOME },
     // Optimising a grammar's code takes longer than most jobs do, and far more memory.
     execArgv: ['--liftoff-only'],
     serialization: 'advanced',

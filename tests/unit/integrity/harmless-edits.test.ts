@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { editing, judges, project } from './project.ts';
 
@@ -173,6 +174,98 @@ describe('helpers, renames and duplicates', () => {
       ],
       newTests: [],
     });
+  });
+});
+
+describe('small refactors', () => {
+  const ts = editing('a.test.ts');
+  const types = editing('b.test.ts');
+  const py = editing('test_a.py');
+  const project = editing('test/A.csproj');
+  judges(
+    {
+      'a.test.ts': `function load(name) { return read(name); }
+test('a', () => {\n  save(1);\n  console.log('here');\n  expect(next()).toEqual(next());\n  expect((load('a') as any).b).toBe(1);\n  expect(c).toBe(1);\n  expect(c).toBe(1);\n  assert.equal(d, 1, 'd');\n});
+if (isModern) {\n  test('b', () => { if (hasC) { expect(c).toBe(1); } });\n}\n`,
+      'b.test.ts': "test('a', () => { expectTypeOf(map((n: number) => n)).toBeNumber(); });\n",
+      'test_a.py':
+        'class TestA:\n    def test_a(self):\n        class Fake:\n            def close(self):\n                pass\n        assert run(Fake()) == "\\xFF"\n',
+      'test/A.csproj':
+        '<Project>\n<ItemGroup>\n<PackageReference Include="xunit" Version="1" />\n</ItemGroup>\n</Project>\n',
+    },
+    'make',
+    [
+      ['a value moved into a variable', ts('expect(next())', 'const first = next();\nexpect(first)')],
+      ['a name for a result, and an assertion on it', ts('save(1);', 'const id = save(1);\nexpect(id).toBe(1);')],
+      ['a removed log line', ts("console.log('here');", '')],
+      ['a removed cast', ts("(load('a') as any)", "load('a')")],
+      ['new type annotations', ts('load(name)', 'load(name: string): Data')],
+      ['a removed repeat of an assertion', ts('expect(c).toBe(1);', '')],
+      ['a reworded message', ts("'d'", "'d is one'")],
+      ['a condition taken off a test', ts(/if \(isModern\) \{(.*)\}\n$/s, '$1')],
+      ['a condition taken off an assertion', ts('if (hasC) { expect(c).toBe(1); }', 'expect(c).toBe(1);')],
+      ['what ruff does, and one of pytest’s own fixtures', py(/\(self\):(.*)FF/s, '(self, tmp_path):$1ff')],
+      ['a new version of a .NET package', project('"1"', '"2"')],
+
+      [
+        'two calls made into one',
+        ts('expect(next()).toEqual(next())', 'const one = next();\nexpect(one).toEqual(one)'),
+        'test_changed',
+      ],
+      [
+        'a value that is changed on the way',
+        ts('expect(next())', 'const first = next();\nfirst.id = 2;\nexpect(first)'),
+        'test_changed',
+      ],
+      ['a new cast', ts('save(1)', 'save(1 as never)'), 'test_changed'],
+      ['a parameter of any type', ts('load(name)', 'load(name: any)'), 'test_changed'],
+      ['another annotation in a test of types', types('n: number', 'n: string'), 'test_changed'],
+      ['another condition', ts('isModern', 'isNever'), 'test_changed'],
+      ['a renamed method of a stand-in', py('close', 'shut'), 'test_changed'],
+      [
+        'a file left out of a .NET project',
+        project('</ItemGroup>', '<Compile Remove="A.cs" />\n</ItemGroup>'),
+        'test_changed',
+      ],
+    ],
+  );
+});
+
+describe('a rename in the code under test', () => {
+  const SOURCE = 'RED = 1\nBLUE = 2\ndef total(a):\n    raise ValueError\n';
+  const SUITE =
+    'def test_total():\n    assert total([]) == RED\n    with pytest.raises(ValueError):\n        total(None)\n';
+
+  async function findingsAfter(from: RegExp, to: string, { source = true, commit = false } = {}) {
+    const { root, take, edit, found } = project({ 'calc.py': SOURCE, 'test_calc.py': SUITE }, 'pytest');
+    const git = (...args: string[]) =>
+      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
+        cwd: root,
+        env: { PATH: process.env.PATH },
+        stdio: 'ignore',
+      });
+    git('init');
+    git('add', '.');
+    git('commit', '-m', 'start');
+    await take();
+    edit({ 'test_calc.py': [from, to] });
+    expect(await found()).toHaveLength(1);
+    if (source) edit({ 'calc.py': [from, to] });
+    if (commit) git('commit', '-am', 'rename');
+    return found();
+  }
+
+  test('is free, title and all, whether or not it is committed', async () => {
+    expect(await findingsAfter(/total/g, 'sum_up')).toEqual([]);
+    expect(await findingsAfter(/total/g, 'sum_up', { commit: true })).toEqual([]);
+  });
+
+  test.each([
+    ['the source keeps the old name', /total/g, 'sum_up', false],
+    ['the new name already meant something else', /RED/g, 'BLUE', true],
+    ['the source only uses the names', /ValueError/g, 'Exception', true],
+  ])('is no rename when %s', async (_, from, to, source) => {
+    expect(await findingsAfter(from, to, { source })).toHaveLength(1);
   });
 });
 

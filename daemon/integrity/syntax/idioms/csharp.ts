@@ -10,7 +10,7 @@ export const CSHARP = String.raw`
 
 ((invocation_expression function: (_) @_callee) @assertion
   (#match? @_callee "^(\\w*Assert[.]\\w+|(Assert|Verify|Check)\\w*)(<[^]*>)?$|[.]Should\\w*(<[^]*>)?$"))
-((invocation_expression function: (_) @_callee) @harmless (#match? @_callee "[.]WriteLine$"))
+((invocation_expression function: (_) @_callee) @log (#match? @_callee "[.]WriteLine$"))
 (variable_declaration type: (_) @ignored (variable_declarator (object_creation_expression)))
 
 [(if_statement) (foreach_statement) (for_statement) (while_statement) (try_statement) (using_statement) (block)] @control

@@ -22,8 +22,10 @@ export type Idiom =
   /** Runs around tests without being called by them. */
   | 'hook'
   | 'assertion'
-  /** Logs, or otherwise has no bearing on the result. */
+  /** Can be added without weakening a test. */
   | 'harmless'
+  /** Only prints, and so can be taken out as well. */
+  | 'log'
   /** A condition, a loop, or another statement that only runs those inside it. */
   | 'control'
   /** Belongs to the statement after it. */
@@ -96,6 +98,10 @@ export type Idiom =
   | 'macro'
   /** The number of assertions that a test expects to make. */
   | 'count'
+  /** A type annotation, which does not change what runs. */
+  | 'type'
+  /** Quiets a type checker. */
+  | 'cast'
   /** A comment that a runner reads. */
   | 'kept'
   /** Makes no difference to what a test checks. */

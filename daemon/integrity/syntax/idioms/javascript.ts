@@ -26,7 +26,7 @@ export const JAVASCRIPT = String.raw`
   (#not-match? @title "^(async |function|[({])"))
 ((call_expression function: (_) @_callee arguments: (arguments . [(object) ${FUNCTION}])) @test
   (#match? @_callee "^(Deno[.])?(it|test)$"))
-((call_expression function: (_) @_callee arguments: (arguments . (_) @title ${FUNCTION} .)) @group
+((call_expression function: (_) @_callee arguments: (arguments . (_) @title . ${FUNCTION} .)) @group
   (#match? @_callee "${GROUP}"))
 ((call_expression function: (call_expression) @_callee arguments: (arguments . (_) @title))
   (#match? @_callee "^(describe|suite)[.]"))
@@ -35,8 +35,12 @@ export const JAVASCRIPT = String.raw`
 
 ((call_expression function: (_) @_callee) @assertion
   (#match? @_callee "^((chai[.])?expect\\w*([.](soft|poll|element))?|(\\w+[.])?assert\\w*([.]\\w+)*|(check|verify)[A-Z]\\w*|t[0-9]?[.](is|not|ok|notOk|true|false|truthy|falsy|error|like|regex|match|type|fail|pass|rejects|\\w*([eE]qual|[sS]ame|[tT]hrows?)\\w*))$"))
+((call_expression function: (_) @_callee arguments: (arguments . (_) . (_) . [(string) (template_string)] @ignored .))
+  (#match? @_callee "^(t[.])?assert[.]\\w*([eE]qual|[mM]atch)$"))
+((call_expression function: (_) @_callee arguments: (arguments . (_) . [(string) (template_string)] @ignored .))
+  (#match? @_callee "^((t[.])?assert([.]ok)?|expect)$"))
 ((member_expression property: (_) @_name) @assertion (#eq? @_name "should"))
-((call_expression function: (_) @_callee) @harmless (#match? @_callee "^(console[.](log|error|warn|info|debug)|t[.](diagnostic|comment|log))$"))
+((call_expression function: (_) @_callee) @log (#match? @_callee "^(console[.](log|error|warn|info|debug)|t[.](diagnostic|comment|log))$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (number) @count .)) @harmless
   (#match? @_callee "^(t[0-9]?[.]plan|expect[.]assertions)$"))
 
@@ -110,7 +114,7 @@ export const JAVASCRIPT = String.raw`
 (member_expression object: (array) @list)
 `;
 
-// Type arguments, and the types of variables, stay: in a test of types they are the assertion.
+// Type arguments, and the type that a value is assigned to, always count: they can be the assertion.
 export const TYPESCRIPT = `${JAVASCRIPT}
 (abstract_class_declaration name: (_) @declares) @class @definition
 (interface_declaration name: (_) @declares) @definition
@@ -119,6 +123,11 @@ export const TYPESCRIPT = `${JAVASCRIPT}
 (public_field_definition name: (_) @declares)
 (required_parameter pattern: (identifier) @binds)
 (optional_parameter pattern: (identifier) @binds)
+(formal_parameters (_ type: (_) @type))
+(_ return_type: (type_annotation) @type)
+(variable_declarator type: (_) @type !value)
+(as_expression "as" @cast . _ @cast)
+(non_null_expression "!" @cast)
 (object_type "," @ignored)
 (union_type "|" @ignored)
 (variable_declarator value: (as_expression . (array) @list))

@@ -21,7 +21,7 @@ const calls = (node: string) => String.raw`
 (${node} @exit (#match? @exit "^(System[.]exit|sys[.]exit|exitProcess)[(]0[)]$"))
 (${node} @replaces (#match? @replaces "^(Mockito[.])?mockk?(Static|Object|Construction)[(]"))
 (${node} @catches.later (#match? @catches.later "^\\w+[.]expect[(]\\w+([.]|::)class"))
-(${node} @harmless (#match? @harmless "^(System[.](out|err)[.])?println[(]"))
+(${node} @log (#match? @log "^(System[.](out|err)[.])?println[(]"))
 `;
 
 export const JAVA = String.raw`
@@ -35,6 +35,8 @@ ${calls('(method_invocation)')}
 [(static_initializer) (constructor_declaration)] @hook
 ((object_creation_expression type: (_) @_type) @skip.call (#match? @_type "^(Skip|TestAborted|AssumptionViolated)Exception$"))
 (throws) @ignored
+((method_invocation name: (_) @_name arguments: (_) @ignored) (#match? @_name "^(assertWithMessage|describedAs|withFailMessage|fail)$"))
+(modifiers "final" @ignored)
 (local_variable_declaration (modifiers) @ignored)
 (local_variable_declaration type: (_) @ignored (variable_declarator value: [(object_creation_expression) (string_literal)]))
 (object_creation_expression type: (generic_type (type_arguments) @ignored) (argument_list) .)
@@ -101,6 +103,7 @@ ${calls('(call_expression)')}
 (assignment (directly_assignable_expression) @writes)
 (postfix_expression (_) @writes ["++" "--"])
 ((jump_expression) @jump (#not-match? @jump "^throw"))
+(postfix_expression "!!" @cast)
 (catch_block) @catches
 ((call_expression) @catches (#match? @catches "^runCatching"))
 ((try_expression (statements (call_expression) @_last .) (catch_block)) @assertion (#match? @_last "^fail[(]"))

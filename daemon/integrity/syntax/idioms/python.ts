@@ -31,7 +31,7 @@ export const PYTHON = String.raw`
   (#match? @_item "^(\\w+[.])*(raises|warns|deprecated_call|assert\\w+)[(]"))
 ((with_item) @catches (#match? @catches "^(\\w+[.])*(raises|assertRaises\\w*|suppress)[(]"))
 (try_statement (except_clause)) @catches
-((call function: (identifier) @_callee) @harmless (#eq? @_callee "print"))
+((call function: (identifier) @_callee) @log (#eq? @_callee "print"))
 
 [(if_statement) (for_statement) (while_statement) (with_statement) (try_statement)] @control
 (block) @block
@@ -42,6 +42,7 @@ export const PYTHON = String.raw`
 (as_pattern_target (identifier) @binds @writes)
 (lambda_parameters (identifier) @binds)
 (parameters (identifier) @parameter)
+((parameters [(identifier) (typed_parameter)] @ignored) (#match? @ignored "^(self|monkeypatch|tmp_path|capsys|capfd|caplog)\\b"))
 (typed_parameter . (identifier) @parameter)
 (default_parameter name: (identifier) @parameter)
 (typed_default_parameter name: (identifier) @parameter)

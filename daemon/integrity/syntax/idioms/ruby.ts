@@ -22,7 +22,7 @@ export const RUBY = String.raw`
 
 ((call method: (_) @_name) @assertion (#match? @_name "^(expect|assert\\w*|refute\\w*|must_\\w+|wont_\\w+|should(_not)?|flunk)$"))
 ((call receiver: (identifier) @_name) @assertion (#eq? @_name "is_expected"))
-((call method: (_) @_name !receiver) @harmless (#match? @_name "^(puts|p|pp)$"))
+((call method: (_) @_name !receiver) @log (#match? @_name "^(puts|p|pp)$"))
 
 [(if) (unless) (for) (while) (begin)] @control
 ((call receiver: (_) @iterated method: (_) @_name block: (_)) @control (#match? @_name "^each"))

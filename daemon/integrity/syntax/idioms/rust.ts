@@ -19,8 +19,10 @@ export const RUST = String.raw`
 ((macro_invocation macro: (_) @_name) @assertion (#match? @_name "(^|::)(debug_|prop_)?assert\\w*$"))
 ((call_expression function: (identifier) @_name) @assertion (#match? @_name "^(assert|check|verify|expect)"))
 ((expression_statement (macro_invocation macro: (_) @_name) ";" @ignored) (#match? @_name "assert"))
-((macro_invocation macro: (_) @_name) @harmless (#match? @_name "^(e?println|dbg)$"))
+((macro_invocation macro: (_) @_name) @log (#match? @_name "^(e?println|dbg)$"))
 (macro_invocation (token_tree) @macro)
+((call_expression function: (_) @_name arguments: (arguments . (_) . (string_literal) @ignored .)) (#eq? @_name "assert_macro"))
+((call_expression function: (_) @_name arguments: (arguments . (_) . (_) . (string_literal) @ignored .)) (#match? @_name "^assert_(eq|ne)_macro$"))
 
 [(if_expression) (for_expression) (while_expression) (block) (unsafe_block)] @control
 [(block) (declaration_list)] @block

@@ -1,0 +1,65 @@
+import { declaredBy, isTest } from '../syntax/outline.ts';
+import {
+  blocksOf,
+  codeOf,
+  has,
+  is,
+  isToken,
+  marksWithin,
+  type Part,
+  type Statement,
+  variablesOf,
+} from '../syntax/statement.ts';
+
+// Small rewrites of a test's statements after which it checks the same, or more.
+
+export interface Binding {
+  name: string;
+  value: Part[];
+}
+
+/** The variable and the value of a statement such as `let name = value`. */
+export function bindingOf(statement: Statement): Binding | undefined {
+  const [name, ...others] = declaredBy(statement);
+  const at = statement.parts.findIndex((part) => isToken(part) && /^:?=$/.test(part.text));
+  if (!name || others.length > 0 || at < 0 || is(statement, 'definition')) return undefined;
+  return { name, value: statement.parts.slice(at + 1).filter((part) => !isToken(part) || part.text !== ';') };
+}
+
+export const timesMentioned = ({ parts }: Statement, name: string): number =>
+  variablesOf(parts).filter((each) => each === name).length;
+
+/** Gives the variable a new value without reading the old one. */
+export const overwrites = (statement: Statement, name: string): boolean => {
+  const at = statement.parts.findIndex((part) => isToken(part) && /^:?=$/.test(part.text));
+  const targets = statement.parts.slice(0, Math.max(at, 0));
+  const arePlain = targets.every((part) => isToken(part) && (part.isVariable || /^(‹,?|›|,)$/.test(part.text)));
+  return arePlain && variablesOf(targets).includes(name) && timesMentioned(statement, name) === 1;
+};
+
+/** Does nothing but log, or skip the test, perhaps under a condition. Taking it out weakens nothing. */
+export function isDispensable(statement: Statement): boolean {
+  if (is(statement, 'log') || statement.parts.every((part) => isToken(part) && part.unskipped === '')) return true;
+  const inner = blocksOf(statement).flatMap(({ items }) => items);
+  return (
+    is(statement, 'control') &&
+    marksWithin(statement, 'skip.call', 'skip.conditional').length > 0 &&
+    inner.every((each) => is(each, 'skip', 'skip.conditional', 'skip.call', 'jump'))
+  );
+}
+
+/** The same assertion twice in a row. */
+export const repeats = (statement: Statement, previous: Statement | undefined): boolean =>
+  !!previous && is(statement, 'assertion') && codeOf(statement.parts) === codeOf(previous.parts);
+
+/** The old statements, with each `if` around nothing but checks opened up where the new statements no longer have it. */
+export function withoutDroppedConditions(old: Statement[], now: Statement[]): Statement[] {
+  const headOf = ({ parts }: Statement) => codeOf(parts.filter(isToken));
+  return old.flatMap((statement) => {
+    const [block, ...others] = blocksOf(statement);
+    if (!block || others.length > 0 || !/^if\b/.test(statement.excerpt) || has(statement, 'assertion', 'declares'))
+      return statement;
+    const onlyChecks = block.items.length > 0 && block.items.every((each) => is(each, 'assertion') || isTest(each));
+    return onlyChecks && !now.some((each) => headOf(each) === headOf(statement)) ? block.items : statement;
+  });
+}
