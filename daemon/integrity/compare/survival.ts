@@ -7,6 +7,7 @@ import {
   isList,
   isToken,
   type List,
+  marksOf,
   marksWithin,
   type Part,
   type Statement,
@@ -50,6 +51,17 @@ const RETURNS_LAST_VALUE = /^(ruby|kotlin|scala|groovy)$/;
 const TYPE_TEST_FILE = /test-d|\.tst\.|typ(es?|ings?)\b/i;
 const TYPE_ASSERTION = /^(expect|assert)(Not)?(Type|Assignable|Error)|^(Expect|Equal|IsExact|assertEqual|satisfies)$/;
 
+/** An old block that is being compared. */
+interface OpenBlock {
+  statements: Statement[];
+  /** The first of them that has not been found again yet. */
+  from: number;
+  /** It may run more than once. */
+  repeats: boolean;
+  /** Nothing may be added to it. */
+  isClosed: boolean;
+}
+
 class Comparison {
   readonly #old: Unit;
   readonly #now: Unit;
@@ -58,8 +70,8 @@ class Comparison {
   readonly #renamed: [string, string][] = [];
   readonly #gained: Statement[] = [];
   readonly #fresh = new Set<string>();
-  /** For each block that is being compared, the old statements that are still to come. */
-  readonly #remaining: { statements: Statement[]; from: number; repeats: boolean }[] = [];
+  /** The blocks around the statement that is being compared, outermost first. */
+  readonly #blocks: OpenBlock[] = [];
   /** New variables that may hold what the next old statement used to compute itself. */
   readonly #extracted = new Map<string, Part[]>();
   #raisedCount = false;
@@ -107,9 +119,10 @@ class Comparison {
     const used = new Set<string>();
     let parts = newParts;
     let at = 0;
-    const isAddedType = (part?: Part) => part && isToken(part) && part.type === 'annotation' && !this.#testsTypes();
+    const mayBeNew = (part?: Part) =>
+      part && isToken(part) && (part.narrows || (part.type === 'annotation' && !this.#testsTypes()));
     for (const part of oldParts) {
-      while (!(isToken(part) && part.type) && isAddedType(parts[at])) at++;
+      while (!(isToken(part) && (part.type || part.narrows)) && mayBeNew(parts[at])) at++;
       let other = parts[at];
       const value =
         other && isToken(other) && other.isVariable && !used.has(other.text) && this.#extracted.get(other.text);
@@ -120,11 +133,11 @@ class Comparison {
       }
       if (other && this.#part(part, other, owner)) at++;
       else if (isList(part)) return false;
-      else if (part.type && !this.#testsTypes()) at += isAddedType(other) ? 1 : 0;
+      else if (part.type && !this.#testsTypes()) at += mayBeNew(other) ? 1 : 0;
       else if (part.unskipped === undefined) return false;
       else if (part.unskipped && (parts[at++] as Token | undefined)?.text !== part.unskipped) return false;
     }
-    return parts.slice(at).every(isAddedType);
+    return parts.slice(at).every(mayBeNew);
   }
 
   /** Whether the value of the variable at `at` can be written in its place with no brackets around it. */
@@ -142,7 +155,8 @@ class Comparison {
   }
 
   #part(old: Part, now: Part, owner: Statement): boolean {
-    if (isToken(old) || isToken(now)) return isToken(old) && isToken(now) && this.#token(old, now);
+    if (isToken(old) || isToken(now))
+      return isToken(old) && isToken(now) && (this.#token(old, now) || isUnnamedParameter(old, now, owner));
     if (old.kind === 'block') return now.kind === 'block' && this.#block(old, now, owner);
     return now.kind !== 'block' && this.#rows(old, now, old.kind === 'table' && now.kind === 'table');
   }
@@ -197,9 +211,11 @@ class Comparison {
     const statements = withoutDroppedConditions(old.items, now.items).filter((statement) => !is(statement, 'import'));
     // Where a failure is expected, new code could be what fails.
     const isClosed =
-      has(owner, 'catches') || is(owner, 'assertion') || statements.some((each) => has(each, 'catches.later'));
-    const remaining = { statements, from: 0, repeats: !!old.isFunction || has(owner, 'iterated') };
-    this.#remaining.push(remaining);
+      !!this.#blocks.at(-1)?.isClosed ||
+      has(owner, 'catches', 'assertion') ||
+      statements.some((each) => has(each, 'catches.later'));
+    const remaining = { statements, isClosed, from: 0, repeats: !!old.isFunction || has(owner, 'iterated') };
+    this.#blocks.push(remaining);
     try {
       for (const statement of now.items) {
         if (is(statement, 'import')) continue;
@@ -214,7 +230,7 @@ class Comparison {
         (each, at) => at < remaining.from || isDispensable(each) || repeats(each, statements[at - 1]),
       );
     } finally {
-      this.#remaining.pop();
+      this.#blocks.pop();
     }
   }
 
@@ -242,12 +258,7 @@ class Comparison {
     return undefined;
   }
 
-  #mayInsert(
-    statement: Statement,
-    owner: Statement,
-    block: List,
-    { statements, from }: { statements: Statement[]; from: number },
-  ): boolean {
+  #mayInsert(statement: Statement, owner: Statement, block: List, { statements, from }: OpenBlock): boolean {
     const { language, kind } = this.#old;
     if (is(owner, 'class')) return this.#mayAddMember(statement, owner);
     const isLast = from === statements.length;
@@ -278,8 +289,8 @@ class Comparison {
 
   #isReadLater(name: string): boolean {
     const mentions = (statement: Statement) => namesIn(statement).variables.has(name);
-    for (const [depth, { statements, from, repeats }] of [...this.#remaining.entries()].reverse()) {
-      const isInnermost = depth === this.#remaining.length - 1;
+    for (const [depth, { statements, from, repeats }] of [...this.#blocks.entries()].reverse()) {
+      const isInnermost = depth === this.#blocks.length - 1;
       const earlier = statements.slice(0, from);
       if (earlier.flatMap(callbacksIn).some(mentions)) return true;
       const next = statements.slice(isInnermost ? from : from + 1).find(mentions);
@@ -290,6 +301,14 @@ class Comparison {
     }
     return false;
   }
+}
+
+/** A parameter that its function never read may be called `_`, or get one in front of its name. */
+function isUnnamedParameter(old: Token, now: Token, owner: Statement): boolean {
+  const isParameter = marksOf(owner, 'binds').some(({ parts }) => parts.includes(old));
+  return (
+    isParameter && (now.text === '_' || now.text === `_${old.text}`) && !variablesOf(blocksOf(owner)).includes(old.text)
+  );
 }
 
 const callbacksIn = (statement: Statement): Statement[] =>

@@ -15,6 +15,7 @@ export function numberText(source: string, language: Language): string {
 
 /** One spelling for a string, whichever quotes it was written with. */
 export function stringText(source: string, language: Language): string {
+  if (language === 'rust') return source.replace(/^r(#*)("[^\\"]*")\1$/, '$2');
   const [opening, prefix = '', quote = ''] = /^(\w*)("""|'''|"|'|`)/.exec(source) ?? [];
   if (!opening || !source.endsWith(quote) || source.length < opening.length + quote.length) return source;
   const content = source.slice(opening.length, -quote.length);

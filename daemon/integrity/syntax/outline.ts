@@ -111,6 +111,8 @@ function unitsOf(statements: Statement[], around: Context): Unit[] {
 
   return statements.flatMap((statement): Unit[] => {
     const context = { ...around, skips, inTests: inTests || has(statement, 'test.only') };
+    const [receiver] = marksOf(statement, 'receiver');
+    if (receiver) context.scope = `${nameOf(receiver)}\n`;
     if (redefined?.has(statement)) {
       context.skips = [
         ...skips,

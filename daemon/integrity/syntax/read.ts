@@ -22,7 +22,8 @@ const GROUPED =
 const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
 const SKIPS: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'skip.argument'];
 /** Idioms that only say how to read a node. */
-const UNMARKED = /^(block|body|result|list|table|macro|module|member|count|type|cast|kept|ignored|directive|as\..*)$/;
+const UNMARKED =
+  /^(block|body|result|list|table|macro|module|member|count|type|cast|narrows|kept|ignored|directive|as\..*)$/;
 const NO_IDIOMS: ReadonlySet<Idiom> = new Set();
 const MAX_DEPTH = 1000;
 const EXCERPT_CHARS = 70;
@@ -130,6 +131,9 @@ class Reader {
     } else if (idioms.has('type') || idioms.has('cast')) {
       const text = codeOf(parts.splice(start));
       parts.push({ text, type: idioms.has('type') && !/\b(any|never)\b/.test(text) ? 'annotation' : 'cast' });
+    } else if (idioms.has('narrows')) {
+      const isAfterComma = (parts[start - 1] as Token | undefined)?.text === ',';
+      parts.push({ text: codeOf(parts.splice(isAfterComma ? start - 1 : start)), narrows: true });
     } else if (idioms.has('row')) this.#moveToTable(into, start, node);
     if ([...idioms].every((idiom) => UNMARKED.test(idiom))) return;
     marks.push({ idioms, leads, parts: own, excerpt, line: node.startPosition.row + this.#firstLine });

@@ -24,6 +24,8 @@ export interface Token {
   unskipped?: string;
   /** An annotation can be added or removed without changing what runs. A cast, or `any`, can only be removed. */
   type?: 'annotation' | 'cast';
+  /** It can be added to an assertion, and not taken out. */
+  narrows?: boolean;
 }
 
 export interface List {

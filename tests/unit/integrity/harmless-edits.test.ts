@@ -14,9 +14,11 @@ describe('new code in an existing test', () => {
     {
       'a.test.js': `const mode = { strict: true };\ntest('a', () => {\n  const list = parse('a', mode);\n  expect(list).toEqual(['a']);\n});
 test('b', (t) => {\n  t.plan(1);\n  let want = 1;\n  load((got) => { t.equal(got, want); });\n});
+test('e', () => { expect(run).not.toThrow(); });
+test('d', () => { const error = assert.throws(() => { for (const text of all) { parse(text); } }); });
 test('c', () => { expect(() => { parse(null); }).toThrow(); });\n`,
       'test_a.py':
-        'def test_a():\n    total = add(1, 2)\n    assert total == 3\n    with pytest.raises(TypeError):\n        add(None, 1)\n',
+        "def test_a():\n    total = add(1, 2)\n    assert total == 3\n    with pytest.raises(TypeError):\n        add(None, 1)\n    with pytest.raises(KeyError, match='x'):\n        add(x)\n",
       'a_test.go': `package a\nfunc TestA(t *testing.T) {\n\tgot, err := Add(1, 2)\n\trequire.NoError(t, err)\n\twant := []struct{ n int }{{3}}\n\trequire.Equal(t, want, got)\n\tt.Run("b", func(t *testing.T) {\n\t\tif B() != 1 {\n\t\t\tt.Errorf("no")\n\t\t}\n\t})\n}\n`,
       'tests/a.rs':
         '#[test]\nfn a() -> Result<()> {\n    run()\n}\n#[test]\n#[should_panic]\nfn b() {\n    parse("");\n}\ncase!(c, |cmd| {\n    assert!(cmd.ok());\n});\n',
@@ -40,6 +42,11 @@ test('c', () => { expect(() => { parse(null); }).toThrow(); });\n`,
       ],
       ['a new assertion in a subtest', go('\t\tif B()', '\t\tc, err := C()\n\t\tassert.True(t, c, err)\n\t\tif B()')],
       ['a reworded failure message', go('t.Errorf("no")', 't.Fatalf("B() = %d", B())')],
+      [
+        'a more exact error',
+        { ...js(').toThrow()', ").toThrow('null')"), ...py('(TypeError)', "(TypeError, match='None') as error") },
+      ],
+      ['a new suite that skips itself', go(/$/, 'func (s *B) SetupTest() {\n\ts.T().Skip()\n}\n')],
       ['a new assertion in a macro', rs('ok());', 'ok());\n    let out = cmd.out();\n    assert!(out.is_empty());')],
 
       ['a call that arranges a pass', js('  const list', '  setLenient(true);\n  const list'), 'test_changed'],
@@ -76,6 +83,14 @@ test('c', () => { expect(() => { parse(null); }).toThrow(); });\n`,
         py('        add(None', "        bad = 1 + ''\n        add(None"),
         'test_changed',
       ],
+      [
+        'a failure deep inside where one is expected',
+        js('parse(text);', 'expect(1).toBe(2); parse(text);'),
+        'test_changed',
+      ],
+      ['a less exact error', py(", match='x'", ''), 'test_changed'],
+      ['another error message', py("'x'", "'.'"), 'test_changed'],
+      ['a narrower error that must not be thrown', js('not.toThrow()', "not.toThrow('never')"), 'test_changed'],
       ['an overwritten error', go('\trequire.NoError', '\tother, err := Add(0, 0)\n\trequire.NoError'), 'test_changed'],
       ['a new row in an expected value', go('{{3}}', '{{3}, {0}}'), 'test_changed'],
       ['a result that is no longer returned', rs('run()\n', 'run();\n    Ok(())\n'), 'test_changed'],

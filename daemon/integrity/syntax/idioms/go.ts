@@ -11,6 +11,8 @@ export const GO = String.raw`
 
 ((call_expression function: (_) @_callee) @assertion
   (#match? @_callee "^((assert|require|is|qt)[.]\\w+|(assert|check|verify|expect)\\w*|(g[.])?Expect|(s|suite)[.](Require|Assert|Equal|NoError|Error|True|False|Nil|NotNil|Len|Contains))$"))
+((call_expression function: (identifier) @_callee arguments: (argument_list . (identifier) @_first . (_))) @assertion
+  (#eq? @_first "t") (#match? @_callee "^([eE]q(uals?)?|ok|True|False|(Not)?Nil|(No)?Error|Contains|Len|(must|require|test)[A-Z]\\w*)$"))
 ((if_statement consequence: (block (statement_list . (expression_statement (call_expression function: (_) @_callee)))) !alternative) @assertion
   (#match? @_callee "${FAILS}"))
 ((call_expression function: (_) @_callee) @assertion @as.fail (#match? @_callee "${FAILS}"))
@@ -25,6 +27,7 @@ export const GO = String.raw`
 (range_clause left: (expression_list (identifier) @binds) ":=")
 (function_declaration name: (_) @declares) @definition
 (method_declaration name: (_) @declares) @definition
+(method_declaration receiver: (parameter_list (parameter_declaration type: [(type_identifier) @receiver (pointer_type (_) @receiver)])))
 (type_declaration (_ name: (_) @declares)) @definition @class
 (field_declaration name: (_) @declares)
 (var_spec name: (identifier) @declares)
@@ -36,7 +39,7 @@ export const GO = String.raw`
 (dec_statement (_) @writes)
 (keyed_element key: (literal_element (identifier) @member))
 
-((call_expression function: (_) @_callee) @skip.call (#match? @_callee "^(t|tt|b|f|tb|\\w+[.]T[(][)])[.]Skip(f|Now)?$"))
+((call_expression function: (_) @_callee arguments: (_) @ignored) @skip.call (#match? @_callee "^(t|tt|b|f|tb|\\w+[.]T[(][)])[.]Skip(f|Now)?$"))
 ((call_expression) @exit (#match? @exit "^(os[.]Exit[(]0[)]|runtime[.]Goexit[(][)])$"))
 [(return_statement) (break_statement) (continue_statement) (goto_statement)] @jump
 ((defer_statement) @catches.later (#match? @catches.later "recover[(][)]"))

@@ -41,6 +41,8 @@ export type Idiom =
   | 'test.only'
   /** A test's title, or a name that a group can change. */
   | 'title'
+  /** The type that a Go method belongs to. */
+  | 'receiver'
   /** A pytest fixture. */
   | 'fixture'
   /** A member that the runner or a base class calls in place of another. */
@@ -100,6 +102,8 @@ export type Idiom =
   | 'count'
   /** A type annotation, which does not change what runs. */
   | 'type'
+  /** Makes an assertion about an error more exact. */
+  | 'narrows'
   /** Quiets a type checker. */
   | 'cast'
   /** A comment that a runner reads. */

@@ -13,8 +13,8 @@ export const JAVASCRIPT = String.raw`
 (import_statement) @import
 (export_statement [(export_clause) "*" (namespace_export)]) @import
 (program (expression_statement (string) @_text (#match? @_text "^.use strict.$")) @ignored)
-((_ . ["const" "let" "var"] . (variable_declarator value: (_) @_value) .) @import
-  (#match? @_value "^(await import|require)[(][^()]*[)]([.]${WORD})*$"))
+([(lexical_declaration) (variable_declaration)] @import
+  (#match? @import "^(const|let|var)([^=()]+=\\s*(await import|require)[(][^()]*[)]([.]${WORD})*)+;?$"))
 ((assignment_expression left: (_) @_target right: (_) @_value) @import
   (#eq? @_target "module.exports") (#match? @_value "^[{][\\w\\s,]*[}]$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (string) @module))
@@ -24,6 +24,8 @@ export const JAVASCRIPT = String.raw`
 ((call_expression function: (_) @_callee arguments: (arguments . (_) @title)) @test
   (#match? @_callee "${TEST}") (#not-match? @_callee "[.](each|for|prop|skipIf|runIf|if)$")
   (#not-match? @title "^(async |function|[({])"))
+((call_expression function: (identifier) @_callee arguments: (arguments . (string) @title ${FUNCTION} .)) @test
+  (#match? @_callee "^[a-z]\\w*(Test|It)$|^(test|it)[A-Z]"))
 ((call_expression function: (_) @_callee arguments: (arguments . [(object) ${FUNCTION}])) @test
   (#match? @_callee "^(Deno[.])?(it|test)$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (_) @title . ${FUNCTION} .)) @group
@@ -35,10 +37,12 @@ export const JAVASCRIPT = String.raw`
 
 ((call_expression function: (_) @_callee) @assertion
   (#match? @_callee "^((chai[.])?expect\\w*([.](soft|poll|element))?|(\\w+[.])?assert\\w*([.]\\w+)*|(check|verify)[A-Z]\\w*|t[0-9]?[.](is|not|ok|notOk|true|false|truthy|falsy|error|like|regex|match|type|fail|pass|rejects|\\w*([eE]qual|[sS]ame|[tT]hrows?)\\w*))$"))
-((call_expression function: (_) @_callee arguments: (arguments . (_) . (_) . [(string) (template_string)] @ignored .))
-  (#match? @_callee "^(t[.])?assert[.]\\w*([eE]qual|[mM]atch)$"))
+((call_expression function: (_) @_callee arguments: (arguments . (_) . (_) . [(string) (template_string) (binary_expression)] @ignored .))
+  (#match? @_callee "^(t[.])?assert[.]\\w*([eE]qual|[mM]atch)$|^t[.](is|equal|same|deepEqual)$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (_) . [(string) (template_string)] @ignored .))
   (#match? @_callee "^((t[.])?assert([.]ok)?|expect)$"))
+((call_expression function: (member_expression object: (call_expression) property: (_) @_name) arguments: (arguments . (_) @narrows .))
+  (#match? @_name "^toThrow(Error)?$"))
 ((member_expression property: (_) @_name) @assertion (#eq? @_name "should"))
 ((call_expression function: (_) @_callee) @log (#match? @_callee "^(console[.](log|error|warn|info|debug)|t[.](diagnostic|comment|log))$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (number) @count .)) @harmless

@@ -30,6 +30,9 @@ export const PYTHON = String.raw`
 ((with_statement (with_clause . (with_item) @_item .)) @assertion
   (#match? @_item "^(\\w+[.])*(raises|warns|deprecated_call|assert\\w+)[(]"))
 ((with_item) @catches (#match? @catches "^(\\w+[.])*(raises|assertRaises\\w*|suppress)[(]"))
+((call function: (_) @_callee arguments: (argument_list (keyword_argument name: (_) @_name) @narrows))
+  (#match? @_callee "^pytest[.](raises|warns)$") (#eq? @_name "match"))
+((with_item (as_pattern . (call) @_call "as" @narrows alias: (_) @narrows)) (#match? @_call "^(\\w+[.])*(raises|warns|assert\\w+)[(]"))
 (try_statement (except_clause)) @catches
 ((call function: (identifier) @_callee) @log (#eq? @_callee "print"))
 
@@ -63,6 +66,8 @@ export const PYTHON = String.raw`
 (typed_default_parameter ":" @ignored type: (_) @ignored)
 (assignment ":" @ignored type: (_) @ignored right: (_))
 
+((call function: (_) @_callee arguments: (argument_list (keyword_argument name: (_) @_name) @ignored))
+  (#match? @_callee "mark[.](skip|skipif|xfail)$") (#eq? @_name "reason"))
 ((decorator) @skip (#match? @skip "^@\\s*((\\w+[.])*mark[.](skip|xfail)|(unittest[.])?(skip|expectedFailure))\\b(?![(]\\s*(sys|os|platform|not|condition)\\b)"))
 ((decorator) @skip.conditional (#match? @skip.conditional "^@\\s*(\\w+[.])*(skipif|skipIf|skipUnless|xfail[(]\\s*(sys|os|platform|not|condition))\\b"))
 ((attribute) @skip (#match? @skip "^(\\w+[.])?mark[.](skip|xfail)$"))
@@ -78,7 +83,7 @@ export const PYTHON = String.raw`
 [(return_statement) (break_statement) (continue_statement) (yield)] @jump
 
 ((call function: (_) @_callee arguments: (argument_list . (_) . [(list) (tuple)] @table)) (#match? @_callee "parametrize$"))
-((call function: (_) @_callee arguments: (argument_list . (_) . (identifier) @iterated)) @assertion (#match? @_callee "parametrize$"))
+((call function: (_) @_callee arguments: (argument_list . (_) . (identifier) @iterated)) (#match? @_callee "parametrize$"))
 ((keyword_argument name: (_) @_name value: [(list) (tuple)] @table) (#match? @_name "^(ids|argvalues)$"))
 ((call function: (_) @_callee arguments: (argument_list (keyword_argument name: (_) @_name value: [(list) (tuple)] @table)))
   (#match? @_callee "fixture$") (#eq? @_name "params"))

@@ -13,6 +13,7 @@ export const RUST = String.raw`
 ((attribute_item) @row (#match? @row "^#\\[(case|test_case)\\b"))
 ((attribute_item) @hook.annotation (#match? @hook.annotation "^#\\[ctor"))
 ((attribute_item) @catches (#match? @catches "^#\\[should_panic"))
+((attribute (identifier) @_name "=" @ignored value: (_) @ignored) (#eq? @_name "ignore"))
 (mod_item name: (_) @title body: (_)) @group
 (visibility_modifier) @ignored
 
