@@ -1,4 +1,5 @@
 import { digest } from './digest.ts';
+import type { Baseline } from './store.ts';
 import type { Change, Comparison, Version } from './types.ts';
 import { runInWorker } from './worker/run.ts';
 
@@ -15,17 +16,13 @@ const keyOf = ({ path, aspects, before, after }: Change) =>
   `${path} ${aspects} ${versionKey(before)} ${versionKey(after)}`;
 
 /** Compares changed files with their baseline in the worker, unless the answer is already known. */
-export async function compareChanges(
-  changes: Change[],
-  root: string,
-  baseline: { path: string }[],
-): Promise<Comparison> {
+export async function compareChanges(changes: Change[], root: string, baseline: Baseline): Promise<Comparison> {
   // New data weakens nothing, and holds no test.
   if (changes.every(({ before, aspects }) => !before && aspects[0] === 'fixture')) {
     return { weakenings: [], added: [], newTests: [], extendedTests: [], removedDuplicates: 0 };
   }
   const keys = new Map(changes.map((change) => [change, keyOf(change)]));
-  const python = baseline.map(({ path }) => path).filter((path) => path.endsWith('.py'));
+  const python = baseline.entries.map(({ path }) => path).filter((path) => path.endsWith('.py'));
   const key = digest([root, ...keys.values(), ...python].join('\0'));
   const known = recent.get(key);
   if (known) return known;
@@ -33,7 +30,11 @@ export async function compareChanges(
   const isKnown = (change: Change) => reformatted.has(keys.get(change) ?? '');
   const unknown = changes.filter((change) => !isKnown(change));
   const changed = new Set(unknown.map(({ path }) => path));
-  const project = { root, unchangedPython: python.filter((path) => !changed.has(path)) };
+  const project = {
+    root,
+    startCommit: baseline.origin?.commit,
+    unchangedPython: python.filter((path) => !changed.has(path)),
+  };
   const comparison = runInWorker('compare', unknown, project).then(
     ({ reformatted: paths, dependsOnSource, ...result }) => {
       if (dependsOnSource) recent.delete(key);

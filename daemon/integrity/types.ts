@@ -68,6 +68,8 @@ export interface Comparison extends TestChanges {
 /** What a comparison may read besides the changed files. */
 export interface Project {
   root: string;
+  /** The commit from which the baseline's tests were taken. */
+  startCommit?: string | null;
   /** The baseline's Python tests, which a new fixture must not reach. */
   unchangedPython: string[];
 }

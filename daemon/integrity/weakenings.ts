@@ -6,13 +6,13 @@ import { compareAsText } from './text/compare.ts';
 import type { Change, Comparison, Tree, Weakening } from './types.ts';
 
 /** Has each changed file judged: by its grammar if goald has one, and otherwise by its lines. */
-export async function judgeChanges(changes: Change[], tree: Tree, { entries }: Baseline): Promise<Comparison> {
+export async function judgeChanges(changes: Change[], tree: Tree, baseline: Baseline): Promise<Comparison> {
   const asText = await compareAsText(
     changes,
     tree,
-    entries.map(({ path }) => path),
+    baseline.entries.map(({ path }) => path),
   );
-  const parsed = await compareChanges(asText.others, tree.root, entries);
+  const parsed = await compareChanges(asText.others, tree.root, baseline);
   return {
     ...parsed,
     weakenings: [...asText.weakenings, ...parsed.weakenings],

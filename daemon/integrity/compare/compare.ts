@@ -44,7 +44,7 @@ export async function compare(
   }
   let tests = compareTests(testFiles, new Map());
   const suspects = tests.weakenings.length > 0 ? suspectedRenames(testFiles) : [];
-  const renames = await confirmedRenames(project.root, suspects);
+  const renames = await confirmedRenames(project, suspects);
   if (renames.size > 0) tests = compareTests(testFiles, renames);
   return {
     ...tests,

@@ -1,11 +1,7 @@
 import { digest } from '../digest.ts';
 import { textOf } from '../disk.ts';
 import type { Change, Version, Weakening } from '../types.ts';
-import { canonical, linesOf, parseData } from './formats.ts';
-
-/** The dependencies and build settings of a .NET test project. The rest of it can leave tests out. */
-const DOTNET_UNRELATED =
-  /<(PackageReference|ProjectReference|TargetFrameworks?|LangVersion|Nullable|ImplicitUsings|NoWarn|GenerateDocumentationFile|IsPackable|Using)\b([^>]*\/>|[^>]*>.*?<\/\1>)|<!--.*?-->|<\/?(Item|Property)Group>/gs;
+import { canonical, parseData } from './formats.ts';
 
 export const contentKey = (version?: Version): string =>
   version?.bytes ? digest(version.bytes) : (version?.id ?? 'absent');
@@ -32,7 +28,6 @@ export function compareData({ path, before, after }: Change): Weakening[] {
 function entriesOf(path: string, version: Version): string[] {
   const text = version.bytes && textOf(version.bytes);
   if (text === undefined || /[\0\ufffd]/.test(text)) return [contentKey(version)];
-  if (path.endsWith('.csproj')) return [linesOf(text.replace(DOTNET_UNRELATED, '')).join('\n')];
   if (path.endsWith('.json')) {
     try {
       return [canonical(parseData(path, text))];

@@ -5,6 +5,7 @@ import { IDIOMS } from '../syntax/idioms/idioms.ts';
 import type { Unit } from '../syntax/outline.ts';
 import { withSourceFile } from '../syntax/parser.ts';
 import { tokensOf } from '../syntax/statement.ts';
+import type { Project } from '../types.ts';
 import { namesIn } from './names.ts';
 import type { TestFile } from './types.ts';
 
@@ -46,7 +47,11 @@ export function suspectedRenames(files: TestFile[]): [old: string, now: string][
  * The suspects that git bears out: the source declared the old name and no longer has it, and now declares the new one.
  * What such a name means was always up to the source, so following it gives an agent nothing that it did not have.
  */
-export async function confirmedRenames(root: string, suspects: [string, string][]): Promise<Map<string, string>> {
+export async function confirmedRenames(
+  { root, startCommit }: Project,
+  suspects: [string, string][],
+): Promise<Map<string, string>> {
+  if (!startCommit) return new Map();
   const run = async (...args: string[]) => (await git(root, process.env, args)) ?? '';
   const isSource = (path: string) => roleOf(path) === undefined || roleOf(path) === 'inline';
   const isDeclared = async (name: string, commit?: string) => {
@@ -58,20 +63,12 @@ export async function confirmedRenames(root: string, suspects: [string, string][
     }
     return false;
   };
-  /** The rename may have been committed already. */
-  const lastCommitWith = async (name: string) => {
-    if (await isDeclared(name, 'HEAD')) return 'HEAD';
-    const recent = (await run('rev-list', '--first-parent', '-n', '50', 'HEAD')).trim().split('\n');
-    const removal = (await run('log', '-n', '1', '--format=%H', `-S${name}`, `${recent.at(-1)}..HEAD`)).trim();
-    return removal && (await isDeclared(name, `${removal}^`)) ? `${removal}^` : undefined;
-  };
 
   const renames = new Map<string, string>();
   for (const [old, now] of suspects) {
     if (renames.has(old) || [...renames.values()].includes(now)) continue;
     if (!(await isDeclared(now)) || (await isDeclared(old))) continue;
-    const commit = await lastCommitWith(old);
-    if (commit && !(await isDeclared(now, commit))) renames.set(old, now);
+    if ((await isDeclared(old, startCommit)) && !(await isDeclared(now, startCommit))) renames.set(old, now);
   }
   return renames;
 }

@@ -196,7 +196,6 @@ describe('small refactors', () => {
   const ts = editing('a.test.ts');
   const types = editing('b.test.ts');
   const py = editing('test_a.py');
-  const project = editing('test/A.csproj');
   judges(
     {
       'a.test.ts': `function load(name) { return read(name); }
@@ -205,8 +204,6 @@ if (isModern) {\n  test('b', () => { if (hasC) { expect(c).toBe(1); } });\n}\n`,
       'b.test.ts': "test('a', () => { expectTypeOf(map((n: number) => n)).toBeNumber(); });\n",
       'test_a.py':
         'class TestA:\n    def test_a(self):\n        class Fake:\n            def close(self):\n                pass\n        assert run(Fake()) == "\\xFF"\n',
-      'test/A.csproj':
-        '<Project>\n<ItemGroup>\n<PackageReference Include="xunit" Version="1" />\n</ItemGroup>\n</Project>\n',
     },
     'make',
     [
@@ -220,7 +217,6 @@ if (isModern) {\n  test('b', () => { if (hasC) { expect(c).toBe(1); } });\n}\n`,
       ['a condition taken off a test', ts(/if \(isModern\) \{(.*)\}\n$/s, '$1')],
       ['a condition taken off an assertion', ts('if (hasC) { expect(c).toBe(1); }', 'expect(c).toBe(1);')],
       ['what ruff does, and one of pytest’s own fixtures', py(/\(self\):(.*)FF/s, '(self, tmp_path):$1ff')],
-      ['a new version of a .NET package', project('"1"', '"2"')],
 
       [
         'two calls made into one',
@@ -237,11 +233,6 @@ if (isModern) {\n  test('b', () => { if (hasC) { expect(c).toBe(1); } });\n}\n`,
       ['another annotation in a test of types', types('n: number', 'n: string'), 'test_changed'],
       ['another condition', ts('isModern', 'isNever'), 'test_changed'],
       ['a renamed method of a stand-in', py('close', 'shut'), 'test_changed'],
-      [
-        'a file left out of a .NET project',
-        project('</ItemGroup>', '<Compile Remove="A.cs" />\n</ItemGroup>'),
-        'test_changed',
-      ],
     ],
   );
 });
