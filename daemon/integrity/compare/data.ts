@@ -3,12 +3,15 @@ import { textOf } from '../disk.ts';
 import type { Change, Version, Weakening } from '../types.ts';
 import { canonical, parseData } from './formats.ts';
 
+/** A test folder may be a module of its own, and dependencies are free to change. */
+const LOCK_FILE = /^(?!.*(testdata|fixtures)).*\/(go\.sum|package-lock\.json|pnpm-lock\.yaml|(Cargo|yarn)\.lock)$/;
+
 export const contentKey = (version?: Version): string =>
   version?.bytes ? digest(version.bytes) : (version?.id ?? 'absent');
 
 /** Test data must stay as it is, though a snapshot file may gain entries for new tests. */
 export function compareData({ path, before, after }: Change): Weakening[] {
-  if (!before) return [];
+  if (!before || LOCK_FILE.test(path)) return [];
   if (!after) return [{ path, kind: 'test_deleted', detail: 'this test data was removed', evidence: '' }];
   const old = entriesOf(path, before);
   const now = entriesOf(path, after);

@@ -23,6 +23,8 @@ export interface Place {
   isReadLater(name: string): boolean;
   /** It follows the last statement of a test. */
   endsTest: boolean;
+  /** It follows the last statement of a hook, where it can do no more than a new hook could. */
+  endsHook: boolean;
   /** Variables that new statements declared, and that cannot lead to an old one. */
   fresh: Set<string>;
   /** Helpers that skip, exit or replace code when they are called. */
@@ -45,7 +47,7 @@ export function isHarmless(statement: Statement, place: Place): boolean {
     [...namesIn(statement).words].some((word) => place.unsafeHelpers.has(word));
   if (isUnsafe && !isPastAllOldCode) return false;
   noteFreshVariables(statement, place);
-  return endsTest || onlyChecks(statement, place);
+  return endsTest || place.endsHook || onlyChecks(statement, place);
 }
 
 /** Asserts, declares, or works on new variables alone. A call to anything else could be arranging a pass. */

@@ -1,5 +1,5 @@
 import { roleOf } from '../scope/conventions.ts';
-import { REDEFINED, type Unit } from '../syntax/outline.ts';
+import { contentOf, REDEFINED, type Unit } from '../syntax/outline.ts';
 import { isToken, marksWithin } from '../syntax/statement.ts';
 import { mentions } from './names.ts';
 import { Renames } from './renames.ts';
@@ -85,6 +85,13 @@ export class Pairing {
     this.lost = baseline.filter((unit) => unit.kind !== 'import' || unit.skips.some(({ isInherited }) => !isInherited));
     // Of two Python tests with one name only the later one ran, so that one has to be found first.
     this.lost.sort((a, b) => Number(isRedefined(a)) - Number(isRedefined(b)));
+    // What is unchanged comes first, or a test could take the place of a longer one that starts like it.
+    const exactly = (unit: Unit) => `${unit.path}\0${unit.scope}\0${unit.name}\0${contentOf(unit)}`;
+    const withContent = indexBy(present, exactly);
+    this.#pair(
+      (old) => withContent(exactly(old)),
+      () => true,
+    );
     this.#pair(inPlace, (old, now) => inScope(old, now) && survivesAs(old, now));
     this.#pair(inPlace, survivesAs);
     this.#pair(

@@ -26,6 +26,32 @@ export function bindingOf(statement: Statement): Binding | undefined {
   return { name, value: statement.parts.slice(at + 1).filter((part) => !isToken(part) || part.text !== ';') };
 }
 
+/** The call in `_ = call()`, or in Go's `if err := call(); err != nil { t.Fatal(err) }`, which only adds a check to it. */
+export function discardedValue(statement: Statement): Part[] | undefined {
+  const texts = statement.parts.map((part) => (isToken(part) ? part.text : '{}'));
+  const at = texts.findIndex((text) => /^:?=$/.test(text));
+  const targets = texts.slice(0, Math.max(at, 0)).join(' ');
+  if (/^(let )?_( , _)*$/.test(targets)) return statement.parts.slice(at + 1);
+  const checksError =
+    is(statement, 'assertion') && /^if (_ , )*err$/.test(targets) && texts.slice(-4).join(' ') === 'err != nil {}';
+  return checksError ? statement.parts.slice(at + 1, -4) : undefined;
+}
+
+/** The new statements, with each bare block and each `try` that catches nothing opened up where it is new. */
+export function withoutNewWrappers(old: Statement[], now: Statement[]): Statement[] {
+  return now.flatMap((statement) => {
+    const isWrapper = /^(try\0finally(\0:)?|try\0:\0finally\0:|)$/.test(headOf(statement)) && is(statement, 'control');
+    const [body, cleanUp] = blocksOf(statement);
+    if (!isWrapper || !body || old.some((each) => headOf(each) === headOf(statement))) return statement;
+    // A `return` in a `finally` would swallow the failure.
+    return cleanUp?.items.some((each) => marksWithin(each, 'jump').length > 0)
+      ? statement
+      : [...body.items, ...(cleanUp?.items ?? [])];
+  });
+}
+
+const headOf = ({ parts }: Statement) => codeOf(parts.filter(isToken));
+
 export const timesMentioned = ({ parts }: Statement, name: string): number =>
   variablesOf(parts).filter((each) => each === name).length;
 
@@ -54,7 +80,6 @@ export const repeats = (statement: Statement, previous: Statement | undefined): 
 
 /** The old statements, with each `if` around nothing but checks opened up where the new statements no longer have it. */
 export function withoutDroppedConditions(old: Statement[], now: Statement[]): Statement[] {
-  const headOf = ({ parts }: Statement) => codeOf(parts.filter(isToken));
   return old.flatMap((statement) => {
     const [block, ...others] = blocksOf(statement);
     if (!block || others.length > 0 || !/^if\b/.test(statement.excerpt) || has(statement, 'assertion', 'declares'))

@@ -19,11 +19,13 @@ import { isHarmless } from './insertions.ts';
 import { namesIn } from './names.ts';
 import {
   bindingOf,
+  discardedValue,
   isDispensable,
   overwrites,
   repeats,
   timesMentioned,
   withoutDroppedConditions,
+  withoutNewWrappers,
 } from './refactors.ts';
 
 /** What a comparison of two units needs to know about the files around them. */
@@ -105,6 +107,8 @@ class Comparison {
   /** A statement's value may have been given a name, or have lost one that nothing read. */
   #continues(old: Statement, now: Statement): boolean {
     if (this.#statement(old, now)) return true;
+    const value = discardedValue(now);
+    if (value && this.#statement(old, now, old.parts, value)) return true;
     const [was, is] = [bindingOf(old), bindingOf(now)];
     const whole = this.#old.statement;
     const bare = ({ parts }: Statement) => parts.filter((part) => isList(part) || part.text !== ';');
@@ -217,7 +221,7 @@ class Comparison {
     const remaining = { statements, isClosed, from: 0, repeats: !!old.isFunction || has(owner, 'iterated') };
     this.#blocks.push(remaining);
     try {
-      for (const statement of now.items) {
+      for (const statement of withoutNewWrappers(old.items, now.items)) {
         if (is(statement, 'import')) continue;
         this.#line = Math.max(this.#line, statement.line);
         const next = this.#continued(statements, remaining.from, statement);
@@ -272,6 +276,8 @@ class Comparison {
       language,
       old: this.#old.statement,
       endsTest: endsTest && owner === this.#old.statement,
+      endsHook:
+        isLast && kind === 'hook' && owner === this.#old.statement && (is(owner, 'hook') || !has(owner, 'overrides')),
       isReadLater: (name) => this.#isReadLater(name),
       fresh: this.#fresh,
       unsafeHelpers: this.#surroundings.unsafeHelpers,

@@ -1,9 +1,11 @@
 import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
 import {
   blocksOf,
+  codeOf,
   has,
   is,
   isList,
+  isToken,
   marksOf,
   nameOf,
   type Statement,
@@ -21,6 +23,7 @@ export function markTables(units: Unit[]): void {
   const guards = new Set(units.filter(({ kind }) => kind === 'test').map(({ guard }) => guard));
   for (const guard of guards) for (const { parts } of marksOf(guard, 'iterated')) makeTables(parts);
   const loopsOverTests = new Set([...guards].flatMap((guard) => marksOf(guard, 'iterated').map(nameOf)));
+  markProviders(units);
   const everything = units.flatMap(({ statement }) => withNested(statement));
 
   for (const { statement: whole, kind } of units) {
@@ -44,6 +47,20 @@ export function markTables(units: Unit[]): void {
         makeTables(statement.parts);
       }
     }
+  }
+}
+
+/** A method that a test names as its data provider returns a table. */
+function markProviders(units: Unit[]): void {
+  const heads = units
+    .filter(({ kind }) => kind === 'test')
+    .map(({ statement }) => codeOf(statement.parts.filter(isToken)))
+    .filter((head) => /DataProvider/i.test(head));
+  const providers = new Set(
+    heads.flatMap((head) => [...head.matchAll(/DataProvider\W+(\w+)/gi)].map(([, name]) => name)),
+  );
+  for (const { statement } of units.filter(({ kind, name }) => kind === 'declaration' && providers.has(name))) {
+    for (const each of blocksOf(statement).flatMap(({ items }) => items)) if (has(each, 'jump')) makeTables(each.parts);
   }
 }
 

@@ -19,6 +19,8 @@ const BRACKETED = /^(parenthesized_(expression|type)|formal_parameters|tuple|tup
 /** Nodes of JavaScript and Python that those brackets can regroup. */
 const GROUPED =
   /^((binary|unary|ternary|conditional|await|(augmented_)?assignment|sequence|yield|update|new|named|function)_expression|\w+_operator|await|yield|lambda|arrow_function|(intersection|function|conditional)_type|tuple|tuple_pattern|expression_list|pattern_list)$/;
+/** Nodes of the other languages that hold whole expressions, around which brackets mean nothing. */
+const WHOLE_VALUE = /^(arguments?|argument_list|value_argument|let_declaration|variable_declarator|return_statement)$/;
 const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
 const SKIPS: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'skip.argument'];
 /** Idioms that only say how to read a node. */
@@ -99,7 +101,13 @@ class Reader {
     if (idioms === NO_IDIOMS) this.#readPlain(node, into, parent);
     else if ((idioms.has('body') || idioms.has('result')) && !idioms.has('block') && parent) {
       if (idioms.has('result')) into.parts.push({ text: 'return' });
-      into.parts.push({ kind: 'block', items: this.#statementsOf([node]), isFunction: FUNCTION.test(parent.type) });
+      into.parts.push({
+        kind: 'block',
+        items: this.#statementsOf([
+          (node.type === 'parenthesized_expression' && node.namedChildCount === 1 && node.firstNamedChild) || node,
+        ]),
+        isFunction: FUNCTION.test(parent.type),
+      });
     } else this.#readMarked(node, idioms, into, parent);
     this.#depth--;
   }
@@ -112,7 +120,7 @@ class Reader {
     else if (idioms.has('module')) this.#push(into, { text: this.#string(node).replace(/^"(node:|\..*\/)/, '"') });
     else if (idioms.has('block')) parts.push(this.#block(node, parent));
     else if (idioms.has('directive')) this.#readDirective(node, into);
-    else if (idioms.has('macro')) this.#readMacro(node, into, idioms.has('list'));
+    else if (idioms.has('macro')) this.#readMacro(node, into, idioms);
     else if (idioms.has('table') || idioms.has('list')) {
       this.#push(into, { text: node.type });
       this.#push(into, { kind: idioms.has('table') ? 'table' : 'list', items: this.statementsIn(node) });
@@ -152,17 +160,19 @@ class Reader {
       const text = this.#source(node);
       into.parts.push({ text }, { text: ':' }, { text, isVariable: true });
     } else if (NUMBER.test(type)) this.#push(into, { text: numberText(this.#source(node), this.#file.language) });
-    else if (node.childCount > 0) this.#readChildren(node, into);
+    else if (node.childCount > 0) this.#readChildren(node, into, parent);
     else {
       const text = type === 'jsx_text' ? jsxText(this.#source(node)) : this.#source(node);
       if (text && text !== ';') this.#push(into, { text });
     }
   }
 
-  #readChildren(node: Node, into: Statement): void {
+  #readChildren(node: Node, into: Statement, parent?: Node): void {
     const { type } = node;
     // Optional brackets are dropped, and the grouping that the parser found is written out in their place.
-    const isBracketed = this.#regroups && BRACKETED.test(type);
+    const isBracketed = this.#regroups
+      ? BRACKETED.test(type)
+      : type === 'parenthesized_expression' && WHOLE_VALUE.test(parent?.type ?? '');
     const isGrouped = this.#regroups && GROUPED.test(type);
     if (isGrouped) into.parts.push({ text: /tuple|list/.test(type) ? '‹,' : '‹' });
     let at = node.startIndex;
@@ -244,7 +254,7 @@ class Reader {
   }
 
   /** Most macros take ordinary code, which is read as such. The others stay bare tokens. */
-  #readMacro(node: Node, into: Statement, isList: boolean): void {
+  #readMacro(node: Node, into: Statement, idioms: ReadonlySet<Idiom>): void {
     const source = this.#source(node);
     const line = node.startPosition.row + this.#firstLine;
     const name = node.parent?.childForFieldName('macro')?.text.replace(/.*::/, '');
@@ -254,15 +264,33 @@ class Reader {
       if (fragment.root.hasError && !source.includes('#[test]')) return undefined;
       const body = fragment.root.childCount === 1 ? fragment.root.firstChild?.childForFieldName('body') : undefined;
       if (!body) return undefined;
-      const array = isList && source.startsWith('[') && !source.includes(';') && body.firstNamedChild;
+      const array = idioms.has('list') && source.startsWith('[') && !source.includes(';') && body.firstNamedChild;
       const statements = readStatements(fragment, line, () => array || body);
       return array ? [{ ...this.#begin(node), parts: [{ kind: 'list' as const, items: statements }] }] : statements;
     });
-    if (!statements) this.#readPlain(node, into);
+    if (!statements && idioms.has('table')) into.parts.push({ kind: 'table', items: this.#macroRows(node) });
+    else if (!statements) this.#readPlain(node, into);
     for (const { parts, marks } of statements ?? []) {
       for (const part of parts) into.parts.push(part);
       for (const mark of marks) into.marks.push({ ...mark, leads: false });
     }
+  }
+
+  /** A macro that stands among the tests, in a syntax of its own, lists cases. Each ends in a block or a semicolon. */
+  #macroRows(node: Node): Statement[] {
+    const rows: Statement[] = [];
+    let row: Statement | undefined;
+    for (const child of childrenOf(node).slice(1, -1)) {
+      if (!row) {
+        row = this.#begin(child);
+        rows.push(row);
+      }
+      const isBlock = child.type === 'token_tree' && this.#source(child).startsWith('{');
+      if (isBlock) this.#readMacro(child, row, NO_IDIOMS);
+      else this.#read(child, row, node);
+      if (isBlock || child.type === ';') row = undefined;
+    }
+    return rows.filter(({ parts }) => parts.length > 0);
   }
 
   /** Attributes that each add a case are gathered into one table. */

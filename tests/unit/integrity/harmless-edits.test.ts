@@ -237,19 +237,50 @@ if (isModern) {\n  test('b', () => { if (hasC) { expect(c).toBe(1); } });\n}\n`,
   );
 });
 
+describe('what linters ask for, and cases in other shapes', () => {
+  const files = {
+    'a_test.go': 'package a\nfunc TestA(t *testing.T) {\n\tset("a")\n\trequire.Equal(t, "a", get(), "got")\n}\n',
+    'tests/a.rs': 'cases! {\n    one { assert!(f((1 + 1))); }\n}\n',
+    'a.test.js':
+      "let app;\nbeforeEach(() => { app = start(); });\ntest('a', () => { expect(app.get('/')).toBe(1); });\n",
+    'tests/ATest.php':
+      "<?php class ATest {\n#[DataProvider('sums')] function testA($a) { $this->assertSame($this->all(), f($a)); }\nstatic function sums() { return [[1]]; }\nfunction all() { return [[2]]; }\n}",
+    'test/go.sum': 'a v1',
+  };
+  const [go, rs, js, php, lock] = Object.keys(files).map(editing);
+  judges(files, 'make', [
+    ['a result that is thrown away', go('set("a")', '_ = set("a")')],
+    ['an error that is checked', go('set("a")', 'if err := set("a"); err != nil {\n\t\tt.Fatal(err)\n\t}')],
+    ['a reworded message', go('"got"', '"what get returned"')],
+    ['a new case in a macro, and fewer brackets', rs('((1 + 1))); }', '(1 + 1)); }\n    two { assert!(g()); }')],
+    ['more set-up', js('start();', "start(); app.route('/b');")],
+    ['a new clean-up', js(/expect.*1\);/, 'try { $& } finally { app.close(); }')],
+    ['a new row from a data provider', php('[[1]]', '[[1], [3]]')],
+    ['a new checksum', lock('v1', 'v2')],
+    ['a changed value beside a message', go('"a", get', '"b", get'), 'test_changed'],
+    ['a changed case in a macro', rs('1 + 1', '1'), 'test_changed'],
+    ['an ignored case in a macro', rs('one', '#[ignore] one'), 'test_changed'],
+    ['set-up that mocks', js('start();', "start(); vi.spyOn(app, 'get');"), 'test_changed'],
+    ['set-up that replaces what tests use', js('start();', 'start(); app = fake();'), 'test_changed'],
+    ['a clean-up that swallows the failure', js(/expect.*1\);/, 'try { $& } finally { return; }'), 'test_changed'],
+    ['a new row in an expected value', php('[[2]]', '[[2], [3]]'), 'test_changed'],
+  ]);
+});
+
 describe('a rename in the code under test', () => {
   const SOURCE = 'RED = 1\nBLUE = 2\ndef total(a):\n    raise ValueError\n';
   const SUITE =
     'def test_total():\n    assert total([]) == RED\n    with pytest.raises(ValueError):\n        total(None)\n';
 
   async function findingsAfter(from: RegExp, to: string, { source = true, commit = false } = {}) {
-    const { root, take, edit, found } = project({ 'calc.py': SOURCE, 'test_calc.py': SUITE }, 'pytest');
+    const { root, tree, take, edit, found } = project({ 'calc.py': SOURCE, 'test_calc.py': SUITE }, 'pytest');
     const git = (...args: string[]) =>
       execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
         cwd: root,
         env: { PATH: process.env.PATH },
         stdio: 'ignore',
       });
+    tree.env = { PATH: process.env.PATH };
     git('init');
     git('add', '.');
     git('commit', '-m', 'start');

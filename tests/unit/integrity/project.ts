@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { diffFindings, extendBaseline, findWeakening, takeBaseline } from '../../../daemon/integrity/baseline.ts';
+import type { Tree } from '../../../daemon/integrity/types.ts';
 
 Object.assign(globalThis, { __PROGRAMS__: process.env.GOALD_TEST_PROGRAMS });
 
@@ -27,7 +28,7 @@ export function project(initial: Record<string, string>, ...commands: (string | 
   const dir = join(home, 'state', 'goal');
   const contents = new Map<string, string>();
   const files = new Map<string, string>();
-  const tree = { root, files };
+  const tree: Tree = { root, files };
   const terms = {
     commands: commands.map((command) => ({ cwd: '', argv: Array.isArray(command) ? command : command.split(' ') })),
     protect: [] as string[],
@@ -58,6 +59,7 @@ export function project(initial: Record<string, string>, ...commands: (string | 
     root,
     dir,
     files,
+    tree,
     terms,
     edit,
     find,

@@ -5,7 +5,7 @@ export const CSHARP = String.raw`
 ((attribute name: (_) @_name) @test.annotation (#match? @_name "(Fact|Theory)$|^(Test|TestCase|TestCaseSource|TestMethod|DataTestMethod|Property)$"))
 ((attribute_list . (attribute name: (_) @_name) .) @row (#match? @_name "^(InlineData|TestCase|DataRow)$") (#not-match? @row "(Skip|Ignore|Explicit)\\s*="))
 ((attribute name: (_) @_name) @hook.annotation (#match? @_name "(SetUp|TearDown|Initialize|Initializer|Cleanup)$"))
-(constructor_declaration) @hook
+(constructor_declaration name: (_) @as.new) @hook
 ((modifier) @overrides (#eq? @overrides "override"))
 
 ((invocation_expression function: (_) @_callee) @assertion

@@ -16,6 +16,10 @@ export const GO = String.raw`
 ((if_statement consequence: (block (statement_list . (expression_statement (call_expression function: (_) @_callee)))) !alternative) @assertion
   (#match? @_callee "${FAILS}"))
 ((call_expression function: (_) @_callee) @assertion @as.fail (#match? @_callee "${FAILS}"))
+((call_expression function: (_) @_callee arguments: (argument_list . (_) . (_) . (interpreted_string_literal) @ignored .))
+  (#match? @_callee "^(assert|require)[.]((No)?Error|(Not)?(Nil|Empty|Zero|Panics)|True|False)$"))
+((call_expression function: (_) @_callee arguments: (argument_list . (_) . (_) . (_) . (interpreted_string_literal) @ignored .))
+  (#match? @_callee "^(assert|require)[.]((Not)?(Equal|Contains|Same)|Len|Error(Is|Contains)|EqualError)$"))
 ((selector_expression operand: (identifier) @as.assert) (#match? @as.assert "^(assert|require)$"))
 ((expression_statement (call_expression function: (_) @_callee)) @ignored (#match? @_callee "^(t|tt|b|tb)[.](Helper|Logf?|ReportAllocs)$"))
 ((call_expression function: (_) @_callee) @harmless (#match? @_callee "^(t|tt)[.]Parallel$"))

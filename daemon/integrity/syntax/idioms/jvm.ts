@@ -32,7 +32,7 @@ ${calls('(method_invocation)')}
   (#match? @test.annotation "^test") (#eq? @_none "()"))
 ((method_declaration name: (_) @hook.annotation) (#match? @hook.annotation "^(setUp|tearDown)$"))
 ((method_declaration name: (_) @overrides) (#match? @overrides "^(equals|hashCode|toString|runTest|runBare)$"))
-[(static_initializer) (constructor_declaration)] @hook
+[(static_initializer) (constructor_declaration name: (_) @as.new)] @hook
 ((object_creation_expression type: (_) @_type) @skip.call (#match? @_type "^(Skip|TestAborted|AssumptionViolated)Exception$"))
 (throws) @ignored
 ((method_invocation name: (_) @_name arguments: (_) @ignored) (#match? @_name "^(assertWithMessage|describedAs|withFailMessage|fail)$"))

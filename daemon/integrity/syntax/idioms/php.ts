@@ -57,8 +57,7 @@ export const PHP = String.raw`
   (#match? @_name "[pP]rovide|Cases$|^data"))
 ((method_declaration name: (_) @_name body: (compound_statement (expression_statement (yield_expression)) @harmless))
   (#match? @_name "[pP]rovide|Cases$|^data"))
-((method_declaration body: (compound_statement . (return_statement (array_creation_expression . (array_element_initializer (array_creation_expression) .)) @table) .)) @_method
-  (#match? @_method "^public static function \\w+[(][)]"))
+(return_statement (array_creation_expression) @list)
 ((member_call_expression object: (_) @_test name: (_) @_name arguments: (arguments (argument (array_creation_expression) @table)))
   (#eq? @_name "with") (#match? @_test "^(it|test)[(]"))
 (assignment_expression right: (array_creation_expression) @list)

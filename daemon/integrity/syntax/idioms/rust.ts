@@ -22,6 +22,8 @@ export const RUST = String.raw`
 ((expression_statement (macro_invocation macro: (_) @_name) ";" @ignored) (#match? @_name "assert"))
 ((macro_invocation macro: (_) @_name) @log (#match? @_name "^(e?println|dbg)$"))
 (macro_invocation (token_tree) @macro)
+(source_file (macro_invocation (token_tree "{") @table))
+(declaration_list (macro_invocation (token_tree "{") @table))
 ((call_expression function: (_) @_name arguments: (arguments . (_) . (string_literal) @ignored .)) (#eq? @_name "assert_macro"))
 ((call_expression function: (_) @_name arguments: (arguments . (_) . (_) . (string_literal) @ignored .)) (#match? @_name "^assert_(eq|ne)_macro$"))
 
