@@ -162,7 +162,7 @@ export async function startDaemon(options: Options) {
   shutdown.add(async () => (await sessions.termination.close(terminatedBy)) && alarm.play('blocked'));
   shutdown.add(() => Promise.all([verifier.close(), checks.close(), copies.close()]));
   shutdown.add(() => runAhead.close());
-  shutdown.add(startTriggers({ runtime, store, checks, runAhead }));
+  shutdown.add(startTriggers({ runtime, store, checks, verifier, runAhead }));
   shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close: terminate }));
   if (options.restartCommand) sessions.termination.restartIfKilled(options.restartCommand, !!options.afterKill);
   if (!activated) lease.publish();

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { refused } from '../../shared/errors.ts';
 import { APPROVAL_WARNING, describeSetup } from '../../shared/goal/describe.ts';
 import { environmentRemarks } from '../../shared/goal/environment-text.ts';
-import { checksOf, isLive, isManual } from '../../shared/goal/queries.ts';
+import { checksOf, isLive, isManual, isStatement } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { oneLine } from '../../shared/text.ts';
@@ -12,6 +12,7 @@ import { cannotAsk } from './cannot-ask.ts';
 import { type Context, listFlag, type Outcome } from './command.ts';
 import { handOver } from './hand-over.ts';
 import { awaitFirstRound } from './progress.ts';
+import { withWholeGoalAsked } from './whole-goal.ts';
 
 export const approvalOf = ({ flags, connection }: Context) => ({
   allow: flags.allow === true,
@@ -34,12 +35,12 @@ export async function confirmReplacing(context: Context, { goal }: Status, scope
 }
 
 function remarks(goal: Goal, status: Status, { program }: Context): string[] {
-  const isGreen = goal.criteria.some(({ implicit }) => implicit) && checksOf(goal).length > 0;
+  const isGreen = goal.criteria.some(isStatement) && checksOf(goal).length > 0;
   const manual = goal.criteria.filter(isManual).map(({ id }) => id);
   const found: string[] = [];
   if (isGreen) {
     found.push(
-      'Every check passes already, so they cannot show that the work was done (--green-is-done says that they do).',
+      'Every check passes already, so they cannot show that the work was done (--green-is-done says that they do). With --new-tests, a new test can.',
     );
   }
   for (const { id, start } of checksOf(goal).filter(
@@ -88,7 +89,7 @@ function nextStep({ io, connection }: Context, { sessions }: Status): string {
 export async function afterApproval(context: Context, approved: Goal, starts = context.flags.start): Promise<Outcome> {
   const { paint } = context;
   const status = await awaitFirstRound({ ...context, session: approved.session ?? undefined });
-  const goal = status.goal?.id === approved.id ? status.goal : approved;
+  const goal = await withWholeGoalAsked(context, status.goal?.id === approved.id ? status.goal : approved);
   const isActive = goal.status === 'active';
   const prompt = await handOver(context, starts && isActive);
   const lines = [

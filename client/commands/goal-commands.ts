@@ -19,6 +19,7 @@ const terms: Record<string, Flag> = {
   'max-tokens': { value: 'N', help: 'block the goal after this many tokens' },
   'tests-may-change': { value: 'GLOB', repeats: true, help: 'approve edits to these tests in advance' },
   setup: { value: 'CMD', help: 'installs dependencies in a scratch copy; by default found from the lockfile' },
+  'new-tests': { help: 'the agent must also add a test that fails without its change' },
   'green-is-done': { help: 'let checks that pass from the start achieve the goal' },
 };
 

@@ -1,4 +1,5 @@
 import { requireMove } from '../../shared/goal/moves.ts';
+import { newTestsOf, WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine, plain } from '../../shared/text.ts';
@@ -14,6 +15,15 @@ import { patienceOf } from './progress.ts';
 function paintDiff(diff: string, paint: Paint): string {
   const styles = { '+': 'green', '-': 'red', '@': 'cyan' } as const;
   return plain(diff).replace(/^[-+@].*/gm, (line) => paint(styles[line[0] as keyof typeof styles], line));
+}
+
+function newTestsText(goal: Goal, paint: Paint): string[] {
+  const tests = newTestsOf(goal).map(({ path, name, line, without }) =>
+    oneLine(`${path}:${line} ${name && `"${name}"`} ${WITHOUT_THE_CHANGE[without]}`),
+  );
+  const answer = goal.new_tests_answer;
+  const why = answer && answer.outcome !== 'shown' ? [oneLine(answer.reason)] : [];
+  return tests.length + why.length > 0 ? [[paint('bold', 'New tests'), ...tests, ...why].join('\n  ')] : [];
 }
 
 function workText(goal: Goal, diff: string | undefined, paint: Paint): string {
@@ -36,6 +46,7 @@ export const review: Run = async ({ connection, session, flags, paint, program }
   ];
   const parts = [
     ...(findings.length > 0 ? [tests.join('\n')] : []),
+    ...(claims.length > 0 ? newTestsText(goal, paint) : []),
     ...claims.map(
       ({ id, description, claim }) =>
         `${paint('bold', `${oneLine(description)} (${id})`)}\n  Evidence: ${plain(claim?.evidence ?? '')}`,

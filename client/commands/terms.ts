@@ -75,6 +75,7 @@ export function termsOf(context: Context): Terms {
       time: durationFlag(context, 'max-time') ?? file.limits?.time,
       tokens: wholeNumberFlag(context, 'max-tokens') ?? file.limits?.tokens,
     },
+    new_tests: flags['new-tests'] === true || file.new_tests,
     setup: textFlag(flags, 'setup') ?? file.setup,
     green_is_done: flags['green-is-done'] === true || (file.green_is_done ?? false),
   };

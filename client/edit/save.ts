@@ -6,7 +6,7 @@ import type { EditableGoal } from './markdown.ts';
 import { parseGoal, renderGoal } from './markdown.ts';
 
 /** A goal's terms, as the user edits them. */
-function editableOf(goal: Goal): EditableGoal {
+export function editableOf(goal: Goal): EditableGoal {
   const { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits } = goal;
   const exactly = (ms: number | null) => (ms === null ? undefined : formatDuration(ms, 'exact'));
   const criteria = goal.criteria
@@ -60,6 +60,7 @@ export async function saveDraft(connection: Connection, draft: Draft, markdown: 
     tasks,
     session: draft.session ?? undefined,
     green_is_done: draft.green_is_done,
+    new_tests: draft.new_tests,
     setup: draft.setup,
   };
   return (await call(connection, 'goal.propose', params)).draft;

@@ -1,12 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from '../../shared/project/paths.ts';
+import { shellWord } from '../../shared/shell/quote.ts';
 import type { Connection } from '../connection/client.ts';
 import { nodeProgram, programFile } from '../connection/programs.ts';
 import type { InstallTarget } from './host-setup.ts';
-
-export const shellWord = (word: string): string =>
-  /^[\w/.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export function installTargetOf({
   paths,

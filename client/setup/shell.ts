@@ -1,5 +1,6 @@
+import { shellWord } from '../../shared/shell/quote.ts';
 import type { Diagnosis, InstallTarget } from './host-setup.ts';
-import { findOnPath, shellWord } from './install-target.ts';
+import { findOnPath } from './install-target.ts';
 
 /** Whether an agent started from this shell can run `goalctl`. */
 export function diagnoseShell(target: InstallTarget): Diagnosis {

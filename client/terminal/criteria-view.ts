@@ -8,14 +8,20 @@ function resultLabel(criterion: Criterion, { checking, queued }: Pick<Status, 'c
   const { id, result, claim, sign_off, status, verify_command } = criterion;
   if (sign_off) return ['green', `signed off by ${sign_off.by}`];
   if (isManual(criterion)) {
-    return claim ? ['yellow', 'claimed, awaiting your sign-off'] : ['dim', 'manual, not claimed yet'];
+    const why = criterion.new_test ? `; ${result?.reason}` : '';
+    return claim ? ['yellow', `claimed, awaiting your sign-off${why}`] : ['dim', `manual, not claimed yet${why}`];
   }
   if (checking.includes(id)) return ['cyan', 'running…'];
   if (queued.includes(id)) return ['dim', 'queued'];
-  if (!result) return ['dim', 'not checked yet'];
+  if (!result) return ['dim', criterion.new_test ? 'asked once the checks pass' : 'not checked yet'];
   if (result.kind === 'unknown') return ['yellow', `could not check: ${result.reason}`];
   if (result.kind === 'unmet') return ['red', `${status === 'failed' ? 'regressed: ' : ''}${result.reason}`];
-  return ['green', verify_command || result.reason === 'observed' ? result.reason : `${result.reason} (observed)`];
+  return [
+    'green',
+    verify_command || criterion.new_test || result.reason === 'observed'
+      ? result.reason
+      : `${result.reason} (observed)`,
+  ];
 }
 
 function howChecked({

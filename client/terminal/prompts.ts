@@ -43,3 +43,17 @@ export async function pickChecks(found: Suggestion[], objection: (command: strin
     picked.push({ description: command, command, recommended: true });
   }
 }
+
+/** The goal is set already, so a cancel leaves it as it is. */
+export async function askWholeGoal(failures: string[]): Promise<'yes' | 'new tests' | 'sign-off'> {
+  clack.log.message(['Only these checks fail now:', ...failures.map((failure) => `  ${failure}`)].join('\n'));
+  const answer = await clack.select({
+    message: 'Is making them pass the whole goal?',
+    options: [
+      { value: 'yes', label: 'Yes' },
+      { value: 'new tests', label: 'No: the agent must also add a test that fails without its change' },
+      { value: 'sign-off', label: 'No: I will sign the work off' },
+    ] as const,
+  });
+  return clack.isCancel(answer) ? 'yes' : answer;
+}

@@ -1,6 +1,9 @@
 import { posix } from 'node:path';
-import type { CheckResult } from '../../shared/goal/schema.ts';
+import { testsRun } from '../../shared/goal/queries.ts';
+import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
+import { stepsOf, textOf } from '../../shared/shell/steps.ts';
 import { readText } from '../integrity/disk.ts';
+import { roleOf } from '../integrity/scope/conventions.ts';
 import type { Tree } from '../integrity/types.ts';
 
 const MANIFESTS =
@@ -42,4 +45,20 @@ export function lacksDependency({ missing }: Pick<CheckResult, 'missing'>, { roo
         .split(/[^\w@/.-]+/)
         .includes(wanted),
     );
+}
+
+/** Whether a check failed because it had no test to run: it names a test file that is not there, or found none. */
+export function lacksTests(
+  { verify_command, cwd }: Criterion,
+  result: Pick<CheckResult, 'kind' | 'figures' | 'missing' | 'tests'>,
+  files: Tree['files'],
+): boolean {
+  if (!verify_command || result.kind === 'met' || result.figures.failed) return false;
+  const named = stepsOf(verify_command).flatMap((step) =>
+    step.words.flatMap((word) =>
+      typeof word === 'string' ? posix.join(cwd, step.cwd, textOf(word).split('::')[0] ?? '') : [],
+    ),
+  );
+  if (named.some((path) => roleOf(path) === 'suite' && !files.has(path))) return true;
+  return testsRun(result) === 0 && !result.missing && !result.tests?.failed.length && !result.figures.errors;
 }

@@ -7,7 +7,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Snapshot } from '../workspace/tree.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { lacksDependency } from './dependencies.ts';
+import { lacksDependency, lacksTests } from './dependencies.ts';
 import type { JobResult } from './job.ts';
 import { withoutRun } from './judge.ts';
 import type { CommandProfiles } from './profile/profiles.ts';
@@ -140,6 +140,7 @@ export class Recorder {
     return {
       runsTests: profiles.runsTests(criterion) || (!!criterion.verify_command && result.figures.tests !== undefined),
       lacksDependency: lacksDependency(result, { root: runtime.paths.root, files: snapshot }),
+      lacksTests: lacksTests(criterion, result, snapshot),
       isUndisturbed: startingTrees.writeCountAtStart(goal, criterion) === workspace.actions.counts.writeCount,
     };
   }

@@ -53,6 +53,7 @@ function withRequest(
     brief,
     session,
     green_is_done,
+    new_tests: request.new_tests || proposal.new_tests,
     setup,
     replace,
     constraints: [...new Set([...request.constraints, ...proposal.constraints])],
@@ -135,7 +136,12 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
           }
           const settings = readSettings(runtime.paths);
           const origin = { id: goal.id, at: change.at, cwd: '', session: goal.session, settings };
-          const edited = { ...terms, tasks: [], green_is_done: terms.green_is_done ?? goal.green_is_done };
+          const edited = {
+            ...terms,
+            tasks: [],
+            green_is_done: terms.green_is_done ?? goal.green_is_done,
+            new_tests: terms.new_tests ?? goal.new_tests,
+          };
           const next = buildGoal(edited, origin, snapshot(goal.criteria));
           if (terms.setup === undefined) next.setup = goal.setup;
           amend(change, goal, { ...next, found_setup: goal.found_setup }, 'Edited by the user');

@@ -50,9 +50,12 @@ export function checkingHandlers(parts: Parts): Handlers<'goal.evaluate' | 'goal
 
   return {
     async 'goal.evaluate'({ wait_ms, ...selector }, call) {
-      const { goal, finished } = await evaluate(selector, call, wait_ms);
+      const { goal, isDone, finished } = await evaluate(selector, call, wait_ms);
       return Object.fromEntries(
-        goal.criteria.map((each) => [each.id, isManual(each) || finished.includes(each) ? each.status : 'pending']),
+        goal.criteria.map((each) => [
+          each.id,
+          isManual(each) || (each.new_test && isDone) || finished.includes(each) ? each.status : 'pending',
+        ]),
       );
     },
 

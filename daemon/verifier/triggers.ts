@@ -1,6 +1,6 @@
 import type { FSWatcher } from 'chokidar';
 import type { Action } from '../../shared/goal/change.ts';
-import { checksOf } from '../../shared/goal/queries.ts';
+import { checksOf, goalById } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
 import type { Checks } from '../checks/checks.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -8,11 +8,13 @@ import type { Store } from '../store/store.ts';
 import { reportGlobs } from '../workspace/sources.ts';
 import { watchArtifacts } from './artifacts.ts';
 import type { RunAhead } from './run-ahead.ts';
+import type { Verifier } from './verifier.ts';
 
 interface Parts {
   runtime: Runtime;
   store: Store;
   checks: Checks;
+  verifier: Verifier;
   runAhead: RunAhead;
 }
 
@@ -30,7 +32,7 @@ function watchedGlobs({ goals }: State): string[] | undefined {
 }
 
 /** Runs the checks after changes to the goal, and when an artifact is written. Gives the function that stops this. */
-export function startTriggers({ runtime, store, checks, runAhead }: Parts): () => unknown {
+export function startTriggers({ runtime, store, checks, verifier, runAhead }: Parts): () => unknown {
   // A file that goald's own checks wrote outdates no result, but an observed report among those is still read.
   const onWrite = (at: number) => runAhead.schedule({ fresh: at > checks.busyUntil });
   let watcher: FSWatcher | undefined;
@@ -44,6 +46,12 @@ export function startTriggers({ runtime, store, checks, runAhead }: Parts): () =
   };
   runtime.bus.on('commit', ({ state, entries }) => {
     follow(state);
+    // The agent has been let go, so the questions that only inform the sign-off can now be asked.
+    for (const { action, goal_id } of entries) {
+      const goal = action === 'blocked' && goal_id ? goalById(state, goal_id) : undefined;
+      if (goal?.blocked_kind === 'review')
+        verifier.askRemainingStages(goal).catch((err) => runtime.log.error({ err }, 'a stage failed'));
+    }
     if (entries.some(({ action }) => WORTH_A_ROUND.has(action))) runAhead.schedule();
   });
   follow(store.state);

@@ -100,11 +100,9 @@ export class Verifier {
 
   /** Runs the goal's checks, and then the stages. If all is well and no Stop is coming, that ends the goal. */
   async check(goal: Goal, request: Omit<RunRequest, 'since'> & { since?: Instant }): Promise<RunSummary> {
-    const { runtime, checks } = this.#parts;
+    const { checks } = this.#parts;
     const { since = checks.now() } = request;
-    const entry = { goalId: goal.id };
-    this.#checking.add(entry);
-    try {
+    return this.#whileChecking(goal.id, async () => {
       const summary = await checks.run(goal, { ...request, since });
       const isWanted = ({ runsOnCheck }: Stage, state: State) =>
         (!!runsOnCheck && request.purpose === 'awaited') || this.#isVerdictWanted(state, goal.id);
@@ -112,10 +110,12 @@ export class Verifier {
         await this.#finishWithoutStop(goal.id, since);
       }
       return summary;
-    } finally {
-      this.#checking.delete(entry);
-      runtime.bus.emit('checking');
-    }
+    });
+  }
+
+  /** For a goal that awaits review: asks the stages whose answer helps the user to decide. */
+  async askRemainingStages(goal: Goal): Promise<void> {
+    await this.#whileChecking(goal.id, () => this.#stages.run(goal.id, undefined, ({ runsOnCheck }) => !!runsOnCheck));
   }
 
   isChecking(goalId: string): boolean {
@@ -141,6 +141,17 @@ export class Verifier {
 
   close(): Promise<void> {
     return this.#stages.close();
+  }
+
+  async #whileChecking<Value>(goalId: string, work: () => Promise<Value>): Promise<Value> {
+    const entry = { goalId };
+    this.#checking.add(entry);
+    try {
+      return await work();
+    } finally {
+      this.#checking.delete(entry);
+      this.#parts.runtime.bus.emit('checking');
+    }
   }
 
   #takeUnanswered(goalId: string): Verification | undefined {

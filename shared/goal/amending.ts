@@ -1,6 +1,6 @@
 import { badInput, refused } from '../errors.ts';
 import { distinct } from '../text.ts';
-import { buildCriteria, buildCriterion, updateImplicitCriterion } from './authoring.ts';
+import { buildCriteria, buildCriterion, updateImplicitCriteria } from './authoring.ts';
 import type { Change } from './change.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
@@ -29,7 +29,7 @@ function replaceCriteria(goal: Goal, next: Criterion[]): void {
   const kept = next.map((criterion) => carryOver(former.get(criterion.id), criterion));
   goal.criteria = [...kept, ...implicit];
   goal.start = startOf(goal);
-  updateImplicitCriterion(goal);
+  updateImplicitCriteria(goal);
   const ids = new Set(goal.criteria.map(({ id }) => id));
   for (const task of goal.tasks) task.criteria = task.criteria.filter((id) => ids.has(id));
 }
@@ -40,10 +40,10 @@ const statedCriteria = (goal: Goal) => goal.criteria.filter((criterion) => !crit
 export function amend(change: Change, goal: Goal, edited: Goal, note: string): void {
   requireMove(goal, 'change');
   const { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits } = edited;
-  const { guard, outputs, watch, protect, green_is_done, run_ahead } = edited;
+  const { guard, outputs, watch, protect, green_is_done, run_ahead, new_tests } = edited;
   Object.assign(goal, { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits });
   Object.assign(goal, { setup: edited.setup, found_setup: edited.found_setup });
-  Object.assign(goal, { guard, outputs, watch, protect, green_is_done, run_ahead });
+  Object.assign(goal, { guard, outputs, watch, protect, green_is_done, run_ahead, new_tests });
   replaceCriteria(goal, statedCriteria(edited));
   change.log(goal, 'edited', note);
 }
@@ -58,7 +58,9 @@ export function addCriterion(change: Change, goal: Goal, terms: CriterionTerms, 
 
 export function removeCriterion(change: Change, goal: Goal, id: string): void {
   const criterion = byId(requireMove(goal, 'change').criteria, id, 'criterion');
-  if (criterion.implicit) {
+  if (criterion.new_test) {
+    goal.new_tests = false;
+  } else if (criterion.implicit) {
     const instead = `Sign it off with \`goalctl accept ${criterion.id}\`, or add a check that fails until the work is done.`;
     throw refused(`${criterion.id} is the statement itself, since no check can show this goal's work. ${instead}`);
   }

@@ -5,6 +5,7 @@ import { inferExpectation, parseExpectation } from '../reports/expectation.ts';
 import { clip, oneLine } from '../text.ts';
 import type { Change } from './change.ts';
 import { archive } from './lifecycle.ts';
+import { NEW_TEST_CRITERION, newTestCriterion, onlyLackedTests } from './new-tests.ts';
 import { goalOfScope, isLive, isManual } from './queries.ts';
 import { type Criterion, criterionSchema, type Goal, goalSchema } from './schema.ts';
 import { nextId, planTask } from './tasks.ts';
@@ -59,16 +60,26 @@ export function buildCriteria(terms: CriterionTerms[], cwd: string, retired: Cri
   return criteria;
 }
 
+/** Keeps one of goald's own criteria in the goal exactly while it is needed. */
+function keepImplicit(goal: Goal, isNeeded: boolean, wanted: Pick<Criterion, 'description' | 'new_test'>): void {
+  const present = goal.criteria.find(({ implicit, new_test }) => implicit && new_test === wanted.new_test);
+  if (present && isNeeded && present.description === wanted.description) return;
+  if (present) goal.criteria = goal.criteria.filter((criterion) => criterion !== present);
+  const id = present?.id ?? nextId('c', goal.criteria);
+  if (isNeeded) goal.criteria.push(criterionSchema.parse({ id, ...wanted, implicit: true }));
+}
+
 /** The statement stands in as a manual criterion exactly when nothing else could show that the work was done. */
-export function updateImplicitCriterion(goal: Goal): void {
+export function updateImplicitCriteria(goal: Goal): void {
   const stated = goal.criteria.filter((criterion) => !criterion.implicit);
-  const provesNothing = goal.start === 'green' && !goal.green_is_done && !stated.some(isManual);
-  const needed = stated.length === 0 || provesNothing;
-  const implicit = goal.criteria.find((criterion) => criterion.implicit);
-  if (implicit && needed && implicit.description === goal.statement) return;
-  if (implicit) goal.criteria = stated;
-  const id = implicit?.id ?? nextId('c', stated);
-  if (needed) goal.criteria.push(criterionSchema.parse({ id, description: goal.statement, implicit: true }));
+  const outcome = goal.new_tests_answer?.outcome;
+  const showsNoWork = goal.start === 'green' || (onlyLackedTests(goal) && !!outcome && outcome !== 'shown');
+  const provesNothing = showsNoWork && !goal.green_is_done && !goal.new_tests && !stated.some(isManual);
+  const hadNewTest = !!newTestCriterion(goal);
+  keepImplicit(goal, goal.new_tests, { description: NEW_TEST_CRITERION, new_test: true });
+  keepImplicit(goal, stated.length === 0 || provesNothing, { description: goal.statement, new_test: false });
+  // A new criterion has no result, so the question is asked again.
+  if (goal.new_tests && !hadNewTest) goal.new_tests_answer = null;
   for (const task of goal.tasks) {
     const kept = task.criteria.filter((each) => goal.criteria.some((criterion) => criterion.id === each));
     if (kept.length !== task.criteria.length) task.criteria = kept;
@@ -97,7 +108,10 @@ export function buildGoal(terms: GoalTerms, { id, at, cwd, session, settings }: 
   goal.setup = terms.setup ?? settings.setup ?? null;
   goal.limits = withBudgets(settings.limits, limits);
   goal.criteria = buildCriteria(criteria, cwd, retired);
-  updateImplicitCriterion(goal);
+  if (goal.new_tests && !goal.criteria.some(({ verify_command }) => verify_command)) {
+    throw badInput('--new-tests needs a command that runs the tests. Add one with --check.');
+  }
+  updateImplicitCriteria(goal);
   for (const task of tasks) planTask(goal, task, at);
   return goal;
 }

@@ -20,6 +20,7 @@ function criterionLines(criterion: Criterion): string[] {
     verify_report && `${verify_command ? 'reads' : 'observes'}: ${oneLine(verify_report)}`,
     verify_expect && `expects: ${oneLine(verify_expect)}`,
     inputs.length > 0 && `inputs: ${oneLine(inputs.join(', '))}`,
+    criterion.new_test && 'goald runs the new tests on a scratch copy of the starting source',
     isManual(criterion) && 'manual: you sign it off',
   ];
   return [`  ${id} ${oneLine(description)}`, ...details.filter(Boolean).map((detail) => `     ${detail}`)];

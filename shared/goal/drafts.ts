@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { badInput } from '../errors.ts';
 import { shortHash } from '../text.ts';
 import { amend } from './amending.ts';
-import { install, updateImplicitCriterion, validateCriterion } from './authoring.ts';
+import { install, updateImplicitCriteria, validateCriterion } from './authoring.ts';
 import { actorName, type Change } from './change.ts';
 import { abandon, achieve, block, pause, resume, unblock } from './lifecycle.ts';
 import { MAX, SCHEMA_VERSION } from './limits.ts';
@@ -79,6 +79,7 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     starting_tree: null,
     written_by_checks: [],
     changed_files: null,
+    new_tests_answer: null,
     criteria: goal.criteria.map((criterion) => ({ ...criterion, ...unproven })),
     draft_id: shortHash(termsHash(goal) + JSON.stringify(goal.tasks.map((task) => task.description))).slice(0, 8),
     source,
@@ -104,7 +105,7 @@ export function goalOfDraft({ draft_id: _id, source: _source, replace: _replace,
   }
   goal.criteria.forEach(validateCriterion);
   for (const id of goal.tasks.flatMap((task) => task.criteria)) byId(goal.criteria, id, 'criterion');
-  updateImplicitCriterion(goal);
+  updateImplicitCriteria(goal);
   return goal;
 }
 

@@ -4,9 +4,16 @@ import type { CheckResult, Criterion, Goal, Session, State, Task, Usage } from '
 export const isLive = (goal: Goal | null | undefined): boolean =>
   goal?.status === 'active' || goal?.status === 'paused' || goal?.status === 'blocked';
 
-export const isManual = (criterion: Criterion): boolean => !criterion.verify_command && !criterion.verify_report;
+const isCheck = ({ verify_command, verify_report }: Criterion): boolean => !!verify_command || !!verify_report;
 
-export const checksOf = (goal: Goal): Criterion[] => goal.criteria.filter((criterion) => !isManual(criterion));
+/** The criterion of `--new-tests` falls back to a sign-off while goald cannot examine the tests. */
+export const isManual = (criterion: Criterion): boolean =>
+  !isCheck(criterion) && (!criterion.new_test || criterion.result?.kind === 'unknown');
+
+/** Whether the criterion is the statement itself, which the user must sign off since no check can show the work. */
+export const isStatement = ({ implicit, new_test }: Criterion): boolean => implicit && !new_test;
+
+export const checksOf = (goal: Goal): Criterion[] => goal.criteria.filter(isCheck);
 
 /** Manual criteria that the user has not signed off. */
 export const openManual = (goal: Goal): Criterion[] =>

@@ -52,6 +52,13 @@ function missingTests(goal: Goal, explained: number): Finding[] {
 
 export const hasFewerTests = (goal: Goal): boolean => missingTests(goal, 0).length > 0;
 
+/** Accepting changed tests moves the baseline, but the tests that were new until then are still new to the goal. */
+function newTestsAfter({ weakening }: Goal, { newTests = [], extendedTests = [] }: Comparison): TestPlace[] {
+  const hasMoved = weakening.approved.some(({ by }) => by !== IN_ADVANCE);
+  const all = [...(hasMoved ? weakening.new_tests : []), ...newTests, ...extendedTests];
+  return [...new Map(all.map((test) => [`${test.path}\0${test.name}`, test])).values()].slice(0, ADDED_TESTS_KEPT);
+}
+
 export function recordComparison(goal: Goal, comparison: Comparison): void {
   const { findings, approved, added, removedDuplicates = 0, removedTests } = comparison;
   const { weakening } = goal;
@@ -65,6 +72,7 @@ export function recordComparison(goal: Goal, comparison: Comparison): void {
     findings: [...findings, ...missing],
     approved: [...weakening.approved.filter(({ by }) => by !== IN_ADVANCE), ...inAdvance],
     added_tests: added.slice(0, ADDED_TESTS_KEPT),
+    new_tests: newTestsAfter(goal, comparison),
   };
   if (JSON.stringify(next) !== JSON.stringify(weakening)) Object.assign(weakening, JSON.parse(JSON.stringify(next)));
 }

@@ -55,6 +55,7 @@ const startSchema = z.object({
   tree: orNull(z.string()).describe('the saved tree'),
   missing: orNull(z.string()).describe('the program or package that the check lacked there'),
   reason: orNull(z.string()).describe('why it is unexamined'),
+  lacked_tests: z.boolean().default(false).describe('it failed there only because its test did not exist'),
 });
 
 export const criterionSchema = z.object({
@@ -70,7 +71,8 @@ export const criterionSchema = z.object({
   inputs: listOf(z.string()),
   timeout_ms: orNull(z.number().positive()),
   parallel: z.boolean().default(false),
-  implicit: z.boolean().default(false).describe('the statement itself, standing in as a manual criterion'),
+  implicit: z.boolean().default(false).describe('added by goald: the statement as a manual criterion, or the new test'),
+  new_test: z.boolean().default(false).describe('met by a new test that fails on the starting source'),
   result: orNull(resultSchema),
   before: orNull(figuresSchema).describe('the figures on the tree that the baseline was taken from'),
   baseline_tests: orNull(z.number()).describe('how many tests ran there, or when the user last accepted'),
@@ -106,6 +108,18 @@ export const findingSchema = z.object({
   kind: z.string(),
   detail: z.string(),
   line: z.number().optional(),
+});
+
+const testPlaceSchema = z.object({ path: z.string(), name: z.string(), line: z.number() });
+
+/** Whether the new tests of one tree fail on the starting source. */
+const newTestsSchema = z.object({
+  tree: z.string(),
+  outcome: z.enum(['shown', 'not_shown', 'unexamined']),
+  reason: z.string(),
+  tests: z.array(
+    testPlaceSchema.extend({ without: z.enum(['assertion', 'error', 'load', 'failed', 'passed', 'unknown']) }),
+  ),
 });
 
 const limitsSchema = z.object({
@@ -173,6 +187,8 @@ export const goalSchema = z.object({
   green_is_done: z.boolean().default(false),
   setup: orNull(z.string()).describe("installs the checks' dependencies in a scratch copy"),
   found_setup: listOf(z.string()).describe('with no setup, the install commands that the lockfiles called for'),
+  new_tests: z.boolean().default(false).describe('a new test must fail on the starting source'),
+  new_tests_answer: orNull(newTestsSchema),
   run_ahead: orNull(z.boolean()).describe(
     'whether checks run while an agent works; null: those that are safe to interrupt',
   ),
@@ -209,6 +225,7 @@ export const goalSchema = z.object({
       reason: orNull(z.string()).describe("the agent's"),
       approved: listOf(findingSchema.extend({ by: z.string() })),
       added_tests: listOf(z.string()),
+      new_tests: listOf(testPlaceSchema).describe('the first of the tests that are new or have new assertions'),
       protected_files: orNull(z.number()).describe('how many test files the baseline held when the goal was set'),
     })
     .prefault({}),
@@ -287,3 +304,4 @@ export type Host = (typeof HOSTS)[number];
 export type GoalStatus = Goal['status'];
 export type BlockedKind = NonNullable<Goal['blocked_kind']>;
 export type Usage = Goal['usage'];
+export type NewTests = z.output<typeof newTestsSchema>;

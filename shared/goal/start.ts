@@ -1,6 +1,6 @@
-import { updateImplicitCriterion } from './authoring.ts';
+import { updateImplicitCriteria } from './authoring.ts';
 import type { Change } from './change.ts';
-import { checksOf, testsRun } from './queries.ts';
+import { checksOf, isStatement, testsRun } from './queries.ts';
 import type { CheckResult, Criterion, Goal } from './schema.ts';
 
 // A check shows the work only if it failed on the tree that it was approved on. No later failure counts, since an
@@ -24,7 +24,7 @@ export function assignStartingTree(goal: Goal, tree: string): void {
 }
 
 export function setStart(criterion: Criterion, state: StartState, details: Partial<Criterion['start']> = {}): void {
-  Object.assign(criterion.start, { state, missing: null, reason: null, ...details });
+  Object.assign(criterion.start, { state, missing: null, reason: null, lacked_tests: false, ...details });
   criterion.has_failed = state === 'failed';
 }
 
@@ -43,6 +43,8 @@ export interface StartingRun {
   runsTests: boolean;
   /** What the run lacked is installed, not written as part of the project. */
   lacksDependency: boolean;
+  /** It failed only because its test does not exist yet. */
+  lacksTests: boolean;
   /** No session has done anything but read since the check was approved. */
   isUndisturbed: boolean;
 }
@@ -59,6 +61,7 @@ export function judgeStart(criterion: Criterion, result: CheckResult, run: Start
     const gaveNoAnswer = result.kind === 'unknown' && !result.missing && !!criterion.verify_command;
     setStart(criterion, run.lacksDependency || gaveNoAnswer ? 'unknown' : 'failed', {
       missing: result.missing?.name ?? null,
+      lacked_tests: run.lacksTests,
     });
   }
 }
@@ -68,8 +71,8 @@ export function updateStart(change: Change, goal: Goal): void {
   const start = startOf(goal);
   if (start === goal.start) return;
   goal.start = start;
-  updateImplicitCriterion(goal);
-  if (start === 'green' && goal.criteria.some(({ implicit }) => implicit)) {
+  updateImplicitCriteria(goal);
+  if (start === 'green' && goal.criteria.some(isStatement)) {
     const isUnexamined = checksOf(goal).some((check) => check.start.state === 'unexamined');
     const cause = isUnexamined ? 'No check is known to have failed at the start' : 'Every check passes already';
     change.log(goal, 'edited', `${cause}, so the statement itself needs a claim and a sign-off`);

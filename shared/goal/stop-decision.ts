@@ -1,5 +1,6 @@
 import { clip, oneLine, shortHash } from '../text.ts';
 import { MAX } from './limits.ts';
+import { isNewTestOpen } from './new-tests.ts';
 import { checksOf, isSnoozed, isWorker, openManual, spentBudget, unclaimed } from './queries.ts';
 import type { BlockedKind, Criterion, Goal } from './schema.ts';
 
@@ -35,7 +36,7 @@ export interface StopFacts extends StopRequest {
   canWait: boolean;
 }
 
-export type HoldReason = 'unmet' | 'running' | 'claim' | 'weakened';
+export type HoldReason = 'unmet' | 'running' | 'claim' | 'weakened' | 'new_test';
 
 /** Why a session may stop whatever the checks say. An `excuse` counts against the budget of stops. */
 export type Exemption = { kind: 'allow'; why: string } | { kind: 'excuse'; why: string };
@@ -105,7 +106,12 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
   }
   const idleness = strikes.content === goal.allowance.content ? 'changed no file' : 'only went back to earlier files';
   const cause = isIdle ? `${strikes.idle} holds ${idleness}` : `${strikes.same_failure} holds left the same failures`;
-  const left = stuck.length > 0 ? `still failing: ${stuck.map(name).join(', ')}` : 'the manual criteria have no claim';
+  const left =
+    stuck.length > 0
+      ? `still failing: ${stuck.map(name).join(', ')}`
+      : isNewTestOpen(goal)
+        ? `no new test shows the work (${goal.new_tests_answer?.reason})`
+        : 'the manual criteria have no claim';
   return {
     kind: 'block',
     blockedKind: 'no_progress',
@@ -154,9 +160,12 @@ export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canW
   if (!anyUnmet && !complete && canWait) return { kind: 'wait', fresh: false };
 
   const allMet = complete && !anyUnmet;
-  if (allMet && goal.weakening.findings.length === 0 && openManual(goal).length === 0) return { kind: 'achieve' };
+  // A finding comes first, since the new tests are not examined while there is one.
+  const lacksNewTest = goal.weakening.findings.length === 0 && isNewTestOpen(goal);
+  if (allMet && goal.weakening.findings.length === 0 && openManual(goal).length === 0 && !lacksNewTest)
+    return { kind: 'achieve' };
   const mustExplain = unexplained(goal, freshness).length > 0;
-  if (allMet && !mustExplain && unclaimed(goal).length === 0) {
+  if (allMet && !mustExplain && !lacksNewTest && unclaimed(goal).length === 0) {
     return { kind: 'block', blockedKind: 'review', why: reviewReason(goal) };
   }
 
@@ -169,7 +178,7 @@ export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canW
     const isFresh = checks.every(({ result }) => result && freshness.fresh.has(result.run));
     return isFresh || !canWait ? limit : { kind: 'wait', fresh: true };
   }
-  return { kind: 'hold', reason: anyUnmet ? 'unmet' : mustExplain ? 'weakened' : 'claim' };
+  return { kind: 'hold', reason: anyUnmet ? 'unmet' : mustExplain ? 'weakened' : lacksNewTest ? 'new_test' : 'claim' };
 }
 
 /** The one answer to "may this session stop?", for every host and for `status`. */

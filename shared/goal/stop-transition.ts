@@ -1,6 +1,7 @@
 import { plural } from '../text.ts';
 import type { Change } from './change.ts';
 import { achieve, block } from './lifecycle.ts';
+import { isNewTestOpen, needsNewTests } from './new-tests.ts';
 import { anyMidTurn, checksOf, isManual, unclaimed } from './queries.ts';
 import { IN_ADVANCE, markShown } from './review.ts';
 import type { Goal } from './schema.ts';
@@ -25,6 +26,7 @@ function achieveByProof(change: Change, goal: Goal): void {
   const parts = [
     checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
     observed > 0 && `${plural(observed, 'report')} observed`,
+    goal.new_tests_answer?.outcome === 'shown' && needsNewTests(goal) && goal.new_tests_answer.reason,
     manual > 0 && `${manual} signed off`,
     reviewed > 0 && `${plural(reviewed, 'change')} to tests approved`,
     checks.length > 0 && goal.changed_files?.length === 0 && 'no file changed',
@@ -54,6 +56,7 @@ function strike(goal: Goal, session: string, freshness: Freshness): void {
 const HOLD_NOTES: Record<HoldReason, string> = {
   unmet: 'Criteria are not met',
   running: 'Checks are still running',
+  new_test: 'No new test fails without the change',
   claim: 'Manual criteria have no claim',
   weakened: 'Asked about changed tests or checks',
 };
@@ -116,12 +119,16 @@ export function applyPassWithoutStop(change: Change, goal: Goal, freshness: Fres
   if (decision.kind === 'wait') return;
   if (anyMidTurn(change.state, goal)) {
     const news = goal.progress.findLast(({ action }) => action === 'all checks met' || action === 'criterion met');
-    if (news?.action === 'criterion met') {
+    if (news?.action === 'criterion met' && decision.kind === 'achieve') {
       change.log(goal, 'all checks met', 'The goal is settled when its worker stops');
     }
   } else if (decision.kind === 'achieve') {
     finish(change, goal, decision);
-  } else if (unclaimed(goal).length === 0 && !goal.rejection) {
+  } else if (
+    unclaimed(goal).length === 0 &&
+    !goal.rejection &&
+    (goal.weakening.findings.length > 0 || !isNewTestOpen(goal))
+  ) {
     finish(change, goal, { kind: 'block', blockedKind: 'review', why: reviewReason(goal) });
   }
 }

@@ -84,6 +84,7 @@ export const goalTerms = z.strictObject({
     .strictObject({ stops: wholeNumber.optional(), time: duration.optional(), tokens: wholeNumber.optional() })
     .default({}),
   green_is_done: z.boolean().optional(),
+  new_tests: z.boolean().optional().describe('for a feature or a bug fix: a new test must fail without the change'),
   setup: setupCommand.nullish().describe("installs the checks' dependencies in a scratch copy"),
 });
 

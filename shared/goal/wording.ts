@@ -37,6 +37,7 @@ export function usageLine(goal: Goal, now: number): string {
 
 function howChecked(criterion: Criterion): string {
   if (isManual(criterion)) return criterion.claim ? 'manual, claimed' : 'manual';
+  if (criterion.new_test) return '';
   const { verify_command, verify_report, verify_expect, cwd, description } = criterion;
   const check = verify_command === description ? '' : (verify_command ?? `report ${verify_report}`);
   return [check, cwd && `in ${cwd}`, verify_expect && `expect ${verify_expect}`].filter(Boolean).join(', ');
@@ -72,6 +73,19 @@ function askForClaims(goal: Goal): string | undefined {
   );
 }
 
+/** On a green start the checks ask nothing of the agent, so it is told plainly what the job is. */
+function askToBuild(goal: Goal): string | undefined {
+  if (goal.new_tests)
+    return 'Build what the goal asks, and add a test that fails without your change and passes with it.';
+  if (goal.start !== 'green' || goal.green_is_done) return undefined;
+  return 'The checks passed before any work, so they do not show it. Build what the goal asks, and add tests that fail without it.';
+}
+
+function askForNewTest(goal: Goal): string {
+  const reason = goal.new_tests_answer?.reason;
+  return lines(reason && `Nothing shows the work yet: ${clip(oneLine(reason), 300)}.`, askToBuild(goal));
+}
+
 export function failureReport(goal: Goal, current?: ReadonlySet<string>): string {
   const failed = checksOf(goal).flatMap(({ id, result }) =>
     result && result.kind !== 'met' && (current?.has(result.run) ?? true) ? [{ id, ...result }] : [],
@@ -94,8 +108,10 @@ function holdDetail(
   switch (reason) {
     case 'unmet':
       return failureReport(goal, current);
+    case 'new_test':
+      return askForNewTest(goal);
     case 'claim':
-      return askForClaims(goal);
+      return lines(askToBuild(goal), askForClaims(goal));
     case 'offline':
       return 'goald cannot run the checks now, so it asks this once: run them yourself, and fix what fails.';
     case 'running':
@@ -185,7 +201,7 @@ export function termsText(goal: Goal, isWorker: boolean): string {
 }
 
 const whatNext = (goal: Goal, session: string | null) =>
-  lines(askForClaims(goal), rejection(goal), tried(goal, 700), next(goal, session));
+  lines(askToBuild(goal), askForClaims(goal), rejection(goal), tried(goal, 700), next(goal, session));
 
 /** Where the goal stands, for the end of a conversation whose system prompt holds `termsText`. */
 export function progressText(goal: Goal, session: string | null): string {
@@ -280,6 +296,7 @@ export const askForDraft = (objective: string, suggestions: Suggested[]) =>
     'Do not start the work yet. Look at the project, ask the user what is unclear, and draft exit criteria and tasks.',
     'Prefer criteria with a command that fails now and passes once the work is done. ' +
       'One with no command needs their sign-off.',
+    'For a feature or a bug fix, take the test suite as a check and set new_tests (--new-tests): a new test must then fail without the change.',
     suggestions.length > 0 &&
       `Checks found in this project: ${bullets(
         suggestions.map(({ command, report }) => `${command}${report ? ` (writes ${report})` : ''}`),

@@ -8,6 +8,7 @@ import type { Status } from './methods.ts';
 const HELD_BECAUSE: Record<HoldReason, string> = {
   unmet: 'criteria are not met',
   running: 'the checks are still running',
+  new_test: 'no new test fails without the change',
   claim: 'manual criteria need a claim',
   weakened: 'tests or checks were changed',
 };

@@ -52,7 +52,11 @@ export class StageRunner {
   }
 
   /** Runs the stages that are due, and says whether the checks still pass. */
-  async run(goalId: string, since: Instant, isWanted: (stage: Stage, state: State) => boolean): Promise<boolean> {
+  async run(
+    goalId: string,
+    since: Instant | undefined,
+    isWanted: (stage: Stage, state: State) => boolean,
+  ): Promise<boolean> {
     const { store, checks } = this.#parts;
     for (let step = 0; step < MAX_STEPS && !this.#isClosed; step++) {
       const goal = goalById(store.state, goalId);
@@ -87,7 +91,7 @@ export class StageRunner {
     await Promise.allSettled(running.map(({ ended }) => ended));
   }
 
-  #start(stage: Stage, goal: Goal, content: string, since: Instant): Running {
+  #start(stage: Stage, goal: Goal, content: string, since: Instant | undefined): Running {
     const { runtime, workspace } = this.#parts;
     const abort = new AbortController();
     const ended = stage.run(goal, { snapshot: workspace.snapshot, content, since }, abort.signal).finally(() => {

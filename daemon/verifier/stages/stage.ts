@@ -7,7 +7,7 @@ export interface Subject {
   snapshot: Snapshot;
   /** Names the tree's content. A stage that stores its answer stores this with it. */
   content: string;
-  /** When the verification began. Unset for `status`, which only predicts. */
+  /** When the verification began. Unset where no verdict is at stake, as for `status`. */
   since?: Instant;
 }
 

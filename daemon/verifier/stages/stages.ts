@@ -6,6 +6,7 @@ import type { SavedTrees } from '../../workspace/copies/saved-trees.ts';
 import type { ScratchCopies } from '../../workspace/copies/scratch-copies.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { ComparisonStage } from './comparison.ts';
+import { NewTestsStage } from './new-tests.ts';
 import type { Stage } from './stage.ts';
 import { StartStage } from './start.ts';
 
@@ -21,5 +22,9 @@ interface Parts {
 
 /** The questions that follow passing checks, in the order in which they are asked. */
 export function createStages(parts: Parts): Stage[] {
-  return [new StartStage(parts), new ComparisonStage({ ...parts, startingTrees: parts.checks.startingTrees })];
+  return [
+    new StartStage(parts),
+    new ComparisonStage({ ...parts, startingTrees: parts.checks.startingTrees }),
+    new NewTestsStage(parts),
+  ];
 }

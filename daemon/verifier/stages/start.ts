@@ -5,10 +5,11 @@ import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
 import { isStartOpen, keepStartingFigures, setStart, updateStart } from '../../../shared/goal/start.ts';
 import { clip, oneLine } from '../../../shared/text.ts';
 import type { Checks } from '../../checks/checks.ts';
-import { isProvidedByProject } from '../../checks/dependencies.ts';
+import { isProvidedByProject, lacksTests } from '../../checks/dependencies.ts';
 import type { JobResult } from '../../checks/job.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import type { Store } from '../../store/store.ts';
+import type { SavedTrees } from '../../workspace/copies/saved-trees.ts';
 import type { Copy, ScratchCopies } from '../../workspace/copies/scratch-copies.ts';
 import type { Stage, Subject } from './stage.ts';
 
@@ -16,6 +17,7 @@ interface Parts {
   runtime: Runtime;
   store: Store;
   checks: Checks;
+  savedTrees: SavedTrees;
   copies: ScratchCopies;
 }
 
@@ -23,6 +25,7 @@ interface Parts {
 interface Answer {
   criterion: Criterion;
   result?: JobResult['result'];
+  lackedTests?: boolean;
   whyNot?: string;
 }
 
@@ -79,7 +82,7 @@ export class StartStage implements Stage {
 
   /** Undefined if it was cancelled. */
   async #examine(goal: Goal, criteria: Criterion[], subject: Subject, copy: Copy, signal: AbortSignal) {
-    const { checks } = this.#parts;
+    const { checks, savedTrees } = this.#parts;
     const results: JobResult[] = [];
     for (const tree of new Set(criteria.flatMap(({ start }) => start.tree ?? []))) {
       await copy.checkout({ saved: tree });
@@ -96,12 +99,18 @@ export class StartStage implements Stage {
     if (failed.length === 0) return results;
     // The copy may lack something that the project has. A failure counts only if the copy passes with the work.
     await copy.checkout({ snapshot: subject.snapshot });
+    const added = (await savedTrees.changes(goal.id, failed[0]?.start.tree ?? '', subject.snapshot)).filter(
+      ({ kind }) => kind === 'added',
+    );
+    const startingFiles = new Map(subject.snapshot);
+    for (const { path } of added) startingFiles.delete(path);
     const controls = await checks.runInCopy(goal, failed, copy, signal);
     return (
       controls &&
       results.map((each): Answer => {
         const control = controls.find(({ criterion }) => criterion === each.criterion)?.result;
-        if (!control || control.kind === 'met') return each;
+        if (!control || control.kind === 'met')
+          return { ...each, lackedTests: lacksTests(each.criterion, each.result, startingFiles) };
         return {
           criterion: each.criterion,
           whyNot: `it fails in a scratch copy even with the work (${control.reason})`,
@@ -112,12 +121,12 @@ export class StartStage implements Stage {
 }
 
 /** Gives the warning for the user, if the start could not be judged. */
-function record(goal: Goal, { criterion, result, whyNot }: Answer): string | undefined {
+function record(goal: Goal, { criterion, result, lackedTests, whyNot }: Answer): string | undefined {
   const check = subjectOf(goal, { id: criterion.id, definition: definitionOf(criterion) });
   if (!check) return undefined;
   if (result) {
     keepStartingFigures(check, result);
-    setStart(check, result.kind === 'met' ? 'passed' : 'failed');
+    setStart(check, result.kind === 'met' ? 'passed' : 'failed', { lacked_tests: lackedTests ?? false });
     return undefined;
   }
   const reason = clip(oneLine(whyNot ?? ''), 400);
