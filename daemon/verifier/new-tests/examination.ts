@@ -66,6 +66,7 @@ export async function examine(experiment: Experiment, checks: Criterion[]): Prom
   for (const { path } of sources) await copy.write(path, UNPARSABLE);
   const control = await run(checks);
   if (!control) return undefined;
-  if (allPass(control)) return unexamined('in a scratch copy they do not load the files that were changed');
+  const noticesBreakage = tests.some((test) => isFailure(fateOf(test, control)));
+  if (!noticesBreakage) return unexamined('in a scratch copy they do not load the files that were changed');
   return { outcome: 'not_shown', reason: 'the new tests pass without the change too', tests: examined };
 }
