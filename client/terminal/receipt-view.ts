@@ -58,45 +58,63 @@ function row({ id, description, status, how, command, report, expect, ...run }: 
   ];
 }
 
-export function receiptMarkdown(receipt: Receipt): string {
-  const { statement, status, criteria, commit, tree, usage, tests } = receipt;
+type Section = (receipt: Receipt) => RootContent[];
+
+const outcome: Section = (receipt) => [
+  { type: 'heading', depth: 2, children: [text(`Goal ${receipt.status}: ${receipt.statement}`)] },
+  paragraph(text(outcomeSentence(receipt))),
+];
+
+const criteriaTable: Section = ({ criteria }) => {
   const header = ['Criterion', 'Result', 'Check', 'Exit', 'Before', 'After', 'When'].map((title) => [text(title)]);
   const rows = [header, ...criteria.map(row)].map((cells) => ({
     type: 'tableRow' as const,
     children: cells.map((children) => ({ type: 'tableCell' as const, children })),
   }));
+  return [{ type: 'table', children: rows }];
+};
+
+const circumstances: Section = ({ commit, tree, usage, environment }) => {
   const ranOn = tree
     ? [text('Ran on tree '), code(tree), ...(commit ? [text(', over commit '), code(commit)] : []), text('. ')]
     : [];
+  const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}`;
+  return [
+    paragraph(...ranOn, text(`It took ${took}.`)),
+    ...environmentRemarks(environment).map((remark) => paragraph(text(remark))),
+  ];
+};
+
+const changedTests: Section = ({ tests, proven }) => {
   const changes = [
     ...tests.unreviewed.map(({ path, detail }) => [code(path), text(`: ${detail} (not reviewed)`)]),
     ...tests.approved.map(({ path, detail, by }) => [code(path), text(`: ${detail} (approved by ${by})`)]),
     ...(tests.reason ? [[text(`The agent's reason: ${tests.reason}`)]] : []),
     ...tests.added.map((path) => [code(path), text(': new')]),
   ];
-  const signOffs = criteria.flatMap(({ id, sign_off, claim }) => {
-    if (!sign_off) return [];
-    const evidence = claim ? `Evidence: ${claim.evidence}` : 'It had no claim.';
-    return [[text(`${id}, by ${sign_off.by} at ${when(sign_off.at)}. ${evidence}`)]];
-  });
-  const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}`;
-  const children: RootContent[] = [
-    { type: 'heading', depth: 2, children: [text(`Goal ${status}: ${statement}`)] },
-    paragraph(text(outcomeSentence(receipt))),
-    { type: 'table', children: rows },
-    paragraph(...ranOn, text(`It took ${took}.`)),
-    ...environmentRemarks(receipt.environment).map((remark) => paragraph(text(remark))),
-    ...section('Changes to tests and checks', changes.length > 0 || !receipt.proven ? changes : [[text('None.')]]),
-    ...section(
-      'Flaky',
-      criteria.flatMap(({ id, flaky }) =>
-        flaky ? [[text(`${id} both failed and passed with nothing changed.`)]] : [],
-      ),
-    ),
-    ...section('Signed off', signOffs),
-  ];
-  return toMarkdown(
-    { type: 'root', children },
+  return section('Changes to tests and checks', changes.length > 0 || !proven ? changes : [[text('None.')]]);
+};
+
+const flakyTests: Section = ({ criteria }) =>
+  section(
+    'Flaky',
+    criteria.flatMap(({ id, flaky }) => (flaky ? [[text(`${id} both failed and passed with nothing changed.`)]] : [])),
+  );
+
+const signOffs: Section = ({ criteria }) =>
+  section(
+    'Signed off',
+    criteria.flatMap(({ id, sign_off, claim }) => {
+      if (!sign_off) return [];
+      const evidence = claim ? `Evidence: ${claim.evidence}` : 'It had no claim.';
+      return [[text(`${id}, by ${sign_off.by} at ${when(sign_off.at)}. ${evidence}`)]];
+    }),
+  );
+
+const SECTIONS: Section[] = [outcome, criteriaTable, circumstances, changedTests, flakyTests, signOffs];
+
+export const receiptMarkdown = (receipt: Receipt): string =>
+  toMarkdown(
+    { type: 'root', children: SECTIONS.flatMap((part) => part(receipt)) },
     { bullet: '-', extensions: [gfmTableToMarkdown({ tablePipeAlign: false })] },
   ).trimEnd();
-}
