@@ -20,19 +20,30 @@ export function goConstraints({ language, path, text }: SourceFile): string[] {
 /** The examples in Rust's doc comments, which cargo runs as tests. */
 export function docTestsIn(file: SourceFile): Statement[] {
   if (file.language !== 'rust') return [];
-  const docs = file.text
-    .split('\n')
-    .map((line) => /^[ \t]*\/\/[/!] ?(.*)$/.exec(line)?.[1] ?? '')
-    .join('\n');
-  return [...docs.matchAll(/^ *```(.*)\n([^`]*(?:`(?!``)[^`]*)*)```/gm)].flatMap(
-    ({ 1: info = '', 2: body = '', index }) => {
-      if (!RUNS_AS_RUST.test(info)) return [];
-      const line = docs.slice(0, index).split('\n').length;
-      const fails = /should_panic|compile_fail/.test(info);
-      const code = `${fails ? '#[should_panic] ' : ''}fn example_${info.replace(/rust|edition\d+|[, ]/g, '')}() {\n${body.replace(/^ *#( |$)/gm, '')}}`;
+  return examplesIn(file.text)
+    .filter(({ info }) => RUNS_AS_RUST.test(info))
+    .flatMap(({ info, line, lines }) => {
+      const attribute = /should_panic|compile_fail/.test(info) ? '#[should_panic] ' : '';
+      const body = lines.map((each) => each.replace(/^ *#( |$)/, '')).join('\n');
+      const code = `${attribute}fn example_${info.replace(/rust|edition\d+|[, ]/g, '')}() {\n${body}\n}`;
       const statements = file.withFragment(code, (fragment) => readStatements(fragment, line));
       const [first] = statements;
       return first ? [{ ...first, parts: statements.flatMap(({ parts }) => parts) }] : [];
-    },
-  );
+    });
+}
+
+/** An example ends at its closing fence, or with its comment. */
+function examplesIn(text: string) {
+  const examples: { info: string; line: number; lines: string[] }[] = [];
+  let open: (typeof examples)[number] | undefined;
+  for (const [index, source] of text.split('\n').entries()) {
+    const doc = /^\s*\/\/[/!] ?(.*)$/.exec(source)?.[1];
+    const info = /^ *`{3,}([^`]*)$/.exec(doc ?? '')?.[1];
+    if (info !== undefined && !open) {
+      open = { info: info.trim(), line: index + 1, lines: [] };
+      examples.push(open);
+    } else if (info !== undefined || (doc === undefined && !/^\s*(#\[|\/\/|$)/.test(source))) open = undefined;
+    else open?.lines.push(doc ?? '');
+  }
+  return examples;
 }

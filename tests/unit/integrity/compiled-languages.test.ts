@@ -74,6 +74,7 @@ describe('Rust tests', () => {
       ],
       ['a new test', change(ADDS, `${ADDS}#[test]\nfn zero() { assert_eq!(add(0, 0), 0); }\n`)],
       ['first tests in a source file', { 'src/plain.rs': `fn a() {}\n${TESTS}` }],
+      ['a new doc test below one that is never closed', change('/// Adds.', '/// ```\n/// a();\nfn a() {}\n/// Adds.')],
       ['a deleted source file without tests', { 'src/plain.rs': null }],
       ['what rustfmt does', change('(add(1, 2), 3)', '(\n add(1, 2),\n 3,\n)')],
       ['the braces that rustfmt adds', change('0 => run(|| 1), _ => 1', '0 => {\n run(|| { 1 })\n }\n _ => 1,')],

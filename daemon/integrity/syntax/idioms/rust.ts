@@ -18,7 +18,7 @@ export const RUST = String.raw`
 (visibility_modifier) @ignored
 
 ((macro_invocation macro: (_) @_name) @assertion (#match? @_name "(^|::)(debug_|prop_)?assert\\w*$"))
-((call_expression function: (identifier) @_name) @assertion (#match? @_name "^(assert|check|verify|expect)"))
+((call_expression function: [(identifier) (scoped_identifier)] @_name) @assertion (#match? @_name "(^|::)(assert|check|verify|expect)\\w*$"))
 ((expression_statement (macro_invocation macro: (_) @_name) ";" @ignored) (#match? @_name "assert"))
 ((macro_invocation macro: (_) @_name) @log (#match? @_name "^(e?println|dbg)$"))
 (macro_invocation (token_tree) @macro)
