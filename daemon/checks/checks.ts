@@ -98,7 +98,7 @@ export class Checks {
   /** Looks at the files and reports, so that `freshness` is about them as they are now. */
   async refresh(goal: Goal): Promise<void> {
     await this.#parts.workspace.scan();
-    await this.#cache.dropRewrittenReports(goal);
+    await this.#cache.dropRewritten(goal);
     this.#rounds.get(goal.id)?.round.cancelIfOutdated(goal);
   }
 

@@ -5,8 +5,8 @@ import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
 import { commandKey } from '../../shared/goal/queries.ts';
 import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
-import type { Env } from '../../shared/project/paths.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import type { Copy } from '../workspace/copies/scratch-copies.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CommandOptions, runCommand } from './command.ts';
 import type { Environments } from './environments.ts';
@@ -35,7 +35,7 @@ export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'mayNee
   goal: Goal;
   environments: Environments;
   /** The scratch copy to run in, in place of the project. */
-  copy?: { root: string; env: Env };
+  copy?: Pick<Copy, 'root' | 'env' | 'relocate'>;
 }
 
 type Untimed = Omit<JobResult, 'result'> & { outcome: Outcome; log?: string };
@@ -89,7 +89,7 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
   const { env, whyNot } = await environments.forCommand(goal, command);
   if (whyNot) return job.map((criterion) => ({ criterion, outcome: withoutRun('unknown', whyNot) }));
   const oldReports = await Promise.all(job.map((criterion) => findReports(root, criterion)));
-  const { end, text } = await runCommand(command, {
+  const { end, text } = await runCommand(copy?.relocate(command) ?? command, {
     signal,
     reaper,
     lowPriority,

@@ -1,9 +1,12 @@
+import { posix } from 'node:path';
 import type { Matcher } from '../../shared/glob.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { checksOf } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Freshness } from '../../shared/goal/stop-decision.ts';
+import { fileVersionOf } from '../../shared/project/file-version.ts';
 import { leadsOut } from '../../shared/relative-path.ts';
+import { namesIn } from '../integrity/disk.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Moment } from '../workspace/actions.ts';
 import { changedPaths, type Snapshot } from '../workspace/tree.ts';
@@ -25,6 +28,8 @@ export interface CacheEntry {
   /** Shared by a round's entries. `end` is unset while the round goes on. */
   round: { end?: Instant };
   reportVersion?: string;
+  /** The state of the `.env` files beside the check. git ignores them, so no scan sees a person's edit. */
+  envFilesVersion?: string;
 }
 
 const RESULT_LIFE_MS = 5 * MINUTE;
@@ -43,6 +48,7 @@ export class ResultCache {
 
   add(goal: Goal, criterion: Criterion, entry: CacheEntry): void {
     this.#entries.set(goal.id, (this.#entries.get(goal.id) ?? new Map()).set(criterion.id, entry));
+    entry.envFilesVersion = this.#envFilesVersion(criterion.cwd);
   }
 
   now(): Instant {
@@ -71,11 +77,17 @@ export class ResultCache {
     }
   }
 
-  /** Drops the result of each observed report that has been written since it was read. */
-  async dropRewrittenReports(goal: Goal): Promise<void> {
+  /** Drops each result whose `.env` files or observed report have been written since. */
+  async dropRewritten(goal: Goal): Promise<void> {
+    const entries = this.#entries.get(goal.id);
+    for (const folder of new Set(checksOf(goal).map(({ cwd }) => cwd))) {
+      const version = this.#envFilesVersion(folder);
+      for (const { id, cwd } of checksOf(goal)) {
+        if (cwd === folder && entries?.get(id)?.envFilesVersion !== version) entries?.delete(id);
+      }
+    }
     for (const criterion of checksOf(goal).filter(({ verify_command }) => !verify_command)) {
       const version = versionOfReports(await findReports(this.#runtime.paths.root, criterion));
-      const entries = this.#entries.get(goal.id);
       if (entries?.get(criterion.id)?.reportVersion !== version) entries?.delete(criterion.id);
     }
   }
@@ -114,6 +126,15 @@ export class ResultCache {
       if (counts && (leadsOut(path) || isUnscannedInput(path))) return true;
     }
     return false;
+  }
+
+  #envFilesVersion(cwd: string): string {
+    const { root } = this.#runtime.paths;
+    const paths = [...new Set(['.', cwd || '.'])].flatMap((folder) =>
+      namesIn(root, folder).flatMap((name) => (name.startsWith('.env') ? posix.join(folder, name) : [])),
+    );
+    const ignored = paths.filter((path) => !this.#workspace.snapshot.has(path));
+    return ignored.map((path) => path + fileVersionOf(`${root}/${path}`)).join();
   }
 
   #isRecent(end: Instant, since: Instant): boolean {

@@ -34,8 +34,7 @@ export async function checkCommit(
   async function run(copy: Copy) {
     for (let attempt = 0; attempt < ATTEMPTS && !signal.aborted; attempt++) {
       await copy.checkout({ rev: commit });
-      const moved = commands.map((each) => ({ ...each, verify_command: copy.relocate(each.verify_command ?? '') }));
-      const results = await checks.runInCopy(goal, moved, copy, signal);
+      const results = await checks.runInCopy(goal, commands, copy, signal);
       if (results) return new Map(results.map(({ criterion, result }) => [criterion.id, result]));
     }
     throw refused("The checks kept making way for the agent's own tests. Try again when it rests, or pause the goal.");

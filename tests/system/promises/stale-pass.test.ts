@@ -19,6 +19,7 @@ test.each<[string, (project: Project, worker: Agent, other: Agent) => Promise<un
   ],
   ["a second session's command", (project, _worker, other) => other.shell('./reset-db', breakDatabase(project))],
   ["a second session's edit of an ignored file", (_project, _worker, other) => other.edit({ '.env': 'broken' })],
+  ["a person's edit of .env", async (project) => project.write({ '.env': 'broken' })],
   ['an edit through a symlinked folder', (_project, worker) => worker.edit({ 'lib/mode': 'broken' })],
   [
     'an edit of the folder that the link leads to',
