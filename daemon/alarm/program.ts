@@ -1,5 +1,5 @@
+import { type ProcessEnd, runProcess } from '../../shared/process.ts';
 import type { Clock } from '../runtime/clock.ts';
-import { type ProcessEnd, runProcess } from '../runtime/process.ts';
 
 const STDERR_BYTES_KEPT = 4000;
 

@@ -2,8 +2,8 @@ import { randomInt } from 'node:crypto';
 import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { sendSignal } from '../../shared/process.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import { sendSignal } from '../runtime/process.ts';
 import { type ListedProcess, listProcesses, lockLimitsOf, quickPids } from '../runtime/process-list.ts';
 import { SHARED_DAEMON } from './shared-daemons.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { runProcess } from '../../../shared/process.ts';
 import type { Env } from '../../../shared/project/paths.ts';
-import { runProcess } from '../../runtime/process.ts';
 import type { Target } from './checkout.ts';
 import { isUnder, movedPath } from './files.ts';
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import { codeOf } from '../../shared/errors.ts';
-import type { Env } from '../../shared/project/paths.ts';
+import { codeOf } from './errors.ts';
+import type { Env } from './project/paths.ts';
 
 export type ProcessEnd =
   | { kind: 'exited'; code: number }
