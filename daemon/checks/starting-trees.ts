@@ -49,7 +49,7 @@ export class StartingTrees {
     const paths = known
       ? changedPaths(known.snapshot, snapshot)
       : (await savedTrees.changes(goal.id, tree, snapshot).catch(() => undefined))?.map(({ path }) => path);
-    return paths?.filter(workspace.work(goal));
+    return paths?.filter(workspace.work(goal)).filter((path) => !workspace.isMerelyIgnored(path, snapshot));
   }
 
   async isStartingTree(goal: Goal, criterion: Criterion, snapshot: Snapshot): Promise<boolean> {

@@ -53,6 +53,8 @@ function hasWithdrawnPrompt(transcript: string, pid: number): boolean {
 
 export const claude: HostProfile = {
   hasOneSessionPerProcess: true,
+  ownFiles:
+    /(^|\/)\.claude\/(settings\.local\.json$|scheduled_tasks\.|agent-registry\.json$|(agent-memory[\w-]*|checkpoints|mailbox|routines\/\.state)\/)/,
   createTranscriptReader: () => ({ readLine }),
   subagentFolder: (transcript) => `${transcript.replace(/\.jsonl$/, '')}/subagents`,
   hasWithdrawnPrompt,

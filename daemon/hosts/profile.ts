@@ -36,6 +36,8 @@ export interface HostProfile {
   compressesUnreported?: boolean;
   /** No hook reports an API error, so one in the transcript ends the turn. */
   hasNoErrorHook?: boolean;
+  /** The files that the host writes into a project by itself, as when it starts or remembers a permission. */
+  ownFiles?: RegExp;
   /** For a host whose hooks cannot tell: whether it runs with no screen. */
   isHeadless?(hookPid: number): Promise<boolean>;
   createTranscriptReader?(): TranscriptReader;

@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import type { Matcher } from '../../shared/glob.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Actions, type Moment } from './actions.ts';
 import type { CheckPlace } from './check-folders.ts';
@@ -82,6 +83,12 @@ export class Workspace {
 
   isTracked(path: string): boolean {
     return this.#tree.isTracked(path);
+  }
+
+  /** Whether a file that the snapshot lacks is still on the disk, and no session has edited it. */
+  isMerelyIgnored(path: string, snapshot: Snapshot): boolean {
+    if (snapshot.has(path) || this.actions.edits.has(path)) return false;
+    return statOf(`${this.#runtime.paths.root}/${path}`)?.isDirectory() === false;
   }
 
   /** `path` is from the root, and may lead out of the project. */

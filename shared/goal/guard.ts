@@ -8,7 +8,7 @@ import type { State } from './schema.ts';
 import { guarded, hostGoalRefusal, userOnly } from './wording.ts';
 
 /** The files through which each host finds goald's hooks. */
-const HOOK_FILES =
+export const HOOK_FILES =
   /(^|\/)(\.claude\/(settings\.local\.json|skills\/goal(\/|$))|\.codex\/(hooks\.json|config\.toml|skills\/goal(\/|$))|\.gemini\/(settings\.json|commands\/goal\.toml)|\.pi\/extensions\/goald|\.opencode\/plugins\/goald)/;
 const HOST_FOLDERS = /(^|\/)\.(claude|codex|gemini|pi|opencode)\/?$/;
 const HOST_SETTINGS = /(^|\/)\.(claude|codex|gemini)\/[\w.]*(settings|config)[\w.]*$/;

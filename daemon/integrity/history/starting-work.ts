@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { Pace } from '../../../shared/pace.ts';
-import { readFile, readText, textOf } from '../disk.ts';
+import { readFile, readText, stampOf, textOf } from '../disk.ts';
 import { isVendored } from '../scope/conventions.ts';
 import type { Baseline, Snapshot } from '../store.ts';
 import type { Change, Terms, Tree } from '../types.ts';
@@ -95,6 +95,9 @@ export async function discardedWork(baseline: Baseline, origin: Origin, tree: Tr
     ({ path, id }) => (tree.files.get(path) ?? DELETED) !== id && terms.isWork?.(path) !== false,
   );
   if (changed.length === 0) return [];
+  // A file that has become ignored has left the tree, and not the disk.
+  const idOf = (path: string) => tree.files.get(path) ?? stampOf(tree.root, path);
+  const ignored = changed.map(({ path }) => path).filter((path) => !tree.files.has(path) && idOf(path));
   const [differing, stashes] = await Promise.all([differingFrom(tree, origin.start), stashesOf(tree)]);
   const committedAs = (path: string) => `${origin.start}:./${path}`;
   // A stash keeps untracked files in its third parent.
@@ -112,7 +115,7 @@ export async function discardedWork(baseline: Baseline, origin: Origin, tree: Tr
   };
   const pace = new Pace();
   const gained = new Set<string>();
-  for (const path of edited) {
+  for (const path of [...edited, ...ignored]) {
     const committed = new Set(linesOf(textAt(committedAs(path)) ?? ''));
     for (const line of linesOf(readText(tree.root, path) ?? '')) if (!committed.has(line)) gained.add(line);
     if (pace.due()) await pace.rest();
@@ -126,7 +129,7 @@ export async function discardedWork(baseline: Baseline, origin: Origin, tree: Tr
   const discarded: Change[] = [];
   for (const entry of changed) {
     const { path } = entry;
-    const id = tree.files.get(path);
+    const id = idOf(path);
     const before = entry.id === DELETED ? undefined : await baseline.versionOf(entry);
     const after = id === undefined ? undefined : { id, bytes: readFile(tree.root, path).bytes };
     const isText =

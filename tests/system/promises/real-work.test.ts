@@ -106,6 +106,19 @@ describe('a pass with no file changed', () => {
     },
   );
 
+  test.each([
+    ["a host's own files", { '.opencode/package.json': '{}', '.claude/settings.local.json': '{}' }],
+    ['a file that becomes ignored', { 'drafts/.gitignore': '*\n' }],
+  ])('is not made work by %s', async (_name, files) => {
+    const project = await openProject({ files: { 'test/flaky.test.js': FLAKY } });
+    project.write({ 'drafts/plan.txt': 'A plan\n' });
+    await project.set('Rewrite the billing', '--check', SUITE);
+    const agent = await project.worker();
+    await agent.shell('./wait.sh', () => project.write(files));
+    expect((await agent.stop()).hold).toContain('goalctl claim');
+    expect(await project.goal()).toMatchObject({ status: 'active', start: 'green' });
+  });
+
   test('of any other check may come from outside, and the receipt says that no file changed', async () => {
     const project = await openProject({ files: { 'up.sh': '#!/bin/sh\ntest -e "$HOME/up"\n' } });
     await project.set('The service is up', '--check', './up.sh');
