@@ -80,6 +80,7 @@ export class NoticeOutbox {
       store.state,
     );
     runtime.bus.on('commit', ({ entries, state }) => this.#follow(entries, state));
+    runtime.bus.on('saveAnew', () => this.#isOnDisk && this.#save());
     runtime.bus.on('tick', () => this.#sendDue());
     this.#sendDue();
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { badInput } from '../../shared/errors.ts';
 import type { Change } from '../../shared/goal/change.ts';
@@ -47,6 +48,7 @@ export class Environments {
     this.#store = store;
     this.#onChange = onChange;
     for (const event of ['arrival', 'tick'] as const) runtime.bus.on(event, () => this.#searches.clear());
+    runtime.bus.on('saveAnew', () => this.#saveMissing());
     runtime.bus.on('environment', () => {
       for (const [goalId, held] of this.#held) if (this.#restore(held)) onChange(goalId);
     });
@@ -161,6 +163,16 @@ export class Environments {
     writeKept(this.#file(goalId), kept);
     const secrets = Object.fromEntries(Object.entries(variables).filter(([name]) => name in kept.hashes));
     this.#held.set(goalId, { kept, secrets });
+  }
+
+  #saveMissing(): void {
+    try {
+      for (const [goalId, { kept }] of this.#held) {
+        if (!existsSync(this.#file(goalId))) writeKept(this.#file(goalId), kept);
+      }
+    } catch (err) {
+      this.#runtime.log.error({ err }, "could not save a goal's variables again");
+    }
   }
 
   #load(goalId: string): Held | undefined {

@@ -18,6 +18,8 @@ export interface Commit {
 /** How a lower layer tells the layers above it what happened. A listener must not throw. */
 export interface Events {
   commit: [Commit];
+  /** The state is about to be saved where there is none, as after its folder was deleted. */
+  saveAnew: [];
   /** A round began or ended, or moved on to another check. */
   checking: [];
   /** A check finished, and its result was recorded. */

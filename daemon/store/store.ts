@@ -123,6 +123,7 @@ export class Store {
     const batch = this.#apply([...this.#outsideEdits(), ...jobs]);
     const hasChanged = batch.state !== this.#state || batch.entries.length > 0;
     const mustSave = hasChanged || this.#unsaved || this.problems.has('save');
+    if (mustSave && !existsSync(this.#runtime.paths.approved)) this.#runtime.bus.emit('saveAnew');
     let failure: unknown;
     try {
       if (mustSave) this.#disk.commit(batch.state, batch.entries, this.#mirror.terms);
