@@ -10,6 +10,8 @@ import { http } from '../../support/socket.ts';
 vi.mock('../../../daemon/telemetry/resources.ts', { spy: true });
 
 const [MINUTE, MB] = [60_000, 2 ** 20];
+/** Less than the time that a webhook has to answer. */
+const STEP_MS = 5_000;
 
 async function watchedProject() {
   const { url, requests } = await httpListener();
@@ -31,10 +33,12 @@ async function watchedProject() {
     expect(project.logs().flatMap(({ alert, msg }) => (alert ? msg : []))).toEqual(['alert', 'alert cleared']);
   }
   // Otherwise the fake clock would time a notice out while it is on its way, and it would be sent again.
-  const { pass } = project;
-  project.pass = async (ms) => {
-    await pass(Math.min(ms, 2_000)).then(project.noticesIdle);
-    if (ms > 2_000) await pass(ms - 2_000).then(project.noticesIdle);
+  const { advance } = project.clock;
+  project.clock.advance = async (ms) => {
+    for (let left = ms; left > 0; left -= STEP_MS) {
+      await project.noticesIdle();
+      await advance(Math.min(left, STEP_MS));
+    }
   };
   return { project, firing, report, expectOneAlert };
 }
