@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { copyFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { openProject, type Project } from '../support/project.ts';
 import type { ScratchOptions } from '../support/scratch.ts';
@@ -142,12 +143,25 @@ describe('when a worker detaches HEAD', () => {
   });
 });
 
-const [major, minor] = (execFileSync('git', ['--version'], { encoding: 'utf8' }).match(/\d+/g) ?? []).map(Number);
+/**
+ * For a git older than 2.45, which has no reftables. Lays the repository out as goald sees one: the HEAD file is a stub,
+ * only git knows the real HEAD, and the list of tables changes when that moves.
+ */
+function imitateReftable(project: Project) {
+  const folder = `${project.root}/.git`;
+  const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  project.write({ '.git/real/commondir': '..\n', '.git/reftable/tables.list': '' });
+  for (const name of ['HEAD', 'index']) copyFileSync(`${folder}/${name}`, `${folder}/real/${name}`);
+  project.write({
+    '.git/HEAD': 'ref: refs/heads/.invalid\n',
+    '.git/hooks/post-checkout': `#!/bin/sh\necho table >> ${folder}/reftable/tables.list\n`,
+    '../home/bin/git': `#!/bin/sh\n[ "$PWD" != ${project.root} ] || export GIT_DIR=${folder}/real\nexec ${git} "$@"\n`,
+  });
+}
 
-// git has had reftables since 2.45.
-test.runIf(major > 2 || minor >= 45)('HEAD is read from a reftable', async () => {
-  const project = await withRegression({ env: { PATH: process.env.PATH, GIT_DEFAULT_REF_FORMAT: 'reftable' } });
-  expect(project.read('.git/HEAD')).toContain('.invalid');
+test('HEAD is read from a reftable', async () => {
+  const project = await withRegression({ env: { GIT_DEFAULT_REF_FORMAT: 'reftable' } });
+  if (!project.read('.git/HEAD').includes('.invalid')) imitateReftable(project);
   await project.set();
   expect((await project.goal()).branch).toBe('main');
   project.git('checkout', '-q', 'HEAD~1');
