@@ -53,7 +53,7 @@ async function main(): Promise<void> {
   // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.
   const yieldsTo = (build: string) => fileVersionOf(__filename) !== program || (!activated && isNewer(build));
   // systemd ends a dead service's other processes, so there the restart is left to it.
-  const restartCommand = activated ? undefined : [process.execPath, __filename, '-C', paths.root, '--after-kill'];
+  const restartCommand = activated ? undefined : [process.execPath, __filename, '-C', paths.root];
   const afterKill = values['after-kill'];
   const daemon = await startDaemon({ paths, env, lease, activated, yieldsTo, restartCommand, afterKill });
   collectWhenIdle(daemon.runtime);

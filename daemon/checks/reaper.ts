@@ -1,15 +1,12 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { AfterDeath } from '../runtime/after-death.ts';
 import { StartedProcesses } from './started-processes.ts';
 
 declare const __PROGRAMS__: string;
 
-/** Waits as a shell, which costs next to nothing, and starts goald only if some command was running at the end. */
-const SCRIPT = 'while read -r line; do runs=$line; done; [ -z "$runs" ] || exec "$0" "$1" --end-checks "$runs"';
-
-/** Ends what the checks started if the daemon is killed outright, which closes the pipe that this shell reads. */
+/** Ends what the checks started if the daemon is killed outright. */
 export class Reaper {
   readonly #runs = new Set<StartedProcesses>();
-  #shell: ChildProcess | undefined;
+  #afterDeath: AfterDeath | undefined;
 
   /** Call it again when the run's groups change. */
   watch(run: StartedProcesses): void {
@@ -23,21 +20,13 @@ export class Reaper {
   }
 
   close(): void {
-    this.#shell?.stdin?.end();
+    this.#afterDeath?.close();
   }
 
   #tell(): void {
-    if (!this.#shell) {
-      this.#shell = spawn('/bin/sh', ['-c', SCRIPT, process.execPath, `${__PROGRAMS__}/goald.cjs`], {
-        cwd: '/',
-        env: {},
-        detached: true,
-        stdio: ['pipe', 'ignore', 'ignore'],
-      });
-      this.#shell.on('error', () => {}).stdin?.on('error', () => {});
-    }
+    this.#afterDeath ??= new AfterDeath([process.execPath, `${__PROGRAMS__}/goald.cjs`, '--end-checks'], {});
     const runs = [...this.#runs].map(({ mark, groups }) => [mark, ...groups].join(','));
-    this.#shell.stdin?.write(`${runs.join(' ')}\n`);
+    this.#afterDeath.setArgument(runs.join(' '));
   }
 }
 

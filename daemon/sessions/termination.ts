@@ -1,8 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { reportStall } from '../../shared/goal/lifecycle.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { goalById, isSnoozed, liveWorkers } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { AfterDeath } from '../runtime/after-death.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import { isWaiting } from './activity.ts';
@@ -14,9 +14,6 @@ interface Parts {
   tracker: SessionTracker;
 }
 
-/** Reads until the daemon's end of the pipe closes, which only the daemon's death does, and then runs its arguments. */
-const AFTER_DEATH = 'read -r _; exec "$@" </dev/null';
-
 /**
  * An agent at work restarts the daemon with its next hook. One that waits sends no hook, so if the daemon ends
  * meanwhile, nothing runs the checks or notices that the agent never came back.
@@ -24,14 +21,14 @@ const AFTER_DEATH = 'read -r _; exec "$@" </dev/null';
 export class TerminationWatch {
   readonly #parts: Parts;
   /** The shell that starts another daemon if this one is killed. It exists only while an agent waits. */
-  #restarter: ChildProcess | undefined;
+  #restarter: AfterDeath | undefined;
   #isClosed = false;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  /** `command` starts a daemon that knows that the last one was killed. `wasKilled`: this daemon is such a one. */
+  /** `command` starts a daemon. `wasKilled`: this daemon was started in that way, after the last one was killed. */
   restartIfKilled(command: string[], wasKilled: boolean): void {
     const { bus, clock } = this.#parts.runtime;
     // A daemon that is killed again at once stays down.
@@ -78,18 +75,15 @@ export class TerminationWatch {
     return !!isRecorded;
   }
 
-  #spawnRestarter(command: string[]): ChildProcess {
+  #spawnRestarter(command: string[]): AfterDeath {
     const { env, log } = this.#parts.runtime;
-    const child = spawn('/bin/sh', ['-c', AFTER_DEATH, 'goald-restarter', ...command], {
-      env,
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    });
-    return child.on('error', (err) => log.warn({ err }, 'nothing will restart a killed daemon'));
+    const restarter = new AfterDeath(command, env, log);
+    restarter.setArgument('--after-kill');
+    return restarter;
   }
 
   #dropRestarter(): void {
-    this.#restarter?.kill('SIGKILL');
+    this.#restarter?.cancel();
     this.#restarter = undefined;
   }
 }

@@ -1,0 +1,35 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Logger } from 'pino';
+import type { Env } from '../../shared/project/paths.ts';
+
+const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || exec "$@" "$last" </dev/null';
+
+/** Runs a command once the daemon is gone, even if it was killed outright: that closes the pipe that a shell reads. */
+export class AfterDeath {
+  readonly #shell: ChildProcess;
+
+  constructor(command: string[], env: Env, log?: Logger) {
+    this.#shell = spawn('/bin/sh', ['-c', SCRIPT, 'goald-after-death', ...command], {
+      cwd: '/',
+      env,
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    this.#shell.on('error', (err) => log?.warn({ err }, 'nothing will run after a killed daemon'));
+    this.#shell.stdin?.on('error', () => {});
+  }
+
+  /** Gives the command its last argument, in place of any earlier one. While that is empty, nothing will run. */
+  setArgument(argument: string): void {
+    this.#shell.stdin?.write(`${argument}\n`);
+  }
+
+  /** Has the shell go on as if the daemon were gone. */
+  close(): void {
+    this.#shell.stdin?.end();
+  }
+
+  cancel(): void {
+    this.#shell.kill('SIGKILL');
+  }
+}
