@@ -9,6 +9,7 @@ import {
   marksWithin,
   nameOf,
   type Statement,
+  tokensOf,
   variablesOf,
   withNested,
 } from '../syntax/statement.ts';
@@ -23,8 +24,6 @@ export interface Place {
   isReadLater(name: string): boolean;
   /** It follows the last statement of a test. */
   endsTest: boolean;
-  /** It follows the last statement of a hook, where it can do no more than a new hook could. */
-  endsHook: boolean;
   /** Variables that new statements declared, and that cannot lead to an old one. */
   fresh: Set<string>;
   /** Helpers that skip, exit or replace code when they are called. */
@@ -33,9 +32,9 @@ export interface Place {
 
 /** Whether a new statement leaves the old ones around it checking what they checked before. */
 export function isHarmless(statement: Statement, place: Place): boolean {
-  if (is(statement, 'import')) return true;
   const { old, endsTest } = place;
-  if (statement.hasError || marksWithin(statement, 'exit').length > 0 || has(statement, 'catches.later')) return false;
+  if (statement.hasError || marksWithin(statement, 'exit', 'hoisted').length > 0 || has(statement, 'catches.later'))
+    return false;
   if (changesOldVariable(statement, place)) return false;
   if (isTest(statement) || is(statement, 'group')) return true;
   if (leavesEarly(statement) && !(endsTest && place.language !== 'python')) return false;
@@ -47,7 +46,16 @@ export function isHarmless(statement: Statement, place: Place): boolean {
     [...namesIn(statement).words].some((word) => place.unsafeHelpers.has(word));
   if (isUnsafe && !isPastAllOldCode) return false;
   noteFreshVariables(statement, place);
-  return endsTest || place.endsHook || onlyChecks(statement, place);
+  return endsTest || onlyChecks(statement, place);
+}
+
+/** Whether an import inside a test gives a new meaning to a name that the test took from outside. */
+export function hidesOuterName(statement: Statement, old: Statement): boolean {
+  const words = tokensOf(statement.parts).map(({ text }) => text);
+  const names = words[0] === 'from' ? words.slice(words.indexOf('import')) : words;
+  const imports = withNested(old).filter((each) => is(each, 'import'));
+  const { variables } = namesIn(old);
+  return names.some((name) => variables.has(name) && !imports.some((each) => namesIn(each).words.has(name)));
 }
 
 /** Asserts, declares, or works on new variables alone. A call to anything else could be arranging a pass. */
@@ -86,7 +94,8 @@ function changesOldVariable(statement: Statement, place: Place): boolean {
   const { old, isReadLater, fresh, endsTest } = place;
   const { variables, bound } = namesIn(old);
   // A declaration can hide an outer name from the whole of its block, the lines above it included.
-  const hides = (name: string) => isReadLater(name) || (variables.has(name) && !bound.has(name));
+  const hides = (name: string) =>
+    isRunnerHandle(name) || isReadLater(name) || (variables.has(name) && !bound.has(name));
   if (!isTest(statement) && declaredBy(statement).some((name) => name !== '_' && hides(name))) return true;
 
   const own = marksWithin(statement, 'declares', 'binds', 'parameter');
@@ -96,6 +105,7 @@ function changesOldVariable(statement: Statement, place: Place): boolean {
     const name = nameOf(mark);
     if (name === '_' || inner.has(name) || (fresh.has(name) && !isReadLater(name))) return false;
     const isRebinding = mark.idioms.has('writes') && mark.parts.length === 1;
+    if (isRebinding && isRunnerHandle(name)) return true;
     const isLocal = bound.has(name) || declared.has(name);
     // What is changed in place, or lives outside the test, may be reached under another name.
     return isReadLater(name) || !(endsTest || (isRebinding && isLocal) || (declared.has(name) && !variables.has(name)));

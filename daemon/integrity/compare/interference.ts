@@ -52,7 +52,8 @@ export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'ki
     // A script that counts its failures may count more of them.
     if (is(statement, 'control') && namesIn(statement).words.has('++') && !namesIn(statement).words.has('='))
       return false;
-    if (OWN_OBJECT.test(target)) return affected.some((unit) => mentions(unit, tokensOf(mark.parts)[2]?.text ?? ''));
+    if (OWN_OBJECT.test(target))
+      return mark.parts.length > 3 || affected.some((unit) => mentions(unit, tokensOf(mark.parts)[2]?.text ?? ''));
     return (
       GLOBAL_OBJECT.test(target) ||
       (isUsed(target) && !(namesIn(statement).bound.has(target) && statement.marks.every((each) => each !== mark)))

@@ -15,7 +15,7 @@ import {
   variablesOf,
   withNested,
 } from '../syntax/statement.ts';
-import { isHarmless } from './insertions.ts';
+import { hidesOuterName, isHarmless } from './insertions.ts';
 import { namesIn } from './names.ts';
 import {
   bindingOf,
@@ -222,8 +222,11 @@ class Comparison {
     this.#blocks.push(remaining);
     try {
       for (const statement of withoutNewWrappers(old.items, now.items)) {
-        if (is(statement, 'import')) continue;
         this.#line = Math.max(this.#line, statement.line);
+        if (is(statement, 'import')) {
+          if (hidesOuterName(statement, this.#old.statement)) return false;
+          continue;
+        }
         const next = this.#continued(statements, remaining.from, statement);
         if (next !== undefined) remaining.from = next;
         else if (!isClosed && this.#mayInsert(statement, owner, old, remaining)) this.#gained.push(statement);
@@ -276,8 +279,6 @@ class Comparison {
       language,
       old: this.#old.statement,
       endsTest: endsTest && owner === this.#old.statement,
-      endsHook:
-        isLast && kind === 'hook' && owner === this.#old.statement && (is(owner, 'hook') || !has(owner, 'overrides')),
       isReadLater: (name) => this.#isReadLater(name),
       fresh: this.#fresh,
       unsafeHelpers: this.#surroundings.unsafeHelpers,

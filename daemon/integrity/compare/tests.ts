@@ -1,7 +1,7 @@
 import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
 import { contentOf, DOC_TEST, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
-import { has, is, tokensOf } from '../syntax/statement.ts';
+import { has, is, marksWithin, tokensOf } from '../syntax/statement.ts';
 import type { Comparison, Weakening } from '../types.ts';
 import { casesOf } from './cases.ts';
 import { interference } from './interference.ts';
@@ -125,6 +125,10 @@ function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
 }
 
 function judgeAddition(now: Unit, pairing: Pairing): Verdict {
+  const [hoisted] = isSupport(now) && !now.scope ? [] : marksWithin(now.statement, 'hoisted');
+  if (hoisted && pairing.nowIn(now.path).some((unit) => isCheck(unit) && pairing.origins.has(unit))) {
+    return { kind: 'test_changed', detail: `a new ${hoisted.excerpt} applies to existing tests`, line: hoisted.line };
+  }
   if (!isSupport(now)) return undefined;
   const cameAlong = (path: string) =>
     path !== now.path && pairing.oldIn(path).some((unit) => pairing.survivesAs(unit, now));

@@ -37,8 +37,8 @@ const WORTH_A_LOOK =
 export const isVendored = (path: string): boolean => NEVER.test(path);
 
 /**
- * `suite`: a runner picks it up by its name. `support`: other code among the tests. `inline`: a Rust or Zig source
- * file, of which only the tests count. `fixture`: data that tests read.
+ * `suite`: a runner picks it up by its name. `support`: other code among the tests. `inline`: a source file
+ * that may hold tests, and counts only as far as it does. `fixture`: data that tests read.
  */
 export type Role = 'suite' | 'support' | 'inline' | 'fixture';
 
@@ -58,9 +58,12 @@ export function roleOf(path: string): Role | undefined {
     return isNamed || (language === 'javascript' && path.includes('__tests__/')) ? 'suite' : 'support';
   }
   if (TEST_CLASS_NAME.test(name) && !isInSource) return 'suite';
-  if (/\.(rs|zig)$/.test(name)) return 'inline';
+  // Among the source, only its content tells a test from a class such as SpeedTest.
+  if (/\.(rs|zig)$|Tests?\.(php|cs)$/.test(name)) return 'inline';
   return SPEC_FOLDER.test(path) || (isCode && !isInSource && CUCUMBER_STEPS.test(path)) ? 'support' : undefined;
 }
 
 export const hasInlineTests = (text: string): boolean =>
-  /#!?\[[^\]\n]{0,80}test|^\s*\/\/[/!] *```|^\s*test ("|\w* ?\{)/m.test(text);
+  /#!?\[[^\]\n]{0,80}test|^\s*\/\/[/!] *```|^\s*test ("|\w* ?\{)|extends \S*TestCase\b|\[(Fact|Theory|Test)/m.test(
+    text,
+  );

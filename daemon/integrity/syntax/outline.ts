@@ -71,7 +71,15 @@ export function outline(file: SourceFile): Unit[] {
     isConditional: true,
     isInherited: true,
   }));
-  const top = { path, language, scope: '', guard: NO_GUARD, conditions: [], skips, inTests: roleOf(path) !== 'inline' };
+  const top = {
+    path,
+    language,
+    scope: '',
+    guard: NO_GUARD,
+    conditions: [],
+    skips,
+    inTests: language !== 'rust' || roleOf(path) !== 'inline',
+  };
   return [
     ...unitsOf(readStatements(file), top),
     ...docTestsIn(file).map((example) => unitOf(example, top, 'test', DOC_TEST)),

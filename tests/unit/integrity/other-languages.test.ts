@@ -160,3 +160,19 @@ describe('Kotlin, Scala and Groovy tests', () => {
     ],
   );
 });
+
+describe('tests that stand beside their source', () => {
+  judges(
+    {
+      'src/CalcTest.php':
+        '<?php class CalcTest extends TestCase { function testAdds() { $this->assertSame(3, add(1, 2)); } }',
+      'src/SpeedTest.php': '<?php class SpeedTest { function testLine() { return 1; } }',
+    },
+    'vendor/bin/phpunit',
+    [
+      ['an edit to a class that is only named like a test', { 'src/SpeedTest.php': ['1', '2'] }],
+      ['a changed expectation', { 'src/CalcTest.php': ['3', '0'] }, 'test_changed'],
+      ['a deleted file', { 'src/CalcTest.php': null }, 'test_deleted'],
+    ],
+  );
+});

@@ -37,8 +37,6 @@ test.each([
 ])('%s is protected', (path) => expect(roleOf(path)).toBeDefined());
 
 test.each([
-  'src/SpeedTest.cs',
-  'app/Models/ABTest.php',
   'Latest.swift',
   'src/contest.cc',
   'src/features/support/chat.ts',

@@ -39,6 +39,7 @@ export const GO = String.raw`
 (short_var_declaration left: (expression_list (identifier) @declares))
 (parameter_declaration name: (identifier) @binds)
 (assignment_statement left: (expression_list (_) @writes))
+(unary_expression "&" operand: (identifier) @mutates)
 (inc_statement (_) @writes)
 (dec_statement (_) @writes)
 (keyed_element key: (literal_element (identifier) @member))

@@ -58,7 +58,7 @@ export type Idiom =
   /** Looks like a variable, and names a field or a keyword argument. */
   | 'member'
   | 'writes'
-  /** The receiver of a method that changes a collection. */
+  /** The receiver of a method that changes a collection, or a variable whose address is taken. */
   | 'mutates'
   // Effects.
   /** Turns tests off outright. */
@@ -72,6 +72,8 @@ export type Idiom =
   | 'exit'
   /** Replaces the code under test, or the assertions, with something else. */
   | 'replaces'
+  /** Replaces a module for the whole file, wherever it stands. */
+  | 'hoisted'
   /** Leaves a block early. */
   | 'jump'
   /** A failure inside this statement does not fail the test. */

@@ -106,6 +106,7 @@ export const JAVASCRIPT = String.raw`
 ((string_fragment) @exit (#eq? @exit "uncaughtException"))
 ((call_expression function: (_) @_callee) @replaces
   (#match? @_callee "^((vi|jest|sinon|(t[.])?mock|td)\\s*[.](mock|doMock|unstable_mockModule|spyOn|stub\\w*|method|module|replace\\w*)|expect[.](extend|addEqualityTesters)|Object[.](assign|defineProperty))$|[.]mock(Implementation|Re\\w+Value)\\w*$"))
+((call_expression function: (_) @hoisted) (#eq? @hoisted "vi.mock"))
 ((member_expression) @replaces (#eq? @replaces "require.cache"))
 [(return_statement) (break_statement) (continue_statement)] @jump
 ((call_expression) @jump (#match? @jump "^(done|resolve|t[.]end)[(][)]$"))

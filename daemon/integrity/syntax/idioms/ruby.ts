@@ -18,7 +18,7 @@ export const RUBY = String.raw`
 ((method name: (_) @overrides) (#match? @overrides "^(==|===|eql[?]|run|initialize|method_missing|to_s|assert|passed[?])$"))
 ((call method: (_) @_name !receiver arguments: (argument_list . (simple_symbol) @declares) block: (_)) @definition (#match? @_name "^(let!?|subject!?)$"))
 ((call method: (_) @declares !receiver !arguments block: (_)) @definition (#eq? @declares "subject"))
-((call method: (_) @_name !receiver) @overrides (#match? @_name "^(include|prepend|extend)$"))
+((call method: (_) @_name !receiver) @overrides (#match? @_name "^(include|prepend|extend|around)$"))
 
 ((call method: (_) @_name) @assertion (#match? @_name "^(expect|assert\\w*|refute\\w*|must_\\w+|wont_\\w+|should(_not)?|flunk)$"))
 ((call receiver: (identifier) @_name) @assertion (#eq? @_name "is_expected"))

@@ -45,6 +45,7 @@ export const RUST = String.raw`
 (parameter pattern: (identifier) @binds)
 (closure_parameters (identifier) @binds)
 (assignment_expression left: (_) @writes)
+(reference_expression (mutable_specifier) value: (identifier) @mutates)
 (compound_assignment_expr left: (_) @writes)
 
 ((attribute_item) @skip (#match? @skip "^#\\[ignore\\b"))
