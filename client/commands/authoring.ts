@@ -90,6 +90,9 @@ export const addCriterion: Run = async (context) => {
     inputs: listFlag(flags, 'inputs'),
     timeout: textFlag(flags, 'timeout'),
     parallel: flags.parallel === true,
+    final: flags.final === true,
+    serve: textFlag(flags, 'serve'),
+    ready: textFlag(flags, 'ready'),
   });
   const status = await awaitFirstRound(context);
   const warning = isManual(added)

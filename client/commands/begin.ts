@@ -35,7 +35,8 @@ export async function confirmReplacing(context: Context, { goal }: Status, scope
 }
 
 function remarks(goal: Goal, status: Status, { program }: Context): string[] {
-  const isGreen = goal.criteria.some(isStatement) && checksOf(goal).length > 0;
+  const checks = checksOf(goal);
+  const isGreen = goal.criteria.some(isStatement) && checks.length > 0 && checks.every(({ result }) => result);
   const manual = goal.criteria.filter(isManual).map(({ id }) => id);
   const found: string[] = [];
   if (isGreen) {

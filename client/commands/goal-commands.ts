@@ -7,8 +7,18 @@ const passing: Record<string, Flag> = {
   'pass-env': { value: 'NAME', repeats: true, help: 'give the checks this variable as it is now, even an API key' },
 };
 
+const serving: Record<string, Flag> = {
+  serve: { value: 'CMD', help: 'a server that goald starts for the checks, and stops afterwards' },
+  ready: { value: 'URL', help: 'the address that answers once that server is up' },
+};
+
 const terms: Record<string, Flag> = {
   check: { value: 'CMD', repeats: true, help: 'a command that must exit 0' },
+  final: { value: 'CMD', repeats: true, help: 'a slow check that runs only once all else passes' },
+  report: { value: 'GLOB', help: 'a JUnit, coverage or lint report that the check writes' },
+  expect: { value: 'EXPR', help: 'what the check must show, such as "lines >= 90"' },
+  timeout: { value: '20m', help: 'how long each check may run' },
+  ...serving,
   manual: { value: 'TEXT', repeats: true, help: 'a criterion that the agent claims and you sign off' },
   task: { value: 'TEXT', repeats: true, help: 'a first task' },
   constraint: { value: 'TEXT', repeats: true, help: 'a rule for the agent' },
@@ -64,6 +74,8 @@ export const defining: Command[] = [
       inputs: { value: 'GLOB', repeats: true, help: 'the only files that it depends on' },
       timeout: { value: '20m', help: 'how long it may run' },
       parallel: { help: 'it may run beside other checks' },
+      final: { help: 'run it only once all else passes' },
+      ...serving,
       ...passing,
       allow,
     },

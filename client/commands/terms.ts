@@ -5,6 +5,7 @@ import { duration, type GoalTermsInput, goalTerms, parseInput, requireMeantAsMs 
 import { decodeText } from '../../shared/project/decode.ts';
 import { isObject, parseJson, readTextFile } from '../../shared/project/json-file.ts';
 import { clip, oneLine } from '../../shared/text.ts';
+import { withChecks } from './check-flags.ts';
 import { type Context, listFlag, textFlag } from './command.ts';
 
 export type Terms = GoalTermsInput & Required<Pick<GoalTermsInput, 'criteria'>>;
@@ -58,13 +59,13 @@ export function termsOf(context: Context): Terms {
   const file = filePath ? readGoalFile(context, filePath) : {};
   const said = args[0] ?? file.statement ?? '';
   const { statement, brief = file.brief } = io ? { statement: said, brief: undefined } : shortened(said);
+  durationFlag(context, 'timeout');
   const terms: Terms = {
     ...file,
     statement,
     brief: briefPath ? readNamed(context, briefPath).replaceAll('\r\n', '\n') : brief,
     criteria: [
-      ...(file.criteria ?? []),
-      ...listFlag(flags, 'check').map((command) => ({ description: command, verify_command: command })),
+      ...withChecks(file.criteria ?? [], flags),
       ...listFlag(flags, 'manual').map((description) => ({ description })),
     ],
     tasks: [...(file.tasks ?? []), ...listFlag(flags, 'task')],

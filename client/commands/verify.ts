@@ -5,9 +5,13 @@ import { failureLines } from '../terminal/criteria-view.ts';
 import type { Paint } from '../terminal/paint.ts';
 import { EXIT, type Run } from './command.ts';
 
-function criterionLine({ id, description, result }: Result<'goal.verify'>['criteria'][number], paint: Paint): string {
+function criterionLine(
+  { id, description, final, result }: Result<'goal.verify'>['criteria'][number],
+  paint: Paint,
+): string {
   const line = (box: string, label: string) => `  ${box} ${oneLine(description)} ${paint('dim', `(${id})`)}  ${label}`;
-  if (!result) return line('[-]', paint('dim', 'not verified: it has no command'));
+  if (!result)
+    return line('[-]', paint('dim', final ? 'not run, since another check fails' : 'not verified: it has no command'));
   const reason = oneLine(result.reason);
   if (result.kind === 'met') return line(paint('green', '[x]'), paint('green', reason));
   return line('[ ]', result.kind === 'unmet' ? paint('red', reason) : paint('yellow', `could not check: ${reason}`));

@@ -22,6 +22,9 @@ export interface EditableCriterion {
   inputs?: string[];
   timeout?: string;
   parallel?: boolean;
+  final?: boolean;
+  serve?: string;
+  ready?: string;
   cwd?: string;
 }
 
@@ -47,9 +50,11 @@ export const TEXT_FIELDS = {
   expect: 'verify_expect',
   timeout: 'timeout',
   cwd: 'cwd',
+  serve: 'serve',
+  ready: 'ready',
 } as const;
 
-export const CRITERION_FIELDS = [...Object.keys(TEXT_FIELDS), 'inputs', 'parallel', 'id'];
+export const CRITERION_FIELDS = [...Object.keys(TEXT_FIELDS), 'inputs', 'parallel', 'final', 'id'];
 
 /** The start of a line that would be a criterion's field, were it an item under one. */
 export const LOOKS_LIKE_A_FIELD = new RegExp(`^(?:${CRITERION_FIELDS.join('|')}):`, 'i');

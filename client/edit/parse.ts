@@ -115,7 +115,7 @@ function criterionOf(entry: Entry, ids: Set<string>): EditableCriterion {
   };
   for (const field of fieldsOf(entry.children, CRITERION_FIELDS)) {
     if (field.name === 'inputs') criterion.inputs = [...(criterion.inputs ?? []), field.value];
-    else if (field.name === 'parallel') criterion.parallel = yesOrNo(field);
+    else if (field.name === 'parallel' || field.name === 'final') criterion[field.name] = yesOrNo(field);
     else if (field.name === 'id') criterion.id = field.value;
     else criterion[TEXT_FIELDS[field.name as keyof typeof TEXT_FIELDS]] = field.value;
   }

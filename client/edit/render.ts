@@ -13,7 +13,8 @@ Edit, save and close. Text is taken as you type it; put several lines between \`
 Keep a criterion's [c1] to keep its result. A new one needs no id:
   - Coverage is at least 90%
     - check: npm run coverage
-Its fields: check, match, report, expect, inputs, timeout, parallel, cwd. With none, you sign it off.
+Its fields: check, match, report, expect, inputs, timeout, parallel, final, serve, ready, cwd.
+With none, you sign it off.
 -->`;
 
 // Editors and terminals change or hide these: control characters but tab and newline, and half a surrogate pair.
@@ -46,7 +47,7 @@ export function renderGoal(goal: EditableGoal): string {
 }
 
 function criterion(terms: EditableCriterion): string[] {
-  const { id, description, inputs = [], parallel } = terms;
+  const { id, description, inputs = [], parallel, final } = terms;
   const hasUsualId = id !== undefined && /^c\d+$/.test(id);
   const label = hasUsualId ? `[${id}]` : '';
   const isMisleading = CRITERION_MARKS.exec(description)?.[0] || LOOKS_LIKE_A_FIELD.test(description);
@@ -59,7 +60,9 @@ function criterion(terms: EditableCriterion): string[] {
     ...indent([
       ...fields,
       ...inputs.flatMap((glob) => codeItem('inputs:', glob)),
-      ...(parallel === undefined ? [] : [`- parallel: ${parallel ? 'yes' : 'no'}`]),
+      ...Object.entries({ parallel, final }).flatMap(([name, isOn]) =>
+        isOn === undefined ? [] : `- ${name}: ${isOn ? 'yes' : 'no'}`,
+      ),
       ...(id === undefined || hasUsualId ? [] : codeItem('id:', id)),
     ]),
   ];

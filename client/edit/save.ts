@@ -21,6 +21,9 @@ export function editableOf(goal: Goal): EditableGoal {
       inputs: criterion.inputs.length > 0 ? criterion.inputs : undefined,
       timeout: exactly(criterion.timeout_ms),
       parallel: criterion.parallel || undefined,
+      final: criterion.final || undefined,
+      serve: criterion.serve ?? undefined,
+      ready: criterion.ready ?? undefined,
       cwd: criterion.cwd || undefined,
     }));
   return {

@@ -13,6 +13,7 @@ function resultLabel(criterion: Criterion, { checking, queued }: Pick<Status, 'c
   }
   if (checking.includes(id)) return ['cyan', 'running…'];
   if (queued.includes(id)) return ['dim', 'queued'];
+  if (!result && criterion.final) return ['dim', 'runs once all else passes'];
   if (!result) return ['dim', criterion.new_test ? 'asked once the checks pass' : 'not checked yet'];
   if (result.kind === 'unknown') return ['yellow', `could not check: ${result.reason}`];
   if (result.kind === 'unmet') return ['red', `${status === 'failed' ? 'regressed: ' : ''}${result.reason}`];
@@ -31,6 +32,8 @@ function howChecked({
   verify_report,
   verify_expect,
   cwd,
+  serve,
+  ready,
 }: Criterion): string {
   const parts = [
     verify_command !== description && verify_command && `$ ${showCommand(verify_command)}`,
@@ -38,6 +41,8 @@ function howChecked({
     verify_pattern && `match ${verify_pattern}`,
     verify_report && `report ${verify_report}`,
     verify_expect && `expect ${verify_expect}`,
+    serve && `serve ${showCommand(serve)}`,
+    ready && `ready at ${ready}`,
   ];
   return oneLine(parts.filter(Boolean).join(' · '));
 }

@@ -50,7 +50,11 @@ function row({ id, description, status, how, command, report, expect, ...run }: 
   return [
     [text(`${id}: ${description}`)],
     [text(run.sign_off ? 'signed off' : status === 'met' ? 'met' : 'not met')],
-    [...check, ...(expect ? [text(', expecting '), code(expect)] : [])],
+    [
+      ...check,
+      ...(expect ? [text(', expecting '), code(expect)] : []),
+      ...(run.serve ? [text(', against '), code(run.serve)] : []),
+    ],
     [text(String(run.exit_code ?? ''))],
     [text(describeFigures(run.before ?? {}))],
     [text(after)],

@@ -34,6 +34,8 @@ export interface RunRequest {
   isScanned?: boolean;
   /** While this is true, a round that runs ahead takes only the commands that are safe to interrupt. */
   isAgentAtWork?(): boolean;
+  /** It asks for the final checks, and not for the ordinary ones. */
+  isFinal?: boolean;
 }
 
 export interface RunSummary {
@@ -113,11 +115,22 @@ export class Checks {
     }
   }
 
-  /** Runs rounds until every check has the result that is asked for. */
+  /** Runs rounds until every ordinary check has the result that is asked for. */
   run(goal: Goal, request: RunRequest): Promise<RunSummary> {
     const summary = this.#runRounds(goal, request);
     if (request.purpose === 'first') this.queue.protectFirstRound(summary);
     return summary;
+  }
+
+  /** Runs the final checks that have no current result. It makes one round: if that is outdated, all else comes first. */
+  async runFinal(goal: Goal, since: Instant, signal: AbortSignal): Promise<void> {
+    const underWay = this.#rounds.get(goal.id);
+    if (underWay) return underWay.done;
+    const request: RunRequest = { purpose: 'awaited', since, isFinal: true };
+    const { round, done } = this.#enqueue(goal.id, request, patienceFor(this.#missing(goal, request)));
+    const cancel = () => round.cancelSafely();
+    signal.addEventListener('abort', cancel);
+    await done.finally(() => signal.removeEventListener('abort', cancel));
   }
 
   /** Runs commands in a scratch copy. Gives undefined if that was cancelled, by the signal or for an agent's tests. */
@@ -145,6 +158,7 @@ export class Checks {
     const summary: RunSummary = { isComplete: false };
     if (asked.status === 'paused' && request.purpose !== 'awaited') return summary;
     if (!request.isScanned) await this.refresh(asked);
+    if (request.fresh) this.#cache.dropFinalResults(asked, request.since);
     for (let rounds = 0; rounds < MAX_ROUNDS; rounds++) {
       const goal = goalById(store.state, asked.id);
       if (!goal || goal.status !== asked.status || !isLive(goal) || this.#closing.signal.aborted) return summary;
@@ -163,7 +177,7 @@ export class Checks {
   }
 
   /** The checks that must run to answer the request. */
-  #missing(goal: Goal, { purpose, since, fresh, isAgentAtWork }: RunRequest): Criterion[] {
+  #missing(goal: Goal, { purpose, since, fresh, isAgentAtWork, isFinal = false }: RunRequest): Criterion[] {
     const have = this.freshness(goal, since)[fresh ? 'fresh' : 'current'];
     const isCautious = purpose === 'ahead' && isAgentAtWork?.();
     const mayRun = (check: Criterion) => {
@@ -171,7 +185,7 @@ export class Checks {
       if (purpose === 'ahead' && this.#recorder.rewritesSources(check)) return fresh && !isCautious;
       return !isCautious || this.profiles.isSafeToInterrupt(goal, check);
     };
-    const allowed = checksOf(goal).filter(mayRun);
+    const allowed = checksOf(goal).filter((check) => check.final === isFinal && mayRun(check));
     const missing = allowed.filter(({ result }) => !result || !have.has(result.run));
     // Any command may write an observed report.
     const observesAgain = missing.some(({ verify_command }) => verify_command);

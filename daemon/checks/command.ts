@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
 import { basename, resolve } from 'node:path';
@@ -24,6 +25,8 @@ export interface CommandOptions {
   lowPriority: boolean;
   /** The command is not known to be safe to interrupt, so a cancel gives it time to clean up. */
   mayNeedCleanUp?: boolean;
+  /** The command may leave a server in the background, so what it started runs on after exit 0, until the signal. */
+  staysUp?: boolean;
   signal: AbortSignal;
   clock: Clock;
   reaper: Reaper;
@@ -150,6 +153,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   try {
     const run = { ...options, processes, signal: stop.signal, finished: finished.signal };
     const end = await runSteps(command, run, output);
+    const hasSucceeded = end.kind === 'exited' && end.code === 0;
+    if (options.staysUp && hasSucceeded && !stop.signal.aborted) await once(stop.signal, 'abort');
     return { end: stop.signal.aborted ? noAnswer(stop.signal.reason) : end, text: output.text() };
   } finally {
     cancelTimer();

@@ -1,20 +1,20 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
 import { commandKey } from '../../shared/goal/queries.ts';
-import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
+import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import type { Copy } from '../workspace/copies/scratch-copies.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CommandOptions, runCommand } from './command.ts';
-import type { Environments } from './environments.ts';
 import { judge, type Outcome, withoutRun } from './judge.ts';
+import { keepLog } from './logs.ts';
 import { withMaskedNames } from './named-tests.ts';
 import { observeReport } from './observed.ts';
 import { findReports, readNewReports } from './report-files.ts';
+import type { RunContext } from './run-context.ts';
 import type { RunOutput } from './run-output.ts';
+import type { CheckServer } from './server.ts';
 
 /** One command, run once for all the criteria that share it; or one report that is only observed. */
 export type Job = [Criterion, ...Criterion[]];
@@ -29,13 +29,9 @@ export interface JobResult {
   varied?: boolean;
 }
 
-export interface JobContext extends Pick<CommandOptions, 'lowPriority' | 'mayNeedCleanUp' | 'signal' | 'reaper'> {
-  runtime: Runtime;
+export interface JobContext extends RunContext, Pick<CommandOptions, 'lowPriority' | 'mayNeedCleanUp'> {
   workspace: Workspace;
-  goal: Goal;
-  environments: Environments;
-  /** The scratch copy to run in, in place of the project. */
-  copy?: Pick<Copy, 'root' | 'env' | 'relocate'>;
+  server: CheckServer;
 }
 
 type Untimed = Omit<JobResult, 'result'> & { outcome: Outcome; log?: string };
@@ -46,7 +42,9 @@ export function planJobs(criteria: Criterion[]): Job[] {
     !verify_command ? 3 : !result ? 1 : result.kind === 'met' ? 2 : 0;
   const jobs = new Map<string, Job>();
   for (const criterion of criteria.toSorted((a, b) => rank(a) - rank(b))) {
-    const key = criterion.verify_command ? commandKey(criterion) : criterion.id;
+    const key = criterion.verify_command
+      ? [commandKey(criterion), criterion.serve, criterion.ready].join('\0')
+      : criterion.id;
     jobs.set(key, [...(jobs.get(key) ?? []), criterion] as Job);
   }
   return [...jobs.values()];
@@ -70,24 +68,14 @@ async function observe(criterion: Criterion, context: JobContext): Promise<Untim
   return { criterion, outcome: { ...outcome, report_size: seen.size }, reportVersion: seen.version };
 }
 
-function keepLog({ runtime, goal, copy }: JobContext, { id }: Criterion, text: string): string | undefined {
-  const file = `${runtime.paths.goals}/${goal.id}/${id}${copy ? '.copy' : ''}.log`;
-  try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(file, text, { mode: 0o600 });
-    return file;
-  } catch (err) {
-    runtime.log.error({ err, file }, "could not keep a check's output");
-    return undefined;
-  }
-}
-
 async function run(job: Job, command: string, context: JobContext): Promise<Untimed[]> {
   const { runtime, goal, environments, copy, signal, reaper, lowPriority } = context;
   const { paths, clock, tracer } = runtime;
   const root = copy?.root ?? paths.root;
   const { env, whyNot } = await environments.forCommand(goal, command);
   if (whyNot) return job.map((criterion) => ({ criterion, outcome: withoutRun('unknown', whyNot) }));
+  const noServer = await context.server.provide(job[0], context);
+  if (noServer) return signal.aborted ? [] : job.map((criterion) => ({ criterion, ...noServer }));
   const oldReports = await Promise.all(job.map((criterion) => findReports(root, criterion)));
   const { end, text } = await runCommand(copy?.relocate(command) ?? command, {
     signal,
@@ -102,7 +90,7 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
   });
   if (signal.aborted) return [];
   const redacted = await runtime.secrets.mask(text);
-  const log = redacted ? keepLog(context, job[0], redacted) : undefined;
+  const log = redacted ? keepLog(context, job[0].id, redacted) : undefined;
   return Promise.all(
     job.map(async (criterion, index) => {
       const report = await readNewReports(root, criterion, oldReports[index] ?? []);

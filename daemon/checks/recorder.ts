@@ -34,7 +34,7 @@ const OUTPUTS_KEPT = 200;
 /** Puts a round's results into the cache and the store, unless their inputs changed while they ran. */
 export class Recorder {
   readonly #parts: Parts;
-  /** How many of each goal's rounds in a row were outdated. */
+  /** How many of each goal's rounds in a row were outdated. Its final rounds are counted apart. */
   readonly #outdatedRounds = new Map<string, number>();
   /** How many runs of each command in a row saw a tracked source change while no session acted. */
   readonly #rewritingRuns = new Map<string, number>();
@@ -44,7 +44,7 @@ export class Recorder {
   }
 
   forget(goalId: string): void {
-    this.#outdatedRounds.delete(goalId);
+    for (const key of [goalId, `${goalId} final`]) this.#outdatedRounds.delete(key);
   }
 
   rewritesSources(criterion: Criterion): boolean {
@@ -156,11 +156,12 @@ export class Recorder {
   }
 
   /** After the third outdated round in a row, the affected checks get "could not check", naming the files. */
-  #giveUpIfAlwaysOutdated(goal: Goal, { outdatedBy, purpose, wasOutdatedBySession }: Round): JobResult[] {
+  #giveUpIfAlwaysOutdated(goal: Goal, { outdatedBy, purpose, wasOutdatedBySession, isFinal }: Round): JobResult[] {
     const { workspace } = this.#parts;
     const counts = outdatedBy.length > 0 && (purpose === 'awaited' || !wasOutdatedBySession);
-    const inARow = counts ? (this.#outdatedRounds.get(goal.id) ?? 0) + 1 : 0;
-    this.#outdatedRounds.set(goal.id, inARow);
+    const key = isFinal ? `${goal.id} final` : goal.id;
+    const inARow = counts ? (this.#outdatedRounds.get(key) ?? 0) + 1 : 0;
+    this.#outdatedRounds.set(key, inARow);
     if (inARow < MAX_OUTDATED_ROUNDS) return [];
     const remedy = outdatedBy.some((path) => workspace.actions.editorOf(path))
       ? 'If another session edits here, give it its own git worktree'
@@ -168,7 +169,7 @@ export class Recorder {
     const reason = `files kept changing while the checks ran: ${clip(outdatedBy.join(', '), 120)}. ${remedy}`;
     const isSource = workspace.sources(goal);
     return checksOf(goal)
-      .filter((criterion) => outdatedBy.some(workspace.inputs(criterion, isSource)))
+      .filter((criterion) => criterion.final === isFinal && outdatedBy.some(workspace.inputs(criterion, isSource)))
       .map((criterion) => ({ criterion, result: { log: null, duration_ms: 0, ...withoutRun('unknown', reason) } }));
   }
 }

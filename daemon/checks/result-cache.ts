@@ -67,6 +67,14 @@ export class ResultCache {
     this.#entries.delete(goalId);
   }
 
+  /** Drops the final checks' results from before then, so that they run again once all else passes. */
+  dropFinalResults(goal: Goal, since: Instant): void {
+    const { fresh } = this.freshness(goal, since);
+    for (const { id, final, result } of checksOf(goal)) {
+      if (final && !fresh.has(result?.run ?? '')) this.#entries.get(goal.id)?.delete(id);
+    }
+  }
+
   /** A result for the tree `from` also holds for `to`, when they differ only by outputs and by `edited` non-inputs. */
   carryOver(goal: Goal, from: Snapshot, to: Snapshot, edited: string[]): void {
     const isSource = this.#workspace.sources(goal);

@@ -8,6 +8,7 @@ import type { Environments } from './environments.ts';
 import { type Job, type JobContext, type JobResult, planJobs, runJob } from './job.ts';
 import type { Purpose, Run } from './queue.ts';
 import { Reaper } from './reaper.ts';
+import { CheckServer } from './server.ts';
 
 export interface RoundPlan {
   goal: Goal;
@@ -31,9 +32,10 @@ export interface Batch extends TreeChanges {
 /** Quick checks share one scan of the tree, since a scan after each would cost more than they do. */
 const BATCH_MS = 1_000;
 
-/** Jobs marked `parallel` run beside the first. The rest take turns. */
+/** Jobs marked `parallel` run beside the first, unless they need a server. The rest take turns. */
 function stagesOf(jobs: Job[]): Job[][] {
-  const isParallel = (job: Job) => job.every(({ parallel, verify_command }) => parallel && verify_command);
+  const isParallel = (job: Job) =>
+    job.every(({ parallel, verify_command, serve }) => parallel && verify_command && !serve);
   const serial = jobs.filter((job) => !isParallel(job));
   const companion = serial[0]?.[0].verify_command ? serial.splice(0, 1) : [];
   return [[...jobs.filter(isParallel), ...companion], ...serial.map((job) => [job])].filter(({ length }) => length > 0);
@@ -64,6 +66,11 @@ export class Round implements Run {
     this.#runtime = runtime;
     this.#workspace = workspace;
     this.purpose = purpose;
+  }
+
+  /** Whether it runs the final checks, and not the ordinary ones. */
+  get isFinal(): boolean {
+    return this.#criteria.some(({ final }) => final);
   }
 
   get isCancelled(): boolean {
@@ -112,7 +119,8 @@ export class Round implements Run {
     const { goal, criteria, environments } = plan;
     const [runtime, workspace] = [this.#runtime, this.#workspace];
     const reaper = new Reaper();
-    const context = { runtime, workspace, goal, environments, reaper, signal: this.#abort.signal };
+    const server = new CheckServer();
+    const context = { runtime, workspace, goal, environments, reaper, server, signal: this.#abort.signal };
     const stages = stagesOf(planJobs(criteria));
     const head = git(runtime.paths.root, environments.of(goal), ['rev-parse', 'HEAD']);
     this.#criteria = criteria;
@@ -127,6 +135,8 @@ export class Round implements Run {
         results.push(...(await Promise.all(stage.map((job) => this.#runConfirmed(job, context, plan)))).flat());
         if (this.isCancelled) return;
         const isLast = index === stages.length - 1 || this.#phase === 'finishing';
+        // Before the scan, since a server may write files as it ends.
+        await server.stop(isLast ? [] : stages[index + 1]?.flat());
         // A waiting Stop can be answered as soon as one failure is known.
         const isFirstFailure: boolean = !hasFailed && results.some(({ result }) => result.kind !== 'met');
         // An observed report is judged against the tree as the commands left it.
@@ -147,6 +157,7 @@ export class Round implements Run {
         if (this.wasCutShort || (this.purpose === 'ahead' && this.outdatedBy.length > 0)) return;
       }
     } finally {
+      await server.stop();
       reaper.close();
       this.#show([], []);
     }

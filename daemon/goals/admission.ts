@@ -42,6 +42,11 @@ export function requireAllowed(paths: Paths, goal: Goal, allow: boolean, before?
     const why = command && !approved.has(commandKey(criterion)) && whyNotAllowed(command, criterion.cwd, allowed);
     if (why) throw notAllowed('check', command, why);
   }
+  for (const { serve, cwd } of goal.criteria) {
+    const isApproved = before?.criteria.some((old) => old.serve === serve && old.cwd === cwd);
+    const why = serve && !isApproved && whyNotAllowed(serve, cwd, allowed);
+    if (why) throw notAllowed('server', serve, why);
+  }
   const { setup } = goal;
   const why = setup && setup !== before?.setup && whyNotAllowed(setup, '', allowed);
   if (why) throw notAllowed('setup', setup, why);

@@ -1,6 +1,7 @@
 import { alarmsSince } from '../../shared/goal/alarms.ts';
 import type { Change } from '../../shared/goal/change.ts';
-import { checksOf, goalFor, isWorker } from '../../shared/goal/queries.ts';
+import { ordinaryChecksOf } from '../../shared/goal/final-checks.ts';
+import { goalFor, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
 import { type Exemption, type Freshness, type StopDecision, whyNotHeld } from '../../shared/goal/stop-decision.ts';
 import { applyStop, recordExcuse } from '../../shared/goal/stop-transition.ts';
@@ -155,7 +156,7 @@ export class Stop {
     const { runtime, runAhead } = this.#parts;
     const { id: session, activity } = this.#hook;
     // One failure was enough to answer. The other checks may not have run on this tree.
-    if (freshness.current.size < checksOf(goal).length) runAhead.schedule();
+    if (freshness.current.size < ordinaryChecksOf(goal).length) runAhead.schedule();
     const hasBackgroundCommand = this.#event.waits.some(({ kind }) => kind === 'command');
     const now = runtime.clock.now();
     const hold = holdText(goal, { ...freshness, reason: decision.reason, session, now, hasBackgroundCommand });

@@ -34,18 +34,27 @@ export async function checkCommit(
   async function run(copy: Copy) {
     for (let attempt = 0; attempt < ATTEMPTS && !signal.aborted; attempt++) {
       await copy.checkout({ rev: commit });
-      const results = await checks.runInCopy(goal, commands, copy, signal);
+      const runAll = (areFinal: boolean) =>
+        checks.runInCopy(
+          goal,
+          commands.filter(({ final }) => final === areFinal),
+          copy,
+          signal,
+        );
+      const ordinary = await runAll(false);
+      const final = ordinary?.every(({ result }) => result.kind === 'met') ? await runAll(true) : [];
+      const results = ordinary && final && [...ordinary, ...final];
       if (results) return new Map(results.map(({ criterion, result }) => [criterion.id, result]));
     }
     throw refused("The checks kept making way for the agent's own tests. Try again when it rests, or pause the goal.");
   }
 
   const results = await copies.use({ goal, env: checks.environments.of(goal), signal }, run);
-  const criteria = goal.criteria.map(({ id, description }) => {
+  const criteria = goal.criteria.map(({ id, description, final }) => {
     const result = results.get(id);
-    if (!result) return { id, description, result: null };
+    if (!result) return { id, description, final, result: null };
     const { kind, reason, exit_code, figures, excerpt, log, duration_ms } = result;
-    return { id, description, result: { kind, reason, exit_code, figures, excerpt, log, duration_ms } };
+    return { id, description, final, result: { kind, reason, exit_code, figures, excerpt, log, duration_ms } };
   });
   const git = new Git(root, runtime.env);
   const isHead = commit === (await git.line(['rev-parse', 'HEAD']));

@@ -15,7 +15,9 @@ function carryOver(old: Criterion | undefined, edited: Criterion): Criterion {
   if (!old) return edited;
   const { description, parallel } = edited;
   if (definitionOf(old) === definitionOf(edited)) return Object.assign(old, { description, parallel });
-  const runsTheSame = (['verify_command', 'verify_report', 'cwd'] as const).every((key) => old[key] === edited[key]);
+  const runsTheSame = (['verify_command', 'verify_report', 'cwd', 'serve'] as const).every(
+    (key) => old[key] === edited[key],
+  );
   if (!runsTheSame) return edited;
   const has_failed = old.has_failed && old.result?.kind !== 'unknown';
   const start = has_failed ? old.start : edited.start;

@@ -7,6 +7,7 @@ import type { Change } from './change.ts';
 import { archive } from './lifecycle.ts';
 import { NEW_TEST_CRITERION, newTestCriterion, onlyLackedTests } from './new-tests.ts';
 import { goalOfScope, isLive, isManual } from './queries.ts';
+import { readyUrl } from './ready-url.ts';
 import { type Criterion, criterionSchema, type Goal, goalSchema } from './schema.ts';
 import { nextId, planTask } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
@@ -17,11 +18,18 @@ export type Settings = Pick<Goal, 'limits' | 'guard' | 'outputs' | 'watch' | 'pr
 
 /** Refuses a criterion that could never be judged, whoever wrote it. */
 export function validateCriterion(criterion: Criterion): void {
-  const { verify_command, verify_pattern, verify_report, verify_expect, cwd } = criterion;
+  const { verify_command, verify_pattern, verify_report, verify_expect, cwd, final, serve, ready } = criterion;
   const problem = (what: string) => badInput(`Criterion "${clip(oneLine(criterion.description), 80)}": ${what}`);
   if ((verify_pattern || verify_expect) && !verify_command && !verify_report) {
     throw problem('a pattern or an expectation needs something to look at. Add --check COMMAND or --report PATH.');
   }
+  if ((final || serve) && !verify_command) {
+    throw problem(`${final ? 'a final check' : 'a server'} needs a command to run. Add --check COMMAND.`);
+  }
+  if (serve && !ready) throw problem('--serve needs --ready URL, the address that answers once the server is up.');
+  if (ready && !serve) throw problem('--ready needs --serve COMMAND, which starts the server.');
+  // The real port is known only when the server starts.
+  if (ready) readyUrl(ready, '1');
   for (const path of [cwd, verify_report ?? '', ...criterion.inputs]) {
     if (posix.isAbsolute(path) || leadsOut(path === cwd ? cwd : posix.join(cwd, path))) {
       throw problem(`${path} is outside the project. Use a relative path inside it.`);

@@ -12,10 +12,16 @@ export const APPROVAL_WARNING =
 function criterionLines(criterion: Criterion): string[] {
   const { id, description, verify_command, verify_pattern, verify_report, verify_expect, cwd, inputs } = criterion;
   const objection = verify_command && whyNotAllowed(verify_command, cwd, []);
+  const { serve, ready } = criterion;
+  const serverObjection = serve && whyNotAllowed(serve, cwd, []);
   const details = [
     verify_command && `runs: ${showCommand(verify_command)}`,
     cwd && `in: ${oneLine(cwd)}`,
     objection && `not on the usual allow list: ${oneLine(objection)}`,
+    criterion.final && 'final: it runs only once all else passes',
+    serve && `starts the server: ${showCommand(serve)}`,
+    serverObjection && `not on the usual allow list: ${oneLine(serverObjection)}`,
+    ready && `waits for: ${oneLine(ready)}`,
     verify_pattern && `must match: ${showCommand(verify_pattern)}`,
     verify_report && `${verify_command ? 'reads' : 'observes'}: ${oneLine(verify_report)}`,
     verify_expect && `expects: ${oneLine(verify_expect)}`,

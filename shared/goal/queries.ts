@@ -32,6 +32,8 @@ export const definitionOf = (criterion: Criterion): string =>
     criterion.inputs,
     criterion.timeout_ms,
     isManual(criterion) ? criterion.description : null,
+    // Only when they are set, so that the definitions of stored goals stay as they were.
+    ...(criterion.final || criterion.serve ? [criterion.final, criterion.serve, criterion.ready] : []),
   ]);
 
 /** Criteria with the same key share one run of their command. */

@@ -11,6 +11,8 @@ function entryFor(criterion: Criterion) {
     command: verify_command,
     report: verify_report,
     expect: verify_expect,
+    final: criterion.final,
+    serve: criterion.serve,
     how: isManual(criterion) ? 'manual' : verify_report && !verify_command ? 'observed' : 'run',
     result: result?.kind ?? null,
     reason: result?.reason ?? null,

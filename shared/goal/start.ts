@@ -13,7 +13,8 @@ export const isStartOpen = ({ start }: Criterion): boolean => start.state === 'p
 export function startOf(goal: Goal): Goal['start'] {
   const checks = checksOf(goal);
   if (checks.some(({ has_failed }) => has_failed)) return 'red';
-  return checks.length === 0 || checks.some(isStartOpen) ? 'unknown' : 'green';
+  // A final check may not run for a long time. Until it is seen to fail, it counts as passing.
+  return checks.length === 0 || checks.some((check) => !check.final && isStartOpen(check)) ? 'unknown' : 'green';
 }
 
 /** Gives a saved tree to the goal and to each of its checks that has no starting tree yet. */

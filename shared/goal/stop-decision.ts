@@ -1,4 +1,5 @@
 import { clip, oneLine, shortHash } from '../text.ts';
+import { areFinalChecksDue, ordinaryChecksOf } from './final-checks.ts';
 import { MAX } from './limits.ts';
 import { isNewTestOpen } from './new-tests.ts';
 import { checksOf, isSnoozed, isWorker, openManual, spentBudget, unclaimed } from './queries.ts';
@@ -54,8 +55,9 @@ export function lastKnownResults(goal: Goal): Freshness {
   return { current: runs, fresh: runs, content: goal.allowance.content };
 }
 
+/** Every ordinary check passes on this tree, and no final check is known to fail there. */
 export const allChecksMet = (goal: Goal, { current }: Pick<Freshness, 'current'>): boolean =>
-  checksOf(goal).every(({ result }) => result?.kind === 'met' && current.has(result.run));
+  checksOf(goal).every(({ result, final }) => (result && current.has(result.run) ? result.kind === 'met' : final));
 
 const failing = (goal: Goal) => checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
 
@@ -152,11 +154,14 @@ export function whyNotHeld(goal: Goal | null | undefined, request: StopRequest):
 /** The second question: what the results and findings mean for a worker that is held to the goal. */
 export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canWait' | 'now'>): StopDecision {
   const { freshness, canWait, now } = facts;
-  const checks = checksOf(goal);
-  const known = checks.filter(({ result }) => result && freshness.current.has(result.run));
+  const checks = ordinaryChecksOf(goal);
+  const known = checksOf(goal).filter(({ result }) => result && freshness.current.has(result.run));
   const anyUnmet = known.some(({ result }) => result?.kind !== 'met');
   const complete =
-    known.length === checks.length && !freshness.pendingStage && (checks.length === 0 || goal.start !== 'unknown');
+    checks.every((check) => known.includes(check)) &&
+    !areFinalChecksDue(goal, freshness.current) &&
+    !freshness.pendingStage &&
+    (checks.length === 0 || goal.start !== 'unknown');
   if (!anyUnmet && !complete && canWait) return { kind: 'wait', fresh: false };
 
   const allMet = complete && !anyUnmet;
@@ -175,7 +180,7 @@ export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canW
 
   const limit = allMet && mustExplain ? undefined : reachedLimit(goal, freshness);
   if (limit) {
-    const isFresh = checks.every(({ result }) => result && freshness.fresh.has(result.run));
+    const isFresh = [...checks, ...known].every(({ result }) => result && freshness.fresh.has(result.run));
     return isFresh || !canWait ? limit : { kind: 'wait', fresh: true };
   }
   return { kind: 'hold', reason: anyUnmet ? 'unmet' : mustExplain ? 'weakened' : lacksNewTest ? 'new_test' : 'claim' };

@@ -49,6 +49,9 @@ export const criterionTerms = z.strictObject({
   inputs: globs.optional(),
   timeout: duration.optional(),
   parallel: z.boolean().optional(),
+  final: z.boolean().optional().describe('it runs only once all else passes'),
+  serve: text('A server command', MAX.command).nullish().describe('a server that is up while the command runs'),
+  ready: text('A ready URL', 500).nullish().describe('answers once that server is ready'),
   cwd: z.string().optional().describe('from the project root; by default, where the goal is set'),
   // Criteria copied from a context.json carry these. Only checks decide them.
   status: z.string().optional().describe('ignored'),

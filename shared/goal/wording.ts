@@ -40,7 +40,11 @@ function howChecked(criterion: Criterion): string {
   if (criterion.new_test) return '';
   const { verify_command, verify_report, verify_expect, cwd, description } = criterion;
   const check = verify_command === description ? '' : (verify_command ?? `report ${verify_report}`);
-  return [check, cwd && `in ${cwd}`, verify_expect && `expect ${verify_expect}`].filter(Boolean).join(', ');
+  const server = criterion.serve && `goald starts ${criterion.serve} for it, so leave that port free`;
+  const final = criterion.final && 'runs once all else passes';
+  return [check, cwd && `in ${cwd}`, verify_expect && `expect ${verify_expect}`, final, server]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function checkbox(criterion: Criterion): string {

@@ -226,7 +226,7 @@ export const methods = {
       passed: z.boolean(),
       has_uncommitted_changes: z.boolean().describe('the commit is HEAD, and the project differs from it'),
       criteria: z.array(
-        criterionSchema.pick({ id: true, description: true }).extend({
+        criterionSchema.pick({ id: true, description: true, final: true }).extend({
           result: resultSchema
             .pick({
               kind: true,
@@ -238,7 +238,7 @@ export const methods = {
               duration_ms: true,
             })
             .nullable()
-            .describe('null for a criterion with no command'),
+            .describe('null for a criterion with no command, and for a final check when another fails'),
         }),
       ),
     }),

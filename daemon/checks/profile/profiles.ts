@@ -30,8 +30,9 @@ export class CommandProfiles {
     this.#workspace = workspace;
   }
 
-  /** Reading an observed report runs nothing, so it is always safe. */
-  isSafeToInterrupt(goal: Goal, { verify_command, cwd }: Criterion): boolean {
+  /** Reading an observed report runs nothing, so it is always safe. A server would take a port from the agent. */
+  isSafeToInterrupt(goal: Goal, { verify_command, cwd, serve }: Criterion): boolean {
+    if (serve) return false;
     return !verify_command || (goal.run_ahead ?? this.#profileOf(verify_command, cwd).isSafeToInterrupt);
   }
 

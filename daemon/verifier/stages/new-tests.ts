@@ -97,7 +97,9 @@ export class NewTestsStage implements Stage {
 
   /** The checks that run tests, judged by the tests alone and not by a figure such as coverage. */
   #testChecks(goal: Goal): Criterion[] {
-    const commands = checksOf(goal).filter(({ verify_command }) => verify_command);
+    const all = checksOf(goal).filter(({ verify_command }) => verify_command);
+    const cheap = all.filter(({ final, start }) => !final || start.lacked_tests);
+    const commands = cheap.length > 0 ? cheap : all;
     const runners = commands.filter((check) => this.#parts.checks.profiles.runsTests(check));
     if (commands.length === 0) throw new Error('the goal has no command that runs them');
     const byTestsAlone = { verify_pattern: null, verify_expect: null };

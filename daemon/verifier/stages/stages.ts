@@ -6,6 +6,7 @@ import type { SavedTrees } from '../../workspace/copies/saved-trees.ts';
 import type { ScratchCopies } from '../../workspace/copies/scratch-copies.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { ComparisonStage } from './comparison.ts';
+import { FinalChecksStage } from './final-checks.ts';
 import { NewTestsStage } from './new-tests.ts';
 import type { Stage } from './stage.ts';
 import { StartStage } from './start.ts';
@@ -26,5 +27,6 @@ export function createStages(parts: Parts): Stage[] {
     new StartStage(parts),
     new ComparisonStage({ ...parts, startingTrees: parts.checks.startingTrees }),
     new NewTestsStage(parts),
+    new FinalChecksStage(parts),
   ];
 }

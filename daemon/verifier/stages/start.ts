@@ -30,11 +30,17 @@ interface Answer {
 }
 
 /** A start that failed for want of a module is in doubt, unless the project has since written that module. */
-const openChecks = (goal: Goal, { snapshot }: Subject) =>
-  checksOf(goal).filter((check) => {
+function openChecks(goal: Goal, { snapshot, content }: Subject): Criterion[] {
+  const isShown =
+    goal.green_is_done || goal.new_tests || checksOf(goal).some((check) => check.has_failed && !check.final);
+  // A final check is costly, so its start is examined only once it passes, and only if nothing else shows the work.
+  const matters = ({ final, result }: Criterion) =>
+    !final || (!isShown && result?.kind === 'met' && result.tree === content);
+  return checksOf(goal).filter((check) => {
     const { missing } = check.start;
-    return isStartOpen(check) || (missing && !isProvidedByProject(missing, snapshot));
+    return matters(check) && (isStartOpen(check) || (missing && !isProvidedByProject(missing, snapshot)));
   });
+}
 
 /** Asks whether the work did it, for the checks whose start could not be judged in the project itself. */
 export class StartStage implements Stage {
