@@ -16,9 +16,11 @@ export interface CriterionResult {
   isFlaky?: boolean;
 }
 
+const investigation = ({ id, description }: Criterion) => `Investigate why ${id} regressed: ${description}`;
+
 function regress(change: Change, goal: Goal, criterion: Criterion, result: CheckResult): void {
   const { id, description } = criterion;
-  const investigate = `Investigate why ${id} regressed: ${description}`;
+  const investigate = investigation(criterion);
   const isPlanned = goal.tasks.some((task) => task.description === investigate && task.status !== 'done');
   const task = isPlanned || goal.tasks.length >= MAX.tasks ? undefined : { description: investigate, criteria: [id] };
   const planned = task && planTask(goal, task, change.at);
@@ -35,6 +37,11 @@ function applyResult(change: Change, goal: Goal, criterion: Criterion, result: C
     if (wasMet) return;
     criterion.status = 'met';
     criterion.met_at = change.at;
+    // Writing a failing test first is a regression too, and must not leave a task behind once the test passes.
+    const task = goal.tasks.find(
+      ({ description, status }) => description === investigation(criterion) && status === 'pending',
+    );
+    if (task) Object.assign(task, { status: 'done', done_at: change.at });
     const criteria_changed = { [criterion.id]: 'met' };
     change.log(goal, 'criterion met', `${criterion.id}: ${criterion.description}`, { criteria_changed });
   } else if (wasMet) {

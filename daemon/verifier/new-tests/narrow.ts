@@ -19,6 +19,10 @@ const onlyStep = (line: string) => {
   return steps?.length === 1 && !steps[0]?.negated ? steps[0] : undefined;
 };
 
+/** The files that lie under a folder, by their paths from there. */
+const seenFrom = (folder: string, files: string[]) =>
+  files.map((path) => posix.relative(`/${folder}`, `/${path}`)).filter((path) => !leadsOut(path));
+
 /** The files among `paths` that the runner would be given, if it takes files and has been given none. */
 function filesFor(argv: string[], paths: string[]): string[] {
   const [program, ...args] = withoutWrappers(argv);
@@ -28,8 +32,10 @@ function filesFor(argv: string[], paths: string[]): string[] {
 }
 
 /** The arguments that make a command run only these test files. Undefined where goald does not know how. */
-function narrowedWords(argv: string[], cwd: string, paths: string[], tree: Tree): string[] | undefined {
+function narrowedWords(argv: string[], cwd: string, testFiles: string[], tree: Tree): string[] | undefined {
   const [program = '', ...args] = argv;
+  const paths = seenFrom(cwd, testFiles);
+  if (paths.length === 0) return undefined;
   if (program === 'go' && args[0] === 'test' && args.includes('./...')) {
     const packages = new Set(paths.filter((path) => path.endsWith('.go')).map((path) => `./${posix.dirname(path)}`));
     return packages.size > 0 ? argv.flatMap((word) => (word === './...' ? [...packages] : word)) : undefined;
@@ -39,10 +45,9 @@ function narrowedWords(argv: string[], cwd: string, paths: string[], tree: Tree)
   }
   const scripts = new PackageScripts(tree).runBy(cwd, program, args).filter(({ text }) => text);
   const [script] = scripts;
-  const isOwnScript =
-    scripts.length === 1 && script?.manifest === posix.join(cwd, 'package.json') && !args.includes('--');
-  const runner = script ? isOwnScript && onlyStep(script.text ?? '')?.words.map(textOf) : argv;
-  const files = runner ? filesFor(runner, paths) : [];
+  const isOnlyScript = scripts.length === 1 && /^(npm|pnpm|yarn)$/.test(program) && !args.includes('--');
+  const runner = script ? isOnlyScript && onlyStep(script.text ?? '')?.words.map(textOf) : argv;
+  const files = runner ? filesFor(runner, script ? seenFrom(posix.dirname(script.manifest), testFiles) : paths) : [];
   return files.length > 0 ? [...argv, ...(program === 'npm' ? ['--'] : []), ...files] : undefined;
 }
 
@@ -51,8 +56,7 @@ export function narrowedTo(testFiles: string[], check: Criterion, tree: Tree): C
   const step = onlyStep(check.verify_command ?? '');
   if (!step || step.words.some((word) => typeof word !== 'string')) return undefined;
   const cwd = posix.join(check.cwd, step.cwd);
-  const paths = testFiles.map((path) => posix.relative(`/${cwd}`, `/${path}`)).filter((path) => !leadsOut(path));
-  const words = paths.length > 0 && narrowedWords(step.words.map(textOf), cwd, paths, tree);
+  const words = narrowedWords(step.words.map(textOf), cwd, testFiles, tree);
   if (!words) return undefined;
   const variables = Object.entries(step.env).map(([name, value]) => `${name}=${shellWord(value)}`);
   const command = [...variables, ...words.map(shellWord)].join(' ');

@@ -109,6 +109,15 @@ describe('--new-tests', () => {
     });
   });
 
+  test('a test that is written first leaves no task to investigate it', async () => {
+    const { project, agent } = await working();
+    await agent.edit(ROUNDS);
+    expect((await agent.stop()).hold).toContain('Investigate why c1 regressed');
+    await agent.edit(ROUNDING);
+    await agent.stop();
+    expect(await project.goal()).toMatchObject({ status: 'achieved', tasks: [{ status: 'done' }] });
+  });
+
   test('is refused with no command to run the tests', async () => {
     const project = await openProject();
     expect((await project.ctl('set', 'x', '--manual', 'y', '--new-tests')).err).toContain('needs a command');
