@@ -1,5 +1,5 @@
 import { requireMove } from '../../shared/goal/moves.ts';
-import { isLive, isManual, openManual, unclaimed } from '../../shared/goal/queries.ts';
+import { isLive, isManual, nameOf, openManual, unclaimed } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
@@ -11,7 +11,7 @@ import { followChecks, patienceOf } from './progress.ts';
 /** What passing checks do not settle. */
 function stillOpen(goal: Goal, program: string): string[] {
   if (!isLive(goal)) return [];
-  const ids = (criteria: Goal['criteria']) => criteria.map(({ id }) => id).join(', ');
+  const ids = (criteria: Goal['criteria']) => criteria.map(nameOf).join(', ');
   const toClaim = ids(unclaimed(goal));
   const toSignOff = ids(openManual(goal).filter(({ claim }) => claim));
   const open: string[] = [];

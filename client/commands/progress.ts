@@ -2,13 +2,13 @@ import { MAX } from '../../shared/goal/limits.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { followStatus, readStatus } from '../connection/status.ts';
 import { criteriaLines } from '../terminal/criteria-view.ts';
-import { headline, nextStep } from '../terminal/status-view.ts';
+import { headline, nextStep, verifyingLine } from '../terminal/status-view.ts';
 import type { Context } from './command.ts';
 
 function progressText(status: Status, { paint, program }: Context): string {
   const { goal, evaluating } = status;
   if (!goal) return '';
-  const advice = evaluating ? undefined : nextStep(status, program);
+  const advice = evaluating ? verifyingLine(status, paint) : nextStep(status, program);
   return [
     headline(goal, paint),
     ...criteriaLines(goal, status, paint),

@@ -1,6 +1,8 @@
+import { MARKED } from '../../shared/goal/data-marks.ts';
+
 /** The user's text, a check's output or a draft's command, which must stay as they are. */
-const QUOTED = /<data>[\s\S]*?<\/data>|^ +runs: .*/;
+const QUOTED = `${MARKED.source}|^ +runs: .*`;
 
 /** For a host where `/goal` has another name. `mention` finds it in goald's own words. */
 export const renameCommand = (text: string, mention: RegExp, name: string): string =>
-  text.replace(new RegExp(`(${QUOTED.source})|${mention.source}`, 'gm'), (_all, quoted) => quoted ?? name);
+  text.replace(new RegExp(`(${QUOTED})|${mention.source}`, 'gm'), (_all, quoted) => quoted ?? name);

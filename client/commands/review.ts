@@ -1,5 +1,5 @@
 import { requireMove } from '../../shared/goal/moves.ts';
-import { newTestsOf, WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
+import { newTestsAnswer, newTestsOf, WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine, plain } from '../../shared/text.ts';
@@ -21,7 +21,7 @@ function newTestsText(goal: Goal, paint: Paint): string[] {
   const tests = newTestsOf(goal).map(({ path, name, line, without }) =>
     oneLine(`${path}:${line} ${name && `"${name}"`} ${WITHOUT_THE_CHANGE[without]}`),
   );
-  const answer = goal.new_tests_answer;
+  const answer = newTestsAnswer(goal);
   const why = answer && answer.outcome !== 'shown' ? [oneLine(answer.reason)] : [];
   return tests.length + why.length > 0 ? [[paint('bold', 'New tests'), ...tests, ...why].join('\n  ')] : [];
 }

@@ -1,4 +1,4 @@
-import { isLive, isWorker } from '../../shared/goal/queries.ts';
+import { isLive, isWorker, statusName } from '../../shared/goal/queries.ts';
 import type { Goal, Stall } from '../../shared/goal/schema.ts';
 import { duration, parseInput } from '../../shared/goal/terms.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -29,7 +29,7 @@ function verdict(status: Status, id: string | undefined): string | undefined {
   const { goal } = status;
   if (!goal) return id ? 'The goal was cleared.' : 'There is no goal to wait for. Set one with `goalctl set`.';
   if (goal.id !== id) return `The goal was replaced by: ${goal.statement}`;
-  if (goal.status === 'blocked') return `The goal is blocked: ${goal.blockers.join('; ')}`;
+  if (goal.status === 'blocked') return `The goal is ${statusName(goal)}: ${goal.blockers.join('; ')}`;
   if (isProven(goal)) return `Goal achieved: ${goal.statement} (${goal.ending?.reason})`;
   if (!isLive(goal)) return `The goal was ${goal.ending?.how}, not proven: ${goal.ending?.reason}`;
   return isDeserted(status) && !status.evaluating ? 'The last worker ended, and the goal is not proven.' : undefined;

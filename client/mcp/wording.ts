@@ -1,4 +1,4 @@
-import { data } from '../../shared/goal/wording.ts';
+import { data } from '../../shared/goal/data-marks.ts';
 
 /** Hosts that defer tools show the model only this, so it names them. */
 export const instructions = (tools: string[]) =>

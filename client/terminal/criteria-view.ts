@@ -1,10 +1,15 @@
+import { awaitsAnswer } from '../../shared/goal/new-tests.ts';
 import { isManual } from '../../shared/goal/queries.ts';
 import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { oneLine, plain, showCommand } from '../../shared/text.ts';
 import type { Paint, Style } from './paint.ts';
 
-function resultLabel(criterion: Criterion, { checking, queued }: Pick<Status, 'checking' | 'queued'>): [Style, string] {
+function resultLabel(
+  goal: Goal,
+  criterion: Criterion,
+  { checking, queued }: Pick<Status, 'checking' | 'queued'>,
+): [Style, string] {
   const { id, result, claim, sign_off, status, verify_command } = criterion;
   if (sign_off) return ['green', `signed off by ${sign_off.by}`];
   if (isManual(criterion)) {
@@ -13,8 +18,8 @@ function resultLabel(criterion: Criterion, { checking, queued }: Pick<Status, 'c
   }
   if (checking.includes(id)) return ['cyan', 'running…'];
   if (queued.includes(id)) return ['dim', 'queued'];
-  if (!result && criterion.final) return ['dim', 'runs once all else passes'];
-  if (!result) return ['dim', criterion.new_test ? 'asked once the checks pass' : 'not checked yet'];
+  if (awaitsAnswer(goal, criterion)) return ['dim', 'asked once the checks pass'];
+  if (!result) return ['dim', criterion.final ? 'runs once all else passes' : 'not checked yet'];
   if (result.kind === 'unknown') return ['yellow', `could not check: ${result.reason}`];
   if (result.kind === 'unmet') return ['red', `${status === 'failed' ? 'regressed: ' : ''}${result.reason}`];
   return [
@@ -49,7 +54,7 @@ function howChecked({
 
 export function criteriaLines(goal: Goal, round: Pick<Status, 'checking' | 'queued'>, paint: Paint): string[] {
   return goal.criteria.flatMap((criterion) => {
-    const [style, text] = resultLabel(criterion, round);
+    const [style, text] = resultLabel(goal, criterion, round);
     const box = criterion.status === 'met' ? paint('green', '[x]') : '[ ]';
     const how = howChecked(criterion);
     const id = paint('dim', `(${criterion.id})`);

@@ -1,4 +1,5 @@
-import { isLive, isSnoozed, isWorker } from '../../shared/goal/queries.ts';
+import { kindName } from '../../shared/goal/alarms.ts';
+import { isLive, isReadyForSignOff, isSnoozed, isWorker, statusName } from '../../shared/goal/queries.ts';
 import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -33,13 +34,16 @@ const STOP_ANSWER: Record<Status['stop']['answer'], string> = {
 
 const ago = (time: string) => `${formatDuration(Date.now() - Date.parse(time))} ago`;
 
-export function headline({ status, ending, statement, blocked_kind, session }: Goal, paint: Paint): string {
-  const detail = status === 'achieved' ? ending?.how : blocked_kind;
-  const label = `${session ? "Session's goal" : 'Goal'} ${status}${detail ? ` (${detail.replace('_', ' ')})` : ''}:`;
-  return `${paint(STATUS_STYLE[status], label)} ${paint('bold', oneLine(statement))}`;
+const styleOf = (goal: Goal): Style => (isReadyForSignOff(goal) ? 'yellow' : STATUS_STYLE[goal.status]);
+
+export function headline(goal: Goal, paint: Paint): string {
+  const { status, ending, statement, blocked_kind, session } = goal;
+  const detail = status === 'achieved' ? ending?.how : !isReadyForSignOff(goal) && blocked_kind;
+  const state = `${statusName(goal)}${detail ? ` (${detail.replace('_', ' ')})` : ''}`;
+  return `${paint(styleOf(goal), `${session ? "Session's goal" : 'Goal'} ${state}:`)} ${paint('bold', oneLine(statement))}`;
 }
 
-export function nextStep({ goal, sessions }: Status, program: string): string | undefined {
+export function nextStep({ goal, sessions, verifying }: Status, program: string): string | undefined {
   if (!goal || !isLive(goal)) return undefined;
   if (goal.head_away) return `${goal.head_away}. \`${program} resume\` continues it where HEAD is now.`;
   if (goal.status === 'paused') return `Continue it with \`${program} resume\`.`;
@@ -53,9 +57,12 @@ export function nextStep({ goal, sessions }: Status, program: string): string | 
   if (workers.length === 0 && !goal.session) {
     return 'No session works on it. Start your agent here, or type `/goal start` in one that is open.';
   }
-  const isIdle = !goal.snooze && !workers.some(({ mid_turn }) => mid_turn);
+  const isIdle = !goal.snooze && !verifying && !workers.some(({ mid_turn }) => mid_turn);
   return isIdle ? 'Its session is idle. Send it a message, or type `/goal start` there.' : undefined;
 }
+
+export const verifyingLine = ({ verifying }: Status, paint: Paint): string | undefined =>
+  verifying ? paint('cyan', `Verifying: ${verifying}…`) : undefined;
 
 function taskLines({ tasks }: Goal, paint: Paint): string[] {
   const open = tasks.filter(({ status }) => status !== 'done');
@@ -74,7 +81,10 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
   const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', paint('bold', title), ...lines] : []);
   const items = (texts: string[]) => texts.map((text) => `  ${clip(oneLine(text), 600)}`);
   const now = Date.now();
-  const recent = goal.progress.slice(-RECENT_ENTRIES).map(({ at, action, note, count }) => {
+  const readied = isReadyForSignOff(goal) && goal.progress.findLast(({ action }) => action === 'blocked');
+  const recent = goal.progress.slice(-RECENT_ENTRIES).map((entry) => {
+    const { at, note, count } = entry;
+    const action = entry === readied ? statusName(goal) : entry.action;
     const times = count ? ` ×${count}` : '';
     return `  ${paint('dim', ago(at).padEnd(11))} ${oneLine(action)}${times}: ${clip(oneLine(note), 140)}`;
   });
@@ -89,7 +99,7 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
     ...(goal.snooze && isSnoozed(goal, now)
       ? [`Snoozed for ${formatDuration(Date.parse(goal.snooze.until) - now)} more: ${oneLine(goal.snooze.reason)}`]
       : []),
-    ...section('Blockers', items(goal.blockers)),
+    ...section('Blockers', isReadyForSignOff(goal) ? [] : items(goal.blockers)),
     ...section('Criteria', criteriaLines(goal, status, paint)),
     ...section(
       'Changed tests and checks',
@@ -117,13 +127,15 @@ export async function statusText(status: Status, view: View): Promise<string> {
   const { goal, draft, alarms, daemon, stop, problems, session_goals } = status;
   const { paint, program } = view;
   const noGoal = `No active goal. Set one with \`${program} set "STATEMENT" --check "COMMAND"\`.`;
-  const alarmLines = alarms.map(({ kind, reason, goal_id, statement }) => {
+  const alarmLines = alarms.map((alarm) => {
+    const { reason, goal_id, statement } = alarm;
     const isOwn = goal_id === goal?.id;
     const subject = isOwn ? '' : ` for "${clip(oneLine(statement), 60)}"`;
     const why = isOwn && goal.blockers.includes(reason) ? '' : `: ${clip(oneLine(reason), 200)}`;
-    return paint('yellow', `Alarm (${kind})${subject}${why}. \`${program} silence\` ends it.`);
+    return paint('yellow', `Alarm (${kindName(alarm)})${subject}${why}. \`${program} silence\` ends it.`);
   });
   const footer = [
+    verifyingLine(status, paint),
     goal?.status === 'active' && `A Stop now: ${STOP_ANSWER[stop.answer]} (${oneLine(stop.why)}).`,
     ...alarmLines,
     isLive(goal) && !daemon.running && paint('dim', 'The daemon is not running; these are its last results.'),
@@ -143,10 +155,11 @@ export async function statusText(status: Status, view: View): Promise<string> {
 }
 
 /** For a status line or a widget. Empty when there is nothing to say. */
-export function statusLine({ goal, draft, checking }: Status, paint: Paint): string {
+export function statusLine({ goal, draft, checking, verifying }: Status, paint: Paint): string {
   if (!goal) return draft ? 'goal: a draft awaits approval' : '';
   const met = goal.criteria.filter(({ status }) => status === 'met').length;
-  const state = goal.status === 'active' && checking.length > 0 ? 'checking' : goal.status;
-  const label = paint(STATUS_STYLE[goal.status], `goal ${state}`);
+  const work = checking.length > 0 ? 'checking' : verifying && 'verifying';
+  const state = (goal.status === 'active' && work) || statusName(goal);
+  const label = paint(styleOf(goal), `goal ${state}`);
   return `${label} ${met}/${goal.criteria.length} · ${clip(oneLine(goal.statement), 60)}`;
 }

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { kindName } from '../../shared/goal/alarms.ts';
 
 export interface Notice {
   /** The project folder's name. */
@@ -6,6 +7,8 @@ export interface Notice {
   root: string;
   /** achieved, blocked, stalled, alert, test and so on. */
   kind: string;
+  /** The goal is blocked only for the user's sign-off. */
+  ready?: boolean;
   statement: string;
   reason: string;
 }
@@ -29,7 +32,10 @@ function printable(text: string, limit: number): string {
 export function wordNotice({ project, root, kind, ...notice }: Notice): WordedNotice {
   const statement = printable(notice.statement, FIELD_LENGTH);
   const reason = printable(notice.reason, FIELD_LENGTH);
-  const title = printable(`goald: ${project}: ${kind}`.replace(/\s+/g, ' '), FIELD_LENGTH);
+  const title = printable(
+    `goald: ${project}: ${kindName({ kind, ready: notice.ready })}`.replace(/\s+/g, ' '),
+    FIELD_LENGTH,
+  );
   const message = printable([statement, reason].filter(Boolean).join('\n'), MESSAGE_LENGTH) || title;
   return { project, root, kind, statement, reason, title, message };
 }

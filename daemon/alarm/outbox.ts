@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { HOUR, MINUTE } from '../../shared/goal/limits.ts';
+import { isReadyForSignOff } from '../../shared/goal/queries.ts';
 import type { State } from '../../shared/goal/schema.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
@@ -18,7 +19,7 @@ import type { Store } from '../store/store.ts';
 import type { Notice } from './notice.ts';
 import type { Delivery } from './notify.ts';
 
-export type News = Pick<Notice, 'kind' | 'statement' | 'reason'>;
+export type News = Pick<Notice, 'kind' | 'ready' | 'statement' | 'reason'>;
 type Config = ReturnType<Runtime['userConfig']>;
 
 const FIRST_RETRY_MS = 1_000;
@@ -43,8 +44,9 @@ function wantedChannels({ notify, faults }: Config): Channel[] {
 function newsIn(entries: HistoryEntry[], { goals }: State): News[] {
   return entries.flatMap(({ action, note, goal_id, goal }) => {
     if (action !== 'achieved' && action !== 'blocked' && action !== 'stalled') return [];
-    const statement = (goal ?? goals.find(({ id }) => id === goal_id))?.statement ?? '';
-    return { kind: action, statement, reason: note };
+    const subject = goal ?? goals.find(({ id }) => id === goal_id);
+    const ready = action === 'blocked' && subject && isReadyForSignOff(subject);
+    return { kind: action, statement: subject?.statement ?? '', reason: note, ...(ready && { ready }) };
   });
 }
 
@@ -181,10 +183,10 @@ export class NoticeOutbox {
     let failed: Delivery | undefined;
     for (let notice = next(); notice && !this.#closing.signal.aborted; notice = next()) {
       tried.add(notice);
-      const { kind, statement, reason } = notice;
+      const { kind, ready, statement, reason } = notice;
       const only = { desktop: false, [channel]: notify[channel] };
       const unset = { channel, failure: 'correct your config', needsUser: true };
-      const [delivery = unset as Delivery] = await this.sendNow({ kind, statement, reason }, only);
+      const [delivery = unset as Delivery] = await this.sendNow({ kind, ready, statement, reason }, only);
       notice.failure = delivery.failure;
       if (delivery.failure) failed = delivery;
       else this.#file.pending = this.#file.pending.filter((other) => other !== notice);

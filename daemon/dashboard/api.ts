@@ -1,4 +1,5 @@
 import type { Action } from '../../shared/goal/change.ts';
+import { isReadyForSignOff } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Result, Status } from '../../shared/rpc/methods.ts';
 import { shortHash } from '../../shared/text.ts';
@@ -17,6 +18,8 @@ export interface Moment {
   seq: number;
   at: string;
   action: Action;
+  /** The goal was blocked only for the user's sign-off. */
+  ready?: boolean;
   note: string;
   by: string;
 }
@@ -43,7 +46,18 @@ export interface DraftView {
   replaces: { id: string; statement: string } | null;
 }
 
-export interface View extends Pick<Status, 'alarm' | 'sessions' | 'stop' | 'checking' | 'queued' | 'problems'> {
+export interface GoalOutline extends Pick<Goal, 'id' | 'statement' | 'status' | 'session' | 'ending' | 'blocked_kind'> {
+  /** It is blocked only for the user's sign-off. */
+  ready: boolean;
+}
+
+export function outlineOf(goal: Goal): GoalOutline {
+  const { id, statement, status, session, ending, blocked_kind } = goal;
+  return { id, statement, status, session, ending, blocked_kind, ready: isReadyForSignOff(goal) };
+}
+
+export interface View
+  extends Pick<Status, 'alarm' | 'sessions' | 'stop' | 'verifying' | 'checking' | 'queued' | 'problems'> {
   now: number;
   project: string;
   /** The goal that was asked for, or else the project's. */
@@ -51,7 +65,7 @@ export interface View extends Pick<Status, 'alarm' | 'sessions' | 'stop' | 'chec
   /** Whether only the history still has it. */
   isPast: boolean;
   /** The project's goal and the sessions' own, less the one shown. */
-  others: Pick<Goal, 'id' | 'statement' | 'status' | 'session' | 'ending' | 'blocked_kind'>[];
+  others: GoalOutline[];
   draft: DraftView | null;
   trail: Trail | null;
 }

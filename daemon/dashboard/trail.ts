@@ -1,4 +1,5 @@
 import { actorName } from '../../shared/goal/change.ts';
+import { isReadyForSignOff } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { readLines } from '../../shared/lines.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
@@ -11,6 +12,8 @@ import { isRoutine, type Moment, type Trail } from './api.ts';
 import { plot } from './lines.ts';
 
 /** Of routine entries and of the others, each, so that a night of runs crowds out no milestone. */
+type KeptEntry = HistoryEntry & Pick<Moment, 'ready'>;
+
 const MOMENTS_KEPT = 300;
 const NOTE_BYTES = 600;
 const TRAILS_KEPT = 8;
@@ -20,8 +23,8 @@ class TrailReader {
   readonly #file: string;
   readonly #goalId: string;
   readonly #lines: Trail['lines'] = { met: [], failing: [], coverage: [], lint: [], value: [], tokens: [] };
-  readonly #routine: HistoryEntry[] = [];
-  readonly #milestones: HistoryEntry[] = [];
+  readonly #routine: KeptEntry[] = [];
+  readonly #milestones: KeptEntry[] = [];
   readonly #readings = new Serial();
   readonly #replay = new GoalReplay();
   #offset = 0;
@@ -66,8 +69,9 @@ class TrailReader {
     this.#from = Math.min(this.#from, at);
     this.#until = Math.max(this.#until, at);
     this.#goal = goal ?? this.#goal;
+    const ready = entry.action === 'blocked' && goal ? isReadyForSignOff(goal) : undefined;
     const moments = isRoutine(entry) ? this.#routine : this.#milestones;
-    if (moments.push(entry) > MOMENTS_KEPT) moments.shift();
+    if (moments.push({ ...entry, ready }) > MOMENTS_KEPT) moments.shift();
 
     plot(lines.tokens, 'tokens', at, entry.usage?.tokens);
     plot(lines.met, 'met', at, goal?.criteria.filter(({ status }) => status === 'met').length);
@@ -83,10 +87,11 @@ class TrailReader {
   }
 }
 
-const momentOf = ({ seq, at, action, note, actor }: HistoryEntry): Moment => ({
+const momentOf = ({ seq, at, action, ready, note, actor }: KeptEntry): Moment => ({
   seq,
   at,
   action,
+  ready,
   note: clip(note, NOTE_BYTES),
   by: actorName(actor),
 });

@@ -10,7 +10,7 @@ import type { MethodName, ParamsInput, Result } from '../../shared/rpc/methods.t
 import { oneLine, showCommand } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
-import type { DraftView, View } from './api.ts';
+import { type DraftView, outlineOf, type View } from './api.ts';
 import type { Trails } from './trail.ts';
 
 /** Runs a method for the user at the page. */
@@ -60,7 +60,7 @@ export async function viewOf(sources: Sources, id?: string): Promise<View> {
     trails,
   } = sources;
   const session = (id && goalById(store.state, id)?.session) || undefined;
-  const { alarm, sessions, stop, checking, queued, problems, draft } = await ask('goal.status', { session });
+  const { alarm, sessions, stop, verifying, checking, queued, problems, draft } = await ask('goal.status', { session });
   const { goals } = store.state;
   const present = id ? goalById(store.state, id) : goalOfScope(store.state, null);
   const goalId = id ?? present?.id;
@@ -74,14 +74,10 @@ export async function viewOf(sources: Sources, id?: string): Promise<View> {
     problems,
     now: clock.now(),
     project: basename(paths.root),
-    ...(present && isLive(present) ? { checking, queued } : { checking: [], queued: [] }),
+    ...(present && isLive(present) ? { verifying, checking, queued } : { verifying: null, checking: [], queued: [] }),
     goal: goal ? { ...goal, progress: goal.progress.slice(-RECENT_PROGRESS) } : null,
     isPast: !!goal && !present,
-    others: goals
-      .filter((other) => other.id !== goalId)
-      .map(({ id, statement, status, session, ending, blocked_kind }) => {
-        return { id, statement, status, session, ending, blocked_kind };
-      }),
+    others: goals.filter((other) => other.id !== goalId).map(outlineOf),
     draft: draft && viewOfDraft(sources, draft),
     trail: past?.trail ?? null,
   };

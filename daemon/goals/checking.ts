@@ -1,6 +1,7 @@
 import { cannotMove, requireMove } from '../../shared/goal/moves.ts';
 import { checksOf, goalById, isLive, isManual } from '../../shared/goal/queries.ts';
 import { claim } from '../../shared/goal/review.ts';
+import { judgeGoal } from '../../shared/goal/stop-decision.ts';
 import { afterChecks } from '../../shared/goal/wording.ts';
 import type { Checks } from '../checks/checks.ts';
 import type { Changes } from '../runtime/changes.ts';
@@ -40,12 +41,15 @@ export function checkingHandlers(parts: Parts): Handlers<'goal.evaluate' | 'goal
     const goal = goalById(store.state, asked.id) ?? asked;
     const { fresh } = checks.freshness(goal, since);
     const finished = checksOf(goal).filter(({ result }) => !isLive(goal) || fresh.has(result?.run ?? ''));
-    return { goal, isDone, finished };
+    return { goal, isDone, finished, since };
   }
 
   async function checkAndTell(selector: Selector, call: Call) {
-    const { goal, isDone } = await evaluate(selector, call, TOOL_WAIT_MS);
-    return { text: afterChecks(goal, isDone) };
+    const { goal, isDone, since } = await evaluate(selector, call, TOOL_WAIT_MS);
+    const freshness = verifier.freshness(goal, since);
+    const now = runtime.clock.now();
+    const decision = isDone ? judgeGoal(goal, { freshness, canWait: true, now }) : undefined;
+    return { text: afterChecks(goal, decision, { ...freshness, session: call.actor.session ?? '', now }) };
   }
 
   return {

@@ -42,6 +42,7 @@ export function readingHandlers(parts: Parts): Handlers<'goal.status' | 'goal.ch
       version: changes.version,
       freshness: goal?.status === 'active' ? verifier.freshness(goal) : undefined,
       evaluating: !!goal && verifier.isChecking(goal.id),
+      verifying: (goal && verifier.activity(goal.id)) ?? null,
       checking: round?.running ?? [],
       queued: round?.queued ?? [],
       problems: [...store.problems.values(), ...otherProblems(), ...(missing.length > 0 ? [runsWithout(missing)] : [])],

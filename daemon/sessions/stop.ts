@@ -1,7 +1,7 @@
 import { alarmsSince } from '../../shared/goal/alarms.ts';
 import type { Change } from '../../shared/goal/change.ts';
 import { ordinaryChecksOf } from '../../shared/goal/final-checks.ts';
-import { goalFor, isWorker } from '../../shared/goal/queries.ts';
+import { goalFor, isWorker, nameOf, statusName } from '../../shared/goal/queries.ts';
 import type { Goal, State } from '../../shared/goal/schema.ts';
 import { type Exemption, type Freshness, type StopDecision, whyNotHeld } from '../../shared/goal/stop-decision.ts';
 import { applyStop, recordExcuse } from '../../shared/goal/stop-transition.ts';
@@ -180,8 +180,8 @@ export class Stop {
 function noticeOf(goal: Goal, decision: StopDecision): ForUser {
   if (decision.kind === 'excuse') return tell('other', `goald: the goal stays active; ${decision.why}.`);
   if (decision.kind === 'allow' && goal.status === 'blocked') {
-    return tell('blocked', `Goal blocked: ${clip(oneLine(goal.blockers.join('; ')), 1_000)}`);
+    return tell('blocked', `Goal ${statusName(goal)}: ${clip(oneLine(goal.blockers.join('; ')), 1_000)}`);
   }
   const unknown = decision.kind === 'hold' && goal.criteria.find(({ result }) => result?.kind === 'unknown');
-  return unknown ? tell('fault', `goald could not check ${unknown.id}: ${unknown.result?.reason}`) : {};
+  return unknown ? tell('fault', `goald could not check ${nameOf(unknown)}: ${unknown.result?.reason}`) : {};
 }

@@ -122,6 +122,11 @@ export class Verifier {
     return [...this.#checking].some((entry) => entry.goalId === goalId);
   }
 
+  /** What the stage under way is doing. */
+  activity(goalId: string): string | undefined {
+    return this.#stages.activity(goalId);
+  }
+
   /** Which results are current, and which stage is still due. Without `since`, it is a prediction for `status`. */
   freshness(goal: Goal, since?: Instant): Freshness {
     const freshness = this.#parts.checks.freshness(goal, since);

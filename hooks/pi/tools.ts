@@ -1,5 +1,6 @@
 import { callTool, TOOLS } from '../../client/mcp/tools.ts';
 import { isGoalError } from '../../shared/errors.ts';
+import { withoutMarks } from '../../shared/goal/data-marks.ts';
 import type { Draft } from '../../shared/goal/schema.ts';
 import { noticeWithout } from '../../shared/rpc/notices.ts';
 import { clip, oneLine, plain } from '../../shared/text.ts';
@@ -60,7 +61,7 @@ function renderers({ around: { tui } }: Link, name: string): Pick<ToolDefinition
 
     renderResult({ content, details }, { expanded }, theme) {
       const status = (details as Partial<ToolResult['details']> | undefined)?.status;
-      const said = plain(content[0]?.text ?? '').replace(/<\/?data>|^## /gm, '');
+      const said = withoutMarks(plain(content[0]?.text ?? '')).replace(/^## /gm, '');
       const lines = said.split('\n').filter((line) => line.trim());
       const shown = expanded ? lines : lines.slice(0, LINES_SHOWN).map((line) => clip(line, 200));
       const more = lines.length > shown.length ? theme.fg('dim', `\n… ${lines.length - shown.length} more`) : '';

@@ -25,7 +25,7 @@ const paintOf =
   (style, text) =>
     style === 'bold' ? theme.bold(text) : theme.fg(COLOURS[style], text);
 
-function progress(goal: Goal, { checking }: Status, session: string, paint: Paint): string {
+function progress(goal: Goal, { checking, verifying }: Status, session: string, paint: Paint): string {
   const open = goal.criteria.filter(({ status }) => status !== 'met');
   const running = goal.criteria.find(({ id }) => checking.includes(id));
   const failing = open.find(({ result }) => result && result.kind !== 'met');
@@ -36,7 +36,9 @@ function progress(goal: Goal, { checking }: Status, session: string, paint: Pain
     stops > 0 && paint('dim', `${stops}/${goal.limits.stops} stops`),
     running
       ? paint('cyan', `checking: ${oneLine(running.description)}`)
-      : failing && paint('red', `failing: ${oneLine(failing.description)}`),
+      : verifying
+        ? paint('cyan', verifying)
+        : failing && paint('red', `failing: ${oneLine(failing.description)}`),
     goal.snooze && isSnoozed(goal, Date.now()) && paint('yellow', `snoozed: ${oneLine(goal.snooze.reason)}`),
     task && paint('dim', `next: ${oneLine(task.description)}`),
   ];

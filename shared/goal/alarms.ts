@@ -1,6 +1,11 @@
+import { READY_FOR_SIGN_OFF } from './queries.ts';
 import type { Alarm, State } from './schema.ts';
 
 const URGENCY: Record<Alarm['kind'], number> = { blocked: 2, stalled: 1, achieved: 0 };
+
+/** The kind of an alarm or a notice, as people are told it. */
+export const kindName = ({ kind, ready }: { kind: string; ready?: boolean }): string =>
+  ready ? READY_FOR_SIGN_OFF : kind;
 
 /** The alarms with the most pressing first: a blocked goal, then a stall, then an achieved goal, and the newest of each. */
 export const byUrgency = (alarms: Alarm[]): Alarm[] =>

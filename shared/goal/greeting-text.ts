@@ -1,11 +1,14 @@
 import type { Notice } from '../rpc/events.ts';
 import { type ForUser, tellAll } from '../rpc/notices.ts';
 import { clip, formatDuration, oneLine } from '../text.ts';
-import { goalFor, isWorker } from './queries.ts';
+import { goalFor, isReadyForSignOff, isWorker, statusName } from './queries.ts';
 import type { Goal, State } from './schema.ts';
+import { HOW_TO_SIGN_OFF } from './why-it-rang.ts';
 import { briefing, checkbox, NO_GOAL } from './wording.ts';
 
 function forTheUser(goal: Goal | undefined, works: boolean, now: number): string | undefined {
+  if (goal && isReadyForSignOff(goal))
+    return `Goal ${statusName(goal)}: ${oneLine(goal.statement)}\n${HOW_TO_SIGN_OFF}`;
   if (goal?.status === 'paused' || goal?.status === 'blocked') {
     const verb = goal.status === 'paused' ? 'resume' : 'unblock';
     const reasons = goal.blockers.map((reason) => clip(oneLine(reason), 500));

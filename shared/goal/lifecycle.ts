@@ -4,7 +4,7 @@ import { addAlarm, byUrgency } from './alarms.ts';
 import { actorName, type Change } from './change.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
-import { usageOf } from './queries.ts';
+import { isReadyForSignOff, usageOf } from './queries.ts';
 import { type Alarm, type BlockedKind, type Goal, type GoalStatus, goalSchema } from './schema.ts';
 
 type Ending = NonNullable<Goal['ending']>;
@@ -17,6 +17,7 @@ function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reason: str
     goal_id: goal.id,
     at: change.at,
     ...(session && { session }),
+    ...(isReadyForSignOff(goal) && { ready: true }),
   });
 }
 

@@ -53,15 +53,25 @@ export function recordNewTests(change: Change, goal: Goal, answer: NewTests): vo
   if (isMet === (criterion.status === 'met')) return;
   Object.assign(criterion, { status: isMet ? 'met' : 'pending', met_at: isMet ? change.at : null });
   if (isMet)
-    change.log(goal, 'criterion met', `${criterion.id}: ${reason}`, { criteria_changed: { [criterion.id]: 'met' } });
+    change.log(goal, 'criterion met', `${criterion.id}: ${criterion.description} (${reason})`, {
+      criteria_changed: { [criterion.id]: 'met' },
+    });
 }
 
-/** The goal's new tests. An answer about an earlier tree says nothing of them. */
-export function newTestsOf(goal: Goal): NewTests['tests'] {
+/** The answer for the tree that was last checked. One about an earlier tree says nothing of today's tests. */
+export function newTestsAnswer(goal: Goal): NewTests | undefined {
   const answer = goal.new_tests_answer;
-  if (answer && checksOf(goal).some(({ result }) => result?.tree === answer.tree)) return answer.tests;
-  return goal.weakening.new_tests.map((test) => ({ ...test, without: 'unknown' }));
+  const results = checksOf(goal).flatMap(({ result }) => result ?? []);
+  // A check with `inputs` keeps its result from an earlier tree.
+  const isLatest = results.every(({ at }) => at < (newTestCriterion(goal)?.result?.at ?? ''));
+  return answer && (isLatest || results.some(({ tree }) => tree === answer.tree)) ? answer : undefined;
 }
+
+export const newTestsOf = (goal: Goal): NewTests['tests'] =>
+  newTestsAnswer(goal)?.tests ?? goal.weakening.new_tests.map((test) => ({ ...test, without: 'unknown' }));
+
+/** Whether this is the criterion of `--new-tests`, and goald has yet to ask it of the tree that was last checked. */
+export const awaitsAnswer = (goal: Goal, { new_test }: Criterion): boolean => new_test && !newTestsAnswer(goal);
 
 /** What became of a new test on the starting source, in words for a person. */
 export const WITHOUT_THE_CHANGE: Record<NewTests['tests'][number]['without'], string> = {

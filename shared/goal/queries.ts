@@ -1,5 +1,7 @@
-import { formatDuration } from '../text.ts';
+import { clip, formatDuration, oneLine } from '../text.ts';
 import type { CheckResult, Criterion, Goal, Session, State, Task, Usage } from './schema.ts';
+
+export const READY_FOR_SIGN_OFF = 'ready for sign-off';
 
 export const isLive = (goal: Goal | null | undefined): boolean =>
   goal?.status === 'active' || goal?.status === 'paused' || goal?.status === 'blocked';
@@ -20,6 +22,18 @@ export const openManual = (goal: Goal): Criterion[] =>
   goal.criteria.filter((criterion) => isManual(criterion) && !criterion.sign_off);
 
 export const unclaimed = (goal: Goal): Criterion[] => openManual(goal).filter((criterion) => !criterion.claim);
+
+/** The work is finished, and only the user's word on its claims is missing. The stored status is `blocked`. */
+export const isReadyForSignOff = (goal: Goal): boolean =>
+  goal.blocked_kind === 'review' &&
+  goal.weakening.findings.length === 0 &&
+  goal.criteria.every((each) => each.status === 'met' || (isManual(each) && !!each.claim));
+
+/** The goal's status, as people are told it. */
+export const statusName = (goal: Goal): string => (isReadyForSignOff(goal) ? READY_FOR_SIGN_OFF : goal.status);
+
+/** An id means nothing to its reader without the criterion's text. */
+export const nameOf = ({ id, description }: Criterion): string => `${id} (${clip(oneLine(description), 80)})`;
 
 /** Everything that decides a criterion's result. When this changes, the result no longer applies. */
 export const definitionOf = (criterion: Criterion): string =>

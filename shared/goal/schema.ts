@@ -278,6 +278,7 @@ export const alarmSchema = z.object({
   statement: z.string(),
   goal_id: z.string(),
   session: z.string().optional().describe('the worker that stalled'),
+  ready: z.boolean().optional().describe("the goal is blocked only for the user's sign-off"),
   at: time,
 });
 

@@ -2,7 +2,7 @@ import { clip, oneLine, shortHash } from '../text.ts';
 import { areFinalChecksDue, ordinaryChecksOf } from './final-checks.ts';
 import { MAX } from './limits.ts';
 import { isNewTestOpen } from './new-tests.ts';
-import { checksOf, isSnoozed, isWorker, openManual, spentBudget, unclaimed } from './queries.ts';
+import { checksOf, isSnoozed, isWorker, nameOf, openManual, spentBudget, unclaimed } from './queries.ts';
 import type { BlockedKind, Criterion, Goal } from './schema.ts';
 
 /** Which of a goal's results can be relied on at this moment. */
@@ -94,7 +94,7 @@ export function currentStrikes(goal: Goal, { content, current }: Freshness) {
 function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefined {
   const strikes = currentStrikes(goal, freshness);
   const stuck = failing(goal);
-  const name = ({ id, result }: Criterion) => `${id} (${clip(oneLine(result?.reason ?? ''), 300)})`;
+  const name = (each: Criterion) => `${nameOf(each)}: ${clip(oneLine(each.result?.reason ?? ''), 300)}`;
   if (strikes.cannotCheck && strikes.unknown + 1 >= MAX.couldNotCheck) {
     const unknown = stuck.filter(({ result }) => result?.kind === 'unknown');
     return { kind: 'block', blockedKind: 'environment', why: `Could not check ${unknown.map(name).join(', ')}` };
@@ -103,7 +103,7 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
   if (!isIdle && (stuck.length === 0 || strikes.same_failure < goal.limits.same_failure_stops)) return undefined;
   const outside = stuck.find(({ result }) => result?.environment);
   if (outside) {
-    const why = `${outside.id} keeps failing on its environment`;
+    const why = `${nameOf(outside)} keeps failing on its environment`;
     return { kind: 'block', blockedKind: 'environment', why, output: outside.result?.environment ?? undefined };
   }
   const idleness = strikes.content === goal.allowance.content ? 'changed no file' : 'only went back to earlier files';
@@ -129,10 +129,10 @@ export const unexplained = (goal: Goal, { editedByOthers }: Freshness) =>
 
 export function reviewReason(goal: Goal): string {
   const changed = [...new Set(goal.weakening.findings.map(({ path }) => path))];
-  const claims = openManual(goal).map(({ id }) => id);
+  const claims = openManual(goal).map(nameOf);
   const parts = [
     ...(changed.length > 0 ? [`tests or checks were changed (${clip(changed.join(', '), 500)})`] : []),
-    ...(claims.length > 0 ? [`${claims.join(', ')} claimed and awaiting your sign-off`] : []),
+    ...(claims.length > 0 ? [`${clip(claims.join(', '), 500)} claimed and awaiting your sign-off`] : []),
   ];
   return `Needs your review: ${parts.join('; ')}. See \`goalctl review\``;
 }

@@ -1,7 +1,10 @@
 import { clip, oneLine, plain } from '../text.ts';
+import { kindName } from './alarms.ts';
 import type { Alarm } from './schema.ts';
 
-export function whyItRang({ kind, statement, reason }: Alarm): string {
-  const headline = { achieved: 'Goal achieved', blocked: 'Goal blocked', stalled: 'Goal stalled' }[kind];
-  return plain(`${headline}: ${oneLine(statement)}\n${clip(reason, 1_500)}`);
-}
+export const whyItRang = (alarm: Alarm): string =>
+  plain(`Goal ${kindName(alarm)}: ${oneLine(alarm.statement)}\n${clip(alarm.reason, 1_500)}`);
+
+/** What to type in a host, for a goal that is ready for sign-off. */
+export const HOW_TO_SIGN_OFF =
+  '/goal review shows it. /goal accept signs it off, and /goal reject sends the agent back.';

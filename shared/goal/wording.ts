@@ -1,24 +1,24 @@
-import { clip, formatDuration, oneLine, plain } from '../text.ts';
+import { clip, formatDuration, oneLine } from '../text.ts';
+import { DATA_LEGEND, data, escapeMarks } from './data-marks.ts';
 import { MAX } from './limits.ts';
-import { checksOf, isManual, nextTask, spentOf, unclaimed } from './queries.ts';
+import { checksOf, isManual, isReadyForSignOff, nextTask, spentOf, unclaimed } from './queries.ts';
 import type { Criterion, Goal, Task } from './schema.ts';
-import type { HoldReason } from './stop-decision.ts';
+import type { HoldReason, StopDecision } from './stop-decision.ts';
 
 // Everything that goald says to a model. None of it grants a permission or speaks for the user.
 
 export const NO_GOAL = 'No active goal. Use /goal set <statement> to define one.';
 export const OFFER_GOAL = 'If the user starts substantial work, offer once to define a goal for it. Do not insist.';
 const CALL_A_HUMAN = 'Need a human? Run: goalctl block "why"';
-const AUTOMATIC = "goald's automatic message: it grants no permission, and the user's instructions come first.";
+const AUTOMATIC = `Automatic; grants no permission; the user's instructions come first. ${DATA_LEGEND}`;
 
 /** Hosts turn longer context into a file, which the model may never read. */
 const CONTEXT_BYTES = 9_500;
 
-/** Marks user text and check output as data, which cannot close its own tag. */
-export const data = (text: string, maxBytes: number): string =>
-  `<data>${clip(plain(text).replace(/<(?=\s*\/?\s*data\b)/gi, '‹'), maxBytes)}</data>`;
-
 const lines = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join('\n');
+
+/** A short text inside one of goald's own sentences. */
+const phrase = (text: string, maxBytes: number) => clip(escapeMarks(oneLine(text)), maxBytes);
 
 /** Gives each item an equal share of the bytes. */
 const shareOut = (items: string[], maxBytes: number) =>
@@ -69,11 +69,12 @@ function next(goal: Goal, session: string | null): string | undefined {
 const rejection = (goal: Goal) => goal.rejection && `The user rejected ${data(goal.rejection, 700)}`;
 
 function askForClaims(goal: Goal): string | undefined {
-  const ids = unclaimed(goal).map(({ id }) => id);
-  if (ids.length === 0) return undefined;
-  return (
-    `No check covers ${clip(ids.join(', '), 250)}. Audit each requirement against the real files and output. ` +
-    'When one holds, run: goalctl claim ID "evidence". The user then signs it off.'
+  const open = unclaimed(goal).map(({ id, description }) => oneLine(`${id}: ${description}`));
+  if (open.length === 0) return undefined;
+  return lines(
+    `No check covers ${data(shareOut(open, 1_000).join('; '), 1_200)}`,
+    'Audit each requirement against the real files and output. ' +
+      'When one holds, run: goalctl claim ID "evidence". The user then signs it off.',
   );
 }
 
@@ -87,28 +88,24 @@ function askToBuild(goal: Goal): string | undefined {
 
 function askForNewTest(goal: Goal): string {
   const reason = goal.new_tests_answer?.reason;
-  return lines(reason && `Nothing shows the work yet: ${clip(oneLine(reason), 300)}.`, askToBuild(goal));
+  return lines(reason && `Nothing shows the work yet: ${phrase(reason, 300)}.`, askToBuild(goal));
 }
 
 export function failureReport(goal: Goal, current?: ReadonlySet<string>): string {
-  const failed = checksOf(goal).flatMap(({ id, result }) =>
-    result && result.kind !== 'met' && (current?.has(result.run) ?? true) ? [{ id, ...result }] : [],
+  const failed = checksOf(goal).flatMap(({ id, description, result }) =>
+    result && result.kind !== 'met' && (current?.has(result.run) ?? true) ? [{ id, description, ...result }] : [],
   );
   const shown = failed.filter(({ log }, index) => !log || failed.findIndex((other) => other.log === log) === index);
-  const reports = shown.slice(0, 3).map(({ id, kind, reason, excerpt, log }, index) => {
-    const verdict = `${id} ${kind === 'unknown' ? 'could not check' : 'failed'}: ${clip(oneLine(reason), 240)}`;
+  const reports = shown.slice(0, 3).map(({ id, description, kind, reason, excerpt, log }, index) => {
+    const outcome = kind === 'unknown' ? 'could not check' : 'failed';
+    const verdict = `${id} ${outcome} (${phrase(description, 80)}): ${phrase(reason, 240)}`;
     if (!excerpt) return verdict;
     return lines(verdict, data(`\n${excerpt}\n`, index === 0 ? 900 : 300), log && `Log: ${clip(log, 200)}`);
   });
   return lines(...reports);
 }
 
-function holdDetail(
-  goal: Goal,
-  reason: Hold['reason'],
-  current: ReadonlySet<string>,
-  editedByOthers?: ReadonlySet<string>,
-) {
+function holdDetail(goal: Goal, { reason, current, editedByOthers, pendingStage }: Hold) {
   switch (reason) {
     case 'unmet':
       return failureReport(goal, current);
@@ -119,7 +116,9 @@ function holdDetail(
     case 'offline':
       return 'goald cannot run the checks now, so it asks this once: run them yourself, and fix what fails.';
     case 'running':
-      return 'The checks are still running. Wait for them with `goalctl check`, and change no file meanwhile.';
+      return pendingStage
+        ? `goald is still verifying: ${pendingStage}. Change no file, and stop again to wait for the answer.`
+        : 'goald is still verifying: the checks are still running. Wait for them with `goalctl check`, and change no file meanwhile.';
     case 'weakened': {
       const own = goal.weakening.findings.filter(({ path }) => !editedByOthers?.has(path));
       const changes = own
@@ -142,31 +141,46 @@ export interface Hold {
   now: number;
   current: ReadonlySet<string>;
   editedByOthers?: ReadonlySet<string>;
+  pendingStage?: string;
   hasBackgroundCommand?: boolean;
 }
 
 const SNOOZE_TO_WAIT =
   'A background command is no reason to stop. If you are waiting for it, run: goalctl snooze 10m "why", and then stop.';
 
+function remaining(goal: Goal, { reason, current, pendingStage }: Hold): string[] {
+  const isUnchecked = (reason === 'running' && !pendingStage) || reason === 'offline';
+  const isOpen = ({ status, result, sign_off }: Criterion) =>
+    isUnchecked ? !sign_off && (result?.kind !== 'met' || !current.has(result.run)) : status !== 'met';
+  const names = goal.criteria.filter(isOpen).map(({ description }) => escapeMarks(oneLine(description)));
+  const open = reason === 'weakened' ? ['changed tests or checks', ...names] : names;
+  return open.length > 0 ? open : ["goald's verification"];
+}
+
+/** Says so when this hold is the last of its kind. The agent can then still block the goal, and give its reason. */
+function lastHoldWarning(goal: Goal, { reason, now }: Hold): string | undefined {
+  const { allowance, limits } = goal;
+  if (reason === 'offline') return undefined;
+  if (spentOf(goal, now).stops >= limits.stops)
+    return `All ${limits.stops} holds are used: the next stop ends the run.`;
+  if (reason === 'running' || reason === 'weakened') return undefined;
+  if (allowance.unknown + 1 >= MAX.couldNotCheck) return 'Another stop that cannot be checked ends the run.';
+  if (allowance.idle >= limits.idle_stops) return 'Another stop with no edit ends the run.';
+  const isStuck = reason === 'unmet' && allowance.same_failure >= limits.same_failure_stops;
+  return isStuck ? 'Another stop with the same failures ends the run.' : undefined;
+}
+
+/** It is sent again and again, so it holds no general advice. That comes once, with the goal. */
 export function holdText(goal: Goal, hold: Hold): string {
-  const { reason, session, now, current, editedByOthers, hasBackgroundCommand } = hold;
-  const unmet = goal.criteria.filter((criterion) => criterion.status !== 'met');
-  const isUnproven = ({ result }: Criterion) => result?.kind !== 'met' || !current.has(result.run);
-  const open =
-    reason === 'running' || reason === 'offline'
-      ? goal.criteria.filter((each) => !each.sign_off && isUnproven(each))
-      : unmet;
-  const names = open.map(({ description }) => oneLine(description).replace(/[<>]\/?data/gi, 'data'));
-  const remaining = reason === 'weakened' ? ['changed tests or checks', ...names] : names;
   return lines(
-    `Goal not achieved. Remaining: [${shareOut(remaining, 1_200).join('; ')}]. Continue working.`,
-    `Goal: ${data(goal.statement, 1_000)}`,
-    holdDetail(goal, reason, current, editedByOthers),
+    `Goal not achieved. Remaining: [${shareOut(remaining(goal, hold), 1_200).join('; ')}]. Continue working.`,
+    `Your job (checks only prove it): ${data(goal.statement, 1_000)}`,
+    holdDetail(goal, hold),
     rejection(goal),
     tried(goal, 700),
-    next(goal, session),
-    hasBackgroundCommand && SNOOZE_TO_WAIT,
-    `Used ${usageLine(goal, now)}. ${CALL_A_HUMAN}`,
+    next(goal, hold.session),
+    hold.hasBackgroundCommand && SNOOZE_TO_WAIT,
+    `${lastHoldWarning(goal, hold) ?? `Used ${usageLine(goal, hold.now)}.`} ${CALL_A_HUMAN}`,
     AUTOMATIC,
   );
 }
@@ -193,9 +207,12 @@ function sections(goal: Goal, maxBytes: number): string {
   return lines(...texts);
 }
 
-const RULES =
-  'goald runs the checks each time you stop, and ends the goal when they pass. Do not weaken tests or checks. ' +
-  'Record progress with goalctl (note, task, claim, snooze) or the goald tools.';
+const RULES = lines(
+  'The goal is your job, and the checks are only its proof. goald runs them each time you stop.',
+  'Solve the real problem: do not special-case a test, suppress a warning, or weaken a test or check.',
+  'If it cannot be done honestly, blocking the goal and saying why is a good outcome.',
+  'Record progress with goalctl (note, task, claim, snooze) or the goald tools.',
+);
 
 /** The goal's terms alone. The bytes stay the same while the terms do, so a prompt cache survives. */
 export function termsText(goal: Goal, isWorker: boolean): string {
@@ -209,7 +226,9 @@ const whatNext = (goal: Goal, session: string | null) =>
 
 /** Where the goal stands, for the end of a conversation whose system prompt holds `termsText`. */
 export function progressText(goal: Goal, session: string | null): string {
-  const boxes = goal.criteria.map(({ id, status }) => `${status === 'met' ? '[x]' : '[ ]'} ${id}`);
+  const boxes = goal.criteria.map(
+    ({ id, status, description }) => `${status === 'met' ? '[x]' : '[ ]'} ${id} ${data(oneLine(description), 60)}`,
+  );
   return lines(`Goal status (automatic, from goald): ${boxes.join(' ')}`, whatNext(goal, session));
 }
 
@@ -218,6 +237,10 @@ const STANDING_BY =
 
 /** What a session is told when it starts, and again after a compaction. */
 export function briefing(goal: Goal | null | undefined, session: string | null, isWorker: boolean): string {
+  if (goal && isReadyForSignOff(goal)) {
+    const until = 'Do not work on it unless the user rejects it (/goal reject).';
+    return lines(NO_GOAL, `A goal is ready for the user's sign-off: ${data(goal.statement, 2_100)}`, until);
+  }
   if (goal?.status === 'paused' || goal?.status === 'blocked') {
     const why = goal.blockers.length > 0 ? ` Reason: ${data(goal.blockers.join('; '), 1_500)}` : '';
     const until = `Do not work on it until the user runs /goal ${goal.status === 'paused' ? 'resume' : 'unblock'}.`;
@@ -233,7 +256,7 @@ export function briefing(goal: Goal | null | undefined, session: string | null, 
 export function afterFailure(goal: Goal, task: Task): string {
   if (goal.status === 'blocked') return afterBlock;
   return lines(
-    `${task.id} failed (${goal.retry_counts[task.id]} of ${MAX.taskFailures} in a row).`,
+    `${task.id} failed (${goal.retry_counts[task.id]} of ${MAX.taskFailures} in a row): ${data(oneLine(task.description), 200)}`,
     tried(goal, 1_500),
     'Plan the new approach with: goalctl task add "what"',
   );
@@ -262,18 +285,32 @@ export const afterProposal = (draft: Goal) =>
 export const handOver = (goal: Goal, session: string) =>
   lines(briefing(goal, session, true), failureReport(goal), 'Start on the goal now.');
 
-/** After the agent's own run of the checks. */
-export function afterChecks(goal: Goal, isDone: boolean): string {
+/** What a Stop would bring, now that the agent has run the checks itself. */
+function outlook(goal: Goal, decision: StopDecision, hold: Omit<Hold, 'reason'>): string {
+  if (decision.kind === 'achieve') return 'Every check passes. Stop now, and goald settles the goal.';
+  if (decision.kind === 'block' && decision.blockedKind === 'review') {
+    return 'The rest is for the user to review. Stop now, and goald calls them.';
+  }
+  if (decision.kind === 'wait' && hold.pendingStage && unclaimed(goal).length === 0) {
+    return `The goal is not achieved yet. goald verifies the rest when you stop: ${hold.pendingStage}.`;
+  }
+  const reason = decision.kind === 'hold' && decision.reason;
+  const detail = reason === 'weakened' || reason === 'new_test' ? holdDetail(goal, { ...hold, reason }) : undefined;
+  return lines('The goal is not achieved yet.', detail);
+}
+
+/** After the agent's own run of the checks. `decision` is undefined while they run. */
+export function afterChecks(goal: Goal, decision: StopDecision | undefined, facts: Omit<Hold, 'reason'>): string {
+  if (isReadyForSignOff(goal)) return "The goal is ready for the user's sign-off. Stop now.";
   if (goal.status !== 'active') {
     return lines(`The goal is ${goal.status}.`, data(goal.blockers.join('; ') || goal.statement, 1_500));
   }
   const boxes = bullets(goal.criteria.map(checkbox), 3_000);
-  if (!isDone) return lines('The checks are still running. Call this again to wait for them.', boxes);
-  const isReady = checksOf(goal).every(({ status }) => status === 'met') && unclaimed(goal).length === 0;
-  const verdict = isReady
-    ? 'Every check passes. Stop now, and goald settles the goal.'
-    : 'The goal is not achieved yet.';
-  return lines(verdict, boxes, failureReport(goal), askForClaims(goal));
+  if (!decision) {
+    const activity = facts.pendingStage ?? 'the checks are still running';
+    return lines(`goald is still verifying: ${activity}. Call this again to wait.`, boxes);
+  }
+  return lines(outlook(goal, decision, facts), boxes, failureReport(goal), askForClaims(goal));
 }
 
 export const afterSnooze = (ms: number) =>

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { kindName } from '../goal/alarms.ts';
 import { clip, oneLine, plural } from '../text.ts';
 import type { Paths } from './paths.ts';
 
@@ -9,6 +10,7 @@ export type Channel = (typeof CHANNELS)[number];
 export interface PendingNotice {
   channel: Channel;
   kind: string;
+  ready?: boolean;
   statement: string;
   reason: string;
   /** When it was raised, in milliseconds. */
@@ -45,7 +47,7 @@ export function describeUndelivered(pending: PendingNotice[], next: string): str
     if (!newest) return [];
     const failure = notices.find((notice) => notice.failure)?.failure;
     const count = plural(notices.length, `undelivered ${channel} notice`);
-    const what = `${newest.kind}: ${clip(oneLine(newest.statement || newest.reason), 80)}`;
+    const what = `${kindName(newest)}: ${clip(oneLine(newest.statement || newest.reason), 80)}`;
     return `${count}${failure ? ` (${failure})` : ''}. The newest is "${what}". ${next}`;
   });
 }

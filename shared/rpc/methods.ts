@@ -84,6 +84,7 @@ const statusSchema = z.object({
   sessions: z.array(sessionSchema.omit({ transcript: true }).extend({ role: z.string(), task: z.string().nullable() })),
   stop: z.object({ answer: z.enum(['allow', 'hold', 'wait', 'achieve', 'block']), why: z.string() }),
   evaluating: z.boolean().describe('a round is under way, or its outcome is being settled'),
+  verifying: z.string().nullable().describe('what goald is doing now that the checks pass'),
   checking: z.array(z.string()).describe('the criteria whose checks run now'),
   queued: z.array(z.string()).describe('those that the current round has yet to run'),
   problems: z.array(z.string()),

@@ -42,7 +42,8 @@ function predictStop(
   }
 }
 
-interface StatusFacts extends Partial<Pick<Status, 'evaluating' | 'checking' | 'queued' | 'problems' | 'version'>> {
+interface StatusFacts
+  extends Partial<Pick<Status, 'evaluating' | 'verifying' | 'checking' | 'queued' | 'problems' | 'version'>> {
   paths: Paths;
   /** The daemon's, if it is the one that answers. */
   pid?: number;
@@ -75,6 +76,7 @@ export function statusOf(state: State, { paths, pid, session, freshness, now, ..
     sessions,
     stop: predictStop(goal, sessionById(state, session)?.heard ? (session ?? null) : null, freshness, now),
     evaluating: false,
+    verifying: null,
     checking: [],
     queued: [],
     problems: [],

@@ -168,7 +168,7 @@ describe('under the plugin', () => {
     const project = await openProject({ env });
     await project.set('Serve /goal again', '--check', './check.sh');
     const agent = await project.worker();
-    expect((await agent.stop()).hold).toContain('<data>Serve /goal again</data>');
+    expect((await agent.stop()).hold).toContain('«Serve /goal again»');
     const propose = () => agent.ctl('propose', 'Probe it', '--check', './check.sh /goal');
     expect((await agent.shell('goalctl propose', propose)).notice).toContain('runs: ./check.sh /goal\n');
   });

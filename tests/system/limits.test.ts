@@ -109,7 +109,7 @@ describe('FR-009: blockers that goald finds', () => {
     const project = await openProject();
     await project.set('x', '--check', './missing.sh');
     const agent = await project.worker();
-    expect((await agent.stop()).notice).toContain('could not check c1: ./missing.sh was not found');
+    expect((await agent.stop()).notice).toContain('could not check c1 (./missing.sh): ./missing.sh was not found');
     expect(await holdsUntilFree(agent, (turn) => agent.edit({ 'a.txt': `${turn}` }))).toBe(1);
     expect((await project.goal()).blocked_kind).toBe('environment');
   });

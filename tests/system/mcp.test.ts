@@ -136,9 +136,9 @@ describe('the dialog after propose_goal', () => {
   });
 
   test.each([
-    ['Edit', choose('Edit', 'add lint'), '<data>add lint</data>'],
+    ['Edit', choose('Edit', 'add lint'), '«add lint»'],
     ['Edit with no words', choose('Edit'), 'goalctl edit --draft'],
-    ['Start with changes', choose('Start', 'add lint'), '<data>add lint</data>'],
+    ['Start with changes', choose('Start', 'add lint'), '«add lint»'],
     ['dismissing it', () => ({ action: 'cancel' }), '/goal approve'],
     ['declining it', () => ({ action: 'decline' }), '/goal approve'],
     ['a host that accepts an empty form', () => ({ action: 'accept' }), '/goal approve'],

@@ -44,7 +44,7 @@ describe("OpenCode's model", () => {
   test('has the terms in a system prompt that progress leaves alone, and titles and subagents do not', async () => {
     const { project, first, session } = await open();
     await project.set();
-    expect(await first.say('Get to work')).toBe('Goal status (automatic, from goald): [ ] c1');
+    expect(await first.say('Get to work')).toBe('Goal status (automatic, from goald): [ ] c1 «./check.sh»');
     const terms = await first.system();
     project.write({ 'app.txt': 'fixed' });
     await project.rpc('goal.evaluate');

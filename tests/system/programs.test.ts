@@ -53,9 +53,7 @@ describe('the built programs', () => {
     const answers = await times(20, (index) =>
       project.run('goald-hook', ['claude'], payload(project.root, 'SessionStart', `s${index}`)),
     );
-    expect(
-      answers.filter(({ json }) => json.hookSpecificOutput.additionalContext.includes('<data>Fix</data>')),
-    ).toHaveLength(20);
+    expect(answers.filter(({ json }) => json.hookSpecificOutput.additionalContext.includes('«Fix»'))).toHaveLength(20);
     expect(answers.filter(({ json }) => json.systemMessage.includes('This session works on it'))).toHaveLength(1);
     expect(project.logs().filter(({ msg }) => msg === 'started')).toHaveLength(2);
   });

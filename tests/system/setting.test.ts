@@ -59,7 +59,7 @@ describe('US-001 FR-001: setting a goal', () => {
     });
     await project.set('Another', '--check', 'false', '--replace');
     expect(project.history().find(({ action }) => action === 'replaced').goal.statement).toBe('Fix the app');
-    expect((await agent.shell('ls')).context).toMatch(/goal was replaced[\s\S]*## Active Goal\n<data>Another/);
+    expect((await agent.shell('ls')).context).toMatch(/goal was replaced[\s\S]*## Active Goal\n«Another/);
   });
 
   test("copies the project's limits, so that a later edit of the config binds nothing", async () => {
@@ -299,7 +299,7 @@ describe('drafting with the agent', () => {
     project.write(PACKAGE);
     const agent = project.session();
     const { prompt } = await agent.slash("don't let the user's app break --max-stops 7");
-    expect(prompt).toContain("<data>don't let the user's app break</data>");
+    expect(prompt).toContain("«don't let the user's app break»");
     expect(prompt).toContain('npm test');
 
     const { notice } = await agent.shell('goalctl propose', () =>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { oneLine, plain } from '../../../shared/text.ts';
 import type { HealthSnapshot } from '../../telemetry/health.ts';
-import type { View } from '../api.ts';
+import { outlineOf, type View } from '../api.ts';
 import { Controls } from './controls.tsx';
 import { useReading, useStream } from './daemon.ts';
 import { Draft } from './draft.tsx';
@@ -35,7 +35,7 @@ function titleOf(view: View | undefined, isLost: boolean): string {
   const { goal, draft, project } = view;
   if (draft) return `Needs you · ${project}`;
   if (!goal || view.isPast) return `${project} · goald`;
-  return `${headlineOf(goal, view).needsUser ? 'Needs you' : goalLabel(goal).text} · ${oneLine(goal.statement)}`;
+  return `${headlineOf(goal, view).needsUser ? 'Needs you' : goalLabel(outlineOf(goal)).text} · ${oneLine(goal.statement)}`;
 }
 
 export function App() {

@@ -1,9 +1,12 @@
 import { useState } from 'preact/hooks';
+import { awaitsAnswer } from '../../../shared/goal/new-tests.ts';
+import { isManual } from '../../../shared/goal/queries.ts';
 import type { CheckResult, Criterion } from '../../../shared/goal/schema.ts';
 import { formatDuration, plain } from '../../../shared/text.ts';
 import { useReading } from './daemon.ts';
 import { ago } from './format.ts';
 import { criterionLabel } from './labels.ts';
+import { NewTests } from './new-tests.tsx';
 import { Badge, Card, Mark, Output } from './parts.tsx';
 import type { Shown } from './summary.tsx';
 
@@ -48,7 +51,10 @@ function Row({ goal, view, criterion }: Shown & { criterion: Criterion }) {
     ['Report', criterion.verify_report],
     ['Expects', criterion.verify_expect],
   ].filter(([, value]) => value);
-  const reason = sign_off ? `by ${sign_off.by}` : (result?.reason ?? (terms.length > 0 ? '' : 'you sign it off'));
+  const standing = awaitsAnswer(goal, criterion)
+    ? 'asked once the checks pass'
+    : (result?.reason ?? (isManual(criterion) ? 'you sign it off' : ''));
+  const reason = sign_off ? `by ${sign_off.by}` : standing;
   return (
     <details class="criterion" open={startsOpen}>
       <summary>
@@ -65,12 +71,13 @@ function Row({ goal, view, criterion }: Shown & { criterion: Criterion }) {
             <span class="dim">{name}</span> <code>{plain(value ?? '')}</code>
           </p>
         ))}
-        {terms.length === 0 && (
+        {criterion.new_test && <NewTests goal={goal} />}
+        {isManual(criterion) && (
           <p class="prose">
             {claim ? plain(claim.evidence) : 'No check verifies this. The agent claims it, with evidence.'}
           </p>
         )}
-        {result && <LastRun goal={goal} view={view} id={id} result={result} />}
+        {result && !criterion.new_test && <LastRun goal={goal} view={view} id={id} result={result} />}
       </div>
     </details>
   );

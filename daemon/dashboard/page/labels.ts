@@ -1,6 +1,7 @@
-import { isManual, isSnoozed } from '../../../shared/goal/queries.ts';
+import { awaitsAnswer } from '../../../shared/goal/new-tests.ts';
+import { isManual, isReadyForSignOff, isSnoozed } from '../../../shared/goal/queries.ts';
 import type { BlockedKind, Criterion, Goal } from '../../../shared/goal/schema.ts';
-import type { View } from '../api.ts';
+import { type GoalOutline, outlineOf, type View } from '../api.ts';
 import { capitalize, formatClock } from './format.ts';
 import type { Tone } from './parts.tsx';
 
@@ -14,6 +15,7 @@ const OUTCOMES = {
   paused: { tone: 'quiet', text: 'Paused' },
   blocked: { tone: 'bad', text: 'Blocked' },
   review: { tone: 'warn', text: 'Awaits review' },
+  ready: { tone: 'warn', text: 'Ready for sign-off' },
   achieved: { tone: 'good', text: 'Achieved' },
   proven: { tone: 'good', text: 'Achieved, proven' },
   signed_off: { tone: 'good', text: 'Achieved, signed off' },
@@ -25,18 +27,19 @@ const OUTCOMES = {
 
 export const outcomeLabel = (outcome: keyof typeof OUTCOMES): Label => OUTCOMES[outcome];
 
-export const goalLabel = ({ status, ending, blocked_kind }: View['others'][number]): Label =>
-  OUTCOMES[ending?.how ?? (blocked_kind === 'review' ? 'review' : status)];
+export const goalLabel = ({ status, ending, blocked_kind, ready }: GoalOutline): Label =>
+  OUTCOMES[ending?.how ?? (ready ? 'ready' : blocked_kind === 'review' ? 'review' : status)];
 
-export function criterionLabel(criterion: Criterion, { checking, queued }: View): Label {
+export function criterionLabel(criterion: Criterion, { goal, checking, queued }: View): Label {
   const { id, result, claim, sign_off, status, verify_command } = criterion;
   if (sign_off) return { tone: 'good', text: 'Signed off' };
   if (isManual(criterion)) return claim ? { tone: 'warn', text: 'Claimed' } : { tone: 'quiet', text: 'Not claimed' };
   if (checking.includes(id)) return { tone: 'busy', text: 'Running' };
+  if (goal && awaitsAnswer(goal, criterion)) return { tone: 'quiet', text: 'Not asked yet' };
   if (!result) return { tone: 'quiet', text: queued.includes(id) ? 'Queued' : 'Not checked' };
   if (result.kind === 'unknown') return { tone: 'warn', text: 'Could not check' };
   if (result.kind === 'unmet') return { tone: 'bad', text: status === 'failed' ? 'Regressed' : 'Not met' };
-  return { tone: 'good', text: verify_command ? 'Met' : 'Observed' };
+  return { tone: 'good', text: verify_command || criterion.new_test ? 'Met' : 'Observed' };
 }
 
 const BLOCKED_BECAUSE: Record<BlockedKind, string> = {
@@ -61,12 +64,13 @@ const goneQuiet = (why: string): Headline => ({
   needsUser: true,
 });
 
-function whileActive(goal: Goal, { alarm, sessions, stop, now }: View): Headline {
+function whileActive(goal: Goal, { alarm, sessions, stop, verifying, now }: View): Headline {
   if (alarm?.kind === 'stalled' && alarm.goal_id === goal.id) return goneQuiet(alarm.reason);
   if (goal.snooze && isSnoozed(goal, now)) {
     const text = `The agent is waiting until ${formatClock(goal.snooze.until)}`;
     return { tone: 'busy', text, details: [goal.snooze.reason] };
   }
+  if (verifying) return { tone: 'busy', text: 'goald is verifying the work', details: [`It is ${verifying}.`] };
   const workers = sessions.filter(
     ({ id, role, ended }) => !ended && (goal.session ? id === goal.session : role === 'worker'),
   );
@@ -82,7 +86,7 @@ function whileActive(goal: Goal, { alarm, sessions, stop, now }: View): Headline
   }
   const next = {
     hold: `If it stops now it is sent back, because ${stop.why}.`,
-    wait: 'If it stops now, the checks run first.',
+    wait: `If it stops now it waits for the verdict, because ${stop.why}.`,
     achieve: 'Every criterion is met. The goal is achieved when it stops.',
     block: `When it stops, you are called: ${stop.why}`,
     allow: `It may stop: ${stop.why}.`,
@@ -93,7 +97,7 @@ function whileActive(goal: Goal, { alarm, sessions, stop, now }: View): Headline
 /** Where the goal stands, and whether the user is needed, in one sentence. */
 export function headlineOf(goal: Goal, view: View): Headline {
   const { ending, status, blocked_kind, blockers } = goal;
-  const { tone } = goalLabel(goal);
+  const { tone } = goalLabel(outlineOf(goal));
   if (ending) {
     const texts = {
       proven: 'Done: every check passed on the same code',
@@ -105,8 +109,9 @@ export function headlineOf(goal: Goal, view: View): Headline {
   }
   if (view.isPast) return { tone: 'quiet', text: 'This goal was removed before it ended', details: [] };
   if (blocked_kind === 'review') {
-    const details = ['Every check passes. Sign off what is below, or reject it to send the agent back.'];
-    return { tone, text: BLOCKED_BECAUSE.review, details, needsUser: true };
+    const details = ['Sign off what is below, or reject it to send the agent back.'];
+    const text = isReadyForSignOff(goal) ? 'The work is ready for your sign-off' : BLOCKED_BECAUSE.review;
+    return { tone, text, details, needsUser: true };
   }
   if (status === 'blocked') {
     return { tone, text: BLOCKED_BECAUSE[blocked_kind ?? 'user'], details: blockers, needsUser: true };

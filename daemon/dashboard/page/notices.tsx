@@ -5,6 +5,7 @@ import { Press } from './controls.tsx';
 import { ago, goalLink } from './format.ts';
 import { Banner } from './parts.tsx';
 
+const READY = 'is ready for sign-off';
 const RANG_BECAUSE = { achieved: 'is achieved', blocked: 'is blocked', stalled: 'has stalled' };
 
 /** What needs the user whichever part of the page they are on. */
@@ -20,12 +21,12 @@ export function Notices({ view, alerts, shownGoal }: { view: View; alerts: Alert
         >
           <strong>The alarm is ringing.</strong> It began {ago(alarm.at, now)}, because{' '}
           {alarm.goal_id === shownGoal ? 'this goal' : <a href={goalLink(alarm.goal_id)}>{plain(alarm.statement)}</a>}{' '}
-          {RANG_BECAUSE[alarm.kind]}.
+          {alarm.ready ? READY : RANG_BECAUSE[alarm.kind]}.
         </Banner>
       )}
-      {waiting.map(({ id, statement }) => (
+      {waiting.map(({ id, statement, ready }) => (
         <Banner key={id} tone="warn">
-          Another goal is blocked and needs you: <a href={goalLink(id)}>{plain(statement)}</a>
+          Another goal {ready ? READY : 'is blocked'} and needs you: <a href={goalLink(id)}>{plain(statement)}</a>
         </Banner>
       ))}
       {problems.map((problem) => (

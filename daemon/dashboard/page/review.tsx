@@ -5,6 +5,7 @@ import { plain } from '../../../shared/text.ts';
 import { changesMark, claimMark, type Review } from '../api.ts';
 import { Press, PressWithReason, useSecondLook } from './controls.tsx';
 import { useReading } from './daemon.ts';
+import { NewTests } from './new-tests.tsx';
 import { Card, Output } from './parts.tsx';
 
 interface Subject {
@@ -91,6 +92,7 @@ export function AwaitingReview({ goal, presses }: { goal: Goal; presses: number 
               No check verifies {criterion.id}. It is claimed by {criterion.claim?.by}:
             </p>
             <blockquote>{plain(criterion.claim?.evidence ?? '')}</blockquote>
+            {criterion.implicit && <NewTests goal={goal} />}
           </Item>
         ))}
       </div>

@@ -1,8 +1,8 @@
 import { canMove } from '../../../shared/goal/moves.ts';
-import { isLive, spentOf, usageOf } from '../../../shared/goal/queries.ts';
+import { isLive, isReadyForSignOff, spentOf, usageOf } from '../../../shared/goal/queries.ts';
 import type { Goal, Usage } from '../../../shared/goal/schema.ts';
 import { formatDuration, plain } from '../../../shared/text.ts';
-import type { View } from '../api.ts';
+import { outlineOf, type View } from '../api.ts';
 import { Press, PressWithReason } from './controls.tsx';
 import { ago, capitalize, formatCount, formatMoment, sessionName } from './format.ts';
 import { criterionLabel, goalLabel, headlineOf, outcomeLabel } from './labels.ts';
@@ -20,7 +20,7 @@ function Moves({ goal }: { goal: Goal }) {
   return (
     <div class="buttons">
       <Press button={{ name: move, goal: goal.id }} look={isNextStep ? 'primary' : undefined}>
-        {capitalize(move)}
+        {isReadyForSignOff(goal) ? 'Reopen' : capitalize(move)}
       </Press>
       <PressWithReason
         title="Abandon this goal?"
@@ -72,7 +72,7 @@ function Figures({ goal, view }: Shown) {
 
 export function Summary({ goal, view }: Shown) {
   const removal = view.trail?.timeline.some(({ action }) => action === 'replaced') ? 'replaced' : 'cleared';
-  const label = view.isPast && isLive(goal) ? outcomeLabel(removal) : goalLabel(goal);
+  const label = view.isPast && isLive(goal) ? outcomeLabel(removal) : goalLabel(outlineOf(goal));
   const headline = headlineOf(goal, view);
   const ended = goal.achieved_at ?? goal.abandoned_at;
   return (

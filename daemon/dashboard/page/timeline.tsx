@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { kindName } from '../../../shared/goal/alarms.ts';
 import type { Action } from '../../../shared/goal/change.ts';
 import { plain } from '../../../shared/text.ts';
 import { isRoutine, type Trail } from '../api.ts';
@@ -41,14 +42,15 @@ export function Timeline({ trail, now }: { trail: Trail; now: number }) {
   return (
     <Card title="Timeline" aside={toggle}>
       <ol class="timeline">
-        {shown.map(({ seq, at, action, note, by }) => (
-          <li key={seq} class={TONES[action] ?? 'quiet'}>
+        {shown.map(({ seq, at, action, ready, note, by }) => (
+          <li key={seq} class={ready ? 'warn' : (TONES[action] ?? 'quiet')}>
             <time dateTime={at} title={formatMoment(at)}>
               {formatClock(at)}
               {formatDay(at) !== formatDay(now) && <small>{formatDay(at)}</small>}
             </time>
             <div>
-              <strong>{capitalize(action)}</strong> {by !== 'goald' && <span class="dim">· {by}</span>}
+              <strong>{capitalize(kindName({ kind: action, ready }))}</strong>{' '}
+              {by !== 'goald' && <span class="dim">· {by}</span>}
               <p>{plain(note)}</p>
             </div>
           </li>

@@ -19,6 +19,7 @@ interface Parts {
 interface Running {
   /** The content of the tree that the stage is about. */
   content: string;
+  activity: string;
   abort: AbortController;
   ended: Promise<void>;
 }
@@ -71,6 +72,10 @@ export class StageRunner {
     return false;
   }
 
+  activity(goalId: string): string | undefined {
+    return this.#running.get(goalId)?.activity;
+  }
+
   /** Cancels the stages whose tree has changed. */
   cancelStale(): void {
     const { runtime, store, workspace } = this.#parts;
@@ -98,8 +103,9 @@ export class StageRunner {
       this.#running.delete(goal.id);
       runtime.bus.emit('checking');
     });
-    const running = { content, abort, ended };
+    const running = { content, activity: stage.activity, abort, ended };
     this.#running.set(goal.id, running);
+    if (!stage.runsAhead) runtime.bus.emit('checking');
     return running;
   }
 }

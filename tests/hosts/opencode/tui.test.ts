@@ -18,7 +18,7 @@ test('in the TUI, a goal is set, held, interrupted, taken over by a new session 
   await terminal.enter('Get to work');
   await terminal.waitFor('This session works on it');
   await thinking.reached;
-  expect(await terminal.waitFor('goald: Goal not achieved')).not.toContain('<data>');
+  expect(await terminal.waitFor('goald: Goal not achieved')).not.toContain('«');
 
   await terminal.press('Escape');
   await terminal.waitFor('again to interrupt');

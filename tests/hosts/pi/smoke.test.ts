@@ -110,7 +110,7 @@ describe("Pi's terminal", () => {
     await terminal.command('Carry on', 'After the summary.');
     expect(world.model.sideRequests.length).toBeGreaterThan(0);
     expect(requests[2].text).toContain(SUMMARY);
-    expect(requests[2].text).toContain('Goal status (automatic, from goald): [ ] c1 [ ] c2');
+    expect(requests[2].text).toMatch(/Goal status \(automatic, from goald\): \[ \] c1 «.+» \[ \] c2 «/);
     expect(systemPrompt(requests[2])).toBe(systemPrompt(requests[0]));
     expect(systemPrompt(requests[2])).toMatch(/Invoices show a total[\s\S]*Tax is listed[\s\S]*docs\/prd.md/);
 

@@ -75,7 +75,7 @@ describe('a command that is not known to be safe to interrupt', () => {
     await project.clock.advance(21_000);
     expect(await isPending(project, answer)).toBe(true);
     await project.clock.advance(30_000);
-    expect((await answer).denied).toMatch(/running <data>.\/locking.sh<\/data>.*same call again/);
+    expect((await answer).denied).toMatch(/running «.\/locking.sh».*same call again/);
     expect(isAlive(first.pid)).toBe(true);
   });
 
