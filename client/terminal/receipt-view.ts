@@ -2,6 +2,7 @@ import type { RootContent, PhrasingContent as Span } from 'mdast';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { toMarkdown } from 'mdast-util-to-markdown';
 import { environmentRemarks } from '../../shared/goal/environment-text.ts';
+import { WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
 import type { Receipt } from '../../shared/goal/receipt.ts';
 import { describeFigures } from '../../shared/reports/figures.ts';
 import { formatDuration, oneLine, plural } from '../../shared/text.ts';
@@ -89,6 +90,89 @@ const circumstances: Section = ({ commit, tree, usage, environment }) => {
   ];
 };
 
+const NAMES_SHOWN = 10;
+const FILES_SHOWN = 50;
+
+/** The first of some names, on one line. `total` counts those that were not kept too. */
+function someOf(names: string[], total = names.length): Span[] {
+  const shown = names.slice(0, NAMES_SHOWN).flatMap((name, index) => [text(index > 0 ? ', ' : ''), code(name)]);
+  const more = total - Math.min(names.length, NAMES_SHOWN);
+  return more > 0 ? [...shown, text(` and ${more} more`)] : shown;
+}
+
+const labelOf = ({ id, description }: Receipt['criteria'][number]) => `${id} (${description})`;
+
+function commitSentence({ uncommitted_files, changed_file_count, head }: Receipt): Span[] {
+  if (!uncommitted_files) return [text('goald cannot tell whether the work is committed.')];
+  if (changed_file_count === 0) return [text('There is nothing to commit.')];
+  if (uncommitted_files.length === 0) return [text('The work is committed. HEAD is '), code(head ?? ''), text('.')];
+  if (uncommitted_files.length === changed_file_count) return [text('The work is not committed.')];
+  return [text('Part of the work is not committed: '), ...someOf(uncommitted_files), text('.')];
+}
+
+function changeSentence({ changed_since }: Receipt): Span[] {
+  if (!changed_since) return [text('goald cannot tell whether the tree has changed since the checks passed.')];
+  if (changed_since.length === 0) return [text('The tree has not changed since the checks passed.')];
+  const warning: Span = { type: 'strong', children: [text('The tree has changed since the checks passed')] };
+  return [warning, text(': '), ...someOf(changed_since), text('.')];
+}
+
+const projectNow: Section = (receipt) =>
+  receipt.proven || receipt.changed_since
+    ? [paragraph(...changeSentence(receipt), { type: 'text', value: ' ' }, ...commitSentence(receipt))]
+    : [];
+
+const fixed: Section = ({ criteria, proven }) => {
+  const items = criteria.flatMap((each) => {
+    if (each.fixed) return [[text(`${labelOf(each)} failed at the start, and passes now.`)]];
+    if (each.start !== 'unexamined' && each.start !== 'unknown') return [];
+    const why = each.start_reason ? `: ${each.start_reason}` : '';
+    return [[text(`The start of ${labelOf(each)} could not be examined, so its pass shows no work${why}`)]];
+  });
+  const isGreen = proven && criteria.some(({ start }) => start);
+  return section(
+    'From failing to passing',
+    items.length > 0 || !isGreen ? items : [[text('No check failed at the start.')]],
+  );
+};
+
+const newTests: Section = ({ tests }) => {
+  const items = tests.new.map(({ path, line, name, without }) => [
+    code(`${path}:${line}`),
+    text(`${name ? ` "${name}"` : ''} ${WITHOUT_THE_CHANGE[without]}`),
+  ]);
+  const why =
+    tests.new_reason && tests.new_outcome !== 'shown'
+      ? [[text(`No new test shows the work: ${tests.new_reason}`)]]
+      : [];
+  return section('New tests', [...items, ...why]);
+};
+
+const skippedTests: Section = ({ criteria }) =>
+  section(
+    'Skipped tests',
+    criteria.flatMap((each) => {
+      const { skipped_tests: names, before, after } = each;
+      const count = Math.max(after?.skipped ?? 0, names.length);
+      if (count === 0) return [];
+      const atStart = before?.tests === undefined ? '' : ` (${before.skipped ?? 0} at the start)`;
+      const sentence = `${labelOf(each)} skipped ${plural(count, 'test')}${atStart}`;
+      return [
+        names.length > 0
+          ? [text(`${sentence}: `), ...someOf(names, count)]
+          : [text(`${sentence}. The runner did not name them.`)],
+      ];
+    }),
+  );
+
+const changedFiles: Section = ({ changed_files, changed_file_count }) => {
+  if (!changed_files) return [];
+  const items = changed_files.slice(0, FILES_SHOWN).map((path) => [code(path)]);
+  const more = (changed_file_count ?? 0) - items.length;
+  if (more > 0) items.push([text(`and ${more} more`)]);
+  return section('Files changed', items.length > 0 ? items : [[text('None.')]]);
+};
+
 const changedTests: Section = ({ tests, proven }) => {
   const changes = [
     ...tests.unreviewed.map(({ path, detail }) => [code(path), text(`: ${detail} (not reviewed)`)]),
@@ -115,7 +199,19 @@ const signOffs: Section = ({ criteria }) =>
     }),
   );
 
-const SECTIONS: Section[] = [outcome, criteriaTable, circumstances, changedTests, flakyTests, signOffs];
+const SECTIONS: Section[] = [
+  outcome,
+  projectNow,
+  criteriaTable,
+  circumstances,
+  fixed,
+  newTests,
+  skippedTests,
+  changedFiles,
+  changedTests,
+  flakyTests,
+  signOffs,
+];
 
 export const receiptMarkdown = (receipt: Receipt): string =>
   toMarkdown(

@@ -1,15 +1,16 @@
-import { readlinkSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Pace } from '../../shared/pace.ts';
-import { fileVersionFrom, statOf } from '../../shared/project/file-version.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { coalesce } from '../../shared/serial.ts';
-import type { CheckPlace } from './check-folders.ts';
-import { contentId, targetOf } from './content-id.ts';
-import { isRecent, isUpToDate, type Listing, listFiles } from './listing.ts';
+import type { CheckPlace } from '../../shared/tree/check-folders.ts';
+import { fileId, targetOf, versionOfTarget } from '../../shared/tree/content-id.ts';
+import { isRecent, isUpToDate, type Listing, listFiles } from '../../shared/tree/listing.ts';
+import { isUsualOutput } from '../../shared/tree/sources.ts';
+import { isHostFile } from '../hosts/hosts.ts';
 import { Repository } from './repository.ts';
-import { isUsualOutput } from './sources.ts';
 
 /** Each file's content id, by path from the root. Scans that find the same content give the same object. */
 export type Snapshot = ReadonlyMap<string, string>;
@@ -46,19 +47,7 @@ const FILES_BETWEEN_PAUSES = 512;
 
 const targetIfLink = (file: File, stats: Stats) => (stats.isSymbolicLink() ? targetOf(file.absolute) : undefined);
 
-const versionOfTarget = (target: Stats | undefined) =>
-  target?.isFile() ? `${target.dev}:${fileVersionFrom(target)}` : '';
-
-async function linkId(path: string, stats: Stats, target: Stats | undefined, { linked }: Pass): Promise<string> {
-  const version = versionOfTarget(target);
-  const id = linked.get(version) ?? (target?.isFile() ? await contentId(path, target) : '');
-  linked.set(version, id);
-  try {
-    return `link:${readlinkSync(path)}:${id}`;
-  } catch {
-    return fileVersionFrom(stats);
-  }
-}
+const isNobodysWork = (path: string) => isUsualOutput(path) || isHostFile(path);
 
 const looksTheSame = (file: File, stats: Stats) =>
   file.ctimeMs === stats.ctimeMs &&
@@ -116,9 +105,9 @@ export class Tree {
 
   /** Whether an untracked file lies where tools usually write. A check's own folder may have such a name too. */
   isUsualOutput(path: string): boolean {
-    if (!isUsualOutput(path) || this.isTracked(path)) return false;
+    if (!isNobodysWork(path) || this.isTracked(path)) return false;
     const folder = this.#listing?.checkFolders.findLast((each) => path.startsWith(each));
-    return !folder || isUsualOutput(path.slice(folder.length));
+    return !folder || isNobodysWork(path.slice(folder.length));
   }
 
   /** Files written since that scan, even if with the same content. */
@@ -191,9 +180,7 @@ export class Tree {
   async #read(file: File, stats: Stats | undefined, pass: Pass): Promise<boolean> {
     const wasWritten = !!stats && !looksTheSame(file, stats);
     const target = stats && targetIfLink(file, stats);
-    let id = stats && 'special';
-    if (stats?.isFile()) id = await contentId(file.absolute, stats);
-    else if (stats?.isSymbolicLink()) id = await linkId(file.absolute, stats, target, pass);
+    const id = stats && (await fileId(file.absolute, stats, target, pass.linked));
     const hasChanged = id !== file.id;
     const wasCheckedOut = wasWritten && pass.hasHeadMoved && file.id !== undefined;
     const written = stats && target?.isFile() && target.ctimeMs > stats.ctimeMs ? target : stats;

@@ -3,11 +3,11 @@ import type { Matcher } from '../../shared/glob.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import { statOf } from '../../shared/project/file-version.ts';
+import type { CheckPlace } from '../../shared/tree/check-folders.ts';
+import { inputsOf, reportGlobs, sourcesOf, treeId } from '../../shared/tree/sources.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Actions, type Moment } from './actions.ts';
-import type { CheckPlace } from './check-folders.ts';
 import { type Head, Repository } from './repository.ts';
-import { inputsOf, reportGlobs, sourcesOf, treeId } from './sources.ts';
 import { changedPaths, type Snapshot, Tree } from './tree.ts';
 
 /** The tree and the sessions' actions as they stood when some checks began. */

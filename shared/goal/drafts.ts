@@ -79,6 +79,8 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     starting_tree: null,
     written_by_checks: [],
     changed_files: null,
+    changed_file_count: null,
+    passed_tree: null,
     new_tests_answer: null,
     criteria: goal.criteria.map((criterion) => ({ ...criterion, ...unproven })),
     draft_id: shortHash(termsHash(goal) + JSON.stringify(goal.tasks.map((task) => task.description))).slice(0, 8),

@@ -1,5 +1,13 @@
+import { newTestsAnswer, newTestsOf } from './new-tests.ts';
 import { isManual, usageOf } from './queries.ts';
 import type { Criterion, Goal } from './schema.ts';
+
+/** The project as the receipt is printed, against the tree on which the checks last passed. */
+export interface ProjectNow {
+  changed: string[];
+  /** Undefined if git cannot say. `uncommitted`: the files of the work that no commit holds as they passed. */
+  commit?: { head: string | null; uncommitted: string[] };
+}
 
 function entryFor(criterion: Criterion) {
   const { id, description, status, verify_command, verify_report, verify_expect, result, before, claim, sign_off } =
@@ -24,6 +32,9 @@ function entryFor(criterion: Criterion) {
     commit: result?.commit ?? null,
     tree: result?.tree ?? null,
     start: verify_command || verify_report ? criterion.start.state : null,
+    start_reason: criterion.start.reason ?? (criterion.start.missing && `${criterion.start.missing} was missing`),
+    fixed: criterion.has_failed && result?.kind === 'met',
+    skipped_tests: result?.tests?.skipped ?? [],
     flaky: criterion.flaky,
     claim,
     sign_off,
@@ -31,9 +42,10 @@ function entryFor(criterion: Criterion) {
 }
 
 /** What `goalctl receipt --json` prints. */
-export function receiptOf(goal: Goal, now: number) {
+export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
   const { id, statement, status, set_at, achieved_at, ending, weakening, blockers } = goal;
   const criteria = goal.criteria.map(entryFor);
+  const answer = newTestsAnswer(goal);
   const last = criteria
     .filter(({ tree }) => tree)
     .sort((a, b) => String(a.at).localeCompare(String(b.at)))
@@ -51,10 +63,18 @@ export function receiptOf(goal: Goal, now: number) {
     commit: last?.commit ?? null,
     tree: last?.tree ?? null,
     changed_files: goal.changed_files,
+    changed_file_count: goal.changed_file_count ?? goal.changed_files?.length ?? null,
+    changed_since: project?.changed ?? null,
+    committed: project?.commit ? project.commit.uncommitted.length === 0 : null,
+    uncommitted_files: project?.commit?.uncommitted ?? null,
+    head: project?.commit?.head ?? null,
     usage: usageOf(goal, now),
     environment: goal.environment,
     tests: {
       added: weakening.added_tests,
+      new: newTestsOf(goal),
+      new_outcome: answer?.outcome ?? null,
+      new_reason: answer?.reason ?? null,
       approved: weakening.approved,
       unreviewed: weakening.findings,
       reason: weakening.reason,

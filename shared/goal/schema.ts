@@ -208,6 +208,8 @@ export const goalSchema = z.object({
   starting_tree: orNull(z.string()).describe('the saved tree that the goal was set on'),
   written_by_checks: listOf(z.string()).describe('untracked files that the checks wrote there'),
   changed_files: orNull(z.array(z.string())).describe('the first of the files that differed from it at the last pass'),
+  changed_file_count: orNull(z.number()).describe('how many they were in all'),
+  passed_tree: orNull(z.string()).describe('names the tree of that pass'),
   branch: orNull(z.string()),
   detached_at: orNull(z.string()).describe('the commit, while the goal is on a detached HEAD'),
   head_away: orNull(z.string()).describe('why goald paused the goal, which it resumes when HEAD comes back'),

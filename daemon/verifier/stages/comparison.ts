@@ -1,6 +1,7 @@
 import { checksOf, goalById, isLive } from '../../../shared/goal/queries.ts';
 import { recordComparison } from '../../../shared/goal/review.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
+import { type PassedTree, writePassedTree } from '../../../shared/tree/passed-tree.ts';
 import type { StartingTrees } from '../../checks/starting-trees.ts';
 import type { GoalBaselines } from '../../integrity/goal-baselines.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
@@ -48,20 +49,41 @@ export class ComparisonStage implements Stage {
     return last?.snapshot !== snapshot || last.sequence < since.sequence || last.runs !== runsOf(goal);
   }
 
-  async run(goal: Goal, { snapshot }: Subject): Promise<void> {
+  async run(goal: Goal, { snapshot, content }: Subject): Promise<void> {
     const { runtime, store, workspace, baselines, startingTrees } = this.#parts;
     const { sequence } = workspace.actions.nextMoment();
     const comparison = await baselines.lock.run(() => baselines.compare(goal, snapshot));
-    const changed = (await startingTrees.workSince(goal, goal.starting_tree, snapshot))
-      ?.sort()
-      .slice(0, CHANGED_FILES_KEPT);
+    const work = (await startingTrees.workSince(goal, goal.starting_tree, snapshot))?.sort() ?? null;
+    const changed = work?.slice(0, CHANGED_FILES_KEPT);
     const runs = await store.update(runtime.self, ({ state }) => {
       const current = goalById(state, goal.id);
       if (!current || !isLive(current) || workspace.snapshot !== snapshot) return undefined;
       recordComparison(current, comparison);
       if (changed && changed.join('\0') !== current.changed_files?.join('\0')) current.changed_files = changed;
+      current.changed_file_count = work?.length ?? null;
+      current.passed_tree = content;
       return runsOf(current);
     });
-    if (runs !== undefined) this.#last.set(goal.id, { snapshot, sequence, runs });
+    if (runs === undefined) return;
+    if (this.#last.get(goal.id)?.snapshot !== snapshot || goal.passed_tree !== content) {
+      this.#keepForReceipt(goal, { snapshot, content }, work);
+    }
+    this.#last.set(goal.id, { snapshot, sequence, runs });
+  }
+
+  /** If this fails, the receipt says that it cannot tell, and the verdict stands. */
+  #keepForReceipt(goal: Goal, { snapshot, content }: Subject, work: string[] | null): void {
+    const { runtime, workspace } = this.#parts;
+    const isWork = workspace.work(goal);
+    const tree: PassedTree = { id: content, files: [], outputs: [], work };
+    for (const [path, id] of snapshot) {
+      if (isWork(path)) tree.files.push([path, id]);
+      else tree.outputs.push(path);
+    }
+    try {
+      writePassedTree(runtime.paths, goal.id, tree);
+    } catch (err) {
+      runtime.log.error({ err, goal: goal.id }, 'could not keep the tree that passed');
+    }
   }
 }

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
-import { forEachPaced } from '../../shared/pace.ts';
-import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
-import { leadsOut } from '../../shared/relative-path.ts';
+import { forEachPaced } from '../pace.ts';
+import { VENDOR_FOLDERS } from '../project/vendor.ts';
+import { leadsOut } from '../relative-path.ts';
 import { targetOf } from './content-id.ts';
 import { type Walked, walk } from './walk.ts';
 

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
-import { Pace } from '../../shared/pace.ts';
-import { isLinkedWorktree } from '../../shared/project/git-folders.ts';
-import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
+import { Pace } from '../pace.ts';
+import { isLinkedWorktree } from '../project/git-folders.ts';
+import { VENDOR_FOLDERS } from '../project/vendor.ts';
 
 /** What a walk found, by path from the project's root. Each folder ends in a slash. */
 export interface Walked {

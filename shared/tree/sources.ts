@@ -1,14 +1,13 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { globMatcher, type Matcher } from '../../shared/glob.ts';
-import type { Criterion, Goal } from '../../shared/goal/schema.ts';
-import { isHostFile } from '../hosts/hosts.ts';
+import { globMatcher, type Matcher } from '../glob.ts';
+import type { Criterion, Goal } from '../goal/schema.ts';
 
 /** Where test runners write unless told otherwise. Untracked files here are not the agent's work. */
 const USUAL_OUTPUT =
   /^(coverage|htmlcov|test-results|test-reports|reports|target|build|\.nyc_output)\/|(^|\/)(__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|node_modules\/\.(vite|cache))\/|(^|\/)(\.coverage|coverage\.(xml|json|out)|lcov\.info|junit\.xml|[^/]*\.log)$/;
 
-export const isUsualOutput: Matcher = (path) => USUAL_OUTPUT.test(path) || isHostFile(path);
+export const isUsualOutput: Matcher = (path) => USUAL_OUTPUT.test(path);
 
 /** A criterion's path or glob, from the project's root. */
 const fromRoot = ({ cwd }: Criterion, glob: string): string =>

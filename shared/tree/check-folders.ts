@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Criterion } from '../../shared/goal/schema.ts';
-import { isGitRoot, textIn } from '../../shared/project/git-folders.ts';
-import { leadsOut } from '../../shared/relative-path.ts';
-import { readShell, unquoted } from '../../shared/shell/commands.ts';
+import type { Criterion } from '../goal/schema.ts';
+import { isGitRoot, textIn } from '../project/git-folders.ts';
+import { leadsOut } from '../relative-path.ts';
+import { readShell, unquoted } from '../shell/commands.ts';
 import { targetOf } from './content-id.ts';
 
 export type CheckPlace = Pick<Criterion, 'cwd' | 'verify_command'>;

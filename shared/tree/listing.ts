@@ -1,10 +1,10 @@
 import { realpathSync, type Stats } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { git } from '../../shared/git.ts';
-import { Pace } from '../../shared/pace.ts';
-import { fileVersionFrom, fileVersionOf, statOf } from '../../shared/project/file-version.ts';
-import { gitFolders, isGitRoot, isLinkedWorktree } from '../../shared/project/git-folders.ts';
-import type { Env } from '../../shared/project/paths.ts';
+import { git } from '../git.ts';
+import { Pace } from '../pace.ts';
+import { fileVersionFrom, fileVersionOf, statOf } from '../project/file-version.ts';
+import { gitFolders, isGitRoot, isLinkedWorktree } from '../project/git-folders.ts';
+import type { Env } from '../project/paths.ts';
 import { type CheckPlace, foldersOfChecks } from './check-folders.ts';
 import { targetOf } from './content-id.ts';
 import { walkLinkedFolders } from './linked-folders.ts';
