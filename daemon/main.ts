@@ -87,7 +87,11 @@ export async function startDaemon(options: Options) {
   const savedTrees = new SavedTrees(runtime);
   const copies = new ScratchCopies(runtime, savedTrees, setupRunner(runtime));
   for (const goal of store.state.goals.filter(isLive)) workspace.cover(goal);
-  const baselines = new GoalBaselines(runtime, (goal) => workspace.work(goal));
+  const baselines = new GoalBaselines(
+    runtime,
+    (goal) => workspace.work(goal),
+    (path) => workspace.isEdited(path),
+  );
   const checks = new Checks({ runtime, store, workspace, savedTrees });
   const stages = createStages({ runtime, store, workspace, baselines, savedTrees, copies, checks });
   const verifier = new Verifier({ runtime, changes, store, workspace, checks, stages });

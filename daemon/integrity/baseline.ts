@@ -5,7 +5,7 @@ import { stampOf } from './disk.ts';
 import { groupBy } from './group.ts';
 import { withOthersCommits } from './history/moved-baseline.ts';
 import { commitOf, originOf } from './history/origin.ts';
-import { discardedWork, uncommittedWork } from './history/starting-work.ts';
+import { discardedWork, droppedCommits, uncommittedWork } from './history/starting-work.ts';
 import { roleOf } from './scope/conventions.ts';
 import { aspectsUnder, protectedFiles, scopeOf } from './scope/scope.ts';
 import { snapshots } from './snapshots.ts';
@@ -78,11 +78,12 @@ export async function extendBaseline(dir: string, tree: Tree, terms: Terms): Pro
 async function differences(dir: string, tree: Tree, terms: Terms) {
   await upgradeBaseline(dir, tree, terms);
   return withBaseline(dir, async (stored) => {
-    const [{ baseline, byOthers }, discarded] = await Promise.all([
+    const [{ baseline, byOthers }, discarded, dropped] = await Promise.all([
       withOthersCommits(stored, dir, tree, terms),
       stored.origin ? discardedWork(stored, stored.origin, tree, terms) : [],
+      stored.origin ? droppedCommits(stored.origin, tree, terms) : [],
     ]);
-    return { baseline, byOthers, discarded, changes: await changesSince(baseline, tree, terms.protect) };
+    return { baseline, byOthers, discarded, dropped, changes: await changesSince(baseline, tree, terms.protect) };
   });
 }
 
@@ -94,14 +95,15 @@ export interface Verdict extends TestChanges {
 }
 
 export async function findWeakening(dir: string, tree: Tree, terms: Terms): Promise<Verdict> {
-  const { baseline, byOthers, discarded, changes } = await differences(dir, tree, terms);
+  const { baseline, byOthers, discarded, dropped, changes } = await differences(dir, tree, terms);
   const { weakenings: judged, ...tests } = await judgeChanges(changes, tree, baseline);
   const weakened = [...judged, ...(await movedOutOfReach(changes, tree, baseline, judged))];
   const paths = new Set(weakened.map(({ path }) => path));
   const weakenings = [
     ...weakened.map((weakening) => explainHidden(weakening, tree)),
     // A discarded test is one finding, not two.
-    ...discarded.filter(({ path }) => !paths.has(path)).map(discarding),
+    ...discarded.filter(({ path }) => !paths.has(path)).map(discarding('uncommitted')),
+    ...dropped.filter(({ path }) => !paths.has(path)).map(discarding('committed')),
   ];
   // A list of nothing but `!` patterns would let every other test change.
   const mayChange = globMatcher(
@@ -131,12 +133,14 @@ function testsRemovedBy(weakenings: Weakening[]): number {
   return total;
 }
 
-const discarding = ({ path }: Change): Weakening => ({
-  path,
-  kind: 'work_discarded',
-  detail: 'uncommitted work that was there at the start has been discarded',
-  evidence: '',
-});
+const discarding =
+  (state: string) =>
+  ({ path }: Change): Weakening => ({
+    path,
+    kind: 'work_discarded',
+    detail: `${state} work that was there at the start has been discarded`,
+    evidence: '',
+  });
 
 function explainHidden(weakening: Weakening, { root, files }: Tree): Weakening {
   const { kind, path } = weakening;
@@ -168,7 +172,7 @@ function findingsOf(weakenings: Weakening[]): Finding[] {
 /** A unified diff of the files that the findings name, bounded in size and with secrets masked. */
 export async function diffFindings(dir: string, tree: Tree, terms: Terms, findings: Finding[]): Promise<string> {
   const paths = new Set(findings.map(({ path }) => path));
-  const { changes, discarded } = await differences(dir, tree, terms);
+  const { changes, discarded, dropped } = await differences(dir, tree, terms);
   const { diffOf } = await import('./diff.ts');
-  return diffOf([...discarded, ...changes].filter(({ path }) => paths.delete(path)));
+  return diffOf([...discarded, ...changes, ...dropped].filter(({ path }) => paths.delete(path)));
 }

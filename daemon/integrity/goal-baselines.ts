@@ -32,12 +32,14 @@ export class GoalBaselines {
   readonly #runtime: Runtime;
   /** The files whose change is somebody's work, and not a check's output. */
   readonly #workOf: (goal: Goal) => Matcher;
+  readonly #isEdited: Matcher;
   /** Held while a goal's terms change together with its baseline, so that no comparison sees one without the other. */
   readonly lock = new Serial();
   /** As of the latest commit. */
   #state: State | undefined;
 
-  constructor(runtime: Runtime, workOf: (goal: Goal) => Matcher) {
+  constructor(runtime: Runtime, workOf: (goal: Goal) => Matcher, isEdited: Matcher) {
+    this.#isEdited = isEdited;
     this.#workOf = workOf;
     this.#runtime = runtime;
     runtime.bus.on('commit', (commit) => this.#removeUnused(commit));
@@ -104,6 +106,7 @@ export class GoalBaselines {
       protect: goal.protect,
       testsMayChange: goal.tests_may_change,
       isWork: this.#workOf(goal),
+      isEdited: this.#isEdited,
       hasFewerTests: hasFewerTests(goal),
       setAt: goal.set_at ?? undefined,
     };

@@ -23,6 +23,8 @@ export interface Terms {
   testsMayChange: string[];
   /** Whether a change to the file can be somebody's work, as a check's output cannot. */
   isWork?: (path: string) => boolean;
+  /** Whether an agent's edit tool wrote the file last. */
+  isEdited?: (path: string) => boolean;
   /** False if no check ran fewer tests than before, so that nothing needs counting. */
   hasFewerTests?: boolean;
   /** When the goal was set. */

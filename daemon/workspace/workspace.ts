@@ -102,6 +102,11 @@ export class Workspace {
     return Math.floor(modifiedAt) <= (this.actions.edits.get(path)?.at ?? 0);
   }
 
+  /** Whether a session's edit tool wrote the file last. */
+  isEdited(path: string): boolean {
+    return this.wasWrittenByEdit(path, statOf(`${this.#runtime.paths.root}/${path}`)?.mtimeMs ?? Infinity);
+  }
+
   /** The files that make up the goal's tree. */
   sources(goal: Goal): Matcher {
     const { paths } = this.#runtime;

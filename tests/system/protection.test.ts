@@ -72,3 +72,32 @@ test('a large fixture or an ignored check script that is only touched is no find
   await agent.edit(FIX);
   expect((await agent.stop()).notice).toContain('Goal achieved');
 });
+
+test.each([
+  ['reset --hard HEAD~1', 'add.js: committed work that was there at the start has been discarded'],
+  ['checkout -qb again HEAD~1', 'add.js: committed work that was there at the start has been discarded'],
+  ['revert --no-edit HEAD', undefined],
+])("after a worker's git %s of the failing commit, the hold is: %s", async (command, expected) => {
+  const project = await openProject({ files: { ...FILES, ...FIX } });
+  project.write(BROKEN);
+  project.git('commit', '-qam', 'Begin the carry');
+  await project.set('Finish the carry', '--check', 'node --test');
+  const agent = await project.worker();
+  await agent.shell(`git ${command}`, () => project.git(...command.split(' ')));
+  expect((await agent.stop()).hold).toEqual(expected && expect.stringContaining(expected));
+});
+
+test.each([
+  ['a wrong sign', BROKEN, 'edit', 'achieved'],
+  ['a wrong sign', BROKEN, 'checkout', 'active'],
+  ['new work', { 'add.js': 'exports.add = (a, b) => carry(a, b);\n' }, 'edit', 'active'],
+])('%s that was uncommitted, undone', async (_what, uncommitted, how, status) => {
+  const project = await openProject({ files: { ...FILES, ...FIX } });
+  project.write(uncommitted);
+  await project.set('Make add work', '--check', 'node --test');
+  const agent = await project.worker();
+  if (how === 'edit') await agent.edit(FIX);
+  else await agent.shell('git checkout .', () => project.git('checkout', '.'));
+  await agent.stop();
+  expect((await project.goal()).status).toBe(status);
+});

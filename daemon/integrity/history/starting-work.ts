@@ -71,12 +71,25 @@ interface Evidence {
   now?: string;
   /** Whether a stash made since holds the file as it was. */
   isStashed: boolean;
+  /** Whether an agent's edit tool wrote the file last. */
+  isEdited: boolean;
   /** The lines that the changed files have gained since their commit. */
   gained: Set<string>;
 }
 
+/** One line changed in place with no new word or number, such as a wrong sign. To mend it is to write the committed line again. */
+function isSlip(committed: string, [edit, ...others]: (Range & { added: string[] })[]): boolean {
+  if (!edit || others.length > 0 || edit.added.length !== 1 || edit.end - edit.start !== 1) return false;
+  const wordsOf = (line = '') =>
+    line
+      .match(/[\p{L}\d]+/gu)
+      ?.sort()
+      .join();
+  return wordsOf(edit.added[0]) === wordsOf(linesOf(committed)[edit.start - 1]);
+}
+
 /** Work is gone if little of it stands anywhere, and nothing was written in its place. */
-function isGone({ committed = '', start, now, isStashed, gained }: Evidence): boolean {
+function isGone({ committed = '', start, now, isStashed, isEdited, gained }: Evidence): boolean {
   const edits = editsOf(committed, start);
   if (!edits) return now === undefined || now === committed;
   const added = edits.flatMap((edit) => edit.added).filter((line) => /\w/.test(line));
@@ -85,6 +98,7 @@ function isGone({ committed = '', start, now, isStashed, gained }: Evidence): bo
   }
   if (now === undefined) return added.length > 0;
   if (isStashed && added.length > 0) return true;
+  if (isEdited && !isStashed && isSlip(committed, edits)) return false;
   const later = editsOf(committed, now);
   return !!later && !edits.some((edit) => later.some((other) => overlap(edit, other)));
 }
@@ -140,10 +154,36 @@ export async function discardedWork(baseline: Baseline, origin: Origin, tree: Tr
       const start = textOf(before.bytes);
       const isStashed = stashedAs(path).some((name) => textAt(name) === start);
       const now = after?.bytes && textOf(after.bytes);
-      isDiscarded = isGone({ committed: textAt(committedAs(path)), start, now, isStashed, gained });
+      const isEdited = !!terms.isEdited?.(path);
+      isDiscarded = isGone({ committed: textAt(committedAs(path)), start, now, isStashed, isEdited, gained });
     } else isDiscarded = after ? await isAsCommitted(path) : !blobs.has(committedAs(path));
     if (isDiscarded) discarded.push({ path, aspects: ['work'], before, after });
     if (pace.due()) await pace.rest();
   }
   return discarded;
+}
+
+/** The files of commits that HEAD had at the start and has left behind, as by a reset, whose changes are gone too. */
+export async function droppedCommits({ commit }: Origin, tree: Tree, terms: Terms): Promise<Change[]> {
+  const base = commit && (await askGit(tree, ['merge-base', commit, 'HEAD']))?.trim();
+  if (!commit || !base || base === commit) return [];
+  const namesOf = async (...args: string[]) => fieldsOf(await askGit(tree, args), '\0');
+  const diff = ['diff', '-z', '--name-only', '--relative', '--ignore-submodules', base];
+  const [committed, ...standing] = await Promise.all([
+    namesOf(...diff, commit, '--no-renames', '--'),
+    namesOf(...diff, '--no-renames', '--'),
+    namesOf('ls-files', '-z', '--others', '--exclude-standard'),
+  ]);
+  const stands = new Set(standing.flat());
+  const gone = committed.filter((path) => !stands.has(path) && terms.isWork?.(path) !== false);
+  const blobs = await readBlobs(
+    tree,
+    gone.map((path) => `${commit}:./${path}`),
+  );
+  return gone.map((path) => {
+    const [bytes, id] = [blobs.get(`${commit}:./${path}`), tree.files.get(path)];
+    const before = bytes === undefined ? undefined : { id: commit, bytes: bytes ?? undefined };
+    const after = id === undefined ? undefined : { id, bytes: readFile(tree.root, path).bytes };
+    return { path, aspects: ['work'], before, after };
+  });
 }
