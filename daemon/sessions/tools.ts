@@ -14,7 +14,6 @@ import type { Store } from '../store/store.ts';
 import type { RunAhead } from '../verifier/run-ahead.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import type { ToolCall } from '../workspace/actions.ts';
-import { mayMoveHead } from '../workspace/repository.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { HookCall } from './hook-call.ts';
 
@@ -35,7 +34,7 @@ const isOwnTool = (name: string) => OWN_TOOLS.some((own) => name.endsWith(own));
 type Call = ToolCall & { id: string };
 
 /** The calls among some tools that concern the workspace. Reading and searching do not. */
-export function callsAmong({ runtime, store }: ToolParts, hook: HookCall, tools: Tool[]): Call[] {
+export function callsAmong({ runtime, store, checks }: ToolParts, hook: HookCall, tools: Tool[]): Call[] {
   const goal = goalFor(store.state, hook.id);
   const byWorker = !!goal && isWorker(goal, hook.id);
   return tools.flatMap((tool): Call[] => {
@@ -50,7 +49,7 @@ export function callsAmong({ runtime, store }: ToolParts, hook: HookCall, tools:
         kind: isReadOnly(tool.command) ? 'read' : 'command',
         byWorker,
         line,
-        mayMoveHead: mayMoveHead(tool.command),
+        mayMoveHead: checks.profiles.mayMoveHead(line),
       },
     ];
   });

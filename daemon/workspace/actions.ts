@@ -4,6 +4,9 @@ export interface ShellLine {
   cwd: string;
 }
 
+/** A line that a session has begun. `startedAt` is by the clock that process times use. */
+export type StartedLine = ShellLine & { startedAt: number; byWorker: boolean };
+
 /**
  * A session's use of a tool. A `read` is a shell line that plainly changes nothing. A `command` is any other line, or
  * a tool that goald does not know.
@@ -48,7 +51,7 @@ export class Actions {
   readonly #calls = new Map<string, Map<string, ToolCall>>();
   readonly #edits = new Map<string, Edit>();
   readonly #counts: Moment = { sequence: 0, writeCount: 0, commandCount: 0, workerCommandCount: 0 };
-  #endedLines: (ShellLine & { startedAt: number })[] = [];
+  #endedLines: StartedLine[] = [];
   /** When each call under way began, by the clock that process times use. */
   readonly #startTimes = new WeakMap<ToolCall, number>();
 
@@ -97,12 +100,12 @@ export class Actions {
     return this.#allCalls().some(isWorkerMove);
   }
 
-  get runningLines(): ShellLine[] {
-    return this.#allCalls().flatMap(({ kind, line }) => (kind === 'command' && line) || []);
+  get runningLines(): StartedLine[] {
+    return this.#allCalls().flatMap((call) => this.#lineOf(call) ?? []);
   }
 
   /** The commands that have ended since the last call of this. Each may have left a process in the background. */
-  takeEndedLines(): (ShellLine & { startedAt: number })[] {
+  takeEndedLines(): StartedLine[] {
     return this.#endedLines.splice(0);
   }
 
@@ -124,9 +127,13 @@ export class Actions {
 
   #finish(call: ToolCall): void {
     this.#count(call);
-    if (call.kind !== 'command' || !call.line) return;
-    const ended = { ...call.line, startedAt: this.#startTimes.get(call) ?? 0 };
-    this.#endedLines = [...this.#endedLines.slice(1 - ENDED_LINES_KEPT), ended];
+    const ended = this.#lineOf(call);
+    if (ended) this.#endedLines = [...this.#endedLines.slice(1 - ENDED_LINES_KEPT), ended];
+  }
+
+  #lineOf(call: ToolCall): StartedLine | undefined {
+    const { kind, line, byWorker } = call;
+    return kind === 'command' ? line && { ...line, byWorker, startedAt: this.#startTimes.get(call) ?? 0 } : undefined;
   }
 
   #count(call: ToolCall): void {

@@ -169,3 +169,16 @@ test('HEAD is read from a reftable', async () => {
   project.git('checkout', '-q', 'main');
   expect(await statusOf(project)).toBe('active');
 });
+
+test.each([
+  ['./begin.sh', { 'begin.sh': '#!/bin/sh\ngit checkout -qb feature\n' }],
+  ['npm run begin', { 'package.json': '{"scripts": {"begin": "git switch -c feature"}}' }],
+  ['python3 begin.py', { 'begin.py': "subprocess.run(['git', 'switch', '-c', 'feature'])\n" }],
+])("the goal follows a branch that the worker's %s makes", async (line, files) => {
+  const project = await openProject();
+  project.write(files);
+  await project.set();
+  const agent = await project.worker();
+  await agent.shell(line, () => project.git('checkout', '-qb', 'feature'));
+  expect(await project.goal()).toMatchObject({ status: 'active', branch: 'feature' });
+});

@@ -9,13 +9,17 @@ import { roleOf } from '../../integrity/scope/conventions.ts';
 import { PackageScripts } from '../../integrity/scope/package-scripts.ts';
 import { isShell } from '../../integrity/scope/script-or-program.ts';
 import type { Tree } from '../../integrity/types.ts';
-import { isWatcher, kindOf, programName, rewritesFiles, withoutWrappers } from './programs.ts';
+import { mayMoveHead } from '../../workspace/repository.ts';
+import { isNamedForTests, isWatcher, kindOf, programName, rewritesFiles, withoutWrappers } from './programs.ts';
 
 /** What a command line does, as far as it can be told by following its scripts without running them. */
 export interface CommandProfile {
   /** It runs nothing but test runners, linters, type checkers and programs that only read. */
   isSafeToInterrupt: boolean;
   runsTests: boolean;
+  /** It calls a script or task by a name such as `test`, whatever that runs. */
+  isNamedForTests: boolean;
+  mayMoveHead: boolean;
   /** It waits for changes, and so never ends by itself. */
   isWatcher: boolean;
 }
@@ -24,13 +28,20 @@ export interface CommandProfile {
 const HARMLESS_BUILTINS = wordSet(': false exit return set export local readonly unset shift for pushd popd wait');
 const SHELLS = /^((ba|z|da)?sh|source|\.)$/;
 const INTERPRETERS = /^(node|tsx|python[\d.]*|ruby)$/;
+const SWITCHES_BRANCH = /\bgit\b.{0,40}\b(checkout|switch|rebase|bisect)\b/;
 const MAX_DEPTH = 12;
 
 class Profiler {
   readonly #tree: Tree;
   readonly #packages: PackageScripts;
   readonly #seen = new Set<string>();
-  readonly profile: CommandProfile = { isSafeToInterrupt: true, runsTests: false, isWatcher: false };
+  readonly profile: CommandProfile = {
+    isSafeToInterrupt: true,
+    runsTests: false,
+    isNamedForTests: false,
+    mayMoveHead: false,
+    isWatcher: false,
+  };
 
   constructor(tree: Tree) {
     this.#tree = tree;
@@ -75,12 +86,20 @@ class Profiler {
     if (HARMLESS_BUILTINS.has(argv[0] ?? ':') || onlyReads({ ...command, assignments: [] })) return true;
     this.profile.isWatcher ||= isWatcher(argv);
     if (this.#readProgram(argv, cwd)) return !rewritesFiles(argv);
+    this.profile.isNamedForTests ||= isNamedForTests(argv);
+    this.profile.mayMoveHead ||= mayMoveHead(argv.join(' ')) || this.#scriptSwitchesBranch(argv, cwd);
     const texts = this.#textsRunBy(argv, cwd);
     for (const { text, folder } of texts) this.readText(text, folder, depth);
     // Arguments such as `-- --fix` are passed on to the script.
     if (texts.length > 0) return !rewritesFiles(argv.filter((word) => word !== '-u' || !SHELLS.test(argv[0] ?? '')));
     // yarn and pnpm run an installed program where no script has that name.
     return /^(yarn|pnpm)$/.test(argv[0] ?? '') && this.#readProgram(argv.slice(1), cwd) && !rewritesFiles(argv);
+  }
+
+  /** For a script in a language whose commands cannot be followed. */
+  #scriptSwitchesBranch([first = '', second = '']: string[], cwd: string): boolean {
+    const file = this.#pathOf(cwd, INTERPRETERS.test(programName(first)) ? second : first);
+    return this.#tree.files.has(file) && SWITCHES_BRANCH.test(readText(this.#tree.root, file) ?? '');
   }
 
   /** Says whether the program is a test runner or a linter. */

@@ -3,12 +3,14 @@ import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
 import { type Command, readShell, unquoted } from '../../../shared/shell/commands.ts';
 import { isGoalctl, onlyReads } from '../../../shared/shell/line.ts';
 import type { ShellLine } from '../../workspace/actions.ts';
+import { mayMoveHead } from '../../workspace/repository.ts';
 import type { Snapshot } from '../../workspace/tree.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type CommandProfile, profileOfCommand } from './profile.ts';
 import { programName, withoutWrappers } from './programs.ts';
 
 const PROFILES_KEPT = 200;
+const TASK_RUNNER = /^(g?make|just|task|rake|mage|ninja|ant)$/;
 
 const programsIn = (line: string) =>
   readShell(line).commands.filter((command) => command.words.length > 0 && !onlyReads(command));
@@ -18,6 +20,10 @@ function processText({ words }: Command): string {
   const [program, ...args] = withoutWrappers(words.map(unquoted));
   return [programName(program), ...args].join(' ');
 }
+
+/** More arguments leave it the same check, except that `make serve` is no run of `make`. */
+const isRunOf = (check: string, command: string): boolean =>
+  command === check || command.startsWith(TASK_RUNNER.test(check) ? `${check} -` : `${check} `);
 
 /** Tells what the checks' and the agents' commands do, by the scripts in the tree of the latest scan. */
 export class CommandProfiles {
@@ -38,7 +44,12 @@ export class CommandProfiles {
 
   runsTests({ verify_command, cwd, before, result }: Criterion): boolean {
     if (!verify_command) return false;
-    return (before?.tests ?? result?.figures.tests) !== undefined || this.#profileOf(verify_command, cwd).runsTests;
+    const { runsTests, isNamedForTests } = this.#profileOf(verify_command, cwd);
+    return (before?.tests ?? result?.figures.tests) !== undefined || runsTests || isNamedForTests;
+  }
+
+  mayMoveHead({ text, cwd }: ShellLine): boolean {
+    return mayMoveHead(text) || this.#profileOf(text, cwd).mayMoveHead;
   }
 
   /**
@@ -53,7 +64,7 @@ export class CommandProfiles {
     const tree = { root: this.#root, files: this.#workspace.snapshot };
     const isTestRun = (command: Command) => {
       const { runsTests, isWatcher } = profileOfCommand(command, cwd, tree);
-      const isCheck = ofChecks.some((check) => `${processText(command)} `.startsWith(`${processText(check)} `));
+      const isCheck = ofChecks.some((check) => isRunOf(processText(check), processText(command)));
       return (runsTests || isCheck) && !isWatcher;
     };
     return programsIn(text).filter(isTestRun).map(processText);

@@ -34,6 +34,8 @@ const REWRITES =
 /** Short flags that mean "fix" to one tool, and something harmless to others. */
 const SHORT_REWRITES = wordSet('rubocop:-a rubocop:-A ktlint:-F gofmt:-w shfmt:-w prettier:-w codespell:-w');
 const NEVER_ENDS = /^(--watch(All)?(=true)?|--ui|--looponfail|--continuous|watch)$/;
+const SHORT_WATCHES = wordSet('mocha:-w ava:-w vitest:-w tsc:-w');
+const RUNS_BY_NAME = /^(npm|pnpm|yarn|bun|g?make|just|task|rake|(ba|z)?sh|node|python[\d.]*)$/;
 
 /** Programs that run the command in their arguments, with the words that they take first. */
 const WRAPPERS: [RegExp, RegExp?][] = [
@@ -74,4 +76,11 @@ export function kindOf(argv: string[]): ProgramKind {
 export const rewritesFiles = (argv: string[]): boolean =>
   argv.some((word) => REWRITES.test(word)) || isListed(argv, SHORT_REWRITES);
 
-export const isWatcher = (argv: string[]): boolean => argv.some((word) => NEVER_ENDS.test(word));
+export const isWatcher = (argv: string[]): boolean =>
+  argv.some((word) => NEVER_ENDS.test(word)) || isListed(argv, SHORT_WATCHES);
+
+/** Whether a script or task says by its name that it runs tests, as `npm test` and `./run-tests.sh` do. */
+export const isNamedForTests = ([program, ...args]: string[]): boolean =>
+  [programName(program), ...(RUNS_BY_NAME.test(programName(program)) ? args : [])].some((word) =>
+    /^(run[-_]?)?tests?([:.-]|$)/.test(posix.basename(word)),
+  ) && programName(program) !== 'test';

@@ -129,8 +129,12 @@ describe("no check overlaps the agent's own tests", () => {
     return { project, gate, agent, own: await gate.started() };
   }
 
-  test('a Stop waits for its run of a check in the background', async () => {
-    const { project, gate, agent, own } = await inBackground(`${GATE} > out.log 2>&1 &`, ['gate.cjs']);
+  test.each([
+    [`${GATE} > out.log 2>&1 &`, ['gate.cjs']],
+    ['vitest run &', ['gate.cjs', '/lib/vitest.mjs', '--color', 'run']],
+    ['vitest run &', ['--title=vitest', 'gate.cjs']],
+  ])('a Stop waits for its %s in the background, which shows as %s', async (line, args) => {
+    const { project, gate, agent, own } = await inBackground(line, args);
     const stop = agent.stop();
     await project.until(({ evaluating }) => evaluating);
     await project.status();
@@ -153,6 +157,7 @@ describe("no check overlaps the agent's own tests", () => {
 
   test.each([
     ['a watcher', `${GATE} --watch &`, ['gate.cjs', '--watch']],
+    ['a watcher with a short flag', 'mocha -w &', ['gate.cjs', 'mocha', '-w']],
     ['a server', 'npm run dev &', ['./gate.cjs', '--serve']],
   ])('%s delays nothing', async (_kind, line, args) => {
     const { gate, agent, own } = await inBackground(line, args);
