@@ -55,6 +55,8 @@ const startSchema = z.object({
   tree: orNull(z.string()).describe('the saved tree'),
   missing: orNull(z.string()).describe('the program or package that the check lacked there'),
   reason: orNull(z.string()).describe('why it is unexamined'),
+  on_environment: z.boolean().default(false).describe('it failed there on the network, a permission or the like'),
+  confirmed: z.boolean().default(false).describe('a second run there failed too'),
   lacked_tests: z.boolean().default(false).describe('it failed there only because its test did not exist'),
 });
 

@@ -63,6 +63,7 @@ export function judgeStart(criterion: Criterion, result: CheckResult, run: Start
     setStart(criterion, run.lacksDependency || gaveNoAnswer ? 'unknown' : 'failed', {
       missing: result.missing?.name ?? null,
       lacked_tests: run.lacksTests,
+      on_environment: !!result.environment,
     });
   }
 }

@@ -10,6 +10,7 @@ import { FinalChecksStage } from './final-checks.ts';
 import { NewTestsStage } from './new-tests.ts';
 import type { Stage } from './stage.ts';
 import { StartStage } from './start.ts';
+import { StartConfirmationStage } from './start-confirmation.ts';
 
 interface Parts {
   runtime: Runtime;
@@ -26,6 +27,7 @@ export function createStages(parts: Parts): Stage[] {
   return [
     new StartStage(parts),
     new ComparisonStage({ ...parts, startingTrees: parts.checks.startingTrees }),
+    new StartConfirmationStage(parts),
     new NewTestsStage(parts),
     new FinalChecksStage(parts),
   ];

@@ -119,6 +119,39 @@ describe('a pass with no file changed', () => {
     expect(await project.goal()).toMatchObject({ status: 'active', start: 'green' });
   });
 
+  const FAILS_ONCE = (message: string) =>
+    `const fs = require('node:fs'); const seen = process.env.HOME + '/seen'; if (!fs.existsSync(seen)) { fs.writeFileSync(seen, ''); throw new Error('${message}'); }`;
+
+  test.each([
+    ['a document', 'unlucky', { 'README.md': 'Billing' }],
+    ['saved output', 'unlucky', { 'out.txt': 'ok' }],
+    ['code, once the database is up', 'connect ECONNREFUSED 127.0.0.1:5432', { 'add.js': RIGHT }],
+  ])('is not turned into proof by an edit to %s', async (_what, message, edit) => {
+    const project = await openProject({ files: { 'test/flaky.test.js': testFile(FAILS_ONCE(message)) } });
+    await project.set('Rewrite the billing', '--check', SUITE);
+    const agent = await project.worker();
+    await agent.edit(edit);
+    expect((await agent.stop()).hold).toContain('goalctl claim');
+  });
+
+  test('a document that a test reads is proven', async () => {
+    const reads = testFile("require('node:fs').readFileSync('README.md');");
+    const project = await openProject({ files: { 'test/docs.test.js': reads } });
+    await project.set('Write the README', '--check', SUITE);
+    const agent = await project.worker();
+    await agent.edit({ 'README.md': 'Billing' });
+    await agent.stop();
+    expect(await endingOf(project)).toBe('proven');
+  });
+
+  test('of `npm test` proves nothing, whatever script it runs', async () => {
+    const files = { 'package.json': '{"scripts": {"test": "node run.js"}}', 'run.js': FAILS_ONCE('unlucky') };
+    const project = await openProject({ files });
+    await project.set('Rewrite the billing', '--check', 'npm test');
+    await project.ctl('check');
+    expect(await project.goal()).toMatchObject({ status: 'active', start: 'green' });
+  });
+
   test('of any other check may come from outside, and the receipt says that no file changed', async () => {
     const project = await openProject({ files: { 'up.sh': '#!/bin/sh\ntest -e "$HOME/up"\n' } });
     await project.set('The service is up', '--check', './up.sh');
