@@ -8,6 +8,7 @@ import { clip, oneLine } from '../../../shared/text.ts';
 import type { Checks } from '../../checks/checks.ts';
 import { readFile } from '../../integrity/disk.ts';
 import { roleOf } from '../../integrity/scope/conventions.ts';
+import { languageOf } from '../../integrity/syntax/languages.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import type { Store } from '../../store/store.ts';
 import type { SavedTrees } from '../../workspace/copies/saved-trees.ts';
@@ -27,11 +28,16 @@ interface Parts {
   checks: Checks;
 }
 
-/** The new tests by name. A test file whose tests goald cannot name, or that only changed, stands as one test. */
+/** The new tests by name. A file whose new tests goald cannot name, or whose change was approved, stands as one test. */
 function testsAmong(goal: Goal, changed: string[]): TestPlace[] {
   const named = goal.weakening.new_tests.filter(({ path }) => changed.includes(path));
   if (named.length > 0) return named;
-  return changed.filter((path) => roleOf(path) === 'suite').map((path) => ({ path, name: '', line: 1 }));
+  const { added_tests, approved } = goal.weakening;
+  const mayHoldNewTest = (path: string) =>
+    !languageOf(path) || added_tests.includes(path) || approved.some((each) => each.path === path);
+  return changed
+    .filter((path) => roleOf(path) === 'suite' && mayHoldNewTest(path))
+    .map((path) => ({ path, name: '', line: 1 }));
 }
 
 /** Asks whether the new tests fail without the change, where the checks themselves cannot show the work. */

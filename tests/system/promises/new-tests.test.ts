@@ -44,6 +44,11 @@ describe('--new-tests', () => {
 
   test.each([
     ['a test that passes anyway', { ...ROUNDING, ...HALVES }, 'pass without the change too'],
+    [
+      'a new import in an old test',
+      { 'round.js': '', 'test/add.test.js': `const round = require('../round.js');\n${FILES['test/add.test.js']}` },
+      'no test has been added',
+    ],
     ['tests alone', HALVES, 'only tests were changed'],
     [
       'a test that needs only a new helper of its own',
