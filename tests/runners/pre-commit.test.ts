@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { openProject } from '../support/project.ts';
+import { CHECKOUT } from './runner.ts';
 
 const CONFIG = `repos:
   - repo: local
@@ -12,7 +14,10 @@ const CONFIG = `repos:
 /** pre-commit sets unstaged edits aside while its hooks run, and puts them back only if it ends by itself. */
 async function withUnstagedEdit() {
   const files = { ...GATE_FILES, '.pre-commit-config.yaml': CONFIG, 'app.txt': 'old\n' };
-  const project = await openProject({ files });
+  const project = await openProject({
+    files,
+    env: { PATH: `${CHECKOUT}/.cache/installers/bin:${dirname(process.execPath)}:/usr/bin:/bin` },
+  });
   const gate = await openGate(project);
   await project.ctl('set', 'Make the hooks pass', '--check', 'pre-commit run');
   (await gate.started()).finish(1);
