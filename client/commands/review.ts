@@ -1,11 +1,10 @@
 import { requireMove } from '../../shared/goal/moves.ts';
-import { newTestsAnswer, newTestsOf, WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine, plain } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
-import { criteriaLines } from '../terminal/criteria-view.ts';
+import { criteriaLines, newTestLines } from '../terminal/criteria-view.ts';
 import type { Paint } from '../terminal/paint.ts';
 import { headline, nextStep } from '../terminal/status-view.ts';
 import type { Context, Outcome, Run } from './command.ts';
@@ -18,12 +17,8 @@ function paintDiff(diff: string, paint: Paint): string {
 }
 
 function newTestsText(goal: Goal, paint: Paint): string[] {
-  const tests = newTestsOf(goal).map(({ path, name, line, without }) =>
-    oneLine(`${path}:${line} ${name && `"${name}"`} ${WITHOUT_THE_CHANGE[without]}`),
-  );
-  const answer = newTestsAnswer(goal);
-  const why = answer && answer.outcome !== 'shown' ? [oneLine(answer.reason)] : [];
-  return tests.length + why.length > 0 ? [[paint('bold', 'New tests'), ...tests, ...why].join('\n  ')] : [];
+  const lines = newTestLines(goal);
+  return lines.length > 0 ? [[paint('bold', 'New tests'), ...lines].join('\n  ')] : [];
 }
 
 function workText(goal: Goal, diff: string | undefined, paint: Paint): string {

@@ -1,4 +1,4 @@
-import { awaitsAnswer } from '../../shared/goal/new-tests.ts';
+import { awaitsAnswer, newTestsAnswer, newTestsOf, WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
 import { isManual } from '../../shared/goal/queries.ts';
 import type { CheckResult, Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -61,6 +61,15 @@ export function criteriaLines(goal: Goal, round: Pick<Status, 'checking' | 'queu
     const line = `  ${box} ${oneLine(criterion.description)} ${id}  ${paint(style, oneLine(text))}`;
     return how ? [line, `      ${paint('dim', how)}`] : [line];
   });
+}
+
+/** Each new test with what became of it on the starting source, and why none shows the work, if none does. */
+export function newTestLines(goal: Goal): string[] {
+  const tests = newTestsOf(goal).map(({ path, name, line, without }) =>
+    oneLine(`${path}:${line} ${name && `"${name}"`} ${WITHOUT_THE_CHANGE[without]}`),
+  );
+  const answer = newTestsAnswer(goal);
+  return answer && answer.outcome !== 'shown' ? [...tests, oneLine(answer.reason)] : tests;
 }
 
 interface WithOutput {

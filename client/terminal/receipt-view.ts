@@ -1,6 +1,7 @@
 import type { RootContent, PhrasingContent as Span } from 'mdast';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { toMarkdown } from 'mdast-util-to-markdown';
+import { kindName } from '../../shared/goal/alarms.ts';
 import { environmentRemarks } from '../../shared/goal/environment-text.ts';
 import { WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
 import type { Receipt } from '../../shared/goal/receipt.ts';
@@ -32,7 +33,8 @@ function section(title: string, items: Span[][]): RootContent[] {
     : [];
 }
 
-function outcomeSentence({ status, ending, achieved_at, blockers }: Receipt): string {
+function outcomeSentence({ status, ending, achieved_at, blockers, ready_for_sign_off }: Receipt): string {
+  if (ready_for_sign_off) return 'Not proven: the work is claimed, and nobody has signed it off yet.';
   if (ending?.how === 'overridden') {
     return `Not proven: overridden by ${ending.by} at ${when(achieved_at)}. Reason: ${ending.reason}`;
   }
@@ -45,12 +47,21 @@ function outcomeSentence({ status, ending, achieved_at, blockers }: Receipt): st
 }
 
 function row({ id, description, status, how, command, report, expect, ...run }: Receipt['criteria'][number]): Span[][] {
-  const check =
-    how === 'manual' ? [text('manual')] : command ? [code(command)] : [text('observed: '), code(report ?? '')];
-  const after = run.result === 'unknown' ? `could not check: ${run.reason}` : describeFigures(run.after ?? {});
+  const withoutCommand = {
+    manual: [text('manual')],
+    observed: [text('observed: '), code(report ?? '')],
+    run: [text('the new tests, on the starting source')],
+  };
+  const check = command ? [code(command)] : withoutCommand[how];
+  const figures = how === 'run' && !command ? (run.reason ?? '') : describeFigures(run.after ?? {});
+  const after = run.result === 'unknown' ? `could not check: ${run.reason}` : figures;
   return [
-    [text(`${id}: ${description}`)],
-    [text(run.sign_off ? 'signed off' : status === 'met' ? 'met' : 'not met')],
+    [text(description === command ? id : `${id}: ${description}`)],
+    [
+      text(
+        run.sign_off ? 'signed off' : status === 'met' ? 'met' : how === 'manual' && run.claim ? 'claimed' : 'not met',
+      ),
+    ],
     [
       ...check,
       ...(expect ? [text(', expecting '), code(expect)] : []),
@@ -66,7 +77,13 @@ function row({ id, description, status, how, command, report, expect, ...run }: 
 type Section = (receipt: Receipt) => RootContent[];
 
 const outcome: Section = (receipt) => [
-  { type: 'heading', depth: 2, children: [text(`Goal ${receipt.status}: ${receipt.statement}`)] },
+  {
+    type: 'heading',
+    depth: 2,
+    children: [
+      text(`Goal ${kindName({ kind: receipt.status, ready: receipt.ready_for_sign_off })}: ${receipt.statement}`),
+    ],
+  },
   paragraph(text(outcomeSentence(receipt))),
 ];
 
@@ -199,6 +216,12 @@ const signOffs: Section = ({ criteria }) =>
     }),
   );
 
+const claims: Section = ({ criteria }) =>
+  section(
+    'Claimed, and not signed off',
+    criteria.flatMap(({ id, claim, sign_off }) => (claim && !sign_off ? [[text(`${id}: ${claim.evidence}`)]] : [])),
+  );
+
 const SECTIONS: Section[] = [
   outcome,
   projectNow,
@@ -210,6 +233,7 @@ const SECTIONS: Section[] = [
   changedFiles,
   changedTests,
   flakyTests,
+  claims,
   signOffs,
 ];
 

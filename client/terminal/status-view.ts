@@ -1,10 +1,11 @@
 import { kindName } from '../../shared/goal/alarms.ts';
+import { newTestsAnswer } from '../../shared/goal/new-tests.ts';
 import { isLive, isReadyForSignOff, isSnoozed, isWorker, statusName } from '../../shared/goal/queries.ts';
 import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { clip, formatDuration, oneLine, plain } from '../../shared/text.ts';
-import { criteriaLines } from './criteria-view.ts';
+import { criteriaLines, newTestLines } from './criteria-view.ts';
 import type { Paint, Style } from './paint.ts';
 
 export interface View {
@@ -14,6 +15,7 @@ export interface View {
 }
 
 const RECENT_ENTRIES = 5;
+const NEW_TESTS_SHOWN = 10;
 const TASKS_SHOWN = 15;
 
 const STATUS_STYLE: Record<GoalStatus, Style> = {
@@ -101,6 +103,7 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
       : []),
     ...section('Blockers', isReadyForSignOff(goal) ? [] : items(goal.blockers)),
     ...section('Criteria', criteriaLines(goal, status, paint)),
+    ...section('New tests', newTestsAnswer(goal) ? items(newTestLines(goal).slice(0, NEW_TESTS_SHOWN)) : []),
     ...section(
       'Changed tests and checks',
       items(goal.weakening.findings.slice(0, 10).map(({ path, detail }) => `${path}: ${detail}`)),

@@ -1,5 +1,5 @@
 import { newTestsAnswer, newTestsOf } from './new-tests.ts';
-import { isManual, usageOf } from './queries.ts';
+import { isManual, isReadyForSignOff, usageOf } from './queries.ts';
 import type { Criterion, Goal } from './schema.ts';
 
 /** The project as the receipt is printed, against the tree on which the checks last passed. */
@@ -21,7 +21,11 @@ function entryFor(criterion: Criterion) {
     expect: verify_expect,
     final: criterion.final,
     serve: criterion.serve,
-    how: isManual(criterion) ? 'manual' : verify_report && !verify_command ? 'observed' : 'run',
+    how: isManual(criterion)
+      ? ('manual' as const)
+      : verify_report && !verify_command
+        ? ('observed' as const)
+        : ('run' as const),
     result: result?.kind ?? null,
     reason: result?.reason ?? null,
     exit_code: result?.exit_code ?? null,
@@ -59,6 +63,7 @@ export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
     ending,
     blockers,
     criteria,
+    ready_for_sign_off: isReadyForSignOff(goal),
     proven: status === 'achieved' && ending?.how !== 'overridden',
     commit: last?.commit ?? null,
     tree: last?.tree ?? null,

@@ -36,6 +36,7 @@ export function criterionLabel(criterion: Criterion, { goal, checking, queued }:
   if (isManual(criterion)) return claim ? { tone: 'warn', text: 'Claimed' } : { tone: 'quiet', text: 'Not claimed' };
   if (checking.includes(id)) return { tone: 'busy', text: 'Running' };
   if (goal && awaitsAnswer(goal, criterion)) return { tone: 'quiet', text: 'Not asked yet' };
+  if (!result && criterion.final) return { tone: 'quiet', text: 'Runs last' };
   if (!result) return { tone: 'quiet', text: queued.includes(id) ? 'Queued' : 'Not checked' };
   if (result.kind === 'unknown') return { tone: 'warn', text: 'Could not check' };
   if (result.kind === 'unmet') return { tone: 'bad', text: status === 'failed' ? 'Regressed' : 'Not met' };

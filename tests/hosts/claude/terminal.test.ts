@@ -57,7 +57,8 @@ describe('in a terminal', () => {
     const [first, held] = world.model.requests;
     expect(first.text).not.toMatch(/Recent progress|The user typed a \/goal command/);
     expect(held.text.split('Goal not achieved')).toHaveLength(2);
-    expect(await terminal.screen()).not.toContain('problem');
+    expect(await terminal.screen()).toContain('Your job (checks only prove it): «');
+    expect(await terminal.screen()).not.toMatch(/problem|<\/?data>/);
   });
 
   test('news that comes mid-turn reaches the model and the user', async () => {
