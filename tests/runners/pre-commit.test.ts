@@ -52,7 +52,7 @@ test("another session's command waits until pre-commit has put the edit back", a
   await stop;
 });
 
-test.each([['pause'], ['abandon', 'no longer wanted']])(
+test.each([['pause'], ['abandon', 'no longer wanted', '--yes']])(
   '%s in the middle of pre-commit loses no edit',
   async (...command) => {
     const { project, gate, agent } = await withUnstagedEdit();
