@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { refused } from '../../shared/errors.ts';
 import { APPROVAL_WARNING, describeSetup } from '../../shared/goal/describe.ts';
 import { environmentRemarks } from '../../shared/goal/environment-text.ts';
+import { unknownTestWarnings } from '../../shared/goal/excuses.ts';
 import { checksOf, isLive, isManual, isStatement } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -38,7 +39,7 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
   const checks = checksOf(goal);
   const isGreen = goal.criteria.some(isStatement) && checks.length > 0 && checks.every(({ result }) => result);
   const manual = goal.criteria.filter(isManual).map(({ id }) => id);
-  const found: string[] = [];
+  const found = unknownTestWarnings(goal);
   if (isGreen) {
     found.push(
       'Every check passes already, so they cannot show that the work was done (--green-is-done says that they do). With --new-tests, a new test can.',

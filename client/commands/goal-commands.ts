@@ -30,6 +30,8 @@ const terms: Record<string, Flag> = {
   'tests-may-change': { value: 'GLOB', repeats: true, help: 'approve edits to these tests in advance' },
   setup: { value: 'CMD', help: 'installs dependencies in a scratch copy; by default found from the lockfile' },
   'new-tests': { help: 'the agent must also add a test that fails without its change' },
+  'may-fail': { value: 'TEST', repeats: true, help: 'a test, by name, whose failure does not count' },
+  'no-new-failures': { help: 'tests that fail at the start may go on failing; any other failure counts' },
   'green-is-done': { help: 'let checks that pass from the start achieve the goal' },
 };
 

@@ -91,7 +91,7 @@ export function requireCommonFlags(argv: string[]): void {
   }
 }
 
-export const takesWords = (flag?: { value?: string }): boolean => /^(CMD|TEXT|EXPR)$/.test(flag?.value ?? '');
+export const takesWords = (flag?: { value?: string }): boolean => /^(CMD|TEXT|EXPR|TEST)$/.test(flag?.value ?? '');
 
 export const needsQuotes = (name: string, words: string) =>
   badInput(`Put quotes around a value of several words: --${name} "${clip(oneLine(words), 80)}"`);

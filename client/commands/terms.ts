@@ -76,6 +76,8 @@ export function termsOf(context: Context): Terms {
       time: durationFlag(context, 'max-time') ?? file.limits?.time,
       tokens: wholeNumberFlag(context, 'max-tokens') ?? file.limits?.tokens,
     },
+    may_fail: [...(file.may_fail ?? []), ...listFlag(flags, 'may-fail')],
+    no_new_failures: flags['no-new-failures'] === true || file.no_new_failures,
     new_tests: flags['new-tests'] === true || file.new_tests,
     setup: textFlag(flags, 'setup') ?? file.setup,
     green_is_done: flags['green-is-done'] === true || (file.green_is_done ?? false),

@@ -8,6 +8,7 @@ export interface EditableGoal {
   open_questions: string[];
   sources: { path: string; brief: string }[];
   tests_may_change: string[];
+  may_fail?: string[];
   limits: { stops?: number; time?: string; tokens?: number };
 }
 
@@ -37,6 +38,7 @@ export const SECTIONS = [
   'Open questions',
   'Sources',
   'Tests may change',
+  'Tests may fail',
   'Limits',
 ] as const;
 

@@ -24,6 +24,7 @@ export function parseGoal(markdown: string): EditableGoal {
   const entries = (section: SectionName) => outline.entries(section).filter((entry) => !isBlank(entry));
   const list = (section: SectionName, read = textOf) => entries(section).map((entry) => read(childless(entry)));
   const ids = new Set<string>();
+  const may_fail = list('Tests may fail', codeOf);
   return {
     statement,
     ...(brief !== undefined && { brief }),
@@ -36,6 +37,7 @@ export function parseGoal(markdown: string): EditableGoal {
       brief: fieldsOf(entry.children, ['brief'], textOf)[0]?.value ?? '',
     })),
     tests_may_change: list('Tests may change', codeOf),
+    ...(may_fail.length > 0 && { may_fail }),
     limits: limitsOf(entries('Limits')),
   };
 }

@@ -35,6 +35,7 @@ export function renderGoal(goal: EditableGoal): string {
       ...indent(brief ? item('brief:', brief) : []),
     ]),
     'Tests may change': goal.tests_may_change.flatMap((glob) => codeItem('', glob)),
+    'Tests may fail': (goal.may_fail ?? []).flatMap((name) => codeItem('', name)),
     Limits: Object.entries({ stops, time, tokens }).flatMap(([label, value]) =>
       value === undefined ? [`- ${label}:`] : valueItem(`${label}:`, String(value)),
     ),

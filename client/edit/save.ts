@@ -35,6 +35,7 @@ export function editableOf(goal: Goal): EditableGoal {
     open_questions,
     sources,
     tests_may_change,
+    may_fail: goal.may_fail.length > 0 ? goal.may_fail : undefined,
     limits: { stops: limits.stops, time: exactly(limits.time_ms), tokens: limits.tokens ?? undefined },
   };
 }
@@ -44,7 +45,14 @@ export const markdownOf = (goal: Goal): string => renderGoal(editableOf(goal));
 /** Gives the goal the terms in the Markdown, unless it has been changed since `goal` was read. */
 export function saveGoal(connection: Connection, goal: Goal, markdown: string, allow: boolean): Promise<Goal> {
   const based_on = termsHash({ ...goal, status: 'active' });
-  const params = { ...parseGoal(markdown), session: goal.session ?? undefined, based_on, allow, env: connection.env };
+  const params = {
+    may_fail: [],
+    ...parseGoal(markdown),
+    session: goal.session ?? undefined,
+    based_on,
+    allow,
+    env: connection.env,
+  };
   return call(connection, 'goal.edit', params);
 }
 
@@ -63,6 +71,7 @@ export async function saveDraft(connection: Connection, draft: Draft, markdown: 
     tasks,
     session: draft.session ?? undefined,
     green_is_done: draft.green_is_done,
+    no_new_failures: draft.no_new_failures,
     new_tests: draft.new_tests,
     setup: draft.setup,
   };

@@ -21,6 +21,9 @@ function resultLabel(
   if (awaitsAnswer(goal, criterion)) return ['dim', 'asked once the checks pass'];
   if (!result) return ['dim', criterion.final ? 'runs once all else passes' : 'not checked yet'];
   if (result.kind === 'unknown') return ['yellow', `could not check: ${result.reason}`];
+  if (result.kind === 'met' && result.excused && status !== 'met') {
+    return ['yellow', 'tests fail, and goald has yet to see whether they did at the start'];
+  }
   if (result.kind === 'unmet') return ['red', `${status === 'failed' ? 'regressed: ' : ''}${result.reason}`];
   return [
     'green',

@@ -139,9 +139,13 @@ const projectNow: Section = (receipt) =>
     ? [paragraph(...changeSentence(receipt), { type: 'text', value: ' ' }, ...commitSentence(receipt))]
     : [];
 
+const testItem = (id: string, name: string) => [text(`${id}: `), code(name)];
+
 const fixed: Section = ({ criteria, proven }) => {
   const items = criteria.flatMap((each) => {
-    if (each.fixed) return [[text(`${labelOf(each)} failed at the start, and passes now.`)]];
+    const tests = each.mended_tests.map((name) => testItem(each.id, name));
+    if (each.fixed) return [[text(`${labelOf(each)} failed at the start, and passes now.`)], ...tests];
+    if (tests.length > 0) return tests;
     if (each.start !== 'unexamined' && each.start !== 'unknown') return [];
     const why = each.start_reason ? `: ${each.start_reason}` : '';
     return [[text(`The start of ${labelOf(each)} could not be examined, so its pass shows no work${why}`)]];
@@ -200,10 +204,24 @@ const changedTests: Section = ({ tests, proven }) => {
   return section('Changes to tests and checks', changes.length > 0 || !proven ? changes : [[text('None.')]]);
 };
 
+const excusedTests: Section = ({ criteria }) =>
+  section(
+    'Failing, and excused',
+    criteria.flatMap(({ id, excused_tests: { count, names } }) => [
+      ...names.map((name) => testItem(id, name)),
+      ...(count > names.length ? [[text(`${id}: ${count - names.length} more`)]] : []),
+    ]),
+  );
+
 const flakyTests: Section = ({ criteria }) =>
   section(
     'Flaky',
-    criteria.flatMap(({ id, flaky }) => (flaky ? [[text(`${id} both failed and passed with nothing changed.`)]] : [])),
+    criteria.flatMap(({ id, flaky, flaky_tests }) => {
+      const subjects = flaky_tests.length > 0 ? flaky_tests.map((name) => testItem(id, name)) : [[text(id)]];
+      return flaky
+        ? subjects.map((subject) => [...subject, text(' both failed and passed with nothing changed.')])
+        : [];
+    }),
   );
 
 const signOffs: Section = ({ criteria }) =>
@@ -232,6 +250,7 @@ const SECTIONS: Section[] = [
   skippedTests,
   changedFiles,
   changedTests,
+  excusedTests,
   flakyTests,
   claims,
   signOffs,

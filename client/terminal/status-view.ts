@@ -1,4 +1,5 @@
 import { kindName } from '../../shared/goal/alarms.ts';
+import { unknownTestWarnings } from '../../shared/goal/excuses.ts';
 import { newTestsAnswer } from '../../shared/goal/new-tests.ts';
 import { isLive, isReadyForSignOff, isSnoozed, isWorker, statusName } from '../../shared/goal/queries.ts';
 import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
@@ -142,6 +143,7 @@ export async function statusText(status: Status, view: View): Promise<string> {
     goal?.status === 'active' && `A Stop now: ${STOP_ANSWER[stop.answer]} (${oneLine(stop.why)}).`,
     ...alarmLines,
     isLive(goal) && !daemon.running && paint('dim', 'The daemon is not running; these are its last results.'),
+    ...(goal && isLive(goal) ? unknownTestWarnings(goal) : []).map((warning) => paint('yellow', plain(warning))),
     ...problems.map((problem) => paint('yellow', plain(problem))),
     nextStep(status, program),
   ].filter(Boolean);

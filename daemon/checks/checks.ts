@@ -142,7 +142,7 @@ export class Checks {
   ): Promise<JobResult[] | undefined> {
     const { runtime, workspace } = this.#parts;
     const run = new CopyRun(AbortSignal.any([signal, this.#closing.signal]));
-    const context = { runtime, workspace, goal, copy, environments: this.environments };
+    const context = { runtime, workspace, goal, copy, environments: this.environments, profiles: this.profiles };
     const isSafe = (criterion: Criterion) => this.profiles.isSafeToInterrupt(goal, criterion);
     return this.queue.add(run, patienceFor(criteria), () => run.run(criteria, context, isSafe));
   }
@@ -217,15 +217,9 @@ export class Checks {
 
   #runRound(goal: Goal, round: Round, criteria: Criterion[]): Promise<void> {
     const { environments, profiles } = this;
-    const failedAsIs = (check: Criterion) =>
-      check.result?.kind === 'unmet' && !check.result.missing && this.#cache.isUndisturbed(goal, check);
-    const batches = round.run({
-      goal,
-      criteria,
-      environments,
-      isSafeToInterrupt: (check) => profiles.isSafeToInterrupt(goal, check),
-      needsSecondPass: (check) => check.flaky || (failedAsIs(check) && profiles.runsTests(check)),
-    });
+    const undisturbed = criteria.filter((check) => this.#cache.isUndisturbed(goal, check));
+    const isUndisturbed = (check: Criterion) => undisturbed.includes(check);
+    const batches = round.run({ goal, criteria, environments, profiles, isUndisturbed });
     return this.#recorder.record(goal, round, batches);
   }
 

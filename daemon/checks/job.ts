@@ -1,16 +1,17 @@
 import { resolve } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
+import { hasExcuses } from '../../shared/goal/excuses.ts';
 import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
 import { commandKey } from '../../shared/goal/queries.ts';
 import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
-import type { Runtime } from '../runtime/runtime.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type CommandOptions, runCommand } from './command.ts';
 import { judge, type Outcome, withoutRun } from './judge.ts';
 import { keepLog } from './logs.ts';
 import { withMaskedNames } from './named-tests.ts';
 import { observeReport } from './observed.ts';
+import type { CommandProfiles } from './profile/profiles.ts';
 import { findReports, readNewReports } from './report-files.ts';
 import type { RunContext } from './run-context.ts';
 import type { RunOutput } from './run-output.ts';
@@ -25,12 +26,13 @@ export interface JobResult {
   result: Outcome & Pick<CheckResult, 'log' | 'duration_ms'>;
   /** The state of an observed report when it was read. */
   reportVersion?: string;
-  /** It ran twice in a row, and failed once and passed once. */
-  varied?: boolean;
+  /** The results of the runs just before, which this one was made to confirm. */
+  earlier?: JobResult['result'][];
 }
 
 export interface JobContext extends RunContext, Pick<CommandOptions, 'lowPriority' | 'mayNeedCleanUp'> {
   workspace: Workspace;
+  profiles: CommandProfiles;
   server: CheckServer;
 }
 
@@ -50,10 +52,23 @@ export function planJobs(criteria: Criterion[]): Job[] {
   return [...jobs.values()];
 }
 
-async function outcomeOf(criterion: Criterion, output: RunOutput, { secrets }: Runtime): Promise<Outcome> {
+async function outcomeOf(criterion: Criterion, output: RunOutput, context: JobContext): Promise<Outcome> {
+  const {
+    runtime: { secrets },
+    goal,
+    profiles,
+  } = context;
+  const { may_fail, no_new_failures } = goal;
+  const excuses = hasExcuses(goal)
+    ? { may_fail, no_new_failures, whyNot: profiles.whyNotExcusable(criterion) }
+    : undefined;
   const pattern = criterion.verify_pattern;
   const match = pattern ? (await import('./pattern.ts')).matchPattern(pattern, output.text) : undefined;
-  const outcome = judge(criterion, { ...output, match, report: await withMaskedNames(output.report, secrets) });
+  const outcome = judge(
+    criterion,
+    { ...output, match, report: await withMaskedNames(output.report, secrets) },
+    excuses,
+  );
   if (!output.report) return outcome;
   // A report's messages can hold secrets, as a command's output can.
   return { ...outcome, reason: await secrets.mask(outcome.reason), excerpt: await secrets.mask(outcome.excerpt) };
@@ -62,9 +77,7 @@ async function outcomeOf(criterion: Criterion, output: RunOutput, { secrets }: R
 async function observe(criterion: Criterion, context: JobContext): Promise<Untimed> {
   const seen = await observeReport(criterion, { ...context, root: context.runtime.paths.root });
   const outcome =
-    'objection' in seen
-      ? withoutRun('unmet', seen.objection)
-      : await outcomeOf(criterion, seen.output, context.runtime);
+    'objection' in seen ? withoutRun('unmet', seen.objection) : await outcomeOf(criterion, seen.output, context);
   return { criterion, outcome: { ...outcome, report_size: seen.size }, reportVersion: seen.version };
 }
 
@@ -94,7 +107,7 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
   return Promise.all(
     job.map(async (criterion, index) => {
       const report = await readNewReports(root, criterion, oldReports[index] ?? []);
-      return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report, root }, runtime) };
+      return { criterion, log, outcome: await outcomeOf(criterion, { end, text, redacted, report, root }, context) };
     }),
   );
 }

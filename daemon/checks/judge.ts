@@ -1,9 +1,11 @@
+import { ALL_EXCUSED, type Excuses, excusedAmong } from '../../shared/goal/excuses.ts';
 import type { CheckResult, Criterion } from '../../shared/goal/schema.ts';
 import { judgeExpectation } from '../../shared/reports/expectation.ts';
 import { describeFigures, figuresOf } from '../../shared/reports/figures.ts';
+import { failedIds } from '../../shared/reports/names/stored.ts';
 import type { Figures } from '../../shared/reports/report.ts';
 import { environmentFailure, failureSignature, missingIn, readTestCounts } from '../../shared/reports/runner-output.ts';
-import { clip, shortHash } from '../../shared/text.ts';
+import { clip, plural, shortHash } from '../../shared/text.ts';
 import { failureExcerpt } from './excerpt.ts';
 import { namedTests } from './named-tests.ts';
 import type { RunOutput } from './run-output.ts';
@@ -21,6 +23,7 @@ export type Outcome = Pick<
   | 'signature'
   | 'report_size'
   | 'tests'
+  | 'excused'
 >;
 
 const SUCCESS_BYTES = 300;
@@ -72,8 +75,45 @@ function kindAndReason(
   return { kind: 'met', reason: described || (end ? 'exit 0' : 'observed') } as const;
 }
 
+/** The goal's excuses, and why the check's command rules them out, if it does. */
+export interface Excusing extends Excuses {
+  whyNot?: string;
+}
+
+/** Why a run's failed tests may not be all that was wrong with it. */
+function whyRunIsNotExcusable({ end }: RunOutput, tests: NonNullable<Outcome['tests']>): string | undefined {
+  // Some runners exit with their number of failures. Any other code this high is a signal's.
+  const hasCrashed = end?.kind === 'exited' && end.code > 128 && end.code !== Math.min(255, failedIds(tests).size);
+  if (!tests.finished || hasCrashed) return 'the runner stopped early, or could not load a file';
+  return tests.complete ? undefined : 'the failed tests that it names do not explain the failure';
+}
+
+/** Judges a run as if its excused tests had not failed. */
+function judgeWithExcuses(
+  criterion: Criterion,
+  output: RunOutput,
+  { figures, tests }: Pick<Outcome, 'figures' | 'tests'>,
+  excuses: Excusing | undefined,
+): Pick<Outcome, 'kind' | 'reason' | 'excused'> {
+  const strict = kindAndReason(criterion, output, figures, tests);
+  if (!excuses || strict.kind !== 'unmet' || !(figures.failed || tests?.failed.length)) return strict;
+  const unexcused = (why: string) => ({ ...strict, reason: `${strict.reason}. No failure is excused, since ${why}` });
+  if (!tests) return unexcused("goald cannot read the tests' names. Give the check a JUnit report with --report");
+  const excused = excusedAmong(excuses, criterion, tests);
+  if (!excused) return strict;
+  const whyNot = excuses.whyNot ?? whyRunIsNotExcusable(output, tests);
+  if (whyNot) return unexcused(whyNot);
+  if (excused.count < failedIds(tests).size) return { ...strict, excused };
+
+  const end = output.end && ({ kind: 'exited', code: 0 } as const);
+  const rest = kindAndReason(criterion, { ...output, end }, { ...figures, failed: 0 }, undefined);
+  if (rest.kind !== 'met') return { ...rest, excused };
+  const failures = figures.failed ? describeFigures(figures) : `${plural(excused.count, 'test')} failed`;
+  return { kind: 'met', reason: failures + ALL_EXCUSED, excused };
+}
+
 /** A criterion is met when every condition that it has is true: exit 0, the match and the expectation. */
-export function judge(criterion: Criterion, output: RunOutput): Outcome {
+export function judge(criterion: Criterion, output: RunOutput, excuses?: Excusing): Outcome {
   const { end, text, redacted, report, match } = output;
   const counts = end && readTestCounts(text);
   const counted = counts?.total === 0 && ONLY_BUILDS.test(criterion.verify_command ?? '') ? undefined : counts;
@@ -83,9 +123,10 @@ export function judge(criterion: Criterion, output: RunOutput): Outcome {
     ...(match?.value !== undefined && { value: match.value }),
   };
   const tests = namedTests(criterion, output, figures.failed ?? 0);
-  const { kind, reason } = kindAndReason(criterion, output, figures, tests);
+  const { kind, reason, excused } = judgeWithExcuses(criterion, output, { figures, tests }, excuses);
   const exit_code = end?.kind === 'exited' ? end.code : null;
-  if (kind === 'met') {
+  // An excused run keeps its failures' lines, since the excuse may yet be withdrawn.
+  if (kind === 'met' && !excused) {
     const excerpt = clip(redacted.slice(-SUCCESS_BYTES).trim().split('\n').slice(-4).join('\n'), SUCCESS_BYTES + 3);
     return { kind, reason, exit_code, figures, excerpt, environment: null, signature: '', ...(tests && { tests }) };
   }
@@ -102,7 +143,8 @@ export function judge(criterion: Criterion, output: RunOutput): Outcome {
     excerpt,
     signature,
     environment: environment ? clip(environment, 300) : null,
-    ...(missing && { missing }),
+    ...(missing && kind !== 'met' && { missing }),
     ...(tests && { tests }),
+    ...(excused && { excused }),
   };
 }

@@ -12,6 +12,8 @@ const ECHOED_COMMAND = /^(?:[>$] |go test |python\S* ).*/gm;
 /** Past this, results from the middle of the output have been dropped. */
 const MAX_EXACT_CHARS = 4 * 1024 * 1024;
 
+export const stopsEarly = (command: string): boolean => STOPS_EARLY.test(command.slice(0, 1_000));
+
 /** The run's tests by name: from its report if it has one, and otherwise from its output. */
 export function namedTests(criterion: Criterion, output: RunOutput, countedFailures: number): StoredTests | undefined {
   const { end, redacted, report, root } = output;
@@ -23,7 +25,7 @@ export function namedTests(criterion: Criterion, output: RunOutput, countedFailu
 
   const commands = [criterion.verify_command ?? '', ...(redacted.match(ECHOED_COMMAND) ?? [])];
   const hasFailures = names.failed.length > 0;
-  const stoppedEarly = hasFailures && commands.some((command) => STOPS_EARLY.test(command.slice(0, 1_000)));
+  const stoppedEarly = hasFailures && commands.some(stopsEarly);
   const finished = names.finished && printed?.finished !== false && !stoppedEarly;
   const namesAll = reported
     ? reported.failed.length >= countedFailures

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { checksOf, commandKey, definitionOf, goalById } from '../../shared/goal/queries.ts';
 import { type CriterionResult, logEvaluation, recordResults } from '../../shared/goal/results.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import { variedTests } from '../../shared/goal/test-history.ts';
 import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
@@ -67,9 +68,9 @@ export class Recorder {
         const givenUp = batch.isLast ? this.#giveUpIfAlwaysOutdated(goal, round) : [];
         const valid = givenUp.map((each) => this.#complete(goal, each, batch, timing, undefined));
         for (const each of results) {
-          const isFlaky = this.#isFlaky(each, batch, undisturbed.includes(each.criterion));
+          const flakyTests = this.#flakyTests(each, batch, undisturbed.includes(each.criterion));
           const startingRun = await this.#startingRunOf(goal, each, batch);
-          valid.push({ ...this.#complete(goal, each, batch, timing, batch.snapshot), isFlaky, startingRun });
+          valid.push({ ...this.#complete(goal, each, batch, timing, batch.snapshot), flakyTests, startingRun });
         }
         hasRecorded ||= valid.length > 0;
         if (round.isCancelled) continue;
@@ -119,23 +120,28 @@ export class Recorder {
     };
   }
 
-  /** `wasUndisturbed`: nothing had changed between the criterion's last run and the start of this round. */
-  #isFlaky(
-    { criterion, result, varied }: JobResult,
+  /**
+   * Undefined unless the criterion's tests have just been seen to be flaky. `wasUndisturbed`: nothing had changed between
+   * its last run and the start of this round.
+   */
+  #flakyTests(
+    { criterion, result, earlier = [] }: JobResult,
     { sessionActed, edited }: Batch,
     wasUndisturbed: boolean,
-  ): boolean {
-    const last = criterion.result;
-    const differs = last && !last.missing && [last.kind, result.kind].sort().join() === 'met,unmet';
-    const hasVaried = varied || (wasUndisturbed && differs);
-    return !!hasVaried && !sessionActed && edited.length === 0 && this.#parts.profiles.runsTests(criterion);
+  ) {
+    if (sessionActed || edited.length > 0 || !this.#parts.profiles.runsTests(criterion)) return undefined;
+    const last = wasUndisturbed && criterion.result && !criterion.result.missing ? [criterion.result] : [];
+    const runs = [...last, ...earlier, result];
+    const names = variedTests(runs);
+    const hasVaried = runs.some(({ kind }) => kind === 'met') && runs.some(({ kind }) => kind === 'unmet');
+    return hasVaried || names.length > 0 ? names : undefined;
   }
 
   /** Undefined unless the run was on the criterion's starting tree, and could still change how its start is judged. */
   async #startingRunOf(goal: Goal, { criterion, result }: JobResult, { start, snapshot }: Batch) {
     const { runtime, workspace, profiles, startingTrees } = this.#parts;
-    const { state } = criterion.start;
-    if (state === 'passed' || (state === 'failed' && result.kind !== 'met')) return undefined;
+    const { state, tests } = criterion.start;
+    if (state === 'passed' || (state === 'failed' && result.kind !== 'met' && !tests)) return undefined;
     if (!(await startingTrees.isStartingTree(goal, criterion, start.snapshot))) return undefined;
     return {
       runsTests: profiles.runsTests(criterion) || (!!criterion.verify_command && result.figures.tests !== undefined),

@@ -4,8 +4,10 @@ import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Snapshot } from '../workspace/tree.ts';
 import type { Checkpoint, TreeChanges, Workspace } from '../workspace/workspace.ts';
+import { runConfirmed } from './confirmation.ts';
 import type { Environments } from './environments.ts';
 import { type Job, type JobContext, type JobResult, planJobs, runJob } from './job.ts';
+import type { CommandProfiles } from './profile/profiles.ts';
 import type { Purpose, Run } from './queue.ts';
 import { Reaper } from './reaper.ts';
 import { CheckServer } from './server.ts';
@@ -14,9 +16,9 @@ export interface RoundPlan {
   goal: Goal;
   criteria: Criterion[];
   environments: Environments;
-  isSafeToInterrupt(criterion: Criterion): boolean;
-  /** Whether the criterion's tests may be flaky, so that one pass is not enough. */
-  needsSecondPass(criterion: Criterion): boolean;
+  profiles: CommandProfiles;
+  /** Whether nothing has changed since the criterion's last result. */
+  isUndisturbed(criterion: Criterion): boolean;
 }
 
 /** The results of some of a round's jobs, and what happened to the tree while they ran. */
@@ -116,11 +118,11 @@ export class Round implements Run {
 
   /** Runs the criteria on the tree of the latest scan. */
   async *run(plan: RoundPlan): AsyncGenerator<Batch> {
-    const { goal, criteria, environments } = plan;
+    const { goal, criteria, environments, profiles } = plan;
     const [runtime, workspace] = [this.#runtime, this.#workspace];
     const reaper = new Reaper();
     const server = new CheckServer();
-    const context = { runtime, workspace, goal, environments, reaper, server, signal: this.#abort.signal };
+    const context = { runtime, workspace, goal, environments, profiles, reaper, server, signal: this.#abort.signal };
     const stages = stagesOf(planJobs(criteria));
     const head = git(runtime.paths.root, environments.of(goal), ['rev-parse', 'HEAD']);
     this.#criteria = criteria;
@@ -131,7 +133,8 @@ export class Round implements Run {
     try {
       for (const [index, stage] of stages.entries()) {
         this.#show(stage, stages.slice(index + 1).flat());
-        this.unsafeCommand = stage.flat().find((check) => !plan.isSafeToInterrupt(check))?.verify_command ?? undefined;
+        this.unsafeCommand =
+          stage.flat().find((check) => !profiles.isSafeToInterrupt(goal, check))?.verify_command ?? undefined;
         results.push(...(await Promise.all(stage.map((job) => this.#runConfirmed(job, context, plan)))).flat());
         if (this.isCancelled) return;
         const isLast = index === stages.length - 1 || this.#phase === 'finishing';
@@ -169,18 +172,16 @@ export class Round implements Run {
     this.#runtime.bus.emit('checking');
   }
 
-  /** Runs a job, and runs it again if its result may be luck. The second result stands. */
-  async #runConfirmed(job: Job, context: Omit<JobContext, 'lowPriority'>, plan: RoundPlan): Promise<JobResult[]> {
-    const run = () =>
-      runJob(job, { ...context, lowPriority: this.purpose === 'ahead', mayNeedCleanUp: !!this.unsafeCommand });
-    const mayBeFlaky = job.some(plan.needsSecondPass);
-    const first = await run();
-    // A new failure found while the agent is at work may be a flake or half an edit.
-    const isDoubtful = ({ criterion, result: { kind } }: JobResult) =>
-      kind === 'met' ? mayBeFlaky : kind === 'unmet' && criterion.status === 'met' && this.purpose === 'ahead';
-    if (!first.some(isDoubtful) || this.isCancelled) return first;
-    const kinds = (index: number, { result }: JobResult) => [first[index]?.result.kind, result.kind].sort().join();
-    return (await run()).map((second, index) => ({ ...second, varied: kinds(index, second) === 'met,unmet' }));
+  #runConfirmed(job: Job, context: Omit<JobContext, 'lowPriority'>, plan: RoundPlan): Promise<JobResult[]> {
+    const isAhead = () => this.purpose === 'ahead';
+    const run = async () =>
+      this.isCancelled ? [] : runJob(job, { ...context, lowPriority: isAhead(), mayNeedCleanUp: !!this.unsafeCommand });
+    return runConfirmed(run, {
+      excuses: plan.goal,
+      isAhead,
+      isUndisturbed: plan.isUndisturbed,
+      runsTests: (check) => plan.profiles.runsTests(check),
+    });
   }
 
   #noteChanges(goal: Goal, { edited, sessionActed }: TreeChanges): void {

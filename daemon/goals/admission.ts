@@ -3,12 +3,14 @@ import { relative } from 'node:path';
 import { badInput, refused, refusedFor } from '../../shared/errors.ts';
 import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
-import { commandKey } from '../../shared/goal/queries.ts';
+import { hasExcuses } from '../../shared/goal/excuses.ts';
+import { checksOf, commandKey } from '../../shared/goal/queries.ts';
 import type { Criterion, Draft, Goal } from '../../shared/goal/schema.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { readUserConfig } from '../../shared/project/read-user-config.ts';
 import { leadsOut } from '../../shared/relative-path.ts';
 import { clip, oneLine } from '../../shared/text.ts';
+import type { CommandProfiles } from '../checks/profile/profiles.ts';
 import type { Call } from '../runtime/handlers.ts';
 
 /** The caller's folder, from the project's root. Checks run where they were set. */
@@ -50,6 +52,23 @@ export function requireAllowed(paths: Paths, goal: Goal, allow: boolean, before?
   const { setup } = goal;
   const why = setup && setup !== before?.setup && whyNotAllowed(setup, '', allowed);
   if (why) throw notAllowed('setup', setup, why);
+}
+
+/** Refuses `--may-fail` and `--no-new-failures` where an excused test could hide another failure. */
+export function requireExcusable(goal: Goal, profiles: CommandProfiles): void {
+  if (!hasExcuses(goal)) return;
+  const flag = goal.no_new_failures ? '--no-new-failures' : '--may-fail';
+  const checks = checksOf(goal).filter((check) => !check.verify_command || profiles.hasRunner(check));
+  if (checks.length === 0) {
+    throw badInput(
+      `${flag} needs a check that runs a test runner which goald knows, such as \`npm test\` or \`pytest\`.`,
+    );
+  }
+  for (const check of checks) {
+    const why = profiles.whyNotExcusable(check);
+    if (why)
+      throw badInput(`${flag} cannot be used with \`${clip(oneLine(check.verify_command ?? ''), 200)}\`: ${why}.`);
+  }
 }
 
 /** Records that a session shows the draft to the user now, and gives the id of the draft that it showed before. */

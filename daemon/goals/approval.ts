@@ -16,7 +16,7 @@ import type { Store } from '../store/store.ts';
 import { settleOn } from '../verifier/branch.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { requireAllowed, requireValidPatterns } from './admission.ts';
+import { requireAllowed, requireExcusable, requireValidPatterns } from './admission.ts';
 import { type Selector, selectGoal } from './selection.ts';
 
 export interface ApprovalParts {
@@ -64,6 +64,7 @@ export class Approval {
       workspace.cover(goal);
       const head = git(paths.root, runtime.env, ['rev-parse', '--verify', 'HEAD']);
       const tree = await workspace.scan();
+      requireExcusable(goal, checks.profiles);
       const [startingTree, protectedFiles] = await Promise.all([
         checks.startingTrees.save(goal.id, tree),
         baselines.take(goal, tree),
@@ -109,6 +110,7 @@ export class Approval {
     const { env, pass_env: pass = [] } = grant;
     requireSet(env, pass);
     const tree = await workspace.scan();
+    requireExcusable(after, checks.profiles);
     await baselines.extend(after, tree);
     const hasNewCheck = checksOf(after).some(({ start }) => start.state === 'pending' && !start.tree);
     const startingTree = hasNewCheck ? await checks.startingTrees.save(after.id, tree) : undefined;

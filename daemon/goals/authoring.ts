@@ -53,6 +53,8 @@ function withRequest(
     brief,
     session,
     green_is_done,
+    may_fail: [...new Set([...(request.may_fail ?? []), ...(proposal.may_fail ?? [])])],
+    no_new_failures: request.no_new_failures || proposal.no_new_failures,
     new_tests: request.new_tests || proposal.new_tests,
     setup,
     replace,
@@ -140,6 +142,8 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
             ...terms,
             tasks: [],
             green_is_done: terms.green_is_done ?? goal.green_is_done,
+            may_fail: terms.may_fail ?? [...goal.may_fail],
+            no_new_failures: terms.no_new_failures ?? goal.no_new_failures,
             new_tests: terms.new_tests ?? goal.new_tests,
           };
           const next = buildGoal(edited, origin, snapshot(goal.criteria));

@@ -1,6 +1,6 @@
 import { refused } from '../../shared/errors.ts';
-import { checksOf } from '../../shared/goal/queries.ts';
-import type { Goal } from '../../shared/goal/schema.ts';
+import { checksOf, isStartOpen } from '../../shared/goal/queries.ts';
+import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Result } from '../../shared/rpc/methods.ts';
 import type { Checks } from '../checks/checks.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -31,13 +31,25 @@ export async function checkCommit(
     throw refused('The goal has no command to run. Add one with `goalctl criterion add DESCRIPTION --check CMD`.');
   }
 
+  /** Under `--no-new-failures`, a run can be judged only once it is known what failed at the start. */
+  async function withStart(check: Criterion, copy: Copy): Promise<Criterion> {
+    if (!goal.no_new_failures || !isStartOpen(check)) return check;
+    const { tree } = check.start;
+    const isNeeded = tree && checks.profiles.hasRunner(check);
+    if (isNeeded) await copy.checkout({ saved: tree });
+    const [run] = (isNeeded && (await checks.runInCopy(goal, [check], copy, signal))) || [];
+    return { ...check, start: { ...check.start, state: 'unexamined', tests: run?.result.tests } };
+  }
+
   async function run(copy: Copy) {
+    const judged: Criterion[] = [];
+    for (const check of commands) judged.push(await withStart(check, copy));
     for (let attempt = 0; attempt < ATTEMPTS && !signal.aborted; attempt++) {
       await copy.checkout({ rev: commit });
       const runAll = (areFinal: boolean) =>
         checks.runInCopy(
           goal,
-          commands.filter(({ final }) => final === areFinal),
+          judged.filter(({ final }) => final === areFinal),
           copy,
           signal,
         );

@@ -6,12 +6,12 @@ import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
 import { definitionOf } from './queries.ts';
 import type { Criterion, Goal } from './schema.ts';
-import { startOf } from './start.ts';
+import { startOf, updateStart } from './start.ts';
 import { byId, nextId } from './tasks.ts';
 import type { CriterionTerms, GoalTerms } from './terms.ts';
 
 /** An edited criterion keeps its result if it is judged as before, and its past if it still runs the same thing. */
-function carryOver(old: Criterion | undefined, edited: Criterion): Criterion {
+function carryOver(goal: Goal, old: Criterion | undefined, edited: Criterion): Criterion {
   if (!old) return edited;
   const { description, parallel } = edited;
   if (definitionOf(old) === definitionOf(edited)) return Object.assign(old, { description, parallel });
@@ -20,15 +20,17 @@ function carryOver(old: Criterion | undefined, edited: Criterion): Criterion {
   );
   if (!runsTheSame) return edited;
   const has_failed = old.has_failed && old.result?.kind !== 'unknown';
-  const start = has_failed ? old.start : edited.start;
-  return { ...edited, before: old.before, baseline_tests: old.baseline_tests, has_failed, start, flaky: old.flaky };
+  // A new start would excuse whatever the agent has broken meanwhile.
+  const start = has_failed || goal.no_new_failures ? old.start : edited.start;
+  const { before, baseline_tests, flaky, flaky_tests } = old;
+  return { ...edited, before, baseline_tests, has_failed, start, flaky, flaky_tests };
 }
 
 function replaceCriteria(goal: Goal, next: Criterion[]): void {
   if (next.length > MAX.criteria) throw badInput(`A goal holds at most ${MAX.criteria} criteria. Remove some first.`);
   const implicit = goal.criteria.filter((old) => old.implicit && !next.some(({ id }) => id === old.id));
   const former = new Map(goal.criteria.map((old) => [old.id, old]));
-  const kept = next.map((criterion) => carryOver(former.get(criterion.id), criterion));
+  const kept = next.map((criterion) => carryOver(goal, former.get(criterion.id), criterion));
   goal.criteria = [...kept, ...implicit];
   goal.start = startOf(goal);
   updateImplicitCriteria(goal);
@@ -37,6 +39,16 @@ function replaceCriteria(goal: Goal, next: Criterion[]): void {
 }
 
 const statedCriteria = (goal: Goal) => goal.criteria.filter((criterion) => !criterion.implicit);
+
+/** A result with failed tests was judged by the old excuses, so its check runs again. */
+function replaceExcuses(change: Change, goal: Goal, { may_fail, no_new_failures }: Goal): void {
+  if (goal.no_new_failures === no_new_failures && goal.may_fail.join('\0') === may_fail.join('\0')) return;
+  Object.assign(goal, { may_fail, no_new_failures });
+  for (const check of goal.criteria.filter(({ result }) => result?.tests?.failed.length)) {
+    Object.assign(check, { result: null, status: 'pending', met_at: null });
+  }
+  updateStart(change, goal);
+}
 
 /** Gives a goal the terms of `edited`. Its history, tasks and the results of unchanged criteria stay. */
 export function amend(change: Change, goal: Goal, edited: Goal, note: string): void {
@@ -47,6 +59,7 @@ export function amend(change: Change, goal: Goal, edited: Goal, note: string): v
   Object.assign(goal, { setup: edited.setup, found_setup: edited.found_setup });
   Object.assign(goal, { guard, outputs, watch, protect, green_is_done, run_ahead, new_tests });
   replaceCriteria(goal, statedCriteria(edited));
+  replaceExcuses(change, goal, edited);
   change.log(goal, 'edited', note);
 }
 

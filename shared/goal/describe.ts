@@ -58,6 +58,7 @@ export function describeTerms(goal: Goal): string {
       goal.tasks.map(({ description }) => description),
     ),
     ...list('Tests may change', goal.tests_may_change),
+    ...list('Tests that may fail', [...(goal.no_new_failures ? ['all that fail at the start'] : []), ...goal.may_fail]),
     ...list('Checks also get', goal.environment.passed),
     ...list('Protected', goal.protect),
     ...list('Changes ignored in', goal.outputs),

@@ -4,6 +4,7 @@ import { shortHash } from '../text.ts';
 import { amend } from './amending.ts';
 import { install, updateImplicitCriteria, validateCriterion } from './authoring.ts';
 import { actorName, type Change } from './change.ts';
+import { hasExcuses } from './excuses.ts';
 import { abandon, achieve, block, pause, resume, unblock } from './lifecycle.ts';
 import { MAX, SCHEMA_VERSION } from './limits.ts';
 import { definitionOf, goalOfScope, isLive } from './queries.ts';
@@ -20,6 +21,7 @@ export function termsHash(goal: Goal | null | undefined): string {
   const said = [id, status, statement, brief, criteria, constraints, risks, open_questions, sources];
   // Only when there is one, so that the hash of a goal without it stays as it was stored.
   if (goal.setup || goal.found_setup.length > 0) said.push([goal.setup ?? '', ...goal.found_setup]);
+  if (hasExcuses(goal)) said.push([String(goal.no_new_failures), ...goal.may_fail]);
   return shortHash(JSON.stringify([said, limits, guard, outputs, watch, protect, tests_may_change, green_is_done]));
 }
 
@@ -82,7 +84,7 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     changed_file_count: null,
     passed_tree: null,
     new_tests_answer: null,
-    criteria: goal.criteria.map((criterion) => ({ ...criterion, ...unproven })),
+    criteria: goal.criteria.map((criterion) => ({ ...criterion, ...unproven, flaky_tests: [] })),
     draft_id: shortHash(termsHash(goal) + JSON.stringify(goal.tasks.map((task) => task.description))).slice(0, 8),
     source,
     replace,

@@ -17,6 +17,8 @@ export const isStatement = ({ implicit, new_test }: Criterion): boolean => impli
 
 export const checksOf = (goal: Goal): Criterion[] => goal.criteria.filter(isCheck);
 
+export const isStartOpen = ({ start }: Criterion): boolean => start.state === 'pending' || start.state === 'unknown';
+
 /** Manual criteria that the user has not signed off. */
 export const openManual = (goal: Goal): Criterion[] =>
   goal.criteria.filter((criterion) => isManual(criterion) && !criterion.sign_off);

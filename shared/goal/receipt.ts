@@ -1,6 +1,7 @@
 import { newTestsAnswer, newTestsOf } from './new-tests.ts';
 import { isManual, isReadyForSignOff, usageOf } from './queries.ts';
 import type { Criterion, Goal } from './schema.ts';
+import { mendedTests } from './test-history.ts';
 
 /** The project as the receipt is printed, against the tree on which the checks last passed. */
 export interface ProjectNow {
@@ -40,6 +41,9 @@ function entryFor(criterion: Criterion) {
     fixed: criterion.has_failed && result?.kind === 'met',
     skipped_tests: result?.tests?.skipped ?? [],
     flaky: criterion.flaky,
+    flaky_tests: criterion.flaky_tests,
+    excused_tests: result?.excused ?? { count: 0, names: [] },
+    mended_tests: mendedTests(criterion),
     claim,
     sign_off,
   };

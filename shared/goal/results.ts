@@ -1,5 +1,7 @@
 import { describeFigures } from '../reports/figures.ts';
+import { LIMITS } from '../reports/limits.ts';
 import type { Change } from './change.ts';
+import { isProvisional, withStandingExcuses } from './excuses.ts';
 import { MAX } from './limits.ts';
 import { checksOf, definitionOf, isLive } from './queries.ts';
 import type { CheckResult, Criterion, Goal } from './schema.ts';
@@ -12,8 +14,8 @@ export interface CriterionResult {
   result: CheckResult;
   /** Set if it ran on the criterion's starting tree. */
   startingRun?: StartingRun;
-  /** Its tests gave another answer than in the run before, with nothing changed. */
-  isFlaky?: boolean;
+  /** Set if its tests gave another answer than in a run before, with nothing changed. It holds the known names. */
+  flakyTests?: string[];
 }
 
 const investigation = ({ id, description }: Criterion) => `Investigate why ${id} regressed: ${description}`;
@@ -30,11 +32,13 @@ function regress(change: Change, goal: Goal, criterion: Criterion, result: Check
   if (planned) change.log(goal, 're-planning', `${planned.id}: ${investigate}`);
 }
 
-function applyResult(change: Change, goal: Goal, criterion: Criterion, result: CheckResult): void {
+/** Also called with the criterion's own result once its start is known, since its excuses may depend on that. */
+export function applyResult(change: Change, goal: Goal, criterion: Criterion, found: CheckResult): void {
+  const result = withStandingExcuses(goal, criterion, found);
   const wasMet = criterion.status === 'met';
   criterion.result = result;
   if (result.kind === 'met') {
-    if (wasMet) return;
+    if (wasMet || isProvisional(goal, criterion, result)) return;
     criterion.status = 'met';
     criterion.met_at = change.at;
     // Writing a failing test first is a regression too, and must not leave a task behind once the test passes.
@@ -57,16 +61,20 @@ function applyResult(change: Change, goal: Goal, criterion: Criterion, result: C
 export const subjectOf = (goal: Goal, { id, definition }: Pick<CriterionResult, 'id' | 'definition'>) =>
   goal.criteria.find((criterion) => criterion.id === id && definitionOf(criterion) === definition);
 
+function markFlaky(change: Change, goal: Goal, criterion: Criterion, names: string[]): void {
+  const note = `${criterion.id} is flaky: its tests both failed and passed with nothing changed`;
+  if (!criterion.flaky) change.log(goal, 'warning', note);
+  criterion.flaky = true;
+  criterion.flaky_tests = [...new Set([...criterion.flaky_tests, ...names])].slice(0, LIMITS.namedTests);
+}
+
 export function recordResults(change: Change, goal: Goal, results: CriterionResult[]): void {
   if (!isLive(goal)) return;
   for (const each of results) {
     const criterion = subjectOf(goal, each);
     if (!criterion) continue;
-    if (each.isFlaky && !criterion.flaky) {
-      criterion.flaky = true;
-      change.log(goal, 'warning', `${criterion.id} is flaky: it both failed and passed with nothing changed`);
-    }
-    if (each.startingRun) judgeStart(criterion, each.result, each.startingRun);
+    if (each.flakyTests) markFlaky(change, goal, criterion, each.flakyTests);
+    if (each.startingRun) judgeStart(goal, criterion, each.result, each.startingRun);
     // An observed report seldom speaks for the starting tree, so it is held to its largest run.
     const observed = each.result.report_size?.tests;
     if (observed) criterion.baseline_tests = Math.max(criterion.baseline_tests ?? 0, observed);

@@ -31,6 +31,10 @@ export const resultSchema = z.object({
     .optional()
     .describe('the program that was not found, or the package or module that could not be loaded'),
   tests: testsSchema.optional(),
+  excused: z
+    .object({ count: z.number(), names: z.array(z.string()).describe('up to 50') })
+    .optional()
+    .describe('the failed tests that do not count against the check'),
   report_size: z
     .object({ files: z.number(), tests: z.number(), lines: z.number() })
     .optional()
@@ -57,6 +61,8 @@ const startSchema = z.object({
   reason: orNull(z.string()).describe('why it is unexamined'),
   on_environment: z.boolean().default(false).describe('it failed there on the network, a permission or the like'),
   confirmed: z.boolean().default(false).describe('a second run there failed too'),
+  tests: testsSchema.optional(),
+  passed_too: listOf(z.string()).describe('the hashes of its failed tests that passed in a later run on that tree'),
   lacked_tests: z.boolean().default(false).describe('it failed there only because its test did not exist'),
 });
 
@@ -84,6 +90,7 @@ export const criterionSchema = z.object({
   has_failed: z.boolean().default(false).describe('it failed on the starting tree, so its passing shows work'),
   start: startSchema.prefault({}),
   flaky: z.boolean().default(false).describe('its tests both failed and passed with nothing changed'),
+  flaky_tests: listOf(z.string()).describe('the first 50 of those tests, where the runner names them'),
   claim: orNull(z.object({ evidence: z.string(), at: time, by: z.string() })),
   sign_off: orNull(z.object({ at: time, by: z.string() })),
 });
@@ -190,6 +197,8 @@ export const goalSchema = z.object({
   protect: listOf(z.string()),
   tests_may_change: listOf(z.string()),
   green_is_done: z.boolean().default(false),
+  may_fail: listOf(z.string()).describe('tests whose failure does not count'),
+  no_new_failures: z.boolean().default(false).describe('the failures that were there at the start do not count'),
   setup: orNull(z.string()).describe("installs the checks' dependencies in a scratch copy"),
   found_setup: listOf(z.string()).describe('with no setup, the install commands that the lockfiles called for'),
   new_tests: z.boolean().default(false).describe('a new test must fail on the starting source'),

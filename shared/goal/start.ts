@@ -1,14 +1,15 @@
+import { failedIds } from '../reports/names/stored.ts';
 import { updateImplicitCriteria } from './authoring.ts';
 import type { Change } from './change.ts';
-import { checksOf, isStatement, testsRun } from './queries.ts';
+import { excusedIds, isProvisional } from './excuses.ts';
+import { checksOf, isStartOpen, isStatement, testsRun } from './queries.ts';
 import type { CheckResult, Criterion, Goal } from './schema.ts';
+import { idsShowingNoWork, passedSince } from './test-history.ts';
 
 // A check shows the work only if it failed on the tree that it was approved on. No later failure counts, since an
 // agent could break a check and mend it again.
 
 type StartState = Criterion['start']['state'];
-
-export const isStartOpen = ({ start }: Criterion): boolean => start.state === 'pending' || start.state === 'unknown';
 
 export function startOf(goal: Goal): Goal['start'] {
   const checks = checksOf(goal);
@@ -27,6 +28,12 @@ export function assignStartingTree(goal: Goal, tree: string): void {
 export function setStart(criterion: Criterion, state: StartState, details: Partial<Criterion['start']> = {}): void {
   Object.assign(criterion.start, { state, missing: null, reason: null, lacked_tests: false, ...details });
   criterion.has_failed = state === 'failed';
+}
+
+/** Keeps the tests of the run by which the start is judged. */
+export function keepStartingTests({ start }: Criterion, { tests }: Pick<CheckResult, 'tests'>): void {
+  if (tests) start.tests = tests;
+  else delete start.tests;
 }
 
 /** Keeps the figures of a run on the starting tree, which later runs are held against. */
@@ -51,13 +58,18 @@ export interface StartingRun {
 }
 
 /** Learns from a run in the project itself, on the very tree that the check was approved on. */
-export function judgeStart(criterion: Criterion, result: CheckResult, run: StartingRun): void {
-  const { state, missing } = criterion.start;
+export function judgeStart(goal: Goal, criterion: Criterion, result: CheckResult, run: StartingRun): void {
+  const { state, missing, tests } = criterion.start;
+  const mayBeJudged = state === 'unknown' || (state === 'pending' && run.isUndisturbed);
+  // A session's command may have made these tests fail, so that they would be excused.
+  if (!mayBeJudged && isProvisional(goal, criterion, result)) return;
+  if (tests) criterion.start.passed_too = [...new Set([...criterion.start.passed_too, ...passedSince(tests, result)])];
   if (isStartOpen(criterion) || missing) keepStartingFigures(criterion, result);
   if (result.kind === 'met') {
+    if (isStartOpen(criterion) && (mayBeJudged || !result.excused)) keepStartingTests(criterion, result);
     // A test that comes to pass with no file changed shows no work. Any other check may wait on the outside world.
     if (state !== 'failed' || missing || run.runsTests) setStart(criterion, 'passed');
-  } else if (state === 'unknown' || (state === 'pending' && run.isUndisturbed)) {
+  } else if (mayBeJudged) {
     // A run that timed out or was killed may have met a cold cache or a busy machine.
     const gaveNoAnswer = result.kind === 'unknown' && !result.missing && !!criterion.verify_command;
     setStart(criterion, run.lacksDependency || gaveNoAnswer ? 'unknown' : 'failed', {
@@ -65,11 +77,25 @@ export function judgeStart(criterion: Criterion, result: CheckResult, run: Start
       lacked_tests: run.lacksTests,
       on_environment: !!result.environment,
     });
+    if (criterion.has_failed) keepStartingTests(criterion, result);
   }
+}
+
+/** Whether each test that failed at the start is excused, or has since passed with no file changed. */
+function leavesNoWork(goal: Goal, check: Criterion): boolean {
+  const { tests } = check.start;
+  if (!tests?.complete || tests.failed.length === 0) return false;
+  const excused = tests.finished ? excusedIds(goal, check, tests) : undefined;
+  const counted = [...failedIds(tests)].filter((id) => !excused?.has(id));
+  const lucky = idsShowingNoWork(check);
+  // A check whose failures are all excused may have missed a figure.
+  if (counted.length === 0) return !check.verify_expect && !check.verify_pattern;
+  return counted.every((id) => lucky.has(id));
 }
 
 /** Derives the goal's start from its checks'. If none of them can show the work, the statement needs a sign-off. */
 export function updateStart(change: Change, goal: Goal): void {
+  for (const check of checksOf(goal)) if (check.has_failed && leavesNoWork(goal, check)) setStart(check, 'passed');
   const start = startOf(goal);
   if (start === goal.start) return;
   goal.start = start;

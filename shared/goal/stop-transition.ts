@@ -23,10 +23,12 @@ function achieveByProof(change: Change, goal: Goal): void {
   const observed = checks.filter((check) => !check.verify_command).length;
   const manual = goal.criteria.filter(isManual).length;
   const reviewed = goal.weakening.approved.length;
+  const excused = checks.reduce((sum, { result }) => sum + (result?.excused?.count ?? 0), 0);
   const parts = [
     checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
     observed > 0 && `${plural(observed, 'report')} observed`,
     goal.new_tests_answer?.outcome === 'shown' && needsNewTests(goal) && goal.new_tests_answer.reason,
+    excused > 0 && `${plural(excused, 'failed test')} excused`,
     manual > 0 && `${manual} signed off`,
     reviewed > 0 && `${plural(reviewed, 'change')} to tests approved`,
     checks.length > 0 && goal.changed_files?.length === 0 && 'no file changed',

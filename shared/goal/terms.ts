@@ -87,6 +87,8 @@ export const goalTerms = z.strictObject({
     .strictObject({ stops: wholeNumber.optional(), time: duration.optional(), tokens: wholeNumber.optional() })
     .default({}),
   green_is_done: z.boolean().optional(),
+  may_fail: items("A test's name").optional().describe('tests whose failure does not count'),
+  no_new_failures: z.boolean().optional().describe('the failures that were there at the start do not count'),
   new_tests: z.boolean().optional().describe('for a feature or a bug fix: a new test must fail without the change'),
   setup: setupCommand.nullish().describe("installs the checks' dependencies in a scratch copy"),
 });

@@ -4,6 +4,7 @@ import { MAX } from './limits.ts';
 import { checksOf, isManual, isReadyForSignOff, nextTask, spentOf, unclaimed } from './queries.ts';
 import type { Criterion, Goal, Task } from './schema.ts';
 import type { HoldReason, StopDecision } from './stop-decision.ts';
+import { failuresByOrigin, type TestGroup } from './test-history.ts';
 
 // Everything that goald says to a model. None of it grants a permission or speaks for the user.
 
@@ -91,14 +92,34 @@ function askForNewTest(goal: Goal): string {
   return lines(reason && `Nothing shows the work yet: ${phrase(reason, 300)}.`, askToBuild(goal));
 }
 
-export function failureReport(goal: Goal, current?: ReadonlySet<string>): string {
-  const failed = checksOf(goal).flatMap(({ id, description, result }) =>
-    result && result.kind !== 'met' && (current?.has(result.run) ?? true) ? [{ id, description, ...result }] : [],
+const NAMES_SHOWN = 3;
+
+/** Which of a check's failures the agent caused, and which it found there. */
+function failureOrigins(check: Criterion): string {
+  const line = (title: string, { names, count }: TestGroup) => {
+    const shown = names.slice(0, NAMES_SHOWN);
+    const more = count > shown.length ? ` (${count} in all)` : '';
+    return count > 0 && `${title}${more}: ${data(shareOut(shown, 450).join('; '), 470)}`;
+  };
+  const { added, old, flaky, excused } = failuresByOrigin(check);
+  return lines(
+    line('New failures, which were not there at the start', added),
+    line('Failing since before you began', old),
+    line('Flaky, and failed again', flaky),
+    line('Excused, so leave them', excused),
   );
+}
+
+export function failureReport(goal: Goal, current?: ReadonlySet<string>): string {
+  const failed = checksOf(goal).flatMap((check) => {
+    const { result } = check;
+    return result && result.kind !== 'met' && (current?.has(result.run) ?? true) ? [{ check, ...result }] : [];
+  });
   const shown = failed.filter(({ log }, index) => !log || failed.findIndex((other) => other.log === log) === index);
-  const reports = shown.slice(0, 3).map(({ id, description, kind, reason, excerpt, log }, index) => {
+  const reports = shown.slice(0, 3).map(({ check, kind, reason, excerpt, log }, index) => {
     const outcome = kind === 'unknown' ? 'could not check' : 'failed';
-    const verdict = `${id} ${outcome} (${phrase(description, 80)}): ${phrase(reason, 240)}`;
+    const headline = `${check.id} ${outcome} (${phrase(check.description, 80)}): ${phrase(reason, 240)}`;
+    const verdict = lines(headline, failureOrigins(check));
     if (!excerpt) return verdict;
     return lines(verdict, data(`\n${excerpt}\n`, index === 0 ? 900 : 300), log && `Log: ${clip(log, 200)}`);
   });
@@ -189,6 +210,10 @@ function sections(goal: Goal, maxBytes: number): string {
   const sources = goal.sources.map(({ path, brief }) => oneLine(`${path}: ${brief}`));
   const parts = [
     ['Constraints', goal.constraints.map((item) => `- ${oneLine(item)}`)],
+    [
+      'Tests that may fail',
+      [...(goal.no_new_failures ? ['all that failed at the start'] : []), ...goal.may_fail.map(oneLine)],
+    ],
     ['Brief', goal.brief ? [goal.brief] : []],
     ['Sources', sources],
   ] as const;

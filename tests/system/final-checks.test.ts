@@ -172,14 +172,16 @@ describe('a server', () => {
   test('whose port is taken is not started, and nothing is checked', async () => {
     const { project, terms, servers } = await served(SERVER, { isTaken: true });
     await project.set('Mend the page', ...terms);
-    expect((await (await project.worker()).stop()).hold).toMatch(/c1 could not check: the port of .* is already taken/);
+    expect((await (await project.worker()).stop()).hold).toMatch(
+      /c1 could not check.*: the port of .* is already taken/,
+    );
     expect(servers()).toEqual([]);
   });
 
   test('that crashes is a failure, with its output', async () => {
     const { project, terms } = await served("throw new Error('no routes');");
     await project.set('Mend the page', ...terms);
-    expect((await (await project.worker()).stop()).hold).toMatch(/c1 failed: .*exit 1 before it was ready.*no routes/s);
+    expect((await (await project.worker()).stop()).hold).toMatch(/c1 failed.*exit 1 before it was ready.*no routes/s);
   });
 
   test('that never becomes ready is stopped, and is no pass', async () => {

@@ -12,6 +12,12 @@ import type { Tree } from '../../integrity/types.ts';
 import { mayMoveHead } from '../../workspace/repository.ts';
 import { isNamedForTests, isWatcher, kindOf, programName, rewritesFiles, withoutWrappers } from './programs.ts';
 
+/** One program that a line runs in the end. A `known` one is a linter, or only reads. */
+export interface ProfiledStep {
+  argv: string[];
+  kind: 'test' | 'known' | 'unknown';
+}
+
 /** What a command line does, as far as it can be told by following its scripts without running them. */
 export interface CommandProfile {
   /** It runs nothing but test runners, linters, type checkers and programs that only read. */
@@ -22,6 +28,10 @@ export interface CommandProfile {
   mayMoveHead: boolean;
   /** It waits for changes, and so never ends by itself. */
   isWatcher: boolean;
+  steps: ProfiledStep[];
+  /** The steps run one after another, as they are listed. With make or several packages, that is not known. */
+  isInOrder: boolean;
+  hasLoop: boolean;
 }
 
 /** Builtins that change only the shell that runs them. `trap` is not here: a script that cleans up must finish. */
@@ -29,6 +39,8 @@ const HARMLESS_BUILTINS = wordSet(': false exit return set export local readonly
 const SHELLS = /^((ba|z|da)?sh|source|\.)$/;
 const INTERPRETERS = /^(node|tsx|python[\d.]*|ruby)$/;
 const SWITCHES_BRANCH = /\bgit\b.{0,40}\b(checkout|switch|rebase|bisect)\b/;
+/** These run a package's scripts one after another. */
+const IN_ORDER = /^(npm|pnpm|yarn|bun|run-s)$/;
 const MAX_DEPTH = 12;
 
 class Profiler {
@@ -41,6 +53,9 @@ class Profiler {
     isNamedForTests: false,
     mayMoveHead: false,
     isWatcher: false,
+    steps: [],
+    isInOrder: true,
+    hasLoop: false,
   };
 
   constructor(tree: Tree) {
@@ -52,7 +67,8 @@ class Profiler {
     const key = `${cwd}\0${text}`;
     if (this.#seen.has(key)) return;
     this.#seen.add(key);
-    const { commands, hasErrors } = readShell(text);
+    const { commands, hasErrors, syntax } = readShell(text);
+    this.profile.hasLoop ||= syntax.has('For') || syntax.has('While');
     if (hasErrors || depth > MAX_DEPTH) this.profile.isSafeToInterrupt = false;
     if (depth > MAX_DEPTH) return;
     for (const command of commands) this.readCommand(command, cwd, depth + 1);
@@ -83,17 +99,25 @@ class Profiler {
   /** Says whether the program is known to be safe, or was followed to the commands that it runs. */
   #follow(command: Command, cwd: string, depth: number): boolean {
     const argv = withoutWrappers(command.words.map(unquoted));
-    if (HARMLESS_BUILTINS.has(argv[0] ?? ':') || onlyReads({ ...command, assignments: [] })) return true;
+    if (HARMLESS_BUILTINS.has(argv[0] ?? ':') || onlyReads({ ...command, assignments: [] })) {
+      this.profile.steps.push({ argv, kind: 'known' });
+      return true;
+    }
     this.profile.isWatcher ||= isWatcher(argv);
     if (this.#readProgram(argv, cwd)) return !rewritesFiles(argv);
     this.profile.isNamedForTests ||= isNamedForTests(argv);
     this.profile.mayMoveHead ||= mayMoveHead(argv.join(' ')) || this.#scriptSwitchesBranch(argv, cwd);
     const texts = this.#textsRunBy(argv, cwd);
+    const isOnePackage =
+      IN_ORDER.test(programName(argv[0])) && texts.every(({ folder }) => folder === texts[0]?.folder);
+    if (texts.length > 1 && !isOnePackage) this.profile.isInOrder = false;
     for (const { text, folder } of texts) this.readText(text, folder, depth);
     // Arguments such as `-- --fix` are passed on to the script.
     if (texts.length > 0) return !rewritesFiles(argv.filter((word) => word !== '-u' || !SHELLS.test(argv[0] ?? '')));
     // yarn and pnpm run an installed program where no script has that name.
-    return /^(yarn|pnpm)$/.test(argv[0] ?? '') && this.#readProgram(argv.slice(1), cwd) && !rewritesFiles(argv);
+    if (/^(yarn|pnpm)$/.test(argv[0] ?? '') && this.#readProgram(argv.slice(1), cwd)) return !rewritesFiles(argv);
+    this.profile.steps.push({ argv, kind: 'unknown' });
+    return false;
   }
 
   /** For a script in a language whose commands cannot be followed. */
@@ -108,7 +132,9 @@ class Profiler {
     const runsTestFile = isInterpreted && roleOf(this.#pathOf(cwd, argv[1] ?? '')) === 'suite';
     const kinds = [runsTestFile ? 'test' : kindOf(argv), isInterpreted ? kindOf(argv.slice(1)) : 'other'];
     this.profile.runsTests ||= kinds.includes('test');
-    return kinds.some((kind) => kind !== 'other');
+    if (kinds.every((kind) => kind === 'other')) return false;
+    this.profile.steps.push({ argv, kind: kinds.includes('test') ? 'test' : 'known' });
+    return true;
   }
 
   /** The package scripts, make recipes or shell script that a command runs. */

@@ -6,6 +6,7 @@ import type { ShellLine } from '../../workspace/actions.ts';
 import { mayMoveHead } from '../../workspace/repository.ts';
 import type { Snapshot } from '../../workspace/tree.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { whyNotExcusable } from './last-step.ts';
 import { type CommandProfile, profileOfCommand } from './profile.ts';
 import { programName, withoutWrappers } from './programs.ts';
 
@@ -50,6 +51,16 @@ export class CommandProfiles {
 
   mayMoveHead({ text, cwd }: ShellLine): boolean {
     return mayMoveHead(text) || this.#profileOf(text, cwd).mayMoveHead;
+  }
+
+  /** Whether the command leads to a test runner that goald knows. */
+  hasRunner({ verify_command, cwd }: Criterion): boolean {
+    return !!verify_command && this.#profileOf(verify_command, cwd).runsTests;
+  }
+
+  /** An observed report has no exit code to explain. */
+  whyNotExcusable({ verify_command, cwd }: Criterion): string | undefined {
+    return verify_command ? whyNotExcusable(verify_command, this.#profileOf(verify_command, cwd)) : undefined;
   }
 
   /**

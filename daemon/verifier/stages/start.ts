@@ -1,8 +1,10 @@
 import { messageOf } from '../../../shared/errors.ts';
-import { checksOf, definitionOf, goalById, isLive } from '../../../shared/goal/queries.ts';
-import { subjectOf } from '../../../shared/goal/results.ts';
+import { isProvisional } from '../../../shared/goal/excuses.ts';
+import { checksOf, definitionOf, goalById, isLive, isStartOpen } from '../../../shared/goal/queries.ts';
+import { applyResult, subjectOf } from '../../../shared/goal/results.ts';
 import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
-import { isStartOpen, keepStartingFigures, setStart, updateStart } from '../../../shared/goal/start.ts';
+import { keepStartingFigures, keepStartingTests, setStart, updateStart } from '../../../shared/goal/start.ts';
+import { newFailures } from '../../../shared/reports/names/stored.ts';
 import { clip, oneLine } from '../../../shared/text.ts';
 import type { Checks } from '../../checks/checks.ts';
 import { isProvidedByProject, lacksTests } from '../../checks/dependencies.ts';
@@ -38,6 +40,7 @@ function openChecks(goal: Goal, { snapshot, content }: Subject): Criterion[] {
     !final || (!isShown && result?.kind === 'met' && result.tree === content);
   return checksOf(goal).filter((check) => {
     const { missing } = check.start;
+    if (check.result?.kind === 'met' && isProvisional(goal, check, check.result)) return true;
     return matters(check) && (isStartOpen(check) || (missing && !isProvidedByProject(missing, snapshot)));
   });
 }
@@ -79,8 +82,10 @@ export class StartStage implements Stage {
       const current = goalById(change.state, goal.id);
       if (!current || !isLive(current)) return;
       for (const answer of all) {
-        const note = record(current, answer);
+        const check = subjectOf(current, { id: answer.criterion.id, definition: definitionOf(answer.criterion) });
+        const note = check && record(check, answer);
         if (note) change.log(current, 'warning', note);
+        if (check?.result?.excused) applyResult(change, current, check, check.result);
       }
       updateStart(change, current);
     });
@@ -101,7 +106,9 @@ export class StartStage implements Stage {
       if (!found) return undefined;
       results.push(...found);
     }
-    const failed = results.filter(({ result }) => result.kind !== 'met').map(({ criterion }) => criterion);
+    const failed = results
+      .filter(({ result }) => result.kind !== 'met' || result.excused)
+      .map(({ criterion }) => criterion);
     if (failed.length === 0) return results;
     // The copy may lack something that the project has. A failure counts only if the copy passes with the work.
     await copy.checkout({ snapshot: subject.snapshot });
@@ -115,6 +122,9 @@ export class StartStage implements Stage {
       controls &&
       results.map((each): Answer => {
         const control = controls.find(({ criterion }) => criterion === each.criterion)?.result;
+        if (control && failsOnlyInCopy(each.criterion, control)) {
+          return { criterion: each.criterion, whyNot: 'some tests fail in a scratch copy that pass in the project' };
+        }
         if (!control || control.kind === 'met')
           return { ...each, lackedTests: lacksTests(each.criterion, each.result, startingFiles) };
         return {
@@ -126,12 +136,17 @@ export class StartStage implements Stage {
   }
 }
 
+/** A copy that makes tests fail by itself cannot say which of them failed at the start, and may be excused. */
+function failsOnlyInCopy({ result }: Criterion, control: JobResult['result']): boolean {
+  if (control.kind !== 'met' || !control.excused || !control.tests) return false;
+  return !result?.tests || newFailures(control.tests, result.tests).count > 0;
+}
+
 /** Gives the warning for the user, if the start could not be judged. */
-function record(goal: Goal, { criterion, result, lackedTests, whyNot }: Answer): string | undefined {
-  const check = subjectOf(goal, { id: criterion.id, definition: definitionOf(criterion) });
-  if (!check) return undefined;
+function record(check: Criterion, { result, lackedTests, whyNot }: Answer): string | undefined {
   if (result) {
     keepStartingFigures(check, result);
+    keepStartingTests(check, result);
     setStart(check, result.kind === 'met' ? 'passed' : 'failed', { lacked_tests: lackedTests ?? false });
     return undefined;
   }

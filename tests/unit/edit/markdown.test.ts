@@ -70,6 +70,8 @@ test('a goal reads as plain Markdown', () => {
 
     - \`**/old/**\`
 
+    ## Tests may fail
+
     ## Limits
 
     - stops: 100
