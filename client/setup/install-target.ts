@@ -1,5 +1,5 @@
-import { accessSync, constants, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isProgram } from '../../shared/program.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { shellWord } from '../../shared/shell/quote.ts';
 import type { Connection } from '../connection/client.ts';
@@ -22,15 +22,6 @@ export function installTargetOf({
       return `[ -x ${shellWord(node)} ] && exec ${shellWord(node)} ${words}; exec node ${words}`;
     },
   };
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 export const findOnPath = (name: string, env: Env): string | undefined =>

@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
-import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { sendSignal } from '../../shared/process.ts';
+import { isProgram } from '../../shared/program.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { type ListedProcess, listProcesses, lockLimitsOf, quickPids } from '../runtime/process-list.ts';
 import { SHARED_DAEMON } from './shared-daemons.ts';
@@ -18,15 +18,6 @@ const CLEAN_UP_MS = 1_500;
 const CLEAN_UP_POLL_MS = 10;
 /** Pids are not used again this soon, so until then a pid that was there at the start needs no look. */
 const FRESH_PIDS_MS = 1_000;
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 const canStart = (program: string, cwd: string, { PATH = '' }: Env) =>
   (program.includes('/') ? [''] : PATH.split(':')).some((folder) => isProgram(resolve(cwd, folder, program)));
