@@ -33,6 +33,7 @@ import { startAlerts } from './telemetry/alerts.ts';
 import { logCommits } from './telemetry/audit.ts';
 import { Health } from './telemetry/health.ts';
 import { openTracer } from './telemetry/tracer.ts';
+import { Reviews } from './verifier/reviewer/reviews.ts';
 import { RunAhead } from './verifier/run-ahead.ts';
 import { createStages } from './verifier/stages/stages.ts';
 import { startTriggers } from './verifier/triggers.ts';
@@ -93,8 +94,10 @@ export async function startDaemon(options: Options) {
     (path) => workspace.isEdited(path),
   );
   const checks = new Checks({ runtime, store, workspace, savedTrees });
-  const stages = createStages({ runtime, store, workspace, baselines, savedTrees, copies, checks });
+  const reviews = new Reviews(runtime, store);
+  const stages = createStages({ runtime, changes, reviews, store, workspace, baselines, savedTrees, copies, checks });
   const verifier = new Verifier({ runtime, changes, store, workspace, checks, stages });
+  reviews.isStopWaiting = (goalId) => verifier.hasWaitingStop(goalId);
   const runAhead = new RunAhead({ runtime, store, actions: workspace.actions, verifier });
 
   const speaker = options.speaker ?? createSpeaker({ env, log, folder: `${paths.runtime}/sounds` });
@@ -110,6 +113,7 @@ export async function startDaemon(options: Options) {
   const sessions = startSessions({ ...lower, runAhead, takeBell: () => alarm.takeBell() });
   const handlers: Handlers = {
     ...sessions.handlers,
+    ...reviews.handlers,
     ...goalHandlers({
       ...lower,
       changes,

@@ -13,6 +13,8 @@ export interface Payload {
   session_id: string;
   hook_event_name: string;
   cwd?: string;
+  /** Gemini CLI leaves it out. */
+  model?: string;
   transcript_path?: string | null;
 }
 

@@ -22,6 +22,9 @@ const PLUGINS = Object.fromEntries(
 /** Programs that only the daemon starts. */
 const WORKERS = { 'integrity-worker': 'daemon/integrity/worker/main.ts' };
 
+/** Started by a hook, and left running. */
+const REVIEWER = { 'goald-reviewer': 'client/reviewer/main.ts' };
+
 const bundles = new Map();
 
 /** Each `import()` of our own code becomes a CommonJS bundle of its own, which loads faster than an ES module. */
@@ -94,7 +97,7 @@ const buildPage = () =>
 
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
-for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS })) bundle(name, source);
+for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS, ...REVIEWER })) bundle(name, source);
 const inputsOf = ({ metafile }, folder) => Object.keys(metafile.inputs).map((path) => resolve(folder, path));
 const inputs = [...copyGrammars(root, outdir), ...inputsOf(await buildPage(), pageFolder)];
 // The map grows while it is walked, as each bundle finds the lazy ones that it needs.

@@ -4,6 +4,8 @@ import { APPROVAL_WARNING, describeSetup } from '../../shared/goal/describe.ts';
 import { environmentRemarks } from '../../shared/goal/environment-text.ts';
 import { unknownTestWarnings } from '../../shared/goal/excuses.ts';
 import { checksOf, isLive, isManual, isStatement } from '../../shared/goal/queries.ts';
+import { hasReviewer } from '../../shared/goal/reviewer.ts';
+import { describeReviewer } from '../../shared/goal/reviewer-text.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { oneLine } from '../../shared/text.ts';
@@ -98,6 +100,7 @@ export async function afterApproval(context: Context, approved: Goal, starts = c
     headline(goal, paint),
     ...criteriaLines(goal, status, paint),
     ...describeSetup(goal),
+    ...(hasReviewer(goal) ? [describeReviewer(goal)] : []),
     ...unexplainedFailures(goal, context),
     ...(isActive ? remarks(goal, status, context).map((remark) => paint('yellow', remark)) : []),
     ...protection(goal, context),

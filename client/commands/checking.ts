@@ -3,6 +3,7 @@ import { isLive, isManual, nameOf, openManual, unclaimed } from '../../shared/go
 import type { Goal } from '../../shared/goal/schema.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
+import { whileOfferingReviews } from '../reviewer/offer.ts';
 import { criteriaLines, failureLines } from '../terminal/criteria-view.ts';
 import { headline, nextStep } from '../terminal/status-view.ts';
 import { EXIT, type Run } from './command.ts';
@@ -26,9 +27,8 @@ export const check: Run = async (context) => {
   const before = requireMove((await readStatus(connection, session)).goal, 'check');
   const ended = new AbortController();
   const wait_ms = patienceOf(context);
-  const evaluation = call(connection, 'goal.evaluate', { session, wait_ms }, { repeatable: true }).finally(() =>
-    ended.abort(),
-  );
+  const evaluate = () => call(connection, 'goal.evaluate', { session, wait_ms }, { repeatable: true });
+  const evaluation = whileOfferingReviews(context, before, evaluate).finally(() => ended.abort());
   const [results] = await Promise.all([evaluation, context.isLive && followChecks(context, ended.signal, () => false)]);
   const status = await readStatus(connection, session);
   const goal = requireMove(status.goal, 'check');

@@ -32,6 +32,8 @@ const terms: Record<string, Flag> = {
   'new-tests': { help: 'the agent must also add a test that fails without its change' },
   'may-fail': { value: 'TEST', repeats: true, help: 'a test, by name, whose failure does not count' },
   'no-new-failures': { help: 'tests that fail at the start may go on failing; any other failure counts' },
+  reviewer: { value: 'HOST[:MODEL]|off', help: "who reads the finished change; by default the agent's own host" },
+  'reviewer-command': { value: 'CMD', help: 'a command that reviews in place of a host' },
   'green-is-done': { help: 'let checks that pass from the start achieve the goal' },
 };
 

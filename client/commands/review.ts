@@ -1,9 +1,11 @@
 import { requireMove } from '../../shared/goal/moves.ts';
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
+import { isConcern } from '../../shared/goal/reviewer.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { oneLine, plain } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
+import { whileOfferingReviews } from '../reviewer/offer.ts';
 import { criteriaLines, newTestLines } from '../terminal/criteria-view.ts';
 import type { Paint } from '../terminal/paint.ts';
 import { headline, nextStep } from '../terminal/status-view.ts';
@@ -32,7 +34,7 @@ export const review: Run = async ({ connection, session, flags, paint, program }
   const found = await call(connection, 'goal.review', { session, work_diff: flags.diff === true });
   const { findings, diff, reason, claims } = found;
   const tests = [
-    paint('bold', 'Changed tests and checks (tests)'),
+    paint('bold', findings.every(isConcern) ? "The reviewer's concerns (tests)" : 'Changed tests and checks (tests)'),
     ...findings.map(
       ({ path, detail, line }) => `  ${oneLine(path)}: ${oneLine(detail)}${line ? ` (line ${line})` : ''}`,
     ),
@@ -71,8 +73,10 @@ async function afterVerdict(context: Context, verdict: string): Promise<Outcome>
 
 export const accept: Run = async (context) => {
   const { connection, session, args } = context;
-  requireMove((await readStatus(connection, session)).goal, 'change');
-  await call(connection, 'goal.accept', { session, id: args[0], wait_ms: patienceOf(context) });
+  const goal = requireMove((await readStatus(connection, session)).goal, 'change');
+  await whileOfferingReviews(context, goal, () =>
+    call(connection, 'goal.accept', { session, id: args[0], wait_ms: patienceOf(context) }),
+  );
   return afterVerdict(context, 'Accepted.');
 };
 

@@ -34,7 +34,11 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     throw badInput(`${cwd} is not a folder. Give -C the project's folder.`);
   }
   const paths = projectOfCommand(cwd, env, flags.directory ? {} : agentOfShell(env));
-  const connection = { paths, env, caller: shellCaller(env, cwd, paths.root) };
+  const connection = {
+    paths,
+    env,
+    caller: { ...shellCaller(env, cwd, paths.root), has_terminal: io.isTerminal || undefined },
+  };
   const isLive = io.isTerminal && !flags.json;
   const confirm = async (question: string) => {
     if (flags.yes) return;

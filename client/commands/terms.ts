@@ -43,6 +43,13 @@ function durationFlag({ flags }: Context, name: string): string | undefined {
   return text;
 }
 
+function reviewerOf({ flags }: Context, file: Partial<GoalTermsInput>) {
+  const given = { reviewer: textFlag(flags, 'reviewer'), reviewer_command: textFlag(flags, 'reviewer-command') };
+  return (given.reviewer ?? given.reviewer_command) === undefined
+    ? { reviewer: file.reviewer, reviewer_command: file.reviewer_command }
+    : given;
+}
+
 /** What is typed in a host may be a whole page. Its start becomes the statement, and all of it the brief. */
 function shortened(objective: string): { statement: string; brief?: string } {
   if (objective.length <= MAX.statement) return { statement: objective };
@@ -80,6 +87,7 @@ export function termsOf(context: Context): Terms {
     no_new_failures: flags['no-new-failures'] === true || file.no_new_failures,
     new_tests: flags['new-tests'] === true || file.new_tests,
     setup: textFlag(flags, 'setup') ?? file.setup,
+    ...reviewerOf(context, file),
     green_is_done: flags['green-is-done'] === true || (file.green_is_done ?? false),
   };
   // Before any daemon is started for it.

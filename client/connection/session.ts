@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isGoalError, messageOf } from '../../shared/errors.ts';
 import { needsDaemon } from '../../shared/goal/queries.ts';
+import { hasReviewer } from '../../shared/goal/reviewer.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { NO_GOAL, OFFER_GOAL } from '../../shared/goal/wording.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
@@ -10,6 +11,7 @@ import type { Env, Paths } from '../../shared/project/paths.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import type { Caller, ParamsInput } from '../../shared/rpc/methods.ts';
 import { tell } from '../../shared/rpc/notices.ts';
+import type { Offer } from '../reviewer/offer.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
 import { goalOfMainWorktree, projectAt, projectOfAgent } from './project.ts';
 
@@ -23,6 +25,8 @@ export interface HostSession {
   startedIn?: string;
   env: Env;
   node?: string;
+  /** For the reviewer, which a Stop may have to start. */
+  offer?: Offer;
 }
 
 export type Report = ParamsInput<'session.event'>;
@@ -47,7 +51,28 @@ function greetingWithNoGoal({ paths, caller, env }: Connection): SessionReply {
   return { context: `${NO_GOAL}${elsewhere}\n${OFFER_GOAL}`, ...tell(main ? 'other' : 'no_goal', NO_GOAL + elsewhere) };
 }
 
-async function deliver(connection: Connection, report: Report, signal?: AbortSignal): Promise<SessionReply> {
+/** A Stop that is answered sooner than this has no review to start, and pays nothing for the offer. */
+const OFFER_AFTER_MS = 100;
+
+/** Lets the daemon start the reviewer with this session's sign-in. Gives the function that withdraws the offer. */
+function offerReviewer(connection: Connection, offer: Offer = {}): () => void {
+  let done: AbortController | undefined;
+  const timer = setTimeout(async () => {
+    if (readStateInStep(connection.paths)?.goals.some(hasReviewer) === false) return;
+    done = new AbortController();
+    const { signal } = done;
+    await import('../reviewer/offer.ts')
+      .then(({ offerReviews }) => offerReviews(connection, offer, signal))
+      .catch(() => {});
+  }, OFFER_AFTER_MS);
+  return () => {
+    clearTimeout(timer);
+    done?.abort();
+  };
+}
+
+async function deliver(session: HostSession, report: Report, signal?: AbortSignal): Promise<SessionReply> {
+  const connection = connectionOf(session, 'hook');
   const { paths } = connection;
   const { event } = report;
   if (event.type === 'start') followMove(paths);
@@ -57,11 +82,14 @@ async function deliver(connection: Connection, report: Report, signal?: AbortSig
     if (state && !state.draft && !needsDaemon(state)) return greetingWithNoGoal(connection);
     return (await import('./from-files.ts')).replyFromFiles(connection, event);
   }
+  const withdraw = event.type === 'stop' ? offerReviewer(connection, session.offer) : undefined;
   try {
     return await call(connection, 'session.event', report, { signal, repeatable: true, silenceMs: BRIEF_SILENCE_MS });
   } catch (error) {
     if (!isGoalError(error) || error.kind !== 'no_daemon') throw error;
     return (await import('./from-files.ts')).replyFromFiles(connection, event, error.message);
+  } finally {
+    withdraw?.();
   }
 }
 
@@ -69,7 +97,7 @@ async function deliver(connection: Connection, report: Report, signal?: AbortSig
 export async function report(session: HostSession, what: Report, signal?: AbortSignal): Promise<SessionReply> {
   if (session.env[UNDER_CHECK]) return {};
   try {
-    return await deliver(connectionOf(session, 'hook'), what, signal);
+    return await deliver(session, what, signal);
   } catch (error) {
     return signal?.aborted ? {} : tell('fault', `goald failed, and holds nobody meanwhile: ${messageOf(error)}`);
   }

@@ -25,9 +25,8 @@ const FORM: ElicitRequestFormParams['requestedSchema'] = {
 export async function decideOnDraft(agent: Connection, draft: Draft, ask: Ask): Promise<string | undefined> {
   const { goal } = await readStatus(agent);
   const replaced = isLive(goal) && goal?.session === draft.session ? goal : undefined;
-  const allow = draft.criteria.some(
-    ({ verify_command, cwd }) => verify_command && whyNotAllowed(verify_command, cwd, []),
-  );
+  const commands = [...draft.criteria, { verify_command: draft.reviewer_command, cwd: '' }];
+  const allow = commands.some(({ verify_command, cwd }) => verify_command && whyNotAllowed(verify_command, cwd, []));
   const message = [
     describeDraft(draft, 'dialog'),
     ...(replaced ? [`Start replaces the ${replaced.status} goal "${oneLine(replaced.statement)}".`] : []),

@@ -5,6 +5,7 @@ import { kindName } from '../../shared/goal/alarms.ts';
 import { environmentRemarks } from '../../shared/goal/environment-text.ts';
 import { WITHOUT_THE_CHANGE } from '../../shared/goal/new-tests.ts';
 import type { Receipt } from '../../shared/goal/receipt.ts';
+import { isConcern } from '../../shared/goal/reviewer.ts';
 import { describeFigures } from '../../shared/reports/figures.ts';
 import { formatDuration, oneLine, plural } from '../../shared/text.ts';
 
@@ -196,8 +197,12 @@ const changedFiles: Section = ({ changed_files, changed_file_count }) => {
 
 const changedTests: Section = ({ tests, proven }) => {
   const changes = [
-    ...tests.unreviewed.map(({ path, detail }) => [code(path), text(`: ${detail} (not reviewed)`)]),
-    ...tests.approved.map(({ path, detail, by }) => [code(path), text(`: ${detail} (approved by ${by})`)]),
+    ...tests.unreviewed
+      .filter((each) => !isConcern(each))
+      .map(({ path, detail }) => [code(path), text(`: ${detail} (not reviewed)`)]),
+    ...tests.approved
+      .filter((each) => !isConcern(each))
+      .map(({ path, detail, by }) => [code(path), text(`: ${detail} (approved by ${by})`)]),
     ...(tests.reason ? [[text(`The agent's reason: ${tests.reason}`)]] : []),
     ...tests.added.map((path) => [code(path), text(': new')]),
   ];
@@ -212,6 +217,15 @@ const excusedTests: Section = ({ criteria }) =>
       ...(count > names.length ? [[text(`${id}: ${count - names.length} more`)]] : []),
     ]),
   );
+const reviewer: Section = ({ review, tests }) => {
+  const accepted = tests.approved.filter(isConcern);
+  const open = tests.unreviewed.filter(isConcern);
+  return section('Reviewer', [
+    [text(review.summary)],
+    ...open.map(({ path, detail }) => [code(path), text(`: ${detail}`)]),
+    ...accepted.map(({ path, detail, by }) => [code(path), text(`: ${detail} (accepted by ${by})`)]),
+  ]);
+};
 
 const flakyTests: Section = ({ criteria }) =>
   section(
@@ -253,6 +267,7 @@ const SECTIONS: Section[] = [
   excusedTests,
   flakyTests,
   claims,
+  reviewer,
   signOffs,
 ];
 

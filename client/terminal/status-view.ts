@@ -2,6 +2,8 @@ import { kindName } from '../../shared/goal/alarms.ts';
 import { unknownTestWarnings } from '../../shared/goal/excuses.ts';
 import { newTestsAnswer } from '../../shared/goal/new-tests.ts';
 import { isLive, isReadyForSignOff, isSnoozed, isWorker, statusName } from '../../shared/goal/queries.ts';
+import { hasConcerns } from '../../shared/goal/reviewer.ts';
+import { reviewSummary } from '../../shared/goal/reviewer-text.ts';
 import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -106,9 +108,10 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
     ...section('Criteria', criteriaLines(goal, status, paint)),
     ...section('New tests', newTestsAnswer(goal) ? items(newTestLines(goal).slice(0, NEW_TESTS_SHOWN)) : []),
     ...section(
-      'Changed tests and checks',
+      hasConcerns(goal) ? "The reviewer's concerns" : 'Changed tests and checks',
       items(goal.weakening.findings.slice(0, 10).map(({ path, detail }) => `${path}: ${detail}`)),
     ),
+    ...section('Reviewer', goal.review.under_way || goal.review.last ? items([reviewSummary(goal)]) : []),
     ...section('Tasks', taskLines(goal, paint)),
     ...section('Constraints', items(goal.constraints)),
     ...section('Sources', items(goal.sources.map(({ path }) => path))),
@@ -163,7 +166,7 @@ export async function statusText(status: Status, view: View): Promise<string> {
 export function statusLine({ goal, draft, checking, verifying }: Status, paint: Paint): string {
   if (!goal) return draft ? 'goal: a draft awaits approval' : '';
   const met = goal.criteria.filter(({ status }) => status === 'met').length;
-  const work = checking.length > 0 ? 'checking' : verifying && 'verifying';
+  const work = checking.length > 0 ? 'checking' : goal.review.under_way ? 'reviewing' : verifying && 'verifying';
   const state = (goal.status === 'active' && work) || statusName(goal);
   const label = paint(styleOf(goal), `goal ${state}`);
   return `${label} ${met}/${goal.criteria.length} · ${clip(oneLine(goal.statement), 60)}`;

@@ -5,6 +5,7 @@ import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { hasExcuses } from '../../shared/goal/excuses.ts';
 import { checksOf, commandKey } from '../../shared/goal/queries.ts';
+import { OWN_HOST } from '../../shared/goal/reviewer.ts';
 import type { Criterion, Draft, Goal } from '../../shared/goal/schema.ts';
 import type { Paths } from '../../shared/project/paths.ts';
 import { readUserConfig } from '../../shared/project/read-user-config.ts';
@@ -49,6 +50,9 @@ export function requireAllowed(paths: Paths, goal: Goal, allow: boolean, before?
     const why = serve && !isApproved && whyNotAllowed(serve, cwd, allowed);
     if (why) throw notAllowed('server', serve, why);
   }
+  const reviewer = goal.reviewer_command;
+  const objection = reviewer && reviewer !== before?.reviewer_command && whyNotAllowed(reviewer, '', allowed);
+  if (objection) throw notAllowed('reviewer command', reviewer, objection);
   const { setup } = goal;
   const why = setup && setup !== before?.setup && whyNotAllowed(setup, '', allowed);
   if (why) throw notAllowed('setup', setup, why);
@@ -69,6 +73,14 @@ export function requireExcusable(goal: Goal, profiles: CommandProfiles): void {
     if (why)
       throw badInput(`${flag} cannot be used with \`${clip(oneLine(check.verify_command ?? ''), 200)}\`: ${why}.`);
   }
+}
+
+/** Gives a goal that names no reviewer the user's setting. Without one, it has a reviewer if a person approves it. */
+export function chooseReviewer(paths: Paths, goal: Goal, approval?: Call): void {
+  if (goal.reviewer || goal.reviewer_command) return;
+  const isAttended = approval?.caller.has_terminal || /^(slash|dialog|dashboard)$/.test(approval?.actor.via ?? '');
+  // A draft keeps the choice open until it is approved.
+  goal.reviewer = readUserConfig(paths.userConfig).reviewer ?? (approval ? (isAttended ? OWN_HOST : 'off') : null);
 }
 
 /** Records that a session shows the draft to the user now, and gives the id of the draft that it showed before. */

@@ -16,7 +16,7 @@ import type { Store } from '../store/store.ts';
 import { settleOn } from '../verifier/branch.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { requireAllowed, requireExcusable, requireValidPatterns } from './admission.ts';
+import { chooseReviewer, requireAllowed, requireExcusable, requireValidPatterns } from './admission.ts';
 import { type Selector, selectGoal } from './selection.ts';
 
 export interface ApprovalParts {
@@ -53,6 +53,7 @@ export class Approval {
     const { paths, log, clock } = runtime;
     await requireValidPatterns(goal.criteria);
     requireAllowed(paths, goal, grant.allow);
+    chooseReviewer(paths, goal, call);
     requireSet(grant.env, grant.pass_env);
     if (existsSync(`${paths.goals}/${goal.id}`) || goalById(store.state, goal.id)) {
       log.warn({ id: goal.id }, 'goal id collision; adding a timestamp');

@@ -13,7 +13,7 @@ import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
-import { folderOf, requireShown, requireValidPatterns, type ShowDraft } from './admission.ts';
+import { chooseReviewer, folderOf, requireShown, requireValidPatterns, type ShowDraft } from './admission.ts';
 import type { Approval } from './approval.ts';
 import type { Selector } from './selection.ts';
 
@@ -58,6 +58,10 @@ function withRequest(
     new_tests: request.new_tests || proposal.new_tests,
     setup,
     replace,
+    ...((request.reviewer || request.reviewer_command) && {
+      reviewer: request.reviewer,
+      reviewer_command: request.reviewer_command,
+    }),
     constraints: [...new Set([...request.constraints, ...proposal.constraints])],
     tests_may_change: [...new Set([...request.tests_may_change, ...proposal.tests_may_change])],
     limits: { ...proposal.limits, ...request.limits },
@@ -99,7 +103,9 @@ export function authoringHandlers(parts: Parts): Handlers<Names> {
         replace = store.state.draft?.replace && actor.role === 'user',
         ...terms
       } = withRequest(proposal, request);
-      const draft = toDraft(await draftGoal(parts, terms, { session }, call), 'agent', replace);
+      const proposed = await draftGoal(parts, terms, { session }, call);
+      chooseReviewer(runtime.paths, proposed);
+      const draft = toDraft(proposed, 'agent', replace);
       draft.environment.passed = request?.pass_env ?? [];
       await requireValidPatterns(draft.criteria);
       await store.update(actor, (change) => keepDraft(change, draft, `Proposed: ${draft.statement}`));

@@ -95,7 +95,8 @@ export class GoalBaselines {
   }
 
   #argumentsFor(goal: Goal, files: Files) {
-    const commands = checksOf(goal).flatMap(({ verify_command, cwd }) =>
+    const reviewer = { verify_command: goal.reviewer_command, cwd: '' };
+    const commands = [...checksOf(goal), reviewer].flatMap(({ verify_command, cwd }) =>
       (verify_command ? stepsOf(verify_command) : []).map((step) => ({
         cwd: posix.join(cwd, step.cwd).replace(/^\.$|\/$/, ''),
         argv: step.words.map(textOf),

@@ -3,7 +3,8 @@ import type { MethodName } from '../../shared/rpc/methods.ts';
 import type { Masker } from '../runtime/runtime.ts';
 
 /** The params that are no prose: they address something, or are masked by their handlers if they are kept at all. */
-const NOT_PROSE = /^(env|pass_env|event|transcript|session|id|draft_id|based_on|bookmark|start|done|kind|rev)$/;
+const NOT_PROSE =
+  /^(env|ticket|model|answer|pass_env|event|transcript|session|id|draft_id|based_on|bookmark|start|done|kind|rev)$/;
 
 /** The methods that state a goal's terms. Masking would change what the user approves, or the command that runs. */
 const STATES_TERMS = /^(goal\.(set|propose|request|edit|merge)|criterion\.add)$/;

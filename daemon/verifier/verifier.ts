@@ -168,7 +168,7 @@ export class Verifier {
     return idleMs < VERIFICATION_LIFE_MS ? verification : undefined;
   }
 
-  #hasWaitingStop(goalId: string): boolean {
+  hasWaitingStop(goalId: string): boolean {
     return [...this.#waitingStops].some((stop) => stop.goalId === goalId);
   }
 
@@ -177,7 +177,7 @@ export class Verifier {
     const goal = goalById(state, goalId);
     const { workerCommandCount } = this.#parts.workspace.actions.counts;
     const isAwaited = this.#unanswered.get(goalId)?.since.workerCommandCount === workerCommandCount;
-    return this.#hasWaitingStop(goalId) || isAwaited || (goal?.status === 'active' && !anyMidTurn(state, goal));
+    return this.hasWaitingStop(goalId) || isAwaited || (goal?.status === 'active' && !anyMidTurn(state, goal));
   }
 
   /** Which results the Stop must still wait for: any that describe this tree, or new ones. */
@@ -228,7 +228,7 @@ export class Verifier {
 
   async #finishWithoutStop(goalId: string, since: Instant): Promise<void> {
     const { runtime, store } = this.#parts;
-    if (this.#hasWaitingStop(goalId)) return;
+    if (this.hasWaitingStop(goalId)) return;
     await this.followBranch();
     await store.update(runtime.self, (change) => {
       const goal = goalById(change.state, goalId);

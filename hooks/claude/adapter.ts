@@ -54,7 +54,15 @@ async function answerCommand(session: HostSession, line: string): Promise<HookOu
 export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
   const { hook_event_name: name, session_id: id, transcript_path, agent_id, command_name } = payload;
   const pid = Number(env.CLAUDE_PID) || undefined;
-  const session: HostSession = { host: 'claude', id, pid, cwd, startedIn: env.CLAUDE_PROJECT_DIR, env };
+  const session: HostSession = {
+    host: 'claude',
+    id,
+    pid,
+    cwd,
+    startedIn: env.CLAUDE_PROJECT_DIR,
+    env,
+    offer: { model: () => payload.model },
+  };
   if (name === 'UserPromptExpansion') {
     return command_name === 'goal' || command_name === 'goald:goal'
       ? answerCommand(session, payload.command_args ?? '')

@@ -24,7 +24,14 @@ function outputOf(hookEventName: string, { hold, deny, context, notice }: Sessio
 export const codex: Adapter<CodexPayload> = async (payload, env, cwd) => {
   const { hook_event_name: name, session_id: id, transcript_path, agent_id, prompt = '' } = payload;
   // The parent is `codex exec`, or the server behind every Codex window. Either way, the session dies with it.
-  const session: HostSession = { host: 'codex', id, pid: process.ppid, cwd, env };
+  const session: HostSession = {
+    host: 'codex',
+    id,
+    pid: process.ppid,
+    cwd,
+    env,
+    offer: { model: () => payload.model },
+  };
   const event = eventOf(payload, env);
   if (!event) return {};
   if (event.type === 'prompt' && COMMAND.test(prompt)) {

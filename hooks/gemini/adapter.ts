@@ -4,7 +4,7 @@ import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts
 import type { Adapter, HookOutput } from '../adapter.ts';
 import { answerCommand } from '../typed-command.ts';
 import { eventOf, type GeminiPayload } from './events.ts';
-import { isNewChat } from './transcript.ts';
+import { isNewChat, modelOf } from './transcript.ts';
 
 /** Another hook's context may come first, with its angle brackets escaped. */
 const COMMAND = /^(?:<hook_context>[^<]*<\/hook_context>)?\s*\/goal(?:\s+|$)/;
@@ -48,7 +48,14 @@ async function replyTo(session: HostSession, event: SessionEventInput, transcrip
 export const gemini: Adapter<GeminiPayload> = async (payload, env, cwd) => {
   const { hook_event_name: name, session_id: id, transcript_path, prompt = '' } = payload;
   // The shell that `init` wraps round this hook passes on its own parent.
-  const session: HostSession = { host: 'gemini', id, pid: Number(env.GOALD_HOST_PID) || undefined, cwd, env };
+  const session: HostSession = {
+    host: 'gemini',
+    id,
+    pid: Number(env.GOALD_HOST_PID) || undefined,
+    cwd,
+    env,
+    offer: { model: () => modelOf(transcript_path) },
+  };
   const event = eventOf(payload, env);
   if (!event) return {};
   if (event.type === 'prompt' && COMMAND.test(prompt)) {

@@ -20,6 +20,10 @@ export const isNewChat = (transcript?: string | null): boolean =>
 export const isUnanswered = (transcript?: string | null): boolean =>
   !lastLineFrom(transcript, REPLY, REWIND, '"type":"user"').startsWith(REPLY);
 
+/** The model that gave the last reply. */
+export const modelOf = (transcript?: string | null): string | undefined =>
+  /"model":"([^"]+)"/.exec(lastLineFrom(transcript, REPLY))?.[1];
+
 export const wasCancelled = (transcript?: string | null): boolean =>
   lastLineFrom(transcript, REPLY, CANCELLED).startsWith(CANCELLED);
 

@@ -49,7 +49,11 @@ export class Session {
       ({ permission, action }) => permission === 'question' && action === 'deny',
     );
     this.isHeadless = host.isOneShot || !!asksNobody;
-    this.identity = { host: 'opencode', id, pid, cwd, env, node };
+    const offer = {
+      model: () => this.lastMessage && `${this.lastMessage.model.providerID}/${this.lastMessage.model.modelID}`,
+      onStart: () => this.notify({ kind: 'other', text: 'goald: a reviewer is reading the change…' }),
+    };
+    this.identity = { host: 'opencode', id, pid, cwd, env, node, offer };
     this.context = new Context(this.identity);
   }
 

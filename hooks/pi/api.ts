@@ -45,6 +45,7 @@ export interface Context {
   hasUI: boolean;
   cwd: string;
   signal: AbortSignal | undefined;
+  model?: { provider: string; id: string };
   sessionManager: { getSessionId(): string; getBranch(): Entry[] };
   isIdle(): boolean;
   hasPendingMessages(): boolean;

@@ -37,9 +37,13 @@ export class Link {
     pi.on('session_shutdown', () => shutdown.abort());
   }
 
-  session({ sessionManager, cwd }: Context): HostSession {
+  session({ sessionManager, cwd, model, ui }: Context): HostSession {
     const { env, node } = this.around;
-    return { host: 'pi', id: sessionManager.getSessionId(), pid: process.pid, cwd, env, node };
+    const offer = {
+      model: () => model && `${model.provider}/${model.id}`,
+      onStart: () => ui.setWorkingMessage('A reviewer is reading the change…'),
+    };
+    return { host: 'pi', id: sessionManager.getSessionId(), pid: process.pid, cwd, env, node, offer };
   }
 
   connection(ctx: Context, via: Caller['via'] = 'hook'): Connection {

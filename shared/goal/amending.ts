@@ -58,6 +58,8 @@ export function amend(change: Change, goal: Goal, edited: Goal, note: string): v
   Object.assign(goal, { statement, brief, constraints, risks, open_questions, sources, tests_may_change, limits });
   Object.assign(goal, { setup: edited.setup, found_setup: edited.found_setup });
   Object.assign(goal, { guard, outputs, watch, protect, green_is_done, run_ahead, new_tests });
+  const { reviewer, reviewer_command } = edited;
+  if (reviewer || reviewer_command) Object.assign(goal, { reviewer, reviewer_command });
   replaceCriteria(goal, statedCriteria(edited));
   replaceExcuses(change, goal, edited);
   change.log(goal, 'edited', note);

@@ -112,6 +112,9 @@ export interface Origin {
 /** A goal as its terms describe it. It binds nobody until `install`. */
 export function buildGoal(terms: GoalTerms, { id, at, cwd, session, settings }: Origin, retired?: Criterion[]): Goal {
   const { criteria, tasks, limits, ...rest } = terms;
+  if (terms.reviewer && terms.reviewer_command) {
+    throw badInput('A goal has one reviewer. Give --reviewer or --reviewer-command, and not both.');
+  }
   const goal = goalSchema.parse({ ...rest, ...settings, id, session, set_at: at });
   goal.setup = terms.setup ?? settings.setup ?? null;
   goal.limits = withBudgets(settings.limits, limits);

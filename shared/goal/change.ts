@@ -39,6 +39,8 @@ export type Action =
   | 'snoozed'
   | 'note'
   | 'claimed'
+  | 'reviewing'
+  | 'reviewed'
   | 'accepted'
   | 'rejected'
   | 'task added'

@@ -1,6 +1,7 @@
 import { formatDuration, oneLine, showCommand } from '../text.ts';
 import { whyNotAllowed } from './allow-list.ts';
 import { isManual } from './queries.ts';
+import { describeReviewer } from './reviewer-text.ts';
 import type { Criterion, Draft, Goal } from './schema.ts';
 
 // What the user reads before approving. Nothing that could run, or weaken a verdict, is left out or cut short.
@@ -47,6 +48,7 @@ export function describeTerms(goal: Goal): string {
     oneLine(goal.statement),
     ...goal.criteria.flatMap(criterionLines),
     ...describeSetup(goal),
+    describeReviewer(goal),
     ...list('Brief', goal.brief ? [goal.brief] : []),
     ...list('Constraints', goal.constraints),
     ...list(

@@ -22,6 +22,7 @@ export function termsHash(goal: Goal | null | undefined): string {
   // Only when there is one, so that the hash of a goal without it stays as it was stored.
   if (goal.setup || goal.found_setup.length > 0) said.push([goal.setup ?? '', ...goal.found_setup]);
   if (hasExcuses(goal)) said.push([String(goal.no_new_failures), ...goal.may_fail]);
+  if (goal.reviewer || goal.reviewer_command) said.push([goal.reviewer ?? '', goal.reviewer_command ?? '']);
   return shortHash(JSON.stringify([said, limits, guard, outputs, watch, protect, tests_may_change, green_is_done]));
 }
 
@@ -75,6 +76,7 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     ending,
     environment,
     branch,
+    review: goalSchema.shape.review.parse({}),
     detached_at: null,
     head_away: null,
     active_since: null,
@@ -103,7 +105,7 @@ export function goalOfDraft({ draft_id: _id, source: _source, replace: _replace,
   const goal: Goal = JSON.parse(JSON.stringify(found));
   const { statement, brief, constraints, risks, open_questions } = goal;
   const criteria = goal.criteria.filter(({ implicit }) => !implicit).map(({ description }) => ({ description }));
-  parseInput(goalTerms, { statement, brief, criteria, constraints, risks, open_questions });
+  parseInput(goalTerms, { statement, brief, criteria, constraints, risks, open_questions, reviewer: goal.reviewer });
   if (new Set(goal.criteria.map(({ id }) => id)).size < goal.criteria.length) {
     throw badInput('Two criteria of the draft have the same id. Correct it with `goalctl edit`.');
   }

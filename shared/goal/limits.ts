@@ -32,3 +32,6 @@ export const MAX = {
   /** Timers overflow at 24.8 days. */
   durationMs: 21 * 24 * HOUR,
 };
+
+/** The limits of one review. `rounds`: how many objections go to the agent, before the next goes to the user. */
+export const REVIEW = { ms: 5 * MINUTE, costUsd: 2, toolCalls: 60, diffBytes: 150_000, concerns: 20, rounds: 2 };

@@ -1,5 +1,6 @@
 import { newTestsAnswer, newTestsOf } from './new-tests.ts';
 import { isManual, isReadyForSignOff, usageOf } from './queries.ts';
+import { reviewSummary } from './reviewer-text.ts';
 import type { Criterion, Goal } from './schema.ts';
 import { mendedTests } from './test-history.ts';
 
@@ -79,6 +80,7 @@ export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
     head: project?.commit?.head ?? null,
     usage: usageOf(goal, now),
     environment: goal.environment,
+    review: { ...goal.review, summary: reviewSummary(goal) },
     tests: {
       added: weakening.added_tests,
       new: newTestsOf(goal),

@@ -3,6 +3,7 @@ import { actorName, type Change } from './change.ts';
 import { unblock } from './lifecycle.ts';
 import { requireMove } from './moves.ts';
 import { checksOf, isManual, openManual, testsRun } from './queries.ts';
+import { hasConcerns, isConcern } from './reviewer.ts';
 import type { Criterion, Finding, Goal } from './schema.ts';
 import { byId } from './tasks.ts';
 
@@ -69,7 +70,7 @@ export function recordComparison(goal: Goal, comparison: Comparison): void {
   const inAdvance = [...approved, ...allowed].map((finding) => ({ ...finding, by: IN_ADVANCE }));
   const next = {
     ...weakening,
-    findings: [...findings, ...missing],
+    findings: [...findings, ...missing, ...weakening.findings.filter(isConcern)],
     approved: [...weakening.approved.filter(({ by }) => by !== IN_ADVANCE), ...inAdvance],
     added_tests: added.slice(0, ADDED_TESTS_KEPT),
     new_tests: newTestsAfter(goal, comparison),
@@ -151,6 +152,7 @@ export function accept(change: Change, goal: Goal, id: string | undefined): void
   }
   if (tests) {
     const { findings, approved } = goal.weakening;
+    const subject = hasConcerns(goal) ? "The reviewer's concerns" : 'Changes to tests and checks';
     const paths = findings.map((finding) => finding.path).join(', ');
     // The baseline moves, so what was allowed in advance could not be found again.
     goal.weakening.approved = [...approved, ...findings].map((finding) => ({ ...finding, by }));
@@ -158,7 +160,7 @@ export function accept(change: Change, goal: Goal, id: string | undefined): void
     goal.weakening.pointed_out = [];
     goal.weakening.shown = [];
     for (const check of checksOf(goal)) check.baseline_tests = check.result && testsRun(check.result);
-    change.log(goal, 'accepted', `Changes to tests and checks: ${paths}`);
+    change.log(goal, 'accepted', `${subject}: ${paths}`);
   }
   dropRejection(goal);
   if (claimed(goal).length === 0 && goal.weakening.findings.length === 0) reopenAfterReview(change, goal);
@@ -171,7 +173,8 @@ export function reject(change: Change, goal: Goal, id: string, reason: string): 
   }
   if (tests) Object.assign(goal.weakening, { pointed_out: [], shown: [], reason: null });
   goal.rejected_criterion = criteria[0]?.id ?? null;
-  goal.rejection = `${goal.rejected_criterion ?? 'the changes to tests and checks'}: ${reason}`;
+  const subject = hasConcerns(goal) ? 'the work that the reviewer objects to' : 'the changes to tests and checks';
+  goal.rejection = `${goal.rejected_criterion ?? subject}: ${reason}`;
   change.log(goal, 'rejected', goal.rejection);
   reopenAfterReview(change, goal);
 }

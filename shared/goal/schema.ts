@@ -134,6 +134,17 @@ const newTestsSchema = z.object({
   ),
 });
 
+const reviewSchema = z.object({
+  outcome: z.enum(['ok', 'concerns', 'skipped']),
+  subject: z.string().describe('names the tree and the terms that it is about'),
+  by: orNull(z.string()),
+  at: time,
+  concerns: listOf(z.object({ path: z.string(), line: z.number().optional(), reason: z.string() })),
+  was_cut: z.boolean().default(false).describe('the diff was too large to give whole'),
+  reason: orNull(z.string()).describe('why it was skipped'),
+  resets_at: orNull(time).describe('when the usage limit that stopped it resets'),
+});
+
 const limitsSchema = z.object({
   stops: z.number().default(DEFAULT_LIMITS.stops),
   time_ms: orNull(z.number()),
@@ -206,6 +217,17 @@ export const goalSchema = z.object({
   run_ahead: orNull(z.boolean()).describe(
     'whether checks run while an agent works; null: those that are safe to interrupt',
   ),
+  reviewer: orNull(z.string()).describe("off, HOST[:MODEL], or auto for the worker's own; null counts as off"),
+  reviewer_command: orNull(z.string()).describe('reviews in place of a host'),
+  review: z
+    .object({
+      under_way: orNull(z.string()).describe('who is reading the change now'),
+      last: orNull(reviewSchema),
+      objections: count.describe('how many reviews raised concerns'),
+      tokens: count.describe("of all reviews; they are part of the goal's usage"),
+      cost_usd: orNull(z.number()),
+    })
+    .prefault({}),
 
   blocked_kind: orNull(z.enum(['user', 'agent', 'strikes', 'no_progress', 'budget', 'review', 'environment'])),
   ending: orNull(
@@ -311,6 +333,7 @@ export type Criterion = z.output<typeof criterionSchema>;
 export type Task = z.output<typeof taskSchema>;
 export type Progress = z.output<typeof progressSchema>;
 export type Finding = z.output<typeof findingSchema>;
+export type Review = z.output<typeof reviewSchema>;
 export type Goal = z.output<typeof goalSchema>;
 export type Draft = z.output<typeof draftSchema>;
 export type Session = z.output<typeof sessionSchema>;

@@ -3,6 +3,7 @@ import { areFinalChecksDue, ordinaryChecksOf } from './final-checks.ts';
 import { MAX } from './limits.ts';
 import { isNewTestOpen } from './new-tests.ts';
 import { checksOf, isSnoozed, isWorker, nameOf, openManual, spentBudget, unclaimed } from './queries.ts';
+import { hasConcerns, isConcern } from './reviewer.ts';
 import type { BlockedKind, Criterion, Goal } from './schema.ts';
 
 /** Which of a goal's results can be relied on at this moment. */
@@ -128,10 +129,11 @@ export const unexplained = (goal: Goal, { editedByOthers }: Freshness) =>
   );
 
 export function reviewReason(goal: Goal): string {
-  const changed = [...new Set(goal.weakening.findings.map(({ path }) => path))];
+  const changed = [...new Set(goal.weakening.findings.flatMap((each) => (isConcern(each) ? [] : each.path)))];
   const claims = openManual(goal).map(nameOf);
   const parts = [
     ...(changed.length > 0 ? [`tests or checks were changed (${clip(changed.join(', '), 500)})`] : []),
+    ...(hasConcerns(goal) ? ['the reviewer objects'] : []),
     ...(claims.length > 0 ? [`${clip(claims.join(', '), 500)} claimed and awaiting your sign-off`] : []),
   ];
   return `Needs your review: ${parts.join('; ')}. See \`goalctl review\``;

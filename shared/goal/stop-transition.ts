@@ -4,6 +4,7 @@ import { achieve, block } from './lifecycle.ts';
 import { isNewTestOpen, needsNewTests } from './new-tests.ts';
 import { anyMidTurn, checksOf, isManual, unclaimed } from './queries.ts';
 import { IN_ADVANCE, markShown } from './review.ts';
+import { isConcern } from './reviewer.ts';
 import type { Goal } from './schema.ts';
 import {
   currentStrikes,
@@ -22,7 +23,8 @@ function achieveByProof(change: Change, goal: Goal): void {
   const checks = checksOf(goal);
   const observed = checks.filter((check) => !check.verify_command).length;
   const manual = goal.criteria.filter(isManual).length;
-  const reviewed = goal.weakening.approved.length;
+  const overruled = goal.weakening.approved.filter(isConcern).length;
+  const reviewed = goal.weakening.approved.length - overruled;
   const excused = checks.reduce((sum, { result }) => sum + (result?.excused?.count ?? 0), 0);
   const parts = [
     checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
@@ -31,6 +33,7 @@ function achieveByProof(change: Change, goal: Goal): void {
     excused > 0 && `${plural(excused, 'failed test')} excused`,
     manual > 0 && `${manual} signed off`,
     reviewed > 0 && `${plural(reviewed, 'change')} to tests approved`,
+    overruled > 0 && `${plural(overruled, 'concern')} of the reviewer accepted`,
     checks.length > 0 && goal.changed_files?.length === 0 && 'no file changed',
   ];
   const neededSignOff = manual > 0 || goal.weakening.approved.some(({ by }) => by !== IN_ADVANCE);
@@ -60,7 +63,7 @@ const HOLD_NOTES: Record<HoldReason, string> = {
   running: 'Checks are still running',
   new_test: 'No new test fails without the change',
   claim: 'Manual criteria have no claim',
-  weakened: 'Asked about changed tests or checks',
+  weakened: 'Asked about findings',
 };
 
 /** Ends the work on a goal, as achieved or blocked. A goal is proven nowhere else. */

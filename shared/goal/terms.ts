@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { badInput } from '../errors.ts';
 import { plain } from '../text.ts';
 import { MAX } from './limits.ts';
+import { reviewerChoice } from './reviewer-choice.ts';
 
 /** Text from a person or a model: trimmed, with no control characters, neither blank nor over-long. */
 export const text = (what: string, max: number, advice = 'Shorten it.') =>
@@ -86,6 +87,8 @@ export const goalTerms = z.strictObject({
   limits: z
     .strictObject({ stops: wholeNumber.optional(), time: duration.optional(), tokens: wholeNumber.optional() })
     .default({}),
+  reviewer: reviewerChoice.nullish(),
+  reviewer_command: text('A reviewer command', MAX.command).nullish(),
   green_is_done: z.boolean().optional(),
   may_fail: items("A test's name").optional().describe('tests whose failure does not count'),
   no_new_failures: z.boolean().optional().describe('the failures that were there at the start do not count'),

@@ -2,6 +2,7 @@ import { clip, formatDuration, oneLine } from '../text.ts';
 import { DATA_LEGEND, data, escapeMarks } from './data-marks.ts';
 import { MAX } from './limits.ts';
 import { checksOf, isManual, isReadyForSignOff, nextTask, spentOf, unclaimed } from './queries.ts';
+import { hasConcerns, isConcern } from './reviewer.ts';
 import type { Criterion, Goal, Task } from './schema.ts';
 import type { HoldReason, StopDecision } from './stop-decision.ts';
 import { failuresByOrigin, type TestGroup } from './test-history.ts';
@@ -126,6 +127,12 @@ export function failureReport(goal: Goal, current?: ReadonlySet<string>): string
   return lines(...reports);
 }
 
+const askAboutConcerns = (concerns: string[]) =>
+  lines(
+    `The checks pass, but a reviewer has concerns: ${bullets(concerns, 4_000)}`,
+    'Mend what is right in them. If they are mistaken, change nothing and say why (goalctl note "why"): the user then decides.',
+  );
+
 function holdDetail(goal: Goal, { reason, current, editedByOthers, pendingStage }: Hold) {
   switch (reason) {
     case 'unmet':
@@ -145,6 +152,7 @@ function holdDetail(goal: Goal, { reason, current, editedByOthers, pendingStage 
       const changes = own
         .slice(0, 20)
         .map(({ path, detail, line }) => oneLine(`${path}: ${detail}${line ? ` (line ${line})` : ''}`));
+      if (own.every(isConcern)) return askAboutConcerns(changes);
       const what = own.some(({ kind }) => kind === 'work_discarded')
         ? "tests, checks or the user's own work"
         : 'tests or checks';
@@ -174,7 +182,10 @@ function remaining(goal: Goal, { reason, current, pendingStage }: Hold): string[
   const isOpen = ({ status, result, sign_off }: Criterion) =>
     isUnchecked ? !sign_off && (result?.kind !== 'met' || !current.has(result.run)) : status !== 'met';
   const names = goal.criteria.filter(isOpen).map(({ description }) => escapeMarks(oneLine(description)));
-  const open = reason === 'weakened' ? ['changed tests or checks', ...names] : names;
+  const open =
+    reason === 'weakened'
+      ? [hasConcerns(goal) ? "the reviewer's concerns" : 'changed tests or checks', ...names]
+      : names;
   return open.length > 0 ? open : ["goald's verification"];
 }
 

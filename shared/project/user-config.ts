@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { reviewerChoice } from '../goal/reviewer-choice.ts';
 
 const alarm = z.strictObject({
   mute: z.boolean().default(false),
@@ -44,6 +45,7 @@ export const userConfigSchema = z.strictObject({
   notify: notify.prefault({}),
   neo4j: neo4j.optional(),
   opencode: opencode.prefault({}),
+  reviewer: reviewerChoice.optional(),
   allow: z.array(z.string().min(1)).default([]),
 });
 

@@ -13,6 +13,7 @@ import {
 } from '../goal/schema.ts';
 import { criterionTerms, duration, goalTerms, taskTerms, text } from '../goal/terms.ts';
 import { sessionEvent, sessionReply } from './events.ts';
+import { reviewEnd } from './review-job.ts';
 
 const sessionId = z.string().regex(/^\w[\w.:@-]{0,199}$/, 'A session id has only letters, digits and . _ : @ -');
 
@@ -25,6 +26,7 @@ export const callerSchema = z.object({
   session: sessionId.optional(),
   pid: z.int().positive().optional().describe("the host's process"),
   cwd: z.string().optional(),
+  has_terminal: z.boolean().optional().describe('a person reads the answer, so a new goal has a reviewer by default'),
   env: environment.describe('its secrets are masked in what the caller says, and restore those that a restart lost'),
 });
 
@@ -464,6 +466,29 @@ export const methods = {
       transcript: z.string().optional().describe("the host's transcript, read for token usage"),
     },
     result: sessionReply,
+  }),
+  'reviewer.offer': method({
+    summary:
+      "Offers to start the reviewer with the caller's sign-in. Answers once a review is due, with its job's folder.",
+    access: 'anyone',
+    waits: true,
+    quiet: true,
+    params: { model: z.string().max(300).optional().describe("the worker's"), ...ownGoal },
+    result: z.string().nullable(),
+  }),
+  'reviewer.attend': method({
+    summary: "Held open by the reviewer's process. Answers when the review is no longer wanted.",
+    access: 'anyone',
+    waits: true,
+    quiet: true,
+    params: { ticket: id },
+    result: z.boolean(),
+  }),
+  'reviewer.finish': method({
+    summary: "Gives the reviewer's answer, or the error that it ended on.",
+    access: 'anyone',
+    params: { ticket: id, ...reviewEnd.shape },
+    result: z.boolean(),
   }),
   'dashboard.open': method({
     summary: 'Serves the dashboard on loopback, and gives its address with the token.',

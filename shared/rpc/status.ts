@@ -10,7 +10,7 @@ const HELD_BECAUSE: Record<HoldReason, string> = {
   running: 'the checks are still running',
   new_test: 'no new test fails without the change',
   claim: 'manual criteria need a claim',
-  weakened: 'tests or checks were changed',
+  weakened: 'findings need an answer',
 };
 
 function predictStop(

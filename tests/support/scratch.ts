@@ -93,7 +93,8 @@ export function scratchProject({
     execFileSync('git', [...identity, ...args], { cwd: root, env, encoding: 'utf8', stdio: 'pipe' });
   writeFiles(root, files);
   if (options.config) writeFiles(root, { '.goald/config.json': JSON.stringify(options.config) });
-  if (options.userConfig) writeFiles(home, { '.config/goald/config.json': JSON.stringify(options.userConfig) });
+  // No test may start a host that happens to be installed. One that wants the default sets this to undefined.
+  writeFiles(home, { '.config/goald/config.json': JSON.stringify({ reviewer: 'off', ...options.userConfig }) });
   if (hasGit) {
     git('init', '-q', '-b', 'main');
     git('add', '-A');

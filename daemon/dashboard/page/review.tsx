@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { openManual } from '../../../shared/goal/queries.ts';
+import { hasConcerns } from '../../../shared/goal/reviewer.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import { plain } from '../../../shared/text.ts';
 import { changesMark, claimMark, type Review } from '../api.ts';
@@ -52,7 +53,12 @@ function Changes({ goal, presses }: { goal: Goal; presses: number }) {
   if (!answer) return <p class="dim">{error ?? 'Comparing the tests with the baseline…'}</p>;
   const lines = plain(answer.diff).trimEnd().split('\n');
   return (
-    <Item goal={goal.id} id="tests" mark={changesMark(answer)} title="Tests or checks were changed">
+    <Item
+      goal={goal.id}
+      id="tests"
+      mark={changesMark(answer)}
+      title={hasConcerns(goal) ? 'The reviewer objects' : 'Tests or checks were changed'}
+    >
       <ul>
         {answer.findings.map(({ id, path, detail }) => (
           <li key={id}>

@@ -65,6 +65,8 @@ export class StageRunner {
       const freshness = checks.freshness(goal, since);
       const stage = this.next(goal, freshness, since);
       if (!stage || !(stage.runsAhead || isWanted(stage, store.state))) return allChecksMet(goal, freshness);
+      const subject = { snapshot: this.#parts.workspace.snapshot, content: freshness.content, since };
+      if (!this.#running.has(goalId) && stage.mustWait?.(goal, subject)) return true;
       await (this.#running.get(goalId) ?? this.#start(stage, goal, freshness.content, since)).ended;
       // The files may have changed while a long stage ran.
       if (!stage.runsAhead) await checks.refresh(goal);

@@ -26,6 +26,8 @@ export interface Stage {
   /** Whether it is asked even though the goal has findings, because its answer may change them. */
   precedesFindings?: boolean;
   isDue(goal: Goal, subject: Subject): boolean;
+  /** Whether it cannot be asked now, though it is due. The goal stays open meanwhile. */
+  mustWait?(goal: Goal, subject: Subject): boolean;
   /** Records the answer, after which the stage is no longer due. If it is cancelled, it records nothing. */
   run(goal: Goal, subject: Subject, signal: AbortSignal): Promise<void>;
 }
