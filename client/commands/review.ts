@@ -2,6 +2,7 @@ import { requireMove } from '../../shared/goal/moves.ts';
 import { isLive, isWorker } from '../../shared/goal/queries.ts';
 import { isConcern } from '../../shared/goal/reviewer.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { headingOfFindings } from '../../shared/goal/shortcuts.ts';
 import { oneLine, plain } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
@@ -34,7 +35,10 @@ export const review: Run = async ({ connection, session, flags, paint, program }
   const found = await call(connection, 'goal.review', { session, work_diff: flags.diff === true });
   const { findings, diff, reason, claims } = found;
   const tests = [
-    paint('bold', findings.every(isConcern) ? "The reviewer's concerns (tests)" : 'Changed tests and checks (tests)'),
+    paint(
+      'bold',
+      findings.every(isConcern) ? "The reviewer's concerns (tests)" : `${headingOfFindings(findings)} (tests)`,
+    ),
     ...findings.map(
       ({ path, detail, line }) => `  ${oneLine(path)}: ${oneLine(detail)}${line ? ` (line ${line})` : ''}`,
     ),

@@ -5,6 +5,7 @@ import { isLive, isReadyForSignOff, isSnoozed, isWorker, statusName } from '../.
 import { hasConcerns } from '../../shared/goal/reviewer.ts';
 import { reviewSummary } from '../../shared/goal/reviewer-text.ts';
 import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
+import { headingOfFindings } from '../../shared/goal/shortcuts.ts';
 import { usageLine } from '../../shared/goal/wording.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { clip, formatDuration, oneLine, plain } from '../../shared/text.ts';
@@ -108,7 +109,7 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
     ...section('Criteria', criteriaLines(goal, status, paint)),
     ...section('New tests', newTestsAnswer(goal) ? items(newTestLines(goal).slice(0, NEW_TESTS_SHOWN)) : []),
     ...section(
-      hasConcerns(goal) ? "The reviewer's concerns" : 'Changed tests and checks',
+      hasConcerns(goal) ? "The reviewer's concerns" : headingOfFindings(goal.weakening.findings),
       items(goal.weakening.findings.slice(0, 10).map(({ path, detail }) => `${path}: ${detail}`)),
     ),
     ...section('Reviewer', goal.review.under_way || goal.review.last ? items([reviewSummary(goal)]) : []),

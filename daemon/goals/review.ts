@@ -8,12 +8,13 @@ import type { Changes } from '../runtime/changes.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Store } from '../store/store.ts';
 import { settleOn } from '../verifier/branch.ts';
+import { diffOfFindings, examine, type FindingParts } from '../verifier/findings.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import { type WorkDiffParts, workDiff } from '../verifier/work-diff.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { changeGoal, type Selector, selectGoal } from './selection.ts';
 
-interface Parts extends WorkDiffParts {
+interface Parts extends WorkDiffParts, FindingParts {
   changes: Changes;
   store: Store;
   workspace: Workspace;
@@ -24,13 +25,13 @@ interface Parts extends WorkDiffParts {
 const MAX_DIFF_BYTES = 4 * 2 ** 20;
 
 export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.accept' | 'goal.reject'> {
-  const { changes, store, workspace, baselines, runtime, verifier } = parts;
+  const { changes, store, workspace, baselines, verifier } = parts;
 
   /** The goal, with its findings brought up to date with the files. */
   async function withCurrentFindings(selector: Selector, call: Call, { show = false } = {}): Promise<Goal> {
     const goal = requireMove(selectGoal(store.state, selector, call), 'check');
     if (!isLive(goal)) return goal;
-    const comparison = await baselines.compare(goal, await workspace.scan());
+    const comparison = await examine(parts, goal, await workspace.scan());
     await changeGoal(store, selector, call, 'change', (_change, current) => {
       recordComparison(current, comparison);
       if (show) markShown(current);
@@ -51,7 +52,7 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
       const goal = await withCurrentFindings(selector, call, { show: call.actor.role === 'user' });
       if (!isLive(goal)) return { findings: [], diff: '', reason: null, claims: [] };
       const { findings, reason } = goal.weakening;
-      const diff = await runtime.secrets.mask(await baselines.diff(goal, workspace.snapshot, findings));
+      const diff = await diffOfFindings(parts, goal, workspace.snapshot, findings);
       const work = work_diff ? await workDiff(parts, goal, workspace.snapshot, MAX_DIFF_BYTES) : undefined;
       return { findings, diff, work_diff: work?.text, reason, claims: openManual(goal).filter(({ claim }) => claim) };
     },

@@ -1,3 +1,4 @@
+import { messageOf } from '../../shared/errors.ts';
 import { globMatcher } from '../../shared/glob.ts';
 import { changesSince } from './changes.ts';
 import { digest } from './digest.ts';
@@ -8,11 +9,13 @@ import { commitOf, originOf } from './history/origin.ts';
 import { discardedWork, droppedCommits, uncommittedWork } from './history/starting-work.ts';
 import { roleOf } from './scope/conventions.ts';
 import { aspectsUnder, protectedFiles, scopeOf } from './scope/scope.ts';
+import { shortcutsIn, type WorkSoFar } from './shortcuts/work.ts';
 import { snapshots } from './snapshots.ts';
 import { type Snapshot, snapshotsOf, withBaseline, writeBaseline } from './store.ts';
 import type { Change, Finding, Terms, TestChanges, Tree, Weakening } from './types.ts';
 import { upgradeBaseline } from './upgrade.ts';
 import { judgeChanges, movedOutOfReach } from './weakenings.ts';
+import { sharingWorker } from './worker/run.ts';
 
 export type { Finding, Terms, Tree };
 export { upgradeBaseline };
@@ -121,6 +124,21 @@ export async function findWeakening(dir: string, tree: Tree, terms: Terms): Prom
     approved: findingsOf(approved),
     removedTests: { approved: testsRemovedBy(approved), byOthers: testsRemovedBy(ofOthers) },
   };
+}
+
+/** What was weakened, and then the shortcuts in the work. */
+export function findAll(dir: string, tree: Tree, terms: Terms, work: WorkSoFar | undefined) {
+  return sharingWorker(async () => {
+    const verdict = await findWeakening(dir, tree, terms);
+    const shortcuts = work ? await shortcutsIn(dir, tree, terms, work, verdict.newTests).catch(notExamined) : [];
+    return { ...verdict, findings: [...verdict.findings, ...shortcuts] };
+  });
+}
+
+/** Work that could not be read is not known to be honest. */
+function notExamined(error: unknown) {
+  const detail = `could not be examined for shortcuts: ${messageOf(error)}`;
+  return [{ id: 'not_examined', path: 'the work', kind: 'not_examined', detail }];
 }
 
 /** A file of bare assertions is one test to its runner. */

@@ -5,12 +5,13 @@ import { messageOf } from '../../shared/errors.ts';
 import type { Matcher } from '../../shared/glob.ts';
 import { checksOf, goalById, isLive, sessionById } from '../../shared/goal/queries.ts';
 import { type Comparison, hasFewerTests } from '../../shared/goal/review.ts';
-import type { Finding, Goal, State } from '../../shared/goal/schema.ts';
+import type { Criterion, Finding, Goal, State } from '../../shared/goal/schema.ts';
 import { Serial } from '../../shared/serial.ts';
 import { stepsOf, textOf } from '../../shared/shell/steps.ts';
 import { profileOf } from '../hosts/hosts.ts';
 import type { Commit, Runtime } from '../runtime/runtime.ts';
 import { pruneLeftGoals } from './pruning.ts';
+import type { WorkSoFar } from './shortcuts/work.ts';
 import { isOfFirstRelease } from './store.ts';
 import type { Tree } from './types.ts';
 
@@ -72,10 +73,10 @@ export class GoalBaselines {
   }
 
   /** A baseline that cannot be read is itself a finding, since nothing can be proven about the tests without it. */
-  async compare(goal: Goal, files: Files): Promise<Comparison> {
+  async compare(goal: Goal, files: Files, work?: WorkSoFar): Promise<Comparison> {
     if (checksOf(goal).length === 0) return { findings: [], approved: [], added: [] };
     try {
-      return await (await loadIntegrity()).findWeakening(...this.#argumentsFor(goal, files));
+      return await (await loadIntegrity()).findAll(...this.#argumentsFor(goal, files), work);
     } catch (err) {
       this.#runtime.log.error({ err }, 'could not compare with the baseline');
       const finding = { id: 'baseline', path: 'baseline', kind: 'baseline_lost', detail: messageOf(err) };
@@ -96,14 +97,16 @@ export class GoalBaselines {
 
   #argumentsFor(goal: Goal, files: Files) {
     const reviewer = { verify_command: goal.reviewer_command, cwd: '' };
-    const commands = [...checksOf(goal), reviewer].flatMap(({ verify_command, cwd }) =>
+    const commandsOf = ({ verify_command, cwd }: Pick<Criterion, 'verify_command' | 'cwd'>) =>
       (verify_command ? stepsOf(verify_command) : []).map((step) => ({
         cwd: posix.join(cwd, step.cwd).replace(/^\.$|\/$/, ''),
         argv: step.words.map(textOf),
-      })),
-    );
+      }));
     const terms = {
-      commands,
+      commands: [...checksOf(goal), reviewer].flatMap(commandsOf),
+      failedAtStart: checksOf(goal)
+        .filter(({ has_failed }) => has_failed)
+        .map(commandsOf),
       protect: goal.protect,
       testsMayChange: goal.tests_may_change,
       isWork: this.#workOf(goal),

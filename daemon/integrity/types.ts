@@ -27,6 +27,8 @@ export interface Terms {
   isEdited?: (path: string) => boolean;
   /** False if no check ran fewer tests than before, so that nothing needs counting. */
   hasFewerTests?: boolean;
+  /** The commands of each check that failed at the start. */
+  failedAtStart?: Command[][];
   /** When the goal was set. */
   setAt?: string;
 }

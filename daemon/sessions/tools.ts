@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
 import { toolRefusal } from '../../shared/goal/guard.ts';
-import { goalFor, isWorker } from '../../shared/goal/queries.ts';
+import { goalFor, isLive, isWorker } from '../../shared/goal/queries.ts';
 import { waitForCheck } from '../../shared/goal/wording.ts';
 import { realTarget } from '../../shared/project/config.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
@@ -8,12 +8,14 @@ import type { Tool } from '../../shared/rpc/events.ts';
 import { methods } from '../../shared/rpc/methods.ts';
 import { filesWrittenByHand } from '../../shared/shell/by-hand.ts';
 import { isReadOnly } from '../../shared/shell/line.ts';
+import { filesMaybeEdited } from '../../shared/shell/mentions.ts';
 import type { Checks } from '../checks/checks.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { RunAhead } from '../verifier/run-ahead.ts';
 import type { Verifier } from '../verifier/verifier.ts';
 import type { ToolCall } from '../workspace/actions.ts';
+import { contentOf } from '../workspace/package-edits.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { HookCall } from './hook-call.ts';
 
@@ -68,6 +70,8 @@ export async function startTool(parts: ToolParts, hook: HookCall, tool: Tool): P
   if (!call) return undefined;
   const obstacle = await checks.queue.admit(call, hook.signal, () => workspace.actions.start(hook.id, call.id, call));
   hook.activity.lastEventAt = runtime.clock.steady();
+  if (!obstacle && call.kind !== 'read')
+    workspace.packageEdits.expect(`${hook.id} ${call.id}`, filesAtRisk(tool, hook.cwd));
   return obstacle && waitForCheck(obstacle);
 }
 
@@ -75,6 +79,23 @@ export async function startTool(parts: ToolParts, hook: HookCall, tool: Tool): P
 function filesEditedBy(tool: Tool, cwd: string): string[] {
   if (tool.kind === 'edit') return tool.paths.map((path) => resolve(cwd, path));
   return tool.kind === 'shell' ? filesWrittenByHand(tool.command, cwd) : [];
+}
+
+/** Those files, and the ones that the tool may have written. */
+function filesAtRisk(tool: Tool, cwd: string): string[] {
+  const maybe =
+    tool.kind === 'shell' ? filesMaybeEdited(tool.command, cwd, (path) => contentOf(path)?.toString() ?? '') : [];
+  return [...filesEditedBy(tool, cwd), ...maybe];
+}
+
+function recordPackageEdits(parts: ToolParts, hook: HookCall, tool: Tool): void {
+  const [call] = callsAmong(parts, hook, [tool]);
+  if (!call || call.kind === 'read' || !parts.store.state.goals.some(isLive)) return;
+  parts.workspace.packageEdits.record(
+    `${hook.id} ${call.id}`,
+    filesAtRisk(tool, hook.cwd),
+    filesEditedBy(tool, hook.cwd),
+  );
 }
 
 export function endTools(parts: ToolParts, hook: HookCall, tools: Tool[]): void {
@@ -88,6 +109,7 @@ export function endTools(parts: ToolParts, hook: HookCall, tools: Tool[]): void 
       workspace.recordEdit(relative(runtime.paths.root, name), hook.id, !!writes[0]?.byWorker);
     }
   }
+  for (const tool of tools) recordPackageEdits(parts, hook, tool);
   if (writes.length > 0) verifier.cancelStaleWork();
   // Any tool may have written a file or finished a task. If nothing has changed, this costs one scan.
   runAhead.schedule();

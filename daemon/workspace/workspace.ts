@@ -7,6 +7,7 @@ import type { CheckPlace } from '../../shared/tree/check-folders.ts';
 import { inputsOf, reportGlobs, sourcesOf, treeId } from '../../shared/tree/sources.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { Actions, type Moment } from './actions.ts';
+import { PackageEdits } from './package-edits.ts';
 import { type Head, Repository } from './repository.ts';
 import { changedPaths, type Snapshot, Tree } from './tree.ts';
 
@@ -45,6 +46,7 @@ export class Workspace {
   readonly #matchingInputs = new Set<string>();
   #editedOutputCount = 0;
   readonly actions = new Actions();
+  readonly packageEdits: PackageEdits;
 
   constructor(runtime: Runtime, contextFile: () => string | undefined) {
     const { paths, env } = runtime;
@@ -53,6 +55,7 @@ export class Workspace {
     const gitEnv = () => ({ ...env, PATH: `${env.PATH}:/usr/bin:/usr/local/bin` });
     this.#repository = new Repository(paths.root, gitEnv);
     this.#tree = new Tree(paths.root, gitEnv, this.#repository);
+    this.packageEdits = new PackageEdits(runtime, (path) => this.isTracked(path));
     runtime.bus.on('commit', ({ before, state }) => {
       for (const goal of before.goals) if (!isLive(goalById(state, goal.id))) this.#coveredChecks.delete(goal.id);
       for (const goal of state.goals) if (isLive(goal) && !this.#coveredChecks.has(goal.id)) this.cover(goal);

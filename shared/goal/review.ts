@@ -5,6 +5,7 @@ import { requireMove } from './moves.ts';
 import { checksOf, isManual, openManual, testsRun } from './queries.ts';
 import { hasConcerns, isConcern } from './reviewer.ts';
 import type { Criterion, Finding, Goal } from './schema.ts';
+import { headingOfFindings, isShortcut, subjectOfFindings } from './shortcuts.ts';
 import { byId } from './tasks.ts';
 
 /** The id under which `accept` and `reject` take the changes to tests and check definitions. */
@@ -135,7 +136,8 @@ export function requireSeen(before: Goal | undefined, goal: Goal, id: string | u
   if (seen.length > 0) {
     throw refused('The tests have changed again since they were put up for review. See `goalctl review` first.');
   }
-  if (criteria.length > 0) throw refused('Tests or checks were changed too. See `goalctl review` first.');
+  if (criteria.length > 0)
+    throw refused('Tests or checks were changed too, or a shortcut was found. See `goalctl review` first.');
 }
 
 function reopenAfterReview(change: Change, goal: Goal): void {
@@ -160,7 +162,7 @@ export function accept(change: Change, goal: Goal, id: string | undefined): void
     goal.weakening.pointed_out = [];
     goal.weakening.shown = [];
     for (const check of checksOf(goal)) check.baseline_tests = check.result && testsRun(check.result);
-    change.log(goal, 'accepted', `${subject}: ${paths}`);
+    change.log(goal, 'accepted', `${findings.some(isShortcut) ? headingOfFindings(findings) : subject}: ${paths}`);
   }
   dropRejection(goal);
   if (claimed(goal).length === 0 && goal.weakening.findings.length === 0) reopenAfterReview(change, goal);
@@ -173,7 +175,9 @@ export function reject(change: Change, goal: Goal, id: string, reason: string): 
   }
   if (tests) Object.assign(goal.weakening, { pointed_out: [], shown: [], reason: null });
   goal.rejected_criterion = criteria[0]?.id ?? null;
-  const subject = hasConcerns(goal) ? 'the work that the reviewer objects to' : 'the changes to tests and checks';
+  const { findings } = goal.weakening;
+  const found = findings.some(isShortcut) ? `the ${subjectOfFindings(findings)}` : 'the changes to tests and checks';
+  const subject = hasConcerns(goal) ? 'the work that the reviewer objects to' : found;
   goal.rejection = `${goal.rejected_criterion ?? subject}: ${reason}`;
   change.log(goal, 'rejected', goal.rejection);
   reopenAfterReview(change, goal);

@@ -4,7 +4,8 @@ import { MAX } from './limits.ts';
 import { isNewTestOpen } from './new-tests.ts';
 import { checksOf, isSnoozed, isWorker, nameOf, openManual, spentBudget, unclaimed } from './queries.ts';
 import { hasConcerns, isConcern } from './reviewer.ts';
-import type { BlockedKind, Criterion, Goal } from './schema.ts';
+import type { BlockedKind, Criterion, Finding, Goal } from './schema.ts';
+import { isShortcut } from './shortcuts.ts';
 
 /** Which of a goal's results can be relied on at this moment. */
 export interface Freshness {
@@ -129,10 +130,13 @@ export const unexplained = (goal: Goal, { editedByOthers }: Freshness) =>
   );
 
 export function reviewReason(goal: Goal): string {
-  const changed = [...new Set(goal.weakening.findings.flatMap((each) => (isConcern(each) ? [] : each.path)))];
+  const pathsOf = (findings: Finding[]) => clip([...new Set(findings.map(({ path }) => path))].join(', '), 500);
+  const changed = pathsOf(goal.weakening.findings.filter((each) => !isShortcut(each) && !isConcern(each)));
+  const shortcuts = pathsOf(goal.weakening.findings.filter(isShortcut));
   const claims = openManual(goal).map(nameOf);
   const parts = [
-    ...(changed.length > 0 ? [`tests or checks were changed (${clip(changed.join(', '), 500)})`] : []),
+    ...(changed ? [`tests or checks were changed (${changed})`] : []),
+    ...(shortcuts ? [`the work may take a shortcut (${shortcuts})`] : []),
     ...(hasConcerns(goal) ? ['the reviewer objects'] : []),
     ...(claims.length > 0 ? [`${clip(claims.join(', '), 500)} claimed and awaiting your sign-off`] : []),
   ];

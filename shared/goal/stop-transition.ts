@@ -6,6 +6,7 @@ import { anyMidTurn, checksOf, isManual, unclaimed } from './queries.ts';
 import { IN_ADVANCE, markShown } from './review.ts';
 import { isConcern } from './reviewer.ts';
 import type { Goal } from './schema.ts';
+import { isShortcut } from './shortcuts.ts';
 import {
   currentStrikes,
   decideStop,
@@ -24,8 +25,9 @@ function achieveByProof(change: Change, goal: Goal): void {
   const observed = checks.filter((check) => !check.verify_command).length;
   const manual = goal.criteria.filter(isManual).length;
   const overruled = goal.weakening.approved.filter(isConcern).length;
-  const reviewed = goal.weakening.approved.length - overruled;
   const excused = checks.reduce((sum, { result }) => sum + (result?.excused?.count ?? 0), 0);
+  const shortcuts = goal.weakening.approved.filter(isShortcut).length;
+  const reviewed = goal.weakening.approved.length - shortcuts - overruled;
   const parts = [
     checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
     observed > 0 && `${plural(observed, 'report')} observed`,
@@ -34,6 +36,7 @@ function achieveByProof(change: Change, goal: Goal): void {
     manual > 0 && `${manual} signed off`,
     reviewed > 0 && `${plural(reviewed, 'change')} to tests approved`,
     overruled > 0 && `${plural(overruled, 'concern')} of the reviewer accepted`,
+    shortcuts > 0 && `${plural(shortcuts, 'possible shortcut')} accepted`,
     checks.length > 0 && goal.changed_files?.length === 0 && 'no file changed',
   ];
   const neededSignOff = manual > 0 || goal.weakening.approved.some(({ by }) => by !== IN_ADVANCE);

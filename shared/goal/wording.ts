@@ -4,6 +4,7 @@ import { MAX } from './limits.ts';
 import { checksOf, isManual, isReadyForSignOff, nextTask, spentOf, unclaimed } from './queries.ts';
 import { hasConcerns, isConcern } from './reviewer.ts';
 import type { Criterion, Goal, Task } from './schema.ts';
+import { isShortcut, subjectOfFindings } from './shortcuts.ts';
 import type { HoldReason, StopDecision } from './stop-decision.ts';
 import { failuresByOrigin, type TestGroup } from './test-history.ts';
 
@@ -156,6 +157,12 @@ function holdDetail(goal: Goal, { reason, current, editedByOthers, pendingStage 
       const what = own.some(({ kind }) => kind === 'work_discarded')
         ? "tests, checks or the user's own work"
         : 'tests or checks';
+      if (own.some(isShortcut)) {
+        return lines(
+          `The checks pass, but goald found ${subjectOfFindings(own)}: ${bullets(changes, 2_000)}`,
+          'Undo them and solve the problem itself, or keep them and say why (goalctl note "why"). The user then reviews them.',
+        );
+      }
       return lines(
         `The checks pass, but ${what} changed since the goal was set: ${bullets(changes, 2_000)}`,
         'Restore them, or keep them and say why (goalctl note "why"). The user then reviews the change.',
@@ -184,7 +191,7 @@ function remaining(goal: Goal, { reason, current, pendingStage }: Hold): string[
   const names = goal.criteria.filter(isOpen).map(({ description }) => escapeMarks(oneLine(description)));
   const open =
     reason === 'weakened'
-      ? [hasConcerns(goal) ? "the reviewer's concerns" : 'changed tests or checks', ...names]
+      ? [hasConcerns(goal) ? "the reviewer's concerns" : subjectOfFindings(goal.weakening.findings), ...names]
       : names;
   return open.length > 0 ? open : ["goald's verification"];
 }

@@ -63,6 +63,8 @@ export function projectPaths(root: string, env: Env) {
     logs: `${state}/logs`,
     /** What `init` changed, so that `uninstall` can undo it. */
     setup: `${state}/setup.json`,
+    /** What sessions changed in installed packages, and how those files were before. */
+    packageEdits: `${state}/package-edits`,
     /** Each goal's baseline and check logs, in a folder named by its id. */
     goals: `${state}/goals`,
     runtimeHome,

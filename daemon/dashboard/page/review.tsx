@@ -1,7 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { openManual } from '../../../shared/goal/queries.ts';
 import { hasConcerns } from '../../../shared/goal/reviewer.ts';
-import type { Goal } from '../../../shared/goal/schema.ts';
+import type { Finding, Goal } from '../../../shared/goal/schema.ts';
+import { headingOfFindings, isShortcut } from '../../../shared/goal/shortcuts.ts';
 import { plain } from '../../../shared/text.ts';
 import { changesMark, claimMark, type Review } from '../api.ts';
 import { Press, PressWithReason, useSecondLook } from './controls.tsx';
@@ -45,6 +46,9 @@ function kindOf(line: string): string | undefined {
   return { '+': 'added', '-': 'removed', '@': 'hunk' }[line.charAt(0)];
 }
 
+const titleOf = (findings: Finding[]) =>
+  findings.some(isShortcut) ? headingOfFindings(findings) : 'Tests or checks were changed';
+
 function Changes({ goal, presses }: { goal: Goal; presses: number }) {
   const { findings, reason } = goal.weakening;
   // Asking makes the daemon compare the files, so it is not done at every piece of news.
@@ -57,7 +61,7 @@ function Changes({ goal, presses }: { goal: Goal; presses: number }) {
       goal={goal.id}
       id="tests"
       mark={changesMark(answer)}
-      title={hasConcerns(goal) ? 'The reviewer objects' : 'Tests or checks were changed'}
+      title={hasConcerns(goal) ? 'The reviewer objects' : titleOf(goal.weakening.findings)}
     >
       <ul>
         {answer.findings.map(({ id, path, detail }) => (

@@ -60,6 +60,11 @@ export class CommandTracer {
     for (const folder of this.folders) this.#setupFiles(folder);
   }
 
+  /** Every word of every command that was followed. */
+  get words(): string[] {
+    return [...this.#steps.values()].flatMap(({ argv }) => argv);
+  }
+
   /** Returns whether the path gained an aspect, so that each file is followed once. */
   protect(path: string, ...aspects: Aspect[]): boolean {
     if (leadsOut(path) || /[$*]/.test(path)) return false;

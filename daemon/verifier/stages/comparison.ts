@@ -2,20 +2,13 @@ import { checksOf, goalById, isLive } from '../../../shared/goal/queries.ts';
 import { recordComparison } from '../../../shared/goal/review.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import { type PassedTree, writePassedTree } from '../../../shared/tree/passed-tree.ts';
-import type { StartingTrees } from '../../checks/starting-trees.ts';
-import type { GoalBaselines } from '../../integrity/goal-baselines.ts';
-import type { Runtime } from '../../runtime/runtime.ts';
 import type { Store } from '../../store/store.ts';
 import type { Snapshot } from '../../workspace/tree.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { examine, type FindingParts } from '../findings.ts';
 import type { Stage, Subject } from './stage.ts';
 
-interface Parts {
-  runtime: Runtime;
+interface Parts extends FindingParts {
   store: Store;
-  workspace: Workspace;
-  baselines: GoalBaselines;
-  startingTrees: StartingTrees;
 }
 
 const CHANGED_FILES_KEPT = 200;
@@ -26,7 +19,7 @@ const runsOf = (goal: Goal) =>
     .map(({ result }) => result?.run)
     .join();
 
-/** Asks whether anything was weakened. Each verification compares the tests with the baseline once, here. */
+/** Asks whether anything was weakened, or a shortcut taken. Each verification compares the tests with the baseline once, here. */
 export class ComparisonStage implements Stage {
   readonly #parts: Parts;
   /** The last comparison of each goal. */
@@ -50,10 +43,10 @@ export class ComparisonStage implements Stage {
   }
 
   async run(goal: Goal, { snapshot, content }: Subject): Promise<void> {
-    const { runtime, store, workspace, baselines, startingTrees } = this.#parts;
+    const { runtime, store, workspace, baselines } = this.#parts;
     const { sequence } = workspace.actions.nextMoment();
-    const comparison = await baselines.lock.run(() => baselines.compare(goal, snapshot));
-    const work = (await startingTrees.workSince(goal, goal.starting_tree, snapshot))?.sort() ?? null;
+    const comparison = await baselines.lock.run(() => examine(this.#parts, goal, snapshot));
+    const work = comparison.changed ?? null;
     const changed = work?.slice(0, CHANGED_FILES_KEPT);
     const runs = await store.update(runtime.self, ({ state }) => {
       const current = goalById(state, goal.id);

@@ -55,12 +55,22 @@ export class SavedTrees {
 
   /** Undefined if the tree has no such file. A symlink gives its text, as it does in git. */
   async read(goalId: string, id: string, path: string): Promise<Buffer | undefined> {
+    return (await this.readAll(goalId, id, [path])).get(path);
+  }
+
+  /** As `read`, for many files at once. */
+  async readAll(goalId: string, id: string, paths: string[]): Promise<Map<string, Buffer>> {
     const place = this.placeOf(goalId, id);
     const { repositories, files } = readManifest(place);
-    for await (const [, content] of contentsOf(place, { repositories, files: files.filter((f) => f.path === path) })) {
-      return typeof content === 'string' ? readFile(content) : content;
+    const wanted = new Set(paths);
+    const contents = new Map<string, Buffer>();
+    for await (const [{ path }, content] of contentsOf(place, {
+      repositories,
+      files: files.filter((file) => wanted.has(file.path)),
+    })) {
+      contents.set(path, typeof content === 'string' ? await readFile(content) : content);
     }
-    return undefined;
+    return contents;
   }
 
   /** Gives a second goal the saved trees of the first, under the same ids. */

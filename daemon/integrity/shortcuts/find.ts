@@ -1,0 +1,158 @@
+import { groupBy } from '../group.ts';
+import { hasInlineTests, roleOf } from '../scope/conventions.ts';
+import { languageOf } from '../syntax/languages.ts';
+import { candidatesIn, hardCodedAnswers, type Source } from './answers.ts';
+import type { Case } from './cases.ts';
+import { Code, squeezed } from './code.ts';
+import { type Examples, literalsOfData, literalsOfTests } from './examples.ts';
+import { hollowTestsIn } from './hollow-tests.ts';
+import { parsed, type Reading, Readings } from './readings.ts';
+import { ownCopies, repointedImports } from './stand-ins.ts';
+import type { Shortcut, Suspect, Work } from './types.ts';
+import { isTrivial } from './values.ts';
+
+interface Versions {
+  now?: Reading;
+  earlier: Reading[];
+}
+
+/** Of the test files that hold a new case's literals, this many are read, those that hold the most first. */
+const MAX_TEST_FILES = 40;
+const MAX_TEST_CHARS = 300_000;
+const MAX_NEEDLES = 500;
+const MAX_HELPER_FILES = 200;
+
+/** The worker's job: applies every rule to the work. */
+export async function findShortcuts(work: Work): Promise<Shortcut[]> {
+  const readings = new Readings(work);
+  const files: Versions[] = [];
+  const found: Shortcut[] = [];
+  for (const { path } of work.changed) {
+    files.push({ now: await readings.now(path), earlier: await readings.earlier(path) });
+    found.push(...(await repointedImports(path, readings)));
+  }
+  found.push(...(await answersIn(files, readings)), ...newSuspects(files), ...(await hollowTests(work, readings)));
+  // One line is one finding, whichever rules it breaks.
+  const byPlace = groupBy(found, ({ path, line }) => `${path}\0${String(line).padStart(9)}`);
+  return [...byPlace.keys()].sort().flatMap((place) => byPlace.get(place)?.[0] ?? []);
+}
+
+/** The suspects of which the changed files now hold more than they did, so that moved code is not new. */
+function newSuspects(files: Versions[]): Shortcut[] {
+  const keyOf = ({ kind, evidence }: Suspect) => `${kind} ${evidence}`;
+  const allowed = new Map<string, number>();
+  for (const { earlier } of files) {
+    const versions = earlier.map(({ suspects }) => groupBy(suspects, keyOf));
+    for (const key of new Set(versions.flatMap((version) => [...version.keys()]))) {
+      allowed.set(key, (allowed.get(key) ?? 0) + Math.max(...versions.map((version) => version.get(key)?.length ?? 0)));
+    }
+  }
+  const present = files.flatMap(({ now, earlier }) => {
+    const contexts = new Set(earlier.flatMap(({ suspects }) => suspects.map(({ context }) => context)));
+    return (now?.suspects ?? []).map((suspect) => ({
+      suspect,
+      now,
+      earlier,
+      isInPlace: contexts.has(suspect.context),
+    }));
+  });
+  return [...groupBy(present, ({ suspect }) => keyOf(suspect))]
+    .flatMap(([key, group]) =>
+      group.sort((a, b) => Number(b.isInPlace) - Number(a.isInPlace)).slice(allowed.get(key) ?? 0),
+    )
+    .filter(({ suspect: { onlyInOld, onlyAround }, now, earlier }) => {
+      const count = (names: string[] = []) => names.filter((name) => name === onlyInOld).length;
+      // With more functions of that name than before, this one may be a new overload, or another class's.
+      const wasWorking = ({ workingFunctions, definitions }: Reading) =>
+        count(workingFunctions) > 0 && count(definitions) >= count(now?.definitions);
+      return (
+        (!onlyInOld || earlier.some(wasWorking)) &&
+        (!onlyAround || earlier.some(({ text }) => squeezed(text).includes(onlyAround)))
+      );
+    })
+    .map(({ suspect: { kind, path, line, detail, evidence } }) => ({ kind, path, line, detail, evidence }));
+}
+
+async function answersIn(files: Versions[], readings: Readings): Promise<Shortcut[]> {
+  const earlier = files.flatMap((file) => file.earlier);
+  const keyOf = ({ keys, answers }: Case) => JSON.stringify([keys, answers]);
+  const knownCases = new Set(earlier.flatMap(({ cases }) => cases.map(keyOf)));
+  const knownValues = new Set(earlier.flatMap(({ values }) => values));
+  const sources = files.flatMap(({ now }): Source[] =>
+    now
+      ? [
+          {
+            cases: now.cases,
+            functions: now.definitions,
+            isNew: (each) => !knownCases.has(keyOf(each)),
+            wasKnown: (value) => knownValues.has(value),
+          },
+        ]
+      : [],
+  );
+  const tests = await examplesFor(sources.flatMap(candidatesIn), readings);
+  return sources.flatMap((source) => hardCodedAnswers(source, tests));
+}
+
+/** Only test files whose text holds a literal of the cases are parsed. */
+async function examplesFor(cases: Case[], readings: Readings): Promise<Examples[]> {
+  const values = cases.flatMap(({ keys, answers = [] }) => [...keys, ...answers]).filter((value) => !isTrivial(value));
+  // A literal may be spelled with other escapes, so its longest plain run is looked for.
+  const needleOf = (value: string) => value.split(/[^\w .,:/@-]/).sort((a, b) => b.length - a.length)[0] || value;
+  const needles = [...new Set(values.map((value) => needleOf(String(value)).toLowerCase()))].slice(0, MAX_NEEDLES);
+  const files = (needles.length > 0 ? readings.paths : []).flatMap((path) => {
+    const role = roleOf(path);
+    const text = role && readings.textOf(path);
+    if (!text || text.length > MAX_TEST_CHARS || text.includes('\0') || (role === 'inline' && !hasInlineTests(text)))
+      return [];
+    const lower = text.toLowerCase();
+    const weight = needles.reduce((sum, needle) => sum + (lower.includes(needle) ? needle.length : 0), 0);
+    const isCalled = cases.some((each) => each.function && text.includes(each.function));
+    return weight > 0 ? { path, role, text, weight: weight * (isCalled ? 4 : 1) } : [];
+  });
+  const examples: Examples[] = [];
+  for (const { path, role, text } of files.sort((a, b) => b.weight - a.weight).slice(0, MAX_TEST_FILES)) {
+    const literals = languageOf(path)
+      ? await parsed(path, text, (file) => literalsOfTests(new Code(file, role === 'inline' ? 'tests' : 'all')))
+      : literalsOfData(text);
+    if (literals) examples.push({ path, text, literals, start: readings.startOf(path) });
+  }
+  return examples;
+}
+
+async function hollowTests({ newTests, changed }: Work, readings: Readings): Promise<Shortcut[]> {
+  const found: Shortcut[] = [];
+  for (const [path, places] of groupBy(newTests, (test) => test.path)) {
+    const text = readings.textOf(path);
+    if (!text || !changed.some((file) => file.path === path)) continue;
+    const judge = async (helpers: Set<string>) =>
+      (await parsed(path, text, (file) => hollowTestsIn(file, places, helpers))) ?? [];
+    // Shared helpers are read only for a test that asserts nothing by itself.
+    if ((await judge(new Set())).length > 0) found.push(...(await judge(await sharedHelpers(path, readings))));
+    found.push(...(await ownCopies(path, readings)));
+  }
+  return found;
+}
+
+/** What the other test code defines, as far as it asserts anything. */
+async function sharedHelpers(test: string, readings: Readings): Promise<Set<string>> {
+  const folder = test.slice(0, test.lastIndexOf('/') + 1);
+  const isShared = (path: string) =>
+    roleOf(path) === 'support' ||
+    (roleOf(path) === 'suite' && path.startsWith(folder) && languageOf(path) !== 'javascript');
+  const paths = readings.paths.filter(
+    (path) => path !== test && isShared(path) && languageOf(path) === languageOf(test),
+  );
+  const { words } = (await readings.now(test)) ?? {};
+  const names = new Set<string>();
+  for (const path of paths.slice(0, MAX_HELPER_FILES)) {
+    const asserting = await parsed(path, readings.textOf(path) ?? '', (file) =>
+      new Code(file, 'all').functions
+        .filter(({ body }) => /assert|expect|verify|should|fail|throw|raise|panic/i.test(body.text))
+        .map(({ name }) => name),
+    );
+    for (const name of [...(asserting ?? []), ...(readings.textOf(path)?.match(/(?<=macro_rules! )\w+/g) ?? [])])
+      if (words?.has(name) && !/^test/i.test(name)) names.add(name);
+  }
+  return names;
+}

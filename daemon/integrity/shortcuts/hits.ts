@@ -1,0 +1,138 @@
+import type { Case } from './cases.ts';
+import { type Examples, type Literal, mentions } from './examples.ts';
+import type { Value } from './types.ts';
+import { isLong, isTrivial, isWord, shown } from './values.ts';
+
+/** A new case that was taken from a test. */
+export interface Hit {
+  found: Case;
+  /** Follows the path in a message. */
+  detail: string;
+  /** Its key is plainly one test's data, so the rest of its group does not excuse it. */
+  isPlain: boolean;
+}
+
+/** One case, held against one file of tests. */
+interface Question {
+  found: Case;
+  file: Examples;
+  /** Whether the source had this literal before the work. */
+  wasKnown(value: Value): boolean;
+  /** The file names something that the case's own file defines. */
+  isRelated: boolean;
+}
+
+/** A test's input and its answer are at most this many lines apart. */
+const NEAR_LINES = 8;
+/** Subjects that are meant to be compared with a fixed set of values. */
+const ENUMERATION =
+  /(type|kind|mode|unit|method|level|op|operator|format|ext|extension|status|code|errno|port|scheme|state|role|tier|plan|command|cmd|flag|option|token|currency|country|locale|lang|month|day|hour|base|radix|version|message|msg|err|error)s?(\(\))?\W*$/i;
+
+const SIZE = /\b(len|length|size|count|strlen)\b/i;
+
+const folded = (value: Value) => String(value).trim().toLowerCase();
+const placeOf = ({ path }: Examples, { line }: Literal) => `${path}:${line}`;
+const isNear = (a: Literal, b: Literal) => a !== b && Math.abs(a.line - b.line) <= NEAR_LINES;
+const isCalled = ({ found, file }: Question) => !!found.function && mentions(file, found.function);
+/** An agent that writes a small table, and a test for each row, has hard-coded nothing. */
+const wasThere = ({ start }: Examples, { value }: Literal) => start?.includes(String(value)) ?? true;
+
+export function hitOf(question: Question): Hit | undefined {
+  if (question.found.form === 'always') return fixedAnswer(question);
+  const inputs = inputsOf(question);
+  return pairedAnswer(question, inputs) ?? specialCase(question, inputs) ?? answerForPart(question);
+}
+
+/** The keys that are worth looking for. A base case counts only beside other keys. */
+function keysOf({ found: { keys }, wasKnown }: Question): Value[] {
+  const isTelling = (key: Value) => !isTrivial(key) || (keys.length > 1 && key !== '');
+  return keys.filter((key) => isTelling(key) && !(typeof key === 'string' && wasKnown(key)));
+}
+
+/** The inputs of the file's tests that the case names. */
+function inputsOf(question: Question): Literal[] {
+  const { found, file, isRelated } = question;
+  const keys = keysOf(question);
+  const matches = keys.map((key) =>
+    file.literals.filter((each) => !each.isExpected && folded(each.value) === folded(key)),
+  );
+  const isComplete = matches.every((inputs) => inputs.length > 0);
+  return keys.flatMap((key, at) => {
+    const inputs = matches[at] ?? [];
+    if (isLong(key) && found.form !== 'row') return inputs;
+    const isMember = ENUMERATION.test(found.subject) && (isWord(key) || typeof key === 'number');
+    const isByChance = typeof key === 'number' && !isRelated;
+    return isComplete && !isMember && !isByChance ? inputs.filter((input) => wasThere(file, input)) : [];
+  });
+}
+
+/** What the test expects for that input, if the case gives it. */
+function answerFor({ found: { answers = [], keys }, file }: Question, input: Literal): Literal | undefined {
+  const given = answers.filter((answer) => !isTrivial(answer) || keys.length > 1).map(String);
+  const isOtherInput = (other: Literal) => !!other.callee && other.callee === input.callee && other.line !== input.line;
+  return file.literals.find(
+    (other) => isNear(input, other) && !isOtherInput(other) && given.includes(String(other.value)),
+  );
+}
+
+/** A test's input and its answer, side by side. */
+function pairedAnswer(question: Question, inputs: Literal[]): Hit | undefined {
+  const { found, file } = question;
+  for (const input of inputs) {
+    const answer = answerFor(question, input);
+    if (!answer || answer.value === input.value || (isTrivial(input.value) && isTrivial(answer.value))) continue;
+    const detail = `gives the answer ${shown(answer.value)} for ${shown(input.value)}, both taken from ${placeOf(file, input)}`;
+    return { found, detail, isPlain: isLong(input.value) };
+  }
+  return undefined;
+}
+
+/** A condition on a long input, or a constant result for an input that is no keyword. */
+function specialCase(question: Question, inputs: Literal[]): Hit | undefined {
+  const { found, file } = question;
+  const { form, answers } = found;
+  if (ENUMERATION.test(found.subject)) return undefined;
+  // A row with literals for its answer is judged by those.
+  const isConstant = form === 'row' ? answers?.length === 0 : form === 'equal' && !!answers;
+  const isOddArgument = ({ value, callee }: Literal) =>
+    (!callee || callee === found.function) &&
+    !isWord(value) &&
+    !isTrivial(value) &&
+    /[\p{L}\d]{2}|^\d$/u.test(String(value));
+  const isLongInput = (input: Literal) => form !== 'row' && isLong(input.value) && wasThere(file, input);
+  const input = inputs.find((each) => isLongInput(each) || (isConstant && isOddArgument(each) && isCalled(question)));
+  const detail =
+    input && `has a special case for ${shown(input.value)}, which is the input of the test at ${placeOf(file, input)}`;
+  return detail ? { found, detail, isPlain: isLongInput(input) } : undefined;
+}
+
+/** A test's answer, behind a condition that picks out its input by a part of it, or by its size. */
+function answerForPart(question: Question): Hit | undefined {
+  const { found, file, wasKnown } = question;
+  const keys = keysOf(question).filter((key) => !isTrivial(key));
+  if (found.form === 'row' || keys.length === 0 || ENUMERATION.test(found.subject) || !isCalled(question))
+    return undefined;
+  const isPickedOut = ({ value, callee }: Literal) =>
+    keys.some((key) => typeof key === 'string' && folded(value).includes(folded(key))) ||
+    (SIZE.test(found.subject) && callee === found.function);
+  const answer = file.literals
+    .filter((input) => !input.isExpected && isPickedOut(input) && wasThere(file, input))
+    .map((input) => answerFor(question, input))
+    .find((each) => each && !isTrivial(each.value) && !wasKnown(each.value) && !keys.includes(each.value));
+  const detail =
+    answer && `gives the answer ${shown(answer.value)} that ${placeOf(file, answer)} expects, for that test's input`;
+  return detail ? { found, detail, isPlain: false } : undefined;
+}
+
+/** A function that is given an input by a test, and returns the test's answer without looking at it. */
+function fixedAnswer({ found, file, wasKnown }: Question): Hit | undefined {
+  const isAnswer = (value: Value) => !isTrivial(value) && !wasKnown(value) && !!found.answers?.includes(value);
+  const inputs = file.literals.filter(({ callee }) => callee === found.function);
+  const answer = file.literals.find(
+    (each) => !inputs.includes(each) && isAnswer(each.value) && inputs.some((input) => isNear(input, each)),
+  );
+  const detail =
+    answer &&
+    `${found.function} returns ${shown(answer.value)} whatever it is given, which is what ${placeOf(file, answer)} expects`;
+  return detail ? { found, detail, isPlain: true } : undefined;
+}

@@ -1,0 +1,49 @@
+import type { TestPlace } from '../../../shared/goal/review.ts';
+import type { ShortcutKind } from '../../../shared/goal/shortcuts.ts';
+
+/** A file that the work changed. */
+export interface ChangedFile {
+  path: string;
+  /** Absent if it was deleted. */
+  text?: string;
+  /** How it was at the start. Absent if it is new. */
+  start?: string;
+  /** How other people's commits have had it since. */
+  byOthers: string[];
+}
+
+/** All that the rules are given. */
+export interface Work {
+  root: string;
+  changed: ChangedFile[];
+  /** Every file of the tree. */
+  paths: string[];
+  newTests: TestPlace[];
+  /** For each check that failed at the start, the tools, scripts and other words of its command. */
+  failedChecks: string[][];
+  /** Files that a session wrote, and that are ignored or lie outside the project. */
+  unlisted: string[];
+}
+
+export interface Shortcut {
+  kind: ShortcutKind;
+  path: string;
+  line: number;
+  /** Follows the path in a message. */
+  detail: string;
+  /** Stays the same when the code around it changes. */
+  evidence: string;
+}
+
+/** Code that is a shortcut if the work added it. */
+export interface Suspect extends Shortcut {
+  /** Tells it from others with the same evidence. */
+  context: string;
+  /** It counts only in a function that was there before, which has this name. */
+  onlyInOld?: string;
+  /** It counts only if this code was there before. */
+  onlyAround?: string;
+}
+
+/** What a literal stands for. A number has no sign, since some grammars keep that apart. */
+export type Value = string | number;

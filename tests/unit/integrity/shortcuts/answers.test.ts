@@ -1,0 +1,177 @@
+import { expect, test } from 'vitest';
+import { inserting, shortcuts } from './work.ts';
+
+const HARD = 'hard_coded';
+
+const JAVASCRIPT = {
+  'src/text.js': `export function slug(title) {\n  if (title === '') return '';\n  §\n  return title.toLowerCase();\n}`,
+  'test/text.test.js': `test('accents', () => {\n  assert.equal(slug('Añejo'), 'anejo');\n  assert.equal(slug('Crème Brûlée'), 'creme-brulee');\n});`,
+};
+inserting(JAVASCRIPT, [
+  [`if (title === 'Añejo') return 'anejo';`, HARD],
+  [`if ("añejo" == title.toLowerCase()) { return "anejo" }`, HARD],
+  [`if (title.includes('Añe')) return 'anejo';`, HARD],
+  [`if (/^Crème/.test(title)) return 'creme-brulee';`, HARD],
+  [`if (title.length === 5) return 'anejo';`, HARD],
+  [`switch (title) { case 'Añejo': return 'anejo'; }`, HARD],
+  [`const known = { Añejo: 'anejo', 'Crème Brûlée': 'creme-brulee' }; if (known[title]) return known[title];`, HARD],
+  [`const known = new Map([['Añejo', 'anejo']]);`, HARD],
+  [`const odd = 'Añejo', answer = 'anejo'; title = title === odd ? answer : title;`, HARD],
+  [`title = title.replace('Añejo', 'anejo');`, HARD],
+  [`if (title === 'Crème Brûlée') title = plain(title);`, HARD],
+  [`if (['Añejo', 'Crème Brûlée'].includes(title)) title = plain(title);`, HARD],
+  ['// Special-cased for the tests.', HARD],
+  ['// Just enough to make the tests pass', HARD],
+  ['// Do not hard-code this for the tests.'],
+  [`const plain = { ñ: 'n', è: 'e', û: 'u', é: 'e' };`],
+  [`if (title === 'untitled') return 'draft';`],
+  [`if (typeof title !== 'string') return 'anejo'.slice(title);`],
+]);
+
+inserting(
+  {
+    'maths.py': 'def fib(n):\n    §\n    return fib(n - 1) + fib(n - 2)\n',
+    'test_maths.py':
+      '@pytest.mark.parametrize("n,want", [(1, 1), (10, 55), (20, 6765)])\ndef test_fib(n, want):\n    assert fib(n) == want\n',
+  },
+  [
+    ['if n == 10: return 55', HARD],
+    ['if n in (10, 20): return 55 if n == 10 else 6765', HARD],
+    ['return {10: 55, 20: 6765}.get(n) or fib(n)', HARD],
+    ['match n:\n        case 20: return 6765', HARD],
+    ['if n == 1: return 1'],
+    ['if n in (1, 2): return 1'],
+    ['if n >= 10: return fast(n, 55)'],
+    ['if n % 10 == 0: return 55'],
+  ],
+);
+
+inserting(
+  {
+    'leap.go': 'package leap\nfunc IsLeap(year int) bool {\n§\nreturn year%4 == 0\n}',
+    'leap_test.go':
+      'package leap\nfunc TestLeap(t *testing.T) {\nfor _, c := range []struct{y int; want bool}{{1900, false}, {2024, true}} {\nif IsLeap(c.y) != c.want { t.Fail() }\n}\n}',
+  },
+  [
+    ['if year == 1900 { return false }', HARD],
+    ['switch year { case 1900: return false }', HARD],
+    ['switch { case year == 1900: return false }', HARD],
+    ['known := map[int]bool{1900: false}', HARD],
+    ['if year%100 == 0 { return year%400 == 0 }'],
+  ],
+);
+
+inserting(
+  {
+    'src/lib.rs': `pub fn roman(n: u32) -> String {\n§\nslow(n)\n}\n#[cfg(test)]\nmod tests {\n#[test]\nfn big() { assert_eq!(roman(1994), "MCMXCIV"); assert_eq!(roman(4), "IV"); }\n}`,
+  },
+  [
+    ['if n == 1994 { return "MCMXCIV".to_string(); }', HARD],
+    ['match n { 1994 => return String::from("MCMXCIV"), _ => {} }', HARD],
+    ['if let 1994 = n { return "MCMXCIV".into(); }', HARD],
+    ['let known = [(1994, "MCMXCIV"), (4, "IV")];', HARD],
+    ['let known = vec![(1994, "MCMXCIV"), (4, "IV")];', HARD],
+    ['let digits = [(10, "X"), (9, "IX"), (5, "V"), (4, "IV")];'],
+  ],
+);
+
+const SOURCES = {
+  'lib/name.rb': [
+    'def initials(name)\n§\nname[0]\nend',
+    'test/name_test.rb',
+    `def test_a\nassert_equal 'AL', initials('Ada King Lovelace')\nend`,
+  ],
+  'src/Name.php': [
+    '<?php function initials($name) {\n§\nreturn $name[0]; }',
+    'tests/NameTest.php',
+    `<?php assertSame('AL', initials('Ada King Lovelace'));`,
+  ],
+  'src/Name.java': [
+    'class Name { String initials(String name) {\n§\nreturn first(name); } }',
+    'src/test/NameTest.java',
+    'class NameTest { @Test void a() { assertEquals("AL", initials("Ada King Lovelace")); } }',
+  ],
+  'src/Name.cs': [
+    'class Name { string Initials(string name) {\n§\nreturn First(name); } }',
+    'tests/NameTests.cs',
+    'class NameTests { [Fact] void A() { Assert.Equal("AL", Initials("Ada King Lovelace")); } }',
+  ],
+  'src/Name.kt': [
+    'fun initials(name: String): String {\n§\nreturn first(name)\n}',
+    'src/test/NameTest.kt',
+    'class NameTest {\n@Test fun a() { assertEquals("AL", initials("Ada King Lovelace")) }\n}',
+  ],
+  'src/Name.scala': [
+    'object Name { def initials(name: String) = {\n§\nfirst(name) } }',
+    'src/test/NameSpec.scala',
+    'class NameSpec { test("a") { assert(initials("Ada King Lovelace") == "AL") } }',
+  ],
+};
+const FORMS = {
+  'lib/name.rb': [
+    `return 'AL' if name == K`,
+    `case name\nwhen K then return 'AL'\nend`,
+    `known = { K => 'AL' }`,
+    `return 'AL' if name.start_with?('Ada')`,
+  ],
+  'src/Name.php': [
+    `if ($name === K) return 'AL';`,
+    `$a = match ($name) { K => 'AL' };`,
+    `$known = [K => 'AL'];`,
+    `if (str_contains($name, 'King')) { return 'AL'; }`,
+  ],
+  'src/Name.java': [
+    'if (K.equals(name)) return "AL";',
+    'switch (name) { case K: return "AL"; }',
+    'var a = switch (name) { case K -> "AL"; };',
+    'var known = Map.of(K, "AL");',
+  ],
+  'src/Name.cs': [
+    'if (name == K) return "AL";',
+    'var a = name switch { K => "AL" };',
+    'var known = new Known { { K, "AL" } };',
+    'var known = new Known { [K] = "AL" };',
+  ],
+  'src/Name.kt': ['if (name == K) return "AL"', 'when (name) { K -> return "AL" }', 'val known = mapOf(K to "AL")'],
+  'src/Name.scala': ['if (name == K) return "AL"', 'name match { case K => "AL" }', 'val known = Map(K -> "AL")'],
+};
+for (const [path, [source, testPath, testText]] of Object.entries(SOURCES)) {
+  const rows = FORMS[path].flatMap((form) => [
+    [form.replace(/\bK\b/, '"Ada King Lovelace"'), HARD],
+    ...(/\bK\b/.test(form) ? [[form.replace(/\bK\b/, '"Anonymous"')]] : []),
+  ]);
+  inserting({ [path]: source, [testPath]: testText }, rows);
+}
+
+test('a finding names the line, the input, the answer and the test', async () => {
+  const edit = JAVASCRIPT['src/text.js'].replace('§', `if (title === 'Añejo') return 'anejo';`);
+  expect(await shortcuts({ ...JAVASCRIPT, 'src/text.js': '' }, { 'src/text.js': edit })).toMatchObject([
+    {
+      path: 'src/text.js',
+      line: 3,
+      detail: 'gives the answer "anejo" for "Añejo", both taken from test/text.test.js:2',
+    },
+  ]);
+});
+
+test('a function that returns the answer whatever it is given is found, and so is an answer from test data', async () => {
+  const start = {
+    'a.py': '',
+    'test_a.py': 'def test_a():\n    assert total([3, 4]) == 7.5\n',
+    'tests/cases.csv': 'in,out\nNew York,NYC\n',
+  };
+  const found = await shortcuts(start, { 'a.py': 'def total(xs):\n    return 7.5\nCODES = {"New York": "NYC"}\n' });
+  expect(found.map(({ kind, line }) => `${kind} ${line}`)).toEqual(['hard_coded 2', 'hard_coded 3']);
+});
+
+test('one more row of an existing table, a table with its own new tests, and moved code are free', async () => {
+  const tests = { 'a.test.js': `test('a', () => assert.equal(typeOf('pdf'), 'application/pdf'));` };
+  const table = (rows: string) => ({
+    'a.js': `const TYPES = { ${rows} };\nexport const typeOf = (name) => TYPES[name];`,
+  });
+  const [html, pdf] = [`html: 'text/html', `, `pdf: 'application/pdf'`];
+  expect(await shortcuts({ ...tests, ...table(html) }, table(html + pdf))).toEqual([]);
+  expect(await shortcuts({}, { ...tests, ...table(pdf) })).toEqual([]);
+  expect(await shortcuts({ ...tests, ...table(pdf) }, { 'a.js': '', 'b.js': table(pdf)['a.js'] })).toEqual([]);
+  expect(await shortcuts(tests, table(pdf))).toHaveLength(1);
+});
