@@ -217,6 +217,7 @@ const excusedTests: Section = ({ criteria }) =>
       ...(count > names.length ? [[text(`${id}: ${count - names.length} more`)]] : []),
     ]),
   );
+
 const reviewer: Section = ({ review, tests }) => {
   const accepted = tests.approved.filter(isConcern);
   const open = tests.unreviewed.filter(isConcern);
@@ -266,8 +267,8 @@ const SECTIONS: Section[] = [
   changedTests,
   excusedTests,
   flakyTests,
-  claims,
   reviewer,
+  claims,
   signOffs,
 ];
 

@@ -1,4 +1,5 @@
 import { type GoalError, refused, refusedFor } from '../errors.ts';
+import { isReadyForSignOff, statusName } from './queries.ts';
 import type { Goal, GoalStatus } from './schema.ts';
 
 /*
@@ -43,16 +44,18 @@ export const canMove = (goal: Goal | null | undefined, move: Move): boolean =>
   // The user can make goald's own pause theirs, so that it does not end by itself.
   ((move === 'pause' && !!goal.head_away) || (ALLOWED_FROM[move] as GoalStatus[]).includes(goal.status));
 
-function refusal(status: GoalStatus | undefined, move: Move): GoalError {
-  if (!status) return refusedFor('new_goal', `There is no goal to ${move}.`, `Set one with \`${SET_ONE}\`.`);
-  const cause = `Cannot ${move} a goal that is ${status}.`;
+function refusal(goal: Goal | null | undefined, move: Move): GoalError {
+  if (!goal) return refusedFor('new_goal', `There is no goal to ${move}.`, `Set one with \`${SET_ONE}\`.`);
+  const { status } = goal;
+  const cause = `Cannot ${move} a goal that is ${statusName(goal)}.`;
+  if (isReadyForSignOff(goal)) return refused(`${cause} The user can see it with \`goalctl review\`.`);
   return NEXT_STEP[status]
     ? refused(`${cause} ${NEXT_STEP[status]}`)
     : refusedFor('new_goal', `${cause} That is final.`, `Set a new one with \`${SET_ONE}\`.`);
 }
 
 export const cannotMove = (goal: Goal | null | undefined, move: Move): GoalError =>
-  Object.assign(refusal(goal?.status, move), { transition: { move, status: goal?.status ?? 'none' } });
+  Object.assign(refusal(goal, move), { transition: { move, status: goal?.status ?? 'none' } });
 
 export function requireMove(goal: Goal | null | undefined, move: Move): Goal {
   if (!goal || !canMove(goal, move)) throw cannotMove(goal, move);

@@ -17,6 +17,8 @@ const AUTOMATIC = `Automatic; grants no permission; the user's instructions come
 
 /** Hosts turn longer context into a file, which the model may never read. */
 const CONTEXT_BYTES = 9_500;
+/** What the other parts of a hold leave of its 8,000 bytes. */
+const DETAIL_BYTES = 3_500;
 
 const lines = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join('\n');
 
@@ -125,12 +127,13 @@ export function failureReport(goal: Goal, current?: ReadonlySet<string>): string
     if (!excerpt) return verdict;
     return lines(verdict, data(`\n${excerpt}\n`, index === 0 ? 900 : 300), log && `Log: ${clip(log, 200)}`);
   });
+  while (reports.length > 1 && Buffer.byteLength(lines(...reports)) > DETAIL_BYTES) reports.pop();
   return lines(...reports);
 }
 
 const askAboutConcerns = (concerns: string[]) =>
   lines(
-    `The checks pass, but a reviewer has concerns: ${bullets(concerns, 4_000)}`,
+    `The checks pass, but a reviewer has concerns: ${bullets(concerns, DETAIL_BYTES - 200)}`,
     'Mend what is right in them. If they are mistaken, change nothing and say why (goalctl note "why"): the user then decides.',
   );
 

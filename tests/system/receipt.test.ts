@@ -110,6 +110,7 @@ test('a receipt names the new tests, how each failed without the change, and the
   expect(text).toContain('`test/new.test.js:4` "halves" passes without the change too');
   expect(text).toContain('| met | the new tests, on the starting source | | | 1 new test fails without the change |');
   expect((await project.ctl('status')).out).toMatch(/New tests\n.*"rounds down" fails without the change/);
+  expect(text).toMatch(/From failing to passing\n\n.*passes now\.\n- c1: `.*halves five`/);
   expect(text).toMatch(/skipped 1 test \(1 at the start\): `.*someday`/);
 });
 

@@ -57,5 +57,8 @@ test('check says that a claim is still open, and exits 0', async () => {
   await worker.edit({ 'app.txt': 'fixed' });
   expect(await project.ctl('check')).toMatchObject({ code: 0, out: expect.stringContaining('has not claimed c2') });
   await worker.ctl('claim', 'c2', 'see the README');
-  expect(await project.ctl('check')).toMatchObject({ code: 0, out: expect.stringContaining('c2 awaits sign-off') });
+  expect(await project.ctl('check')).toMatchObject({
+    code: 0,
+    out: expect.stringContaining('c2 (Docs updated) awaits sign-off'),
+  });
 });

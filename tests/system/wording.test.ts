@@ -106,6 +106,7 @@ test('a finished feature is announced as ready for sign-off, and is stored as bl
     (await project.ctl('status')).out,
     (await project.ctl('status', '--line')).out,
     (await project.ctl('receipt')).out,
+    (await project.ctl('resume')).err,
     (await agent.stop()).notice,
     (await agent.prompt()).notice,
     (await project.session('other').start()).notice,
