@@ -36,7 +36,7 @@ export async function endRuns(runs: string): Promise<void> {
     const [mark, ...groups] = text.split(',');
     const run = new StartedProcesses(mark);
     for (const group of groups) run.addGroup(Number(group));
-    return run.end();
+    return run.end({ letsCleanUp: true });
   });
   await Promise.all(ending);
 }

@@ -15,6 +15,9 @@ const KILL_AFTER_MS = 2_000;
 const GIVE_UP_AFTER_MS = 10_000;
 const MAX_POLL_MS = 50;
 const CLEAN_UP_MS = 1_500;
+/** dash runs no `trap … EXIT` after a signal, so its script is led to its end by ending one command after another. */
+const PLAIN_SHELL = /^(\S*\/)?(da)?sh /;
+const PLAIN_SHELL_MS = 5_000;
 const CLEAN_UP_POLL_MS = 10;
 /** Pids are not used again this soon, so until then a pid that was there at the start needs no look. */
 const FRESH_PIDS_MS = 1_000;
@@ -83,19 +86,26 @@ export class StartedProcesses {
    * innermost commands are ended at first, and the programs that started them get time to finish by themselves.
    */
   async #letCleanUp(): Promise<void> {
-    for (const signalsParents of [false, true]) {
-      let left = await this.#find();
-      for (const { pid } of left) {
-        const isParent = left.some(({ parent }) => parent === pid);
+    const began = performance.now();
+    const isLeader = ({ pid }: ListedProcess) => this.#groups.has(pid);
+    /** When each process is next asked to end. */
+    const dueAt = new Map<string, number>();
+    let lastCall = began + CLEAN_UP_MS;
+    for (let isFirstLook = true; performance.now() < lastCall + CLEAN_UP_MS; isFirstLook = false) {
+      const left = await this.#find();
+      if (!isFirstLook && !left.some(isLeader)) return;
+      const now = performance.now();
+      for (const each of left) {
+        const isParent = left.some(({ parent }) => parent === each.pid);
+        const isPlainShell = PLAIN_SHELL.test(each.commandLine());
+        if (isPlainShell) lastCall = began + PLAIN_SHELL_MS;
+        const patience = isFirstLook && !isParent && !isPlainShell ? 0 : CLEAN_UP_MS;
+        const due = dueAt.get(identityOf(each)) ?? (isPlainShell ? began + PLAIN_SHELL_MS : now + patience);
+        dueAt.set(identityOf(each), now < due ? due : Number.POSITIVE_INFINITY);
         // SIGINT is what Ctrl-C sends, and the signal that tools clean up after.
-        if (!isParent || signalsParents) sendSignal(pid, isParent || this.#groups.has(pid) ? 'SIGINT' : 'SIGTERM');
+        if (now >= due) sendSignal(each.pid, isParent || isLeader(each) ? 'SIGINT' : 'SIGTERM');
       }
-      const isRunning = ({ pid }: ListedProcess) => this.#groups.has(pid);
-      for (const until = performance.now() + CLEAN_UP_MS; left.some(isRunning) && performance.now() < until; ) {
-        await delay(CLEAN_UP_POLL_MS);
-        left = await this.#find();
-      }
-      if (!left.some(isRunning)) return;
+      await delay(CLEAN_UP_POLL_MS);
     }
   }
 

@@ -106,6 +106,17 @@ describe('what a check starts', () => {
     await eventually(() => !isAlive(pid));
   });
 
+  test.each(['pause', 'SIGKILL'] as const)('a script of several steps runs its trap after %s', async (ending) => {
+    const script = '#!/bin/sh\nmkdir lock\ntrap "rmdir lock" EXIT\ntouch began\nsleep 600\nsleep 600\n';
+    const project = builtProject({ files: { 'locking.sh': script } });
+    await project.ctl('set', 'x', '--check', 'true');
+    const criteria = [{ description: 'locks', verify_command: './locking.sh' }];
+    await project.rpc('goal.set', { statement: 'x', criteria, replace: true });
+    await eventually(() => existsSync(`${project.root}/began`));
+    await (ending === 'pause' ? project.ctl('pause') : project.kill(ending));
+    await expect(eventually(() => !existsSync(`${project.root}/lock`))).resolves.toBe(true);
+  });
+
   test('where there is no /proc, ps tells the same', () => {
     const [listed, ...rest] = parsePs(
       '  41     1    41 Ss   Mon Jan  4 09:05:00 2027     node a.js PATH=/bin MARK=1\n' +
