@@ -25,6 +25,8 @@ const FRESH_PIDS_MS = 1_000;
 const canStart = (program: string, cwd: string, { PATH = '' }: Env) =>
   (program.includes('/') ? [''] : PATH.split(':')).some((folder) => isProgram(resolve(cwd, folder, program)));
 
+const isPlainShell = (each: ListedProcess) => PLAIN_SHELL.test(each.commandLine());
+
 const identityOf = ({ pid, startedAt }: ListedProcess) => `${pid} ${startedAt}`;
 
 /**
@@ -90,6 +92,7 @@ export class StartedProcesses {
     const isLeader = ({ pid }: ListedProcess) => this.#groups.has(pid);
     /** When each process is next asked to end. */
     const dueAt = new Map<string, number>();
+    const interrupted = new Set<string>();
     let lastCall = began + CLEAN_UP_MS;
     for (let isFirstLook = true; performance.now() < lastCall + CLEAN_UP_MS; isFirstLook = false) {
       const left = await this.#find();
@@ -97,13 +100,18 @@ export class StartedProcesses {
       const now = performance.now();
       for (const each of left) {
         const isParent = left.some(({ parent }) => parent === each.pid);
-        const isPlainShell = PLAIN_SHELL.test(each.commandLine());
-        if (isPlainShell) lastCall = began + PLAIN_SHELL_MS;
-        const patience = isFirstLook && !isParent && !isPlainShell ? 0 : CLEAN_UP_MS;
-        const due = dueAt.get(identityOf(each)) ?? (isPlainShell ? began + PLAIN_SHELL_MS : now + patience);
-        dueAt.set(identityOf(each), now < due ? due : Number.POSITIVE_INFINITY);
+        if (isPlainShell(each)) lastCall = began + PLAIN_SHELL_MS;
+        const patience = isFirstLook && !isParent && !isPlainShell(each) ? 0 : CLEAN_UP_MS;
+        const due = dueAt.get(identityOf(each)) ?? (isPlainShell(each) ? began + PLAIN_SHELL_MS : now + patience);
+        dueAt.set(identityOf(each), due);
+        if (now < due) continue;
+        // dash reports any signal but SIGINT, and dies of that if a killed daemon has left its output closed.
+        const isGentle =
+          !interrupted.has(identityOf(each)) && left.some((other) => isPlainShell(other) && other.pid === each.parent);
+        interrupted.add(identityOf(each));
+        dueAt.set(identityOf(each), isGentle && !isParent ? now + CLEAN_UP_MS : Number.POSITIVE_INFINITY);
         // SIGINT is what Ctrl-C sends, and the signal that tools clean up after.
-        if (now >= due) sendSignal(each.pid, isParent || isLeader(each) ? 'SIGINT' : 'SIGTERM');
+        sendSignal(each.pid, isParent || isLeader(each) || isGentle ? 'SIGINT' : 'SIGTERM');
       }
       await delay(CLEAN_UP_POLL_MS);
     }
