@@ -11,6 +11,12 @@ const TEXT_TOOLS = wordSet(`
 const WRAPPERS = wordSet('sudo env command builtin exec nohup');
 const INTERPRETERS = /^(python[\d.]*|node|perl|ruby|php)$/;
 const SHELLS = /^(ba|z|da)?sh$/;
+const NAME = /\(\s*["']([^"'\n]{1,400})["']/.source;
+const WRITE_IN_CODE = new RegExp(
+  `open${NAME},\\s*(?:mode=)?["'][wax]|Path${NAME}\\)\\.write_|(?:(?:write|append)File(?:Sync)?|File\\.write|file_put_contents)${NAME}`,
+  'g',
+);
+const STARTS_TOOL = /subprocess|child_process|pytest|unittest|\bsystem\(/;
 const MAX_VALUE_LENGTH = 4_000;
 
 interface Reading {
@@ -61,6 +67,10 @@ function filesNamed(program: string, args: string[], { found, folder }: Reading)
   return isToolsOwn ? [] : destinationsOf(args, operands);
 }
 
+/** The files that inline code, as in `python -c` or a here-document, writes under a literal name. */
+const filesWrittenIn = (code: string): string[] =>
+  STARTS_TOOL.test(code) ? [] : [...code.matchAll(WRITE_IN_CODE)].flatMap(([, ...names]) => names.filter(Boolean));
+
 function record(paths: string[], reading: Reading): void {
   for (const path of paths.map((each) => filledIn(each, reading))) {
     if (!/^~|^\/dev\/|[$`]/.test(path)) reading.found.files.add(posix.resolve(reading.folder, path));
@@ -82,6 +92,10 @@ function readCommand(node: Extract<SyntaxNode, { type: 'Command' }>, reading: Re
   const isTool = script ? read(parse(script), { ...reading }, isFedByTool) : !isText;
   reading.found.hasRunTool ||= isTool;
   if (!isTool && !isFedByTool) record([...targetsOf(node.redirects), ...filesNamed(program, args, reading)], reading);
+  if (isInlineCode || (INTERPRETERS.test(program) && args.length === 0)) {
+    const documents = node.redirects.flatMap((each) => (each.type === 'HereDoc' ? each.body.text : []));
+    if (!isFedByTool) record(filesWrittenIn([...args, ...documents].join('\n')), reading);
+  }
   if (program === 'cd' && args[0]) reading.folder = posix.resolve(reading.folder, args[0]).slice(0, MAX_VALUE_LENGTH);
   return isTool;
 }

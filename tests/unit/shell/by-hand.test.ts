@@ -24,6 +24,9 @@ test.each([
   "sed -i '' -e s/a/b/ out/r.xml",
   'perl -pi -e s/a/b/ out/r.xml',
   'touch out/r.xml',
+  `python3 -c 'open("out/r.xml", "w").write("x")'`,
+  `node -e "fs.writeFileSync('out/r.xml', 'x')"`,
+  "python3 <<'END'\nPath('out/r.xml').write_text('x')\nEND",
 ])('by hand: %s', (line) => expect(filesWrittenByHand(line, '/p')).toContain('/p/out/r.xml'));
 
 test.each([
@@ -37,6 +40,7 @@ test.each([
   'echo x >&2; echo y > /dev/null',
   'sed s/a/b/ report.xml',
   'echo "a > b"',
+  `python3 -c 'print(open("report.xml").read())'`,
   'echo x > $UNKNOWN',
   '$('.repeat(5_000),
 ])('not by hand: %#', (line) => expect(filesWrittenByHand(line, '/p')).toEqual([]));
