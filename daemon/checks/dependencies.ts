@@ -9,6 +9,7 @@ import type { Tree } from '../integrity/types.ts';
 const MANIFESTS =
   /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|[\w-]*requirements[\w/-]*\.(txt|in)|Pipfile|go\.mod|Cargo\.toml|Gemfile|composer\.json)$/;
 const INSTALLED = /(^|\/)(node_modules|\.?venv|vendor)\//;
+const BUILT = /\/(dist|build|out|generated|target)(\/|$)/;
 const MAX_MANIFESTS = 200;
 
 const isPath = (name: string) => /^[./]/.test(name);
@@ -28,6 +29,12 @@ export function isProvidedByProject(name: string, files: Tree['files']): boolean
     if (path.includes(own) && path.split('/').some((part) => posix.parse(part).name === own)) return true;
   }
   return false;
+}
+
+/** Whether the name is of a file that a build writes outside the tree, so that the build alone would provide it. */
+export function isBuildOutput(name: string, root: string, files: Tree['files']): boolean {
+  const folder = isPath(name) && BUILT.exec(name.replace(root, ''))?.[0];
+  return !!folder && ![...files.keys()].some((path) => `/${path}`.includes(folder));
 }
 
 /** Whether a run lacked something that is installed, and not a module that the project has yet to write. */

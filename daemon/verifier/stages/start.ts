@@ -7,7 +7,7 @@ import { keepStartingFigures, keepStartingTests, setStart, updateStart } from '.
 import { newFailures } from '../../../shared/reports/names/stored.ts';
 import { clip, oneLine } from '../../../shared/text.ts';
 import type { Checks } from '../../checks/checks.ts';
-import { isProvidedByProject, lacksTests } from '../../checks/dependencies.ts';
+import { isBuildOutput, isProvidedByProject, lacksTests } from '../../checks/dependencies.ts';
 import type { JobResult } from '../../checks/job.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import type { Store } from '../../store/store.ts';
@@ -32,16 +32,17 @@ interface Answer {
 }
 
 /** A start that failed for want of a module is in doubt, unless the project has since written that module. */
-function openChecks(goal: Goal, { snapshot, content }: Subject): Criterion[] {
+function openChecks(goal: Goal, { snapshot, content }: Subject, root: string): Criterion[] {
   const isShown =
     goal.green_is_done || goal.new_tests || checksOf(goal).some((check) => check.has_failed && !check.final);
   // A final check is costly, so its start is examined only once it passes, and only if nothing else shows the work.
   const matters = ({ final, result }: Criterion) =>
     !final || (!isShown && result?.kind === 'met' && result.tree === content);
+  const isInDoubt = (name: string) => !isProvidedByProject(name, snapshot) || isBuildOutput(name, root, snapshot);
   return checksOf(goal).filter((check) => {
     const { missing } = check.start;
     if (check.result?.kind === 'met' && isProvisional(goal, check, check.result)) return true;
-    return matters(check) && (isStartOpen(check) || (missing && !isProvidedByProject(missing, snapshot)));
+    return matters(check) && (isStartOpen(check) || (missing && isInDoubt(missing)));
   });
 }
 
@@ -57,12 +58,12 @@ export class StartStage implements Stage {
   }
 
   isDue(goal: Goal, subject: Subject): boolean {
-    return openChecks(goal, subject).length > 0;
+    return openChecks(goal, subject, this.#parts.runtime.paths.root).length > 0;
   }
 
   async run(goal: Goal, subject: Subject, signal: AbortSignal): Promise<void> {
     const { runtime, store, checks, copies } = this.#parts;
-    const open = openChecks(goal, subject);
+    const open = openChecks(goal, subject, this.#parts.runtime.paths.root);
     const runnable = open.filter(({ verify_command, start }) => verify_command && start.tree);
     let answers: Answer[] | undefined = [];
     try {

@@ -205,6 +205,16 @@ describe('a start that lacks something', () => {
     expect(existsSync(`${project.paths.state}/copies`)).toBe(false);
   });
 
+  test('an ignored build that is made later proves no edit', async () => {
+    const built = { '.gitignore': 'dist\n', 'add.js': RIGHT, 'test/add.test.js': ADDS.replace('../', '../dist/') };
+    const project = await openProject({ files: built });
+    await project.set('Rewrite the billing', '--check', SUITE);
+    const agent = await project.worker();
+    await agent.edit({ 'other.js': '' });
+    await agent.shell('npm run build', () => project.write({ 'dist/add.js': RIGHT }));
+    expect((await agent.stop()).hold).toContain('goalctl claim');
+  });
+
   test('a program that is installed later proves no edit', async () => {
     const project = await openProject({ files: SAMPLE });
     await project.set('Rewrite the billing', '--check', 'not-yet-installed', '--allow');
