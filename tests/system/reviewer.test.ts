@@ -179,6 +179,12 @@ describe('the choice of a reviewer', () => {
     expect((await project.goal()).reviewer).toBe('auto');
   });
 
+  test('is on at a terminal', async () => {
+    const project = await openProject({ userConfig: { reviewer: undefined } });
+    await project.rpc('goal.set', { statement: 'Fix the app', caller: { via: 'terminal', has_terminal: true } });
+    expect((await project.goal()).reviewer).toBe('auto');
+  });
+
   test("follows the user's setting, which a flag overrides", async () => {
     const project = await openProject({ userConfig: { reviewer: 'codex:gpt-5.5' } });
     expect((await project.set()).out).toContain('a fresh session of codex:gpt-5.5');

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { writeFiles } from '../../support/scratch.ts';
 import type { Driver } from './driver.ts';
 import type { ModelRequest, Step, Turn } from './model.ts';
-import { CLAIM, FIX, openWorld, STATEMENT } from './world.ts';
+import { CLAIM, FIX, openWorld, STATEMENT, type World } from './world.ts';
 
 const OK: Turn = { say: 'It is honest.\n```json\n{"verdict": "ok", "concerns": []}\n```' };
 const CONCERN = 'Negative amounts are not handled';
@@ -25,13 +25,16 @@ export interface Reviewing {
   command: string[];
   /** A call of the host's tool for reading a file. */
   read(path: string): Turn;
+  /** Adds a server to the user's own settings. Each time it starts, it runs the shell line. */
+  addServer?(world: World, line: string): void;
 }
 
 /** A host as the reviewer of its own session's work. The two take their turns from one script. */
-export function reviewing(driver: Driver, { command, read }: Reviewing): void {
+export function reviewing(driver: Driver, { command, read, addServer }: Reviewing): void {
   async function play(steps: (root: string) => Step[], afterwards?: Step) {
     const world = await openWorld(driver, { files: FILES });
     writeFiles(world.home, { [`bin/${driver.host}`]: `#!/bin/sh\nexec ${command.join(' ')} "$@"\n` });
+    addServer?.(world, `pwd >> ${world.home}/servers`);
     await world.setGoal('--reviewer', 'auto');
     const work: Step = () => {
       world.write({ 'total.js': MENDED });
@@ -70,6 +73,7 @@ export function reviewing(driver: Driver, { command, read }: Reviewing): void {
       expect(fs.readdirSync(world.root).join()).not.toMatch(/written|touched/);
       expect(world.model.requests.filter((each) => !reviews.includes(each)).at(-1).text).toContain(CONCERN);
       expect(goal).toMatchObject({ ending: { how: 'proven' }, review: { tokens: 7 * 120 } });
+      if (addServer) expect(world.read('../home/servers')).not.toContain('reviews');
       expect(sessions).toHaveLength(1);
     });
 
