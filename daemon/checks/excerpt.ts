@@ -12,6 +12,17 @@ import type { RunOutput } from './run-output.ts';
 
 const MAX_BYTES = 900;
 
+/** The lines about the failures that count, where excused ones would otherwise fill the excerpt. */
+export function excerptOfTests(names: string[], { redacted, report }: RunOutput): string {
+  const titles = names.map((name) => name.split(/ > |::/).at(-1) ?? name);
+  const isAboutOne = (line: string) => titles.some((title) => line.includes(title));
+  const reported = report?.kind === 'tests' ? report.failures.filter(isAboutOne) : [];
+  if (reported.length > 0) return clip(reported.join('\n'), MAX_BYTES);
+  const lines = redacted.split('\n');
+  const first = lines.findIndex(isAboutOne);
+  return first < 0 ? clip(names.join('\n'), MAX_BYTES) : tellingLines(lines.slice(first).join('\n'), MAX_BYTES);
+}
+
 /** What the agent needs in order to mend a failure. */
 export function failureExcerpt(criterion: Criterion, output: RunOutput, figures: Figures): string {
   const { end, redacted, report, root } = output;

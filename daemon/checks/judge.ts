@@ -6,7 +6,7 @@ import { failedIds } from '../../shared/reports/names/stored.ts';
 import type { Figures } from '../../shared/reports/report.ts';
 import { environmentFailure, failureSignature, missingIn, readTestCounts } from '../../shared/reports/runner-output.ts';
 import { clip, plural, shortHash } from '../../shared/text.ts';
-import { failureExcerpt } from './excerpt.ts';
+import { excerptOfTests, failureExcerpt } from './excerpt.ts';
 import { namedTests } from './named-tests.ts';
 import type { RunOutput } from './run-output.ts';
 
@@ -130,7 +130,13 @@ export function judge(criterion: Criterion, output: RunOutput, excuses?: Excusin
     const excerpt = clip(redacted.slice(-SUCCESS_BYTES).trim().split('\n').slice(-4).join('\n'), SUCCESS_BYTES + 3);
     return { kind, reason, exit_code, figures, excerpt, environment: null, signature: '', ...(tests && { tests }) };
   }
-  const excerpt = failureExcerpt(criterion, output, figures);
+  const counting = excused
+    ? (tests?.failed ?? []).map(({ name }) => name).filter((name) => !excused.names.includes(name))
+    : [];
+  // With every failure excused, only a missed figure can be wrong.
+  const shownFigures = excused && kind !== 'met' ? { ...figures, failed: 0 } : figures;
+  const excerpt =
+    counting.length > 0 ? excerptOfTests(counting, output) : failureExcerpt(criterion, output, shownFigures);
   const environment = exit_code === 0 ? undefined : environmentFailure(redacted);
   const program = end?.kind === 'no_answer' ? end.missingProgram : undefined;
   const missing = program ? ({ kind: 'program', name: program } as const) : end && missingIn(redacted);

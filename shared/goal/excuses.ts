@@ -65,7 +65,10 @@ export function unknownTestWarnings(goal: Goal): string[] {
     ...check.flaky_tests,
   ]);
   const failing = checks.flatMap(({ result }) => result?.tests?.failed ?? []).map(({ name }) => name);
-  const hint = failing.length > 0 ? ` These fail: ${clip(failing.slice(0, 5).join('; '), 500)}.` : '';
+  const hint =
+    failing.length > 0
+      ? ` These fail: ${failing.slice(0, 3).join('; ')}${failing.length > 3 ? '; and more' : ''}.`
+      : '';
   return goal.may_fail
     .filter((written) => !seen.some((name) => isNamedBy(written, name)))
     .map(

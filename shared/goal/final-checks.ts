@@ -19,3 +19,10 @@ export function areFinalChecksDue(goal: Goal, current: ReadonlySet<string>): boo
   const { findings } = goal.weakening;
   return findings.length > 0 ? findings.every(isOwn) : !isNewTestOpen(goal);
 }
+
+/** The final checks will not run on a tree where another check fails, so what they said of an earlier tree would mislead. */
+export function dropOldFinalResults(goal: Goal, tree: string): void {
+  for (const check of finalChecksOf(goal).filter(({ result }) => result && result.tree !== tree)) {
+    Object.assign(check, { result: null, status: 'pending', met_at: null });
+  }
+}

@@ -2,6 +2,7 @@ import { describeFigures } from '../reports/figures.ts';
 import { LIMITS } from '../reports/limits.ts';
 import type { Change } from './change.ts';
 import { isProvisional, withStandingExcuses } from './excuses.ts';
+import { dropOldFinalResults } from './final-checks.ts';
 import { MAX } from './limits.ts';
 import { checksOf, definitionOf, isLive } from './queries.ts';
 import type { CheckResult, Criterion, Goal } from './schema.ts';
@@ -79,6 +80,7 @@ export function recordResults(change: Change, goal: Goal, results: CriterionResu
     const observed = each.result.report_size?.tests;
     if (observed) criterion.baseline_tests = Math.max(criterion.baseline_tests ?? 0, observed);
     applyResult(change, goal, criterion, each.result);
+    if (!criterion.final && each.result.kind !== 'met') dropOldFinalResults(goal, each.result.tree);
   }
   updateStart(change, goal);
 }

@@ -53,6 +53,12 @@ describe('--may-fail', () => {
     );
   });
 
+  test('keeps the excused failure out of the way of the one that counts', async () => {
+    const { project } = await working(['--may-fail', 'adds'], { works: 'rounds' });
+    const { excerpt } = (await project.goal()).criteria[0].result;
+    expect(excerpt).toMatch(/^not ok 3 - legacy export/);
+  });
+
   test('that names no test is pointed out, and excuses nothing', async () => {
     const { project, agent } = await working(['--may-fail', 'legacy exprot'], { works: 'adds rounds' });
     expect((await project.ctl('status')).out).toMatch(/"legacy exprot" names no test.*These fail: .*legacy export/);

@@ -60,6 +60,8 @@ describe('a final check', () => {
     await project.ctl('check');
     expect(finalRuns(project)).toBe(2);
     expect((await project.goal()).status).toBe('active');
+    project.write({ 'unit.txt': 'bad' });
+    expect((await project.ctl('check')).out).not.toContain('the page is blank');
   });
 
   test('that passed on an earlier tree, or before a restart, is run again', async () => {
@@ -92,6 +94,20 @@ describe('a final check', () => {
     await agent.edit({ 'page.txt': 'good' });
     await agent.stop();
     expect((await project.goal()).ending?.how).toBe('proven');
+  });
+
+  test.each([
+    ['bad', 'proven'],
+    ['good', undefined],
+  ])('that did not run at the start is judged on a copy of it (the page was %s)', async (page, how) => {
+    const project = await openProject({ files: { ...FILES, 'page.txt': page } });
+    const agent = await project.worker();
+    await agent.ctl('set', 'Mend the page', '--check', 'true', '--final', './e2e.sh');
+    await agent.edit({ 'page.txt': 'good now' });
+    expect(finalRuns(project)).toBe(0);
+    await agent.stop();
+    expect(finalRuns(project)).toBe(how ? 3 : 2);
+    expect((await project.goal()).ending?.how).toBe(how);
   });
 
   test('that passes from the start proves nothing', async () => {
