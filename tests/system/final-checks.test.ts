@@ -100,9 +100,13 @@ describe('a final check', () => {
     ['bad', 'proven'],
     ['good', undefined],
   ])('that did not run at the start is judged on a copy of it (the page was %s)', async (page, how) => {
-    const project = await openProject({ files: { ...FILES, 'page.txt': page } });
+    const project = await openProject({ files: { ...FILES, ...GATE_FILES, 'page.txt': page } });
+    const gate = await openGate(project);
+    const slow = `grep -q now page.txt || ${GATE}`;
+    await project.ctl('set', 'Mend the page', '--check', slow, '--final', './e2e.sh', '--allow');
     const agent = await project.worker();
-    await agent.ctl('set', 'Mend the page', '--check', 'true', '--final', './e2e.sh');
+    (await gate.started()).finish(0);
+    await project.until(({ evaluating }) => !evaluating);
     await agent.edit({ 'page.txt': 'good now' });
     expect(finalRuns(project)).toBe(0);
     await agent.stop();

@@ -2,6 +2,8 @@ import { checksOf, definitionOf, goalById, isLive } from '../../../shared/goal/q
 import { subjectOf } from '../../../shared/goal/results.ts';
 import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
 import { setStart, updateStart } from '../../../shared/goal/start.ts';
+import { mendedTests } from '../../../shared/goal/test-history.ts';
+import { testId } from '../../../shared/reports/names/stored.ts';
 import type { Checks } from '../../checks/checks.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import type { Store } from '../../store/store.ts';
@@ -57,7 +59,10 @@ export class StartConfirmationStage implements Stage {
           continue;
         }
         setStart(check, 'passed');
-        check.flaky ||= !check.start.on_environment;
+        const lucky = mendedTests(check);
+        check.start.passed_too.push(...lucky.map(testId));
+        if (!check.start.on_environment)
+          Object.assign(check, { flaky: true, flaky_tests: [...check.flaky_tests, ...lucky] });
         change.log(current, 'warning', `${check.id} now passes on the starting tree too, so it shows no work`);
       }
       updateStart(change, current);
@@ -68,6 +73,8 @@ export class StartConfirmationStage implements Stage {
     const { workspace, checks } = this.#parts;
     const { confirmed, tree, on_environment } = check.start;
     const isNoCode = (path: string) => DOCUMENT.test(path) || (SAVED_OUTPUT.test(path) && !workspace.isTracked(path));
+    // A final check has yet to pass when this is first asked.
+    if (check.result?.kind !== 'met') return false;
     if (confirmed || !tree || !(on_environment || changed_files?.every(isNoCode))) return false;
     return checks.profiles.runsTests(check);
   }
