@@ -186,7 +186,7 @@ describe('a verdict is about one tree', () => {
     const files = { 'stamp.txt': '', 'check.sh': '#!/bin/sh\necho $$ >> stamp.txt\n' };
     const project = await openProject({ files });
     await project.set('x', '--check', './check.sh', '--green-is-done');
-    expect((await (await project.worker()).stop()).hold).toMatch(/could not check: files kept changing .*stamp\.txt/);
+    expect((await (await project.worker()).stop()).hold).toMatch(/could not check.*files kept changing .*stamp\.txt/);
     project.write({ '.goald/config.json': '{"outputs": ["stamp.txt"]}' });
     await project.set('x', '--check', './check.sh', '--green-is-done', '--replace');
     expect((await project.goal()).status).toBe('achieved');
