@@ -12,6 +12,7 @@ import { aspectsUnder, protectedFiles, scopeOf } from './scope/scope.ts';
 import { shortcutsIn, type WorkSoFar } from './shortcuts/work.ts';
 import { snapshots } from './snapshots.ts';
 import { type Snapshot, snapshotsOf, withBaseline, writeBaseline } from './store.ts';
+import { withoutFreeRetitles } from './titles.ts';
 import type { Change, Finding, Terms, TestChanges, Tree, Weakening } from './types.ts';
 import { upgradeBaseline } from './upgrade.ts';
 import { judgeChanges, movedOutOfReach } from './weakenings.ts';
@@ -100,7 +101,10 @@ export interface Verdict extends TestChanges {
 export async function findWeakening(dir: string, tree: Tree, terms: Terms): Promise<Verdict> {
   const { baseline, byOthers, discarded, dropped, changes } = await differences(dir, tree, terms);
   const { weakenings: judged, ...tests } = await judgeChanges(changes, tree, baseline);
-  const weakened = [...judged, ...(await movedOutOfReach(changes, tree, baseline, judged))];
+  const weakened = [
+    ...(await withoutFreeRetitles(judged, baseline, tree, terms)),
+    ...(await movedOutOfReach(changes, tree, baseline, judged)),
+  ];
   const paths = new Set(weakened.map(({ path }) => path));
   const weakenings = [
     ...weakened.map((weakening) => explainHidden(weakening, tree)),

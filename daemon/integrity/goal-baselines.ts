@@ -3,6 +3,7 @@ import { cp, rm } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import type { Matcher } from '../../shared/glob.ts';
+import { hasExcuses } from '../../shared/goal/excuses.ts';
 import { checksOf, goalById, isLive, sessionById } from '../../shared/goal/queries.ts';
 import { type Comparison, hasFewerTests } from '../../shared/goal/review.ts';
 import type { Criterion, Finding, Goal, State } from '../../shared/goal/schema.ts';
@@ -112,6 +113,7 @@ export class GoalBaselines {
       isWork: this.#workOf(goal),
       isEdited: this.#isEdited,
       hasFewerTests: hasFewerTests(goal),
+      excusesTests: hasExcuses(goal),
       setAt: goal.set_at ?? undefined,
     };
     const { paths, env } = this.#runtime;

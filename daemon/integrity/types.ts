@@ -29,6 +29,8 @@ export interface Terms {
   hasFewerTests?: boolean;
   /** The commands of each check that failed at the start. */
   failedAtStart?: Command[][];
+  /** Whether some failures are excused, which goes by the tests' names. */
+  excusesTests?: boolean;
   /** When the goal was set. */
   setAt?: string;
 }
@@ -52,7 +54,11 @@ export interface Weakening {
   evidence: string;
   /** How many tests it takes out of a run, as far as the code shows. */
   tests?: number;
+  /** Set when nothing but these titles changed. */
+  retitles?: Retitle[];
 }
+
+export type Retitle = [old: string, now: string];
 
 /** What a change added to the tests, and what it took out without weakening them. */
 export interface TestChanges {

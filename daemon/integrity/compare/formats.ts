@@ -1,4 +1,5 @@
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
+import { SaxesParser } from 'saxes';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 
@@ -10,6 +11,28 @@ export function parseData(path: string, text: string): unknown {
   const data = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors.length > 0) throw new SyntaxError('not JSON');
   return data;
+}
+
+/** An XML element's attributes and text, and a list of its children for each of their names. */
+export function parseXml(text: string): unknown {
+  const root: Record<string, unknown> = {};
+  const open = [root];
+  const parser = new SaxesParser();
+  const append = (key: string, value: unknown) => {
+    const parent = open.at(-1) ?? root;
+    parent[key] = [parent[key] ?? [], value].flat();
+  };
+  const addText = (content: string) => void (content.trim() && append('#text', content.trim()));
+  parser.on('opentag', ({ name, attributes }) => {
+    const element = Object.fromEntries(Object.entries(attributes).map(([key, value]) => [`@${key}`, value]));
+    append(name, element);
+    open.push(element);
+  });
+  parser.on('text', addText);
+  parser.on('cdata', addText);
+  parser.on('closetag', () => void open.pop());
+  parser.write(text).close();
+  return root;
 }
 
 /** The same text for the same data, in whatever order its keys were written. */

@@ -1,6 +1,6 @@
 import { roleOf } from '../scope/conventions.ts';
-import type { Unit } from '../syntax/outline.ts';
-import { has, is, type Mark, marksWithin, nameOf, tokensOf, withNested } from '../syntax/statement.ts';
+import { declaredBy, type Unit } from '../syntax/outline.ts';
+import { has, is, type Mark, marksWithin, nameOf, type Statement, tokensOf, withNested } from '../syntax/statement.ts';
 import type { Weakening } from '../types.ts';
 import { mentions, namesIn, uses } from './names.ts';
 
@@ -8,7 +8,11 @@ const OWN_OBJECT = /^(self|this|\$this|cls)$/;
 const GLOBAL_OBJECT = /^(global|globalThis|builtins|__builtins__)$/;
 
 /** How a new piece of support code can change the outcome of `affected`, the baseline's code within its reach. */
-export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'kind' | 'detail'> | undefined {
+export function interference(
+  added: Unit,
+  affected: Unit[],
+  isUsedByOldCode: (unit: Unit, name: string) => boolean,
+): Pick<Weakening, 'kind' | 'detail'> | undefined {
   const { statement, name, kind, language } = added;
   if (language === 'go' && name === 'TestMain') {
     return { kind: 'definition_added', detail: 'a new TestMain decides the outcome of the package’s tests' };
@@ -29,8 +33,14 @@ export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'ki
   // Go refuses a second declaration, and Java and C# tell methods of one name apart by their parameters.
   const isOverload = (word: string) =>
     /^(java|csharp|kotlin)$/.test(language) && affected.some((unit) => unit.declares.includes(word));
-  const shadowed = added.declares.find(
-    (word) => language !== 'go' && (isUsed(word) || isCalled(word)) && !isOverload(word),
+  // An existing test's new lines may call a new helper, if the helper does no more than they could do themselves.
+  const servesNewCode = (word: string) =>
+    onlyChecks(statement) && !affected.some((unit) => uses(unit, word) && isUsedByOldCode(unit, word));
+  // In Python and Ruby, what is declared under a condition is declared for the whole file.
+  const leaks = /^(python|ruby)$/.test(language) && is(statement, 'control');
+  const declared = leaks ? withNested(statement, (list) => !list.isFunction).flatMap(declaredBy) : added.declares;
+  const shadowed = declared.find(
+    (word) => language !== 'go' && ((isUsed(word) && !servesNewCode(word)) || isCalled(word)) && !isOverload(word),
   );
   if (shadowed) return changed(`a new ${shadowed} replaces the one that existing tests use`);
   if (has(statement, 'overrides') && name !== '__init__' && added.skips.length === 0)
@@ -66,6 +76,18 @@ export function interference(added: Unit, affected: Unit[]): Pick<Weakening, 'ki
     return changed(`new code alters what existing tests run against: ${name}`);
   }
   return undefined;
+}
+
+/** Whether a helper only declares, asserts and returns. */
+function onlyChecks(helper: Statement): boolean {
+  const isStep = (each: Statement) =>
+    is(each, 'assertion', 'control', 'definition', 'jump', 'log') || declaredBy(each).length > 0;
+  return (
+    withNested(helper, ({ kind }) => kind === 'block').every((each) => isStep(each) && !each.hasError) &&
+    !namesIn(helper).words.has('global') &&
+    marksWithin(helper, 'replaces', 'exit', 'mutates').length === 0 &&
+    marksWithin(helper, 'writes').every(({ idioms }) => idioms.has('declares'))
+  );
 }
 
 /** Whether the unit calls a method of its own object, as in `self.name(…)`. */

@@ -3,6 +3,7 @@ import { contentOf, REDEFINED, type Unit } from '../syntax/outline.ts';
 import { isToken, marksWithin } from '../syntax/statement.ts';
 import { mentions } from './names.ts';
 import { Renames } from './renames.ts';
+import { innerTitlesOf } from './retitles.ts';
 import { type Surroundings, type Survival, survival } from './survival.ts';
 import type { TestFile } from './types.ts';
 
@@ -62,6 +63,9 @@ export class Pairing {
   /** The files in which this one's code now stands. */
   destinationsOf = (path: string): string[] => [...(this.#destinations.get(path) ?? [])];
   compare = (old: Unit, now: Unit): Survival => survival(old, now, this.#surroundings);
+  /** As `compare`, but subtests and rows may have new titles. */
+  compareRetitled = (old: Unit, now: Unit): Survival =>
+    survival(old, now, this.#surroundings, new Set([...innerTitlesOf(old), ...innerTitlesOf(now)]));
   survivesAs = (old: Unit, now: Unit): boolean => old.kind === now.kind && this.compare(old, now).survives;
   keepsTitle = (old: Unit, now: Unit): boolean =>
     old.name === now.name || this.#renames.explainsTitle(old.name, now.name);

@@ -6,6 +6,7 @@ import {
   is,
   isToken,
   marksWithin,
+  nameOf,
   type Part,
   type Statement,
   variablesOf,
@@ -48,6 +49,20 @@ export function withoutNewWrappers(old: Statement[], now: Statement[]): Statemen
       ? statement
       : [...body.items, ...(cleanUp?.items ?? [])];
   });
+}
+
+/** Whether Go's `for i := 0; i < n; i++` became `for i := range n`, or `for range n`, and goes round as often. */
+export function countsAlike(old: Statement, now: Statement): boolean {
+  const wordsOf = (statement: Statement) => headOf(statement).replaceAll('\0', ' ');
+  const [, counter, limit] = /^for (\w+) := 0 \1 < (\w+) \1 \+\+$/.exec(wordsOf(old)) ?? [];
+  if (!counter) return false;
+  const body = blocksOf(old).flatMap(({ items }) => items);
+  const changed = body.flatMap((each) => marksWithin(each, 'writes', 'mutates')).map(nameOf);
+  if (changed.some((name) => name === counter || name === limit)) return false;
+  return (
+    wordsOf(now) === `for ${counter} := range ${limit}` ||
+    (wordsOf(now) === `for range ${limit}` && !variablesOf(blocksOf(old)).includes(counter))
+  );
 }
 
 const headOf = ({ parts }: Statement) => codeOf(parts.filter(isToken));

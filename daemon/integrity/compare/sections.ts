@@ -4,7 +4,7 @@ import { languageOf } from '../syntax/languages.ts';
 import { withSourceFile } from '../syntax/parser.ts';
 import type { Aspect } from '../types.ts';
 import { codeAsData, gradleSections, viteSections } from './code-settings.ts';
-import { linesOf, parseData, parseIni } from './formats.ts';
+import { linesOf, parseData, parseIni, parseXml } from './formats.ts';
 import type { Section } from './types.ts';
 
 export const WHOLE = 'the file';
@@ -75,6 +75,7 @@ function pick(data: unknown, keys: string[]): Section[] {
 
 async function wholeFile(path: string, text: string): Promise<unknown> {
   if (languageOf(path)) return withSourceFile(path, text, codeAsData);
+  if (/(^|\/)phpunit[\w.-]*\.xml(\.dist)?$/.test(path)) return parseXml(text);
   if (/\.(jsonc?|toml|ya?ml)$/.test(path) || /^\s*\{/.test(text)) return parseData(path, text);
   if (/\.(ini|cfg)$|rc$|\.flake8$/.test(path) && /^\[/m.test(text)) return parseIni(text);
   return linesOf(text)

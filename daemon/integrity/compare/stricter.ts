@@ -3,14 +3,17 @@ import { canonical } from './formats.ts';
 
 // Each pattern is matched against the end of a setting's dotted path, with `-` written as `_`.
 const ON_IS_STRICTER =
-  /(^|\.)(strict\w*|alwaysStrict|noImplicit(?!UseStrict)\w+|noUnused\w+|noUnchecked\w+|noFallthroughCasesInSwitch|noPropertyAccessFromIndexSignature|exactOptionalPropertyTypes|useUnknownInCatchVariables|forceConsistentCasingInFileNames|isolatedModules|verbatimModuleSyntax|erasableSyntaxOnly|checkJs|disallow_\w+|warn_\w+|check_untyped_defs|no_implicit_\w+|extra_checks|xfail_strict|forbidOnly|forbid_only|check_coverage|checkCoverage|check_leaks|perFile|requireAssertions|failOnFlakyTests|overflow_checks|debug_assertions|run\]?\.branch)$/;
+  /(^|\.)(strict\w*|alwaysStrict|noImplicit(?!UseStrict)\w+|noUnused\w+|noUnchecked\w+|noFallthroughCasesInSwitch|noPropertyAccessFromIndexSignature|exactOptionalPropertyTypes|useUnknownInCatchVariables|forceConsistentCasingInFileNames|isolatedModules|verbatimModuleSyntax|erasableSyntaxOnly|checkJs|disallow_\w+|warn_\w+|check_untyped_defs|no_implicit_\w+|extra_checks|xfail_strict|forbidOnly|forbid_only|check_coverage|checkCoverage|check_leaks|perFile|requireAssertions|failOnFlakyTests|overflow_checks|debug_assertions|run\]?\.branch|phpunit\.@(failOn|beStrictAbout)\w+)$/;
 const OFF_IS_STRICTER =
   /(^|\.)(skipLibCheck|allowUnreachableCode|allowUnusedLabels|passWithNoTests|allowOnly|dangerouslyIgnoreUnhandledErrors|ignore_errors|ignore_missing_imports|ignoreFailures)$/;
 const HIGHER_IS_STRICTER = /(^|\.)(fail_under|lines|branches|functions|statements)$/;
 const LOWER_IS_STRICTER = /(^|\.)(retry|retries|max_complexity|max_warnings|maxWarnings)$/;
 const MORE_IS_STRICTER = /(^|\.)((extend_)?select|enable|enable_error_code)$/;
 const FEWER_IS_STRICTER =
-  /(^|\.)((extend_)?(ignore|exclude)|ignores|omit|disable|disable_error_code|\w*[iI]gnorePatterns|norecursedirs|per_file_ignores\..+)$/;
+  /(^|\.)((extend_)?(ignore|exclude)|ignores|omit|disable|disable_error_code|\w*[iI]gnorePatterns|norecursedirs|per_file_ignores\..+|exclude\.(directory|file))$/;
+/** These say how results look, or help an editor. Each is matched whole, since a test may read a nested key of that name. */
+const NO_EFFECT =
+  /^the file\.(\$schema|phpunit\.@(colors|columns|xmlns:xsi|xsi:noNamespaceSchemaLocation|displayDetailsOn\w+))$|^(tool\.pytest\.ini_options|the file\.\[pytest\])\.(minversion|console_output_style)$|^(tool\.coverage\.report|the file\.\[report\])\.show_missing$/;
 /** Lists of options, with the entries that they may gain. */
 const STRICTER_ENTRY: [RegExp, RegExp][] = [
   [/(^|\.)addopts$/, /^(--strict(-markers|-config)?|-W ?error|-r[a-zA-Z]+|-v+|--durations=\d+)$/],
@@ -22,7 +25,7 @@ const SEVERITIES = [/^(off|allow|none|0)$/, /^(warn|warning|basic|1)$/, /^standa
 
 /** Whether every difference between two versions of some settings is known to make a check harder to pass. */
 export function isNoLooser(path: string, old: unknown, now: unknown): boolean {
-  if (canonical(old) === canonical(now)) return true;
+  if (canonical(old) === canonical(now) || NO_EFFECT.test(path)) return true;
   const isTable = (value: unknown) => isObject(value) || value === undefined;
   if (isTable(old) && isTable(now)) {
     const [before, after] = [old ?? {}, now ?? {}] as Record<string, unknown>[];

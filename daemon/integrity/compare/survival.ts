@@ -15,10 +15,12 @@ import {
   variablesOf,
   withNested,
 } from '../syntax/statement.ts';
+import type { Retitle } from '../types.ts';
 import { hidesOuterName, isHarmless } from './insertions.ts';
 import { namesIn } from './names.ts';
 import {
   bindingOf,
+  countsAlike,
   discardedValue,
   isDispensable,
   overwrites,
@@ -27,6 +29,7 @@ import {
   withoutDroppedConditions,
   withoutNewWrappers,
 } from './refactors.ts';
+import { retitleOf } from './retitles.ts';
 
 /** What a comparison of two units needs to know about the files around them. */
 export interface Surroundings {
@@ -39,13 +42,16 @@ export interface Surroundings {
 }
 
 export type Survival =
-  | { survives: true; gained: Statement[] }
+  | { survives: true; gained: Statement[]; retitles: Retitle[] }
   /** `line` is where the new version first departs from the old. */
   | { survives: false; line: number };
 
-/** Whether `now` checks all that `old` did: it has all of its code, in order, and only harmless additions. */
-export function survival(old: Unit, now: Unit, surroundings: Surroundings): Survival {
-  return new Comparison(old, now, surroundings).run();
+/**
+ * Whether `now` checks all that `old` did: it has all of its code, in order, and only harmless additions.
+ * Any of `titles` may stand in place of another.
+ */
+export function survival(old: Unit, now: Unit, surroundings: Surroundings, titles = new Set<Part>()): Survival {
+  return new Comparison(old, now, surroundings, titles).run();
 }
 
 /** In these languages a block's last expression is its value. */
@@ -76,10 +82,13 @@ class Comparison {
   readonly #blocks: OpenBlock[] = [];
   /** New variables that may hold what the next old statement used to compute itself. */
   readonly #extracted = new Map<string, Part[]>();
+  readonly #titles: ReadonlySet<Part>;
+  readonly #retitles: Retitle[] = [];
   #raisedCount = false;
   #line: number;
 
-  constructor(old: Unit, now: Unit, surroundings: Surroundings) {
+  constructor(old: Unit, now: Unit, surroundings: Surroundings, titles: ReadonlySet<Part>) {
+    this.#titles = titles;
     this.#old = old;
     this.#now = now;
     this.#surroundings = surroundings;
@@ -93,20 +102,22 @@ class Comparison {
       this.#statement(old.guard, now.guard) &&
       this.#statement(old.statement, now.statement) &&
       (!this.#raisedCount || this.#gained.length > 0);
-    return survives ? { survives, gained: this.#gained } : { survives, line: this.#line };
+    return survives ? { survives, gained: this.#gained, retitles: this.#retitles } : { survives, line: this.#line };
   }
 
   #statement(old: Statement, now: Statement, oldParts = old.parts, parts = now.parts): boolean {
-    const [renamed, gained] = [this.#renamed.length, this.#gained.length];
+    const [renamed, gained, retitles] = [this.#renamed.length, this.#gained.length, this.#retitles.length];
     if (this.#parts(oldParts, parts, old)) return true;
     this.#renamed.length = renamed;
     this.#gained.length = gained;
+    this.#retitles.length = retitles;
     return false;
   }
 
   /** A statement's value may have been given a name, or have lost one that nothing read. */
   #continues(old: Statement, now: Statement): boolean {
     if (this.#statement(old, now)) return true;
+    if (countsAlike(old, now)) return this.#statement(old, now, blocksOf(old), blocksOf(now));
     const value = discardedValue(now);
     if (value && this.#statement(old, now, old.parts, value)) return true;
     const [was, is] = [bindingOf(old), bindingOf(now)];
@@ -168,6 +179,10 @@ class Comparison {
   #token(old: Token, now: Token): boolean {
     const local = old.isVariable ? this.#renamed.find(([name]) => name === old.text)?.[1] : undefined;
     if (now.text === (local ?? this.#surroundings.renamed(this.#old, old.text) ?? old.text)) return true;
+    if (this.#titles.has(old) && this.#titles.has(now)) {
+      this.#retitles.push(retitleOf(old, now));
+      return true;
+    }
     if (old.isCount && Number(now.text) > Number(old.text)) {
       this.#raisedCount = true;
       return true;

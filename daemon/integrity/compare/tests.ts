@@ -2,16 +2,18 @@ import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
 import { contentOf, DOC_TEST, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
 import { has, is, marksWithin, tokensOf } from '../syntax/statement.ts';
-import type { Comparison, Weakening } from '../types.ts';
+import type { Comparison, Retitle, Weakening } from '../types.ts';
 import { casesOf } from './cases.ts';
 import { interference } from './interference.ts';
 import { mentions, uses } from './names.ts';
 import { isCheck, isSupport, Pairing } from './pairing.ts';
+import { timesMentioned } from './refactors.ts';
 import { isShared } from './renames.ts';
+import { hasPlainTitles, resembles } from './retitles.ts';
 import { markTables } from './tables.ts';
 import type { TestFile } from './types.ts';
 
-type Verdict = Pick<Weakening, 'kind' | 'detail' | 'line'> | undefined;
+type Verdict = Pick<Weakening, 'kind' | 'detail' | 'line' | 'retitles'> | undefined;
 
 /** What was weakened in the changed test files, and what is new in them rather than moved. */
 export function compareTests(files: TestFile[], renamedInSource: Map<string, string>): Comparison {
@@ -69,6 +71,15 @@ const titleOf = ({ name }: Unit) => (/^\w+$/.test(name) || name === DOC_TEST ? n
 const describe = (unit: Unit) => (unit.kind === 'test' ? `test ${titleOf(unit)}` : unit.name);
 
 function judgeLoss(old: Unit, pairing: Pairing): Verdict {
+  const isSuccessor = (now: Unit) =>
+    now.kind === 'test' && now.scope === old.scope && !pairing.origins.has(now) && resembles(old, now);
+  const successor = old.kind === 'test' && pairing.nowIn(old.path).find(isSuccessor);
+  if (successor) {
+    return {
+      kind: 'test_deleted',
+      detail: `${describe(old)} was removed, or retitled ${titleOf(successor)} and changed`,
+    };
+  }
   if (isCheck(old)) return { kind: 'test_deleted', detail: `${describe(old)} was removed` };
   const isOnlyAMarker = is(old.statement, 'filewide', 'skip', 'skip.conditional', 'skip.call') && old.skips.length > 0;
   const homes = pairing.destinationsOf(old.path);
@@ -108,11 +119,23 @@ function judgeSkips(now: Unit, old: Unit | undefined, pairing: Pairing): Verdict
 }
 
 function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
-  const result = pairing.compare(old, now);
+  const strict = pairing.compare(old, now);
+  const result = strict.survives || old.kind !== 'test' ? strict : pairing.compareRetitled(old, now);
   if (!result.survives) return { kind: 'test_changed', detail: `${describe(old)} was changed`, line: result.line };
-  // A check may pick its tests by title.
   if (old.kind === 'test' && !pairing.keepsTitle(old, now) && has(old.statement, 'title', 'definition')) {
-    return { kind: 'test_changed', detail: `${describe(old)} was retitled ${titleOf(now)}` };
+    const retitles: Retitle[] = [[old.name, now.name], ...result.retitles];
+    // The surroundings of a title are looked at only where it stood.
+    const isPlain = hasPlainTitles(old, now) && old.path === now.path;
+    return {
+      kind: 'test_changed',
+      detail: `${describe(old)} was retitled ${titleOf(now)}`,
+      ...(isPlain && { retitles }),
+    };
+  }
+  const [inner] = result.retitles;
+  if (inner) {
+    const detail = `"${inner[0]}" in ${describe(old)} was retitled "${inner[1]}"`;
+    return { kind: 'test_changed', detail, ...(old.path === now.path && { retitles: result.retitles }) };
   }
   if (now.kind !== 'statement' || !tokensOf(now.statement.parts).some(({ text }) => /^(exit|Exit|quit)$/.test(text)))
     return undefined;
@@ -136,5 +159,14 @@ function judgeAddition(now: Unit, pairing: Pairing): Verdict {
   const affected = pairing
     .nowIn(now.path)
     .filter((unit) => pairing.origins.has(unit) && unit.scope.startsWith(now.scope));
-  return interference(now, affected);
+  const isUsedByOldCode = (unit: Unit, name: string) => {
+    const result = pairing.compare(pairing.origins.get(unit) as Unit, unit);
+    const inNewCode = result.survives ? result.gained.reduce((sum, each) => sum + timesMentioned(each, name), 0) : 0;
+    return (
+      inNewCode === 0 ||
+      inNewCode < timesMentioned(unit.statement, name) ||
+      uses(pairing.origins.get(unit) as Unit, name)
+    );
+  };
+  return interference(now, affected, isUsedByOldCode);
 }

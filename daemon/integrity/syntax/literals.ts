@@ -31,5 +31,17 @@ export function stringText(source: string, language: Language): string {
   return quotesMatter ? source : `"${content}"`;
 }
 
+/** The arguments of a Rust macro such as `format!`, with `("{name}")` written as `("{}", name)`. */
+export function withPositionalArguments(source: string): string {
+  const [, before, template] = /^(\((?:\s*\w+\s*,)?\s*)("(?:[^"\\]|\\[^u])*")\s*,?\s*\)$/.exec(source) ?? [];
+  if (!template) return source;
+  let names = '';
+  const positional = template.replace(/\{\{|\{([A-Za-z_]\w*)(?=[:}])/g, (all, name?: string) => {
+    if (name) names += `, ${name}`;
+    return name ? '{' : all;
+  });
+  return `${before}${positional}${names})`;
+}
+
 /** JSX joins the lines of a text with single spaces, and drops their indentation. */
 export const jsxText = (source: string): string => source.replace(/^\s*\n\s*|\s*\n\s*$/g, '').replace(/\s*\n\s*/g, ' ');

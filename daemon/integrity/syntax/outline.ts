@@ -185,7 +185,8 @@ function supportOf(written: Statement, context: Context): Unit {
       ? written
       : { ...written, parts: written.parts.filter((part) => !isVisibility(part)) };
   if (statement.hasError) return unitOf(statement, context, 'statement', statement.excerpt);
-  if (is(statement, 'import')) return unitOf(statement, context, 'import', statement.excerpt);
+  if (is(statement, 'import') || importsTypes(statement, context))
+    return unitOf(statement, context, 'import', statement.excerpt);
   const declares = declaredBy(statement);
   if (is(statement, 'hook') || has(statement, 'hook.annotation')) {
     return {
@@ -197,6 +198,18 @@ function supportOf(written: Statement, context: Context): Unit {
   // A Rust `impl` declares no name of its own.
   const name = is(statement, 'class') ? statement.excerpt.replace(/ *\{.*/, '') : statement.excerpt;
   return unitOf(statement, context, is(statement, 'assertion') ? 'assertion' : 'statement', name);
+}
+
+/** Python's `if TYPE_CHECKING:` around imports. In a conftest.py, an import that is moved there takes its fixtures along. */
+function importsTypes(statement: Statement, { path }: Context): boolean {
+  const isImport = (each: Statement) =>
+    is(each, 'import') || /^if sys\.version_info [<>=]+ \([\d, ]+\):/.test(each.excerpt);
+  return (
+    /^if (\w+\.)?TYPE_CHECKING:/.test(statement.excerpt) &&
+    blocksOf(statement).length === 1 &&
+    withNested(statement).slice(1).every(isImport) &&
+    !path.endsWith('conftest.py')
+  );
 }
 
 /** The names that a statement brings into the block where it stands. */

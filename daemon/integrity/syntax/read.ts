@@ -1,5 +1,5 @@
 import { IDIOMS, type Idiom } from './idioms/idioms.ts';
-import { jsxText, numberText, stringText } from './literals.ts';
+import { jsxText, numberText, stringText, withPositionalArguments } from './literals.ts';
 import type { Node, SourceFile } from './parser.ts';
 import { codeOf, isToken, type List, type Part, type Statement, type Token } from './statement.ts';
 
@@ -22,10 +22,11 @@ const GROUPED =
 /** Nodes of the other languages that hold whole expressions, around which brackets mean nothing. */
 const WHOLE_VALUE = /^(arguments?|argument_list|value_argument|let_declaration|variable_declarator|return_statement)$/;
 const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
+const FORMATS = /^(format|e?print(ln)?|write(ln)?|panic|unreachable)$/;
 const SKIPS: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'skip.argument'];
 /** Idioms that only say how to read a node. */
 const UNMARKED =
-  /^(block|body|result|list|table|macro|module|member|count|type|cast|narrows|kept|ignored|directive|as\..*)$/;
+  /^(block|body|result|list|table|macro|module|member|count|type|cast|narrows|kept|ignored|directive|alias|as\..*)$/;
 const NO_IDIOMS: ReadonlySet<Idiom> = new Set();
 const MAX_DEPTH = 1000;
 const EXCERPT_CHARS = 70;
@@ -116,7 +117,7 @@ class Reader {
     const { parts, marks } = into;
     const [start, firstMark, leads] = [parts.length, marks.length, !this.#started.has(into)];
     const spelling = [...idioms].find((idiom) => idiom.startsWith('as.'))?.slice(3);
-    if (spelling) this.#push(into, { text: spelling });
+    if (spelling) this.#push(into, { text: spelling, isVariable: idioms.has('alias') });
     else if (idioms.has('module')) this.#push(into, { text: this.#string(node).replace(/^"(node:|\..*\/)/, '"') });
     else if (idioms.has('block')) parts.push(this.#block(node, parent));
     else if (idioms.has('directive')) this.#readDirective(node, into);
@@ -258,7 +259,9 @@ class Reader {
     const source = this.#source(node);
     const line = node.startPosition.row + this.#firstLine;
     const name = node.parent?.childForFieldName('macro')?.text.replace(/.*::/, '');
-    const code = source.startsWith('(') ? `${name}_macro${source}` : source;
+    const code = source.startsWith('(')
+      ? `${name}_macro${FORMATS.test(name ?? '') ? withPositionalArguments(source) : source}`
+      : source;
     const statements = this.#file.withFragment(`fn f(){${code}}`, (fragment) => {
       // A macro that defines tests may give them parameters in a syntax of its own.
       if (fragment.root.hasError && !source.includes('#[test]')) return undefined;

@@ -191,7 +191,10 @@ describe('helpers, renames and duplicates', () => {
   );
 
   test('a retitled test is called that, and is not a new test', async () => {
-    const { take, edit, find } = project({ 'a.test.js': A, 'test_a.py': '\ndef test_a():\n    assert a()\n' }, 'make');
+    const { take, edit, find } = project(
+      { 'a.test.js': A, 'test_a.py': '\ndef test_a():\n    assert a()\n' },
+      'pytest -k a',
+    );
     await take();
     edit({ 'a.test.js': ["'a'", "'runs a user'"], 'test_a.py': ['test_a', 'test_b'] });
     expect(await find()).toMatchObject({

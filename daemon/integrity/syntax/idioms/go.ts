@@ -23,6 +23,8 @@ export const GO = String.raw`
 ((selector_expression operand: (identifier) @as.assert) (#match? @as.assert "^(assert|require)$"))
 ((expression_statement (call_expression function: (_) @_callee)) @ignored (#match? @_callee "^(t|tt|b|tb)[.](Helper|Logf?|ReportAllocs)$"))
 ((call_expression function: (_) @_callee) @harmless (#match? @_callee "^(t|tt)[.]Parallel$"))
+((selector_expression operand: (_) @as.io @alias field: (_) @_name) (#eq? @alias "ioutil") (#match? @_name "^(ReadAll|Discard|NopCloser)$"))
+((selector_expression operand: (_) @as.os @alias field: (_) @_name) (#eq? @alias "ioutil") (#match? @_name "^(Read|Write)File$"))
 ((interface_type) @as.any (#eq? @as.any "interface{}"))
 
 [(if_statement) (for_statement) (block) (expression_switch_statement)] @control

@@ -112,6 +112,8 @@ export type Idiom =
   | 'kept'
   /** Makes no difference to what a test checks. */
   | 'ignored'
+  /** A package or a global under another of its names. It is still a variable, which new code could hide. */
+  | 'alias'
   /** Spellings that mean the same are all read as the name after the dot. */
   | `as.${string}`;
 

@@ -79,6 +79,7 @@ export const JAVASCRIPT = String.raw`
 ((call_expression function: (member_expression object: (_) @mutates property: (_) @_name))
   (#match? @_name "^(push|pop|shift|unshift|splice|fill|sort|reverse|clear|delete|set)$"))
 ["const" "let" "var"] @as.let
+((member_expression object: (identifier) @as.globalThis @alias) (#eq? @alias "global"))
 (arrow_function "=>" @ignored)
 (function_expression "function" @ignored)
 

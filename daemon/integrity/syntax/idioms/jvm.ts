@@ -36,6 +36,8 @@ ${calls('(method_invocation)')}
 ((object_creation_expression type: (_) @_type) @skip.call (#match? @_type "^(Skip|TestAborted|AssumptionViolated)Exception$"))
 (throws) @ignored
 ((method_invocation name: (_) @_name arguments: (_) @ignored) (#match? @_name "^(assertWithMessage|describedAs|withFailMessage|fail)$"))
+((method_invocation name: (_) @_name arguments: (argument_list (string_literal) @ignored)) (#match? @_name "^assert(True|False)$"))
+((method_invocation name: (_) @_name arguments: (argument_list . (_) . (string_literal) @ignored .)) (#eq? @_name "requireNonNull"))
 (modifiers "final" @ignored)
 (local_variable_declaration (modifiers) @ignored)
 (local_variable_declaration type: (_) @ignored (variable_declarator value: [(object_creation_expression) (string_literal)]))

@@ -26,6 +26,8 @@ export const PYTHON = String.raw`
 
 (assert_statement) @assertion
 (assert_statement "," @ignored (_) @ignored)
+((call function: (_) @_callee arguments: (argument_list (keyword_argument name: (_) @_name value: (string) @_text) @ignored))
+  (#match? @_callee "^self[.]assert((Not)?(Equal|In)|True|False|Is\\w*)$") (#eq? @_name "msg") (#not-match? @_text "^\\w"))
 ((call function: (_) @_callee) @assertion (#match? @_callee "(^|[.])_?(assert\\w*|(check|verify)_\\w+)$|^pytest[.](raises|fail)$"))
 ((with_statement (with_clause . (with_item) @_item .)) @assertion
   (#match? @_item "^(\\w+[.])*(raises|warns|deprecated_call|assert\\w+)[(]"))

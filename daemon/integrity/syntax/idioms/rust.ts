@@ -1,5 +1,7 @@
 const TEST_ONLY = String.raw`^#!?\\[cfg[(]((all|any)[(](?:(?!not[(]test).)*)?\\btest\\b`;
 const NEVER = String.raw`^#!?\\[cfg[(](any[(][)]|false|not[(]test[)])`;
+/** A value in a failure message that runs no code. */
+const PLAIN_VALUE = '^[&*]?[A-Za-z0-9_.]+$';
 const ATTRIBUTE = '[(attribute_item) (inner_attribute_item)]';
 
 export const RUST = String.raw`
@@ -20,14 +22,19 @@ export const RUST = String.raw`
 ((macro_invocation macro: (_) @_name) @assertion (#match? @_name "(^|::)(debug_|prop_)?assert\\w*$"))
 ((call_expression function: [(identifier) (scoped_identifier)] @_name) @assertion (#match? @_name "(^|::)(assert|check|verify|expect)\\w*$"))
 ((expression_statement (macro_invocation macro: (_) @_name) ";" @ignored) (#match? @_name "assert"))
-((macro_invocation macro: (_) @_name) @log (#match? @_name "^(e?println|dbg)$"))
+((macro_invocation macro: (_) @_name) @log (#match? @_name "^(e?print(ln)?|dbg)$"))
 (macro_invocation (token_tree) @macro)
 (source_file (macro_invocation (token_tree "{") @table))
 (declaration_list (macro_invocation (token_tree "{") @table))
-((call_expression function: (_) @_name arguments: (arguments . (_) . (string_literal) @ignored .)) (#eq? @_name "assert_macro"))
-((call_expression function: (_) @_name arguments: (arguments . (_) . (_) . (string_literal) @ignored .)) (#match? @_name "^assert_(eq|ne)_macro$"))
+((call_expression function: (_) @_name arguments: (arguments . (_) . (string_literal) @ignored)) (#eq? @_name "assert_macro"))
+((call_expression function: (_) @_name arguments: (arguments . (_) . (string_literal) (_) @ignored))
+  (#eq? @_name "assert_macro") (#match? @ignored "${PLAIN_VALUE}"))
+((call_expression function: (_) @_name arguments: (arguments . (_) . (_) . (string_literal) @ignored)) (#match? @_name "^assert_(eq|ne)_macro$"))
+((call_expression function: (_) @_name arguments: (arguments . (_) . (_) . (string_literal) (_) @ignored))
+  (#match? @_name "^assert_(eq|ne)_macro$") (#match? @ignored "${PLAIN_VALUE}"))
+((macro_invocation macro: (_) @_name) @harmless (#eq? @_name "panic"))
 
-[(if_expression) (for_expression) (while_expression) (block) (unsafe_block)] @control
+[(if_expression) (match_expression) (for_expression) (while_expression) (block) (unsafe_block)] @control
 [(block) (declaration_list)] @block
 (closure_expression body: (_) @body)
 (match_arm value: (_) @body)
