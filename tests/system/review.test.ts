@@ -171,7 +171,7 @@ describe('weakened checks', () => {
 
   test('a lost baseline proves nothing', async () => {
     const { project, agent } = await tested();
-    rmSync(project.paths.goals, { recursive: true });
+    rmSync(`${project.paths.goals}/${(await project.goal()).id}/baseline`, { recursive: true });
     await project.restart();
     await agent.edit(FIX);
     while ((await agent.stop()).hold);
