@@ -4,6 +4,9 @@ import { hang, SUMMARY } from '../support/model.ts';
 import { CLAIM, FIX, openWorld, STATEMENT } from '../support/world.ts';
 import { gemini, openTui, timesTold, withGoal } from './driver.ts';
 
+/** Gemini CLI refuses a slash command until the turn's last hook has returned. */
+const hasTurnEnded = (screen: string) => !screen.includes('esc to cancel');
+
 describe("Gemini CLI's terminal", () => {
   test('/goal drafts with the agent, shows the draft, and works on it once approved; with no audio, the bell rings', async () => {
     const world = await openWorld(gemini);
@@ -18,6 +21,7 @@ describe("Gemini CLI's terminal", () => {
     expect(await terminal.waitFor('Over to you.')).toContain('runs: npm test');
 
     world.model.play(CLAIM, FIX, CLAIM);
+    await terminal.waitUntil(hasTurnEnded);
     await terminal.enter('/goal approve');
     await terminal.waitFor(`Goal achieved: ${STATEMENT}`);
     expect(world.model.requests).toHaveLength(5);
@@ -43,6 +47,7 @@ describe("Gemini CLI's terminal", () => {
     await terminal.enter('Try again');
     await terminal.waitFor('Goal blocked: I need a rest');
     await world.goalctl('unblock');
+    await terminal.waitUntil(hasTurnEnded);
     await terminal.enter('/compress');
     await terminal.waitFor(/compressed/i);
     await terminal.enter('Carry on');
