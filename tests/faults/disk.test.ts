@@ -104,7 +104,11 @@ describe('on a full disk', () => {
     // Hooks run outside the namespace, and look for this marker before they call.
     project.write({ [`../home/.local/state/goald/${project.paths.id}/live`]: '' });
     const filler = seen(`${disk}/filler`);
-    const fill = () => expect(() => fs.writeFileSync(filler, Buffer.alloc(2 ** 21))).toThrow('ENOSPC');
+    function fill() {
+      // With these links, the files that goald removes when a goal ends make no room.
+      execFileSync('cp', ['-al', seen(`${disk}/state`), seen(`${disk}/links`)]);
+      expect(() => fs.writeFileSync(filler, Buffer.alloc(2 ** 21))).toThrow('ENOSPC');
+    }
     return { project, seen, fill, free: () => fs.rmSync(filler), gate: await openGate(project) };
   }
 
