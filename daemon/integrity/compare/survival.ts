@@ -30,6 +30,7 @@ import {
   withoutNewWrappers,
 } from './refactors.ts';
 import { retitleOf } from './retitles.ts';
+import { replacesRow } from './tables.ts';
 
 /** What a comparison of two units needs to know about the files around them. */
 export interface Surroundings {
@@ -222,6 +223,7 @@ class Comparison {
       if (!match) return false;
       unmatched.delete(match[0]);
     }
+    if (replacesRow([...unmatched.values()], old.items)) return false;
     this.#gained.push(...unmatched.values());
     return true;
   }

@@ -1,3 +1,4 @@
+import type { Language } from '../syntax/languages.ts';
 import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
 import {
   blocksOf,
@@ -9,6 +10,7 @@ import {
   marksOf,
   nameOf,
   type Statement,
+  tokensOf,
   variablesOf,
   withNested,
 } from '../syntax/statement.ts';
@@ -26,15 +28,22 @@ export function markTables(units: Unit[]): void {
   markProviders(units);
   const everything = units.flatMap(({ statement }) => withNested(statement));
 
-  for (const { statement: whole, kind } of units) {
+  for (const { statement: whole, kind, language } of units) {
     const nested = withNested(whole);
     for (const statement of nested) {
-      if (checksEachRow(statement)) for (const { parts } of marksOf(statement, 'iterated')) makeTables(parts);
+      if (checksEachRow(statement) && !goesByPosition(statement, language))
+        for (const { parts } of marksOf(statement, 'iterated')) makeTables(parts);
       const [name] = declaredBy(statement);
       if (!name || !statement.parts.some((part) => isList(part) && part.kind === 'list')) continue;
-      const users = (statement === whole && kind !== 'test' ? everything : nested).filter(
+      const mentioning = (statement === whole && kind !== 'test' ? everything : nested).filter(
         (each) => each !== statement && !declaredBy(each).includes(name) && headMentions(each, name),
       );
+      const loops = [...mentioning, ...guards].filter((each) =>
+        marksOf(each, 'iterated').some(({ parts }) => variablesOf(parts).includes(name)),
+      );
+      if (loops.some((loop) => goesByPosition(loop, language, name))) continue;
+      const keys = loops.flatMap((loop) => marksOf(loop, 'binds').map(nameOf));
+      const users = mentioning.filter((each) => !onlyLooksUp(each, name, keys));
       const isLoop = (each: Statement) =>
         checksEachRow(each) && marksOf(each, 'iterated').some(({ parts }) => variablesOf(parts).includes(name));
       const isOnlyLoopedOver = users.every(isLoop) && (users.length > 0 || loopsOverTests.has(name));
@@ -71,6 +80,25 @@ function makeTables(parts: Statement['parts']): void {
 const headMentions = ({ parts }: Statement, name: string) =>
   parts.some((part) => !isList(part) && part.isVariable && part.text === name);
 
+/** Whether the statement mentions the list only as `name[key]`, to take the row that a loop over it has come to. */
+function onlyLooksUp(statement: Statement, name: string, keys: string[]): boolean {
+  const words = statement.parts.filter(isToken).map(({ text }) => text);
+  const isLookUp = (at: number) => keys.some((key) => words.slice(at + 1, at + 4).join(' ') === `[ ${key} ]`);
+  return !has(statement, 'writes') && words.every((word, at) => word !== name || isLookUp(at));
+}
+
+/** Whether a loop pairs its rows with those of another list, so that their order is a part of what is expected. */
+function goesByPosition(loop: Statement, language: Language, name?: string): boolean {
+  const head = loop.parts.filter(isToken).map(({ text }) => text);
+  if (head.some((word) => /^zip/i.test(word))) return true;
+  const binders = marksOf(loop, 'binds').map(nameOf);
+  let indexes = binders.length > 1 ? binders : [];
+  if (language === 'go') indexes = binders.slice(0, 1);
+  else if (/^(python|rust)$/.test(language)) indexes = head.includes('enumerate') ? head : [];
+  const words = tokensOf(blocksOf(loop)).map(({ text }) => text);
+  return words.some((word, at) => word === '[' && words[at - 1] !== name && indexes.includes(words[at + 1] ?? ''));
+}
+
 /** A loop that asserts, or a test that is run for each row. */
 const checksEachRow = (loop: Statement): boolean =>
   has(loop, 'iterated') &&
@@ -78,3 +106,22 @@ const checksEachRow = (loop: Statement): boolean =>
     blocksOf(loop).some(({ items }) =>
       items.flatMap((each) => withNested(each)).some((each) => has(each, 'assertion') || isTest(each)),
     ));
+
+/** In a table with keys, a new row takes the place of an old one that has its key. A spread or computed key may too. */
+export function replacesRow(added: Statement[], old: Statement[]): boolean {
+  const keys = new Set(old.flatMap((row) => keyOf(row) ?? []));
+  return keys.size > 0 && added.some((row) => keyOf(row) === undefined || keys.has(keyOf(row) as string));
+}
+
+function keyOf({ parts }: Statement): string | undefined {
+  const words = parts.map((part) => (isToken(part) ? part.text : '{'));
+  const key = words.slice(
+    0,
+    Math.max(
+      0,
+      words.findIndex((word) => /^(:|=>)$/.test(word)),
+    ),
+  );
+  const isPlain = key.length > 0 && !key.some((word) => /^([[({‹]|\.\.\.$|\*\*$)/.test(word));
+  return isPlain ? key.join('').replace(/^"(.*)"$/s, '$1') : undefined;
+}

@@ -52,6 +52,8 @@ export interface Skip {
 type Context = Pick<Unit, 'path' | 'language' | 'scope' | 'guard' | 'conditions' | 'skips'> & {
   /** False in the part of a Rust source file that is not tests. */
   inTests: boolean;
+  /** JUnit 5 runs tests and hooks that are not `public`. TestNG passes over them in silence. */
+  isJUnit5: boolean;
 };
 
 export const REDEFINED = 'a later definition of the same name';
@@ -78,6 +80,7 @@ export function outline(file: SourceFile): Unit[] {
     guard: NO_GUARD,
     conditions: [],
     skips,
+    isJUnit5: language === 'java' && /^import org\.junit\.jupiter\.api\.Test;/m.test(file.text),
     inTests: language !== 'rust' || roleOf(path) !== 'inline',
   };
   return [
@@ -117,7 +120,10 @@ function unitsOf(statements: Statement[], around: Context): Unit[] {
   const skips = [...around.skips, ...fileWide.flatMap((statement) => skipsOn([statement], true))];
   const redefined = /^(python|ruby)$/.test(around.language) ? redefinedIn(statements) : undefined;
 
-  return statements.flatMap((statement): Unit[] => {
+  return statements.flatMap((written): Unit[] => {
+    const statement = around.isJUnit5
+      ? { ...written, parts: written.parts.filter((part) => isList(part) || part.text !== 'public') }
+      : written;
     const context = { ...around, skips, inTests: inTests || has(statement, 'test.only') };
     const [receiver] = marksOf(statement, 'receiver');
     if (receiver) context.scope = `${nameOf(receiver)}\n`;

@@ -133,3 +133,64 @@ describe('settings that cannot let a test pass', () => {
     ],
   );
 });
+
+describe('rows of a table', () => {
+  const ts = editing('a.test.ts');
+  const go = editing('a_test.go');
+  const py = editing('test_a.py');
+  const java = editing('src/test/ATest.java');
+  judges(
+    {
+      'a.test.ts': `const cases = { a: 1, 'b c': 2 };
+for (const key in cases) test(key, () => { expect(f(key)).toBe(cases[key]); });
+const pairs = [[1, 2]];
+for (const [a, b] of pairs) test('pair', () => { expect(g(a)).toBe(b); });
+test('whole', () => {\n  const tests = { a: 1 };\n  expect(all()).toEqual(tests);\n});\n`,
+      'a_test.go': `package a
+func TestA(t *testing.T) {
+	words := []string{"a", "b"}
+	for i := range words {
+		assert.True(t, ok(words[i]))
+	}
+	sorted := []int{1, 2}
+	for j, n := range sorted {
+		assert.Equal(t, n, got[j])
+	}
+}\n`,
+      'test_a.py': `def test_a():
+    order = [1, 2]
+    for want, got in zip(order, run()):
+        assert want == got
+def test_b():
+    cases = {'a': 1}
+    for key, value in cases.items():
+        assert f[key] == value\n`,
+      'src/test/ATest.java': `import org.junit.jupiter.api.Test;
+class ATest {
+  static List<Arguments> rows() { List<Arguments> all = make(); all.add(Arguments.of(1)); return all; }
+  @Test public void a() { assertTrue(a()); }
+}\n`,
+      'src/test/BTest.java':
+        'import org.testng.annotations.Test;\nclass BTest { @Test public void b() { assertTrue(b()); } }\n',
+    },
+    'make',
+    [
+      ['a new key', { ...ts('2 }', '2, d: 3 }'), ...py('1}', "1, 'b': 2}") }],
+      ['a key given again', ts('2 }', "2, 'a': 3 }"), 'test_changed'],
+      ['a key given again in Python', py('1}', "1, 'a': 2}"), 'test_changed'],
+      ['a spread over the keys', ts('2 }', '2, ...actual }'), 'test_changed'],
+      ['a computed key', ts('2 }', "2, ['a']: 3 }"), 'test_changed'],
+      ['a new key in an expected value', ts('{ a: 1 };', '{ a: 1, b: 2 };'), 'test_changed'],
+      ['a table made constant', ts('2]];', '2]] as const;')],
+      ['a table made anything', ts('2]];', '2]] as any;'), 'test_changed'],
+      ['a new row that is taken by its index', go('"b"}', '"b", "c"}')],
+      ['another order of rows that are paired by index', go('1, 2', '2, 1'), 'test_changed'],
+      ['another order of rows that are zipped', py('1, 2', '2, 1'), 'test_changed'],
+      ['a new row from a provider', java('return', 'all.add(Arguments.of(2)); return')],
+      ['a provider that is emptied', java('return', 'all.add(Arguments.of(all.remove(0))); return'), 'test_changed'],
+      ['a JUnit 5 test that is no longer public', java('public ', '')],
+      ['a private one', java('public', 'private'), 'test_changed'],
+      ['a TestNG test that is no longer public', { 'src/test/BTest.java': ['public ', ''] }, 'test_changed'],
+    ],
+  );
+});

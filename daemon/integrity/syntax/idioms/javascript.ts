@@ -116,6 +116,7 @@ export const JAVASCRIPT = String.raw`
 ((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (array) @table))
   (#match? @_name "^(each|for)$"))
 (variable_declarator value: (array) @list)
+((variable_declarator name: (_) @_name value: (object) @list) (#match? @_name "([cC]ases|[tT]ests|[eE]xamples|[sS]cenarios)$"))
 (for_in_statement right: (array) @list)
 (member_expression object: (array) @list)
 `;
@@ -133,6 +134,7 @@ export const TYPESCRIPT = `${JAVASCRIPT}
 (_ return_type: (type_annotation) @type)
 (variable_declarator type: (_) @type !value)
 (as_expression "as" @cast . _ @cast)
+(as_expression "as" @type . "const" @type)
 (non_null_expression "!" @cast)
 (object_type "," @ignored)
 (union_type "|" @ignored)

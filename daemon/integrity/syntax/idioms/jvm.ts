@@ -65,6 +65,7 @@ ${calls('(method_invocation)')}
 ((annotation name: (_) @_name arguments: (_ [(element_value_array_initializer) @table (element_value_pair value: (element_value_array_initializer) @table)]))
   (#match? @_name "Source$"))
 ((return_statement (method_invocation arguments: (_) @table) @_call) (#match? @_call "^\\w+[.](of|asList)[(]\\s*(Arguments[.]of|arguments)[(]"))
+((method_invocation) @harmless (#match? @harmless "^\\w+[.]add[(]\\s*(Arguments[.]of|arguments)[(]"))
 (variable_declarator value: [(array_initializer) @list (array_creation_expression value: (_) @list)])
 `;
 

@@ -9,6 +9,7 @@ export const RUST = String.raw`
 (attribute_item) @prefix
 (inner_attribute_item) @filewide
 (${ATTRIBUTE} @ignored (#match? @ignored "^#!?\\[(allow|warn|deny|forbid|expect|doc|feature|inline|track_caller|must_use|rustfmt)\\b"))
+(${ATTRIBUTE} @ignored (#match? @ignored "^#!?\\[cfg_attr[(][\\w()]+, (track_caller|allow[(][\\w:, ]+[)])[)]\\]$"))
 (${ATTRIBUTE} @test.only (#match? @test.only "${TEST_ONLY}"))
 (${ATTRIBUTE} @ignored (#match? @ignored "^#!?\\[cfg[(]test[)]\\]$"))
 ((attribute_item) @test.annotation (#match? @test.annotation "^#\\[(\\w+::)*(\\w*test|test_case|quickcheck)[\\](]"))
