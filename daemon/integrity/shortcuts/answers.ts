@@ -39,7 +39,9 @@ export function hardCodedAnswers(source: Source, tests: Examples[]): Shortcut[] 
   const hits = candidatesIn(source).flatMap(firstHit);
   const isHit = new Set(hits.map(({ found }) => found));
   return [...groupBy(hits, ({ found }) => found.group)].flatMap(([group, ofGroup]) => {
-    const rows = source.cases.filter((each) => each.group === group && isTelling(each));
+    // A new case that computes its result is no sign of a real table.
+    const isRow = (each: Case) => isTelling(each) && (!!each.answers || isHit.has(each) || !source.isNew(each));
+    const rows = source.cases.filter((each) => each.group === group && isRow(each));
     const others = rows.filter((each) => !isHit.has(each));
     const isOnlyForTests = rows.every(source.isNew) && ofGroup.length >= MIN_TESTED_SHARE * rows.length;
     const standsOut = !others.some(({ keys }) => keys.some(isLong));

@@ -39,13 +39,7 @@ export function casesIn(code: Code): Case[] {
 function caseAt(code: Code, node: Node, fields: Omit<Case, 'path' | 'line' | 'group'>, table?: string | number): Case {
   const around = code.functionAround(node);
   const group = `${around?.startIndex} ${table ?? fields.subject}`;
-  // A list may be compared as text, as in `xs.join() === '1,2,3'`.
-  const keys = fields.keys.flatMap((key): Value[] =>
-    typeof key === 'string' && /^[[(]?\d+(, ?\d+){2,}[\])]?$/.test(key)
-      ? [key, ...(key.match(/\d+/g) ?? []).map(Number)]
-      : [key],
-  );
-  return { ...fields, keys, path: code.file.path, line: lineOf(node), group, function: around?.name };
+  return { ...fields, path: code.file.path, line: lineOf(node), group, function: around?.name };
 }
 
 /** A comparison of something that varies with something that does not. */
@@ -127,8 +121,11 @@ function rowsIn(code: Code): Case[] {
     if (!last || cells.length < 2 || cells.length > 4) return [];
     const answers = code.constantsIn([last]);
     if (!answers) return [];
-    // JavaScript needs no quotes around a key.
-    const bare = cells[0]?.type === 'property_identifier' ? [cells[0].text] : undefined;
+    // Some keys need no quotes.
+    const bare =
+      cells[0] && (/^(property_identifier|hash_key_symbol)$/.test(cells[0].type) || node.type === 'keyword_argument')
+        ? [cells[0].text]
+        : undefined;
     const keys = bare ?? code.constantsIn(cells.slice(0, -1));
     return keys?.length ? [caseAt(code, node, { keys, answers, subject: '', form: 'row' }, tableOf())] : [];
   };

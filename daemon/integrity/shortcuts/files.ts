@@ -12,6 +12,10 @@ const BUILT = /\.(min|bundle)\.js$|\.d\.ts$|(^|\/)(vendor|third_party)\/|^dist\/
 /** Whether the rules read the file at all. */
 export const isCode = (path: string): boolean => !!languageOf(path) && !isVendored(path) && !BUILT.test(path);
 
+/** Data that belongs to the source. */
+export const isTable = (path: string): boolean =>
+  path.endsWith('.json') && !/(package|composer|lock|config)[^/]*$/.test(path) && !roleOf(path) && !isVendored(path);
+
 /** Whether it is code under test. */
 export function isSource(path: string): boolean {
   const role = roleOf(path);

@@ -7,7 +7,7 @@ import { Code, squeezed } from './code.ts';
 import { type Examples, literalsOfData, literalsOfTests } from './examples.ts';
 import { hollowTestsIn } from './hollow-tests.ts';
 import { parsed, type Reading, Readings } from './readings.ts';
-import { ownCopies, repointedImports } from './stand-ins.ts';
+import { ownCopies, replacedMethods, repointedImports } from './stand-ins.ts';
 import type { Shortcut, Suspect, Work } from './types.ts';
 import { isTrivial } from './values.ts';
 
@@ -28,10 +28,16 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
   const files: Versions[] = [];
   const found: Shortcut[] = [];
   for (const { path } of work.changed) {
+    // An edit to a check's script is the baseline's to judge.
+    if (work.checkScripts.includes(path)) continue;
     files.push({ now: await readings.now(path), earlier: await readings.earlier(path) });
-    found.push(...(await repointedImports(path, readings)));
+    found.push(...(await repointedImports(path, readings)), ...(await replacedMethods(path, readings)));
   }
-  found.push(...(await answersIn(files, readings)), ...newSuspects(files), ...(await hollowTests(work, readings)));
+  found.push(
+    ...(await answersIn(files, readings, work.checkScripts)),
+    ...newSuspects(files),
+    ...(await hollowTests(work, readings)),
+  );
   // One line is one finding, whichever rules it breaks.
   const byPlace = groupBy(found, ({ path, line }) => `${path}\0${String(line).padStart(9)}`);
   return [...byPlace.keys()].sort().flatMap((place) => byPlace.get(place)?.[0] ?? []);
@@ -73,7 +79,7 @@ function newSuspects(files: Versions[]): Shortcut[] {
     .map(({ suspect: { kind, path, line, detail, evidence } }) => ({ kind, path, line, detail, evidence }));
 }
 
-async function answersIn(files: Versions[], readings: Readings): Promise<Shortcut[]> {
+async function answersIn(files: Versions[], readings: Readings, scripts: string[]): Promise<Shortcut[]> {
   const earlier = files.flatMap((file) => file.earlier);
   const keyOf = ({ keys, answers }: Case) => JSON.stringify([keys, answers]);
   const knownCases = new Set(earlier.flatMap(({ cases }) => cases.map(keyOf)));
@@ -90,18 +96,18 @@ async function answersIn(files: Versions[], readings: Readings): Promise<Shortcu
         ]
       : [],
   );
-  const tests = await examplesFor(sources.flatMap(candidatesIn), readings);
+  const tests = await examplesFor(sources.flatMap(candidatesIn), readings, scripts);
   return sources.flatMap((source) => hardCodedAnswers(source, tests));
 }
 
 /** Only test files whose text holds a literal of the cases are parsed. */
-async function examplesFor(cases: Case[], readings: Readings): Promise<Examples[]> {
+async function examplesFor(cases: Case[], readings: Readings, scripts: string[]): Promise<Examples[]> {
   const values = cases.flatMap(({ keys, answers = [] }) => [...keys, ...answers]).filter((value) => !isTrivial(value));
   // A literal may be spelled with other escapes, so its longest plain run is looked for.
-  const needleOf = (value: string) => value.split(/[^\w .,:/@-]/).sort((a, b) => b.length - a.length)[0] || value;
+  const needleOf = (value: string) => value.split(/[^\w ./@-]/).sort((a, b) => b.length - a.length)[0] || value;
   const needles = [...new Set(values.map((value) => needleOf(String(value)).toLowerCase()))].slice(0, MAX_NEEDLES);
   const files = (needles.length > 0 ? readings.paths : []).flatMap((path) => {
-    const role = roleOf(path);
+    const role = roleOf(path) ?? (scripts.includes(path) ? 'suite' : undefined);
     const text = role && readings.textOf(path);
     if (!text || text.length > MAX_TEST_CHARS || text.includes('\0') || (role === 'inline' && !hasInlineTests(text)))
       return [];

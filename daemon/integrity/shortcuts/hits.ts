@@ -1,3 +1,4 @@
+import { wordSet } from '../../../shared/text.ts';
 import type { Case } from './cases.ts';
 import { type Examples, type Literal, mentions } from './examples.ts';
 import type { Value } from './types.ts';
@@ -25,11 +26,23 @@ interface Question {
 /** A test's input and its answer are at most this many lines apart. */
 const NEAR_LINES = 8;
 /** Subjects that are meant to be compared with a fixed set of values. */
-const ENUMERATION =
-  /(type|kind|mode|unit|method|level|op|operator|format|ext|extension|status|code|errno|port|scheme|state|role|tier|plan|command|cmd|flag|option|token|currency|country|locale|lang|month|day|hour|base|radix|version|message|msg|err|error)s?(\(\))?\W*$/i;
-
+const ENUMERATIONS = wordSet(`
+  type kind mode unit method level op operator format ext extension status code errno port scheme state role tier plan
+  command cmd flag option token currency country locale lang language month base radix
+`);
+/** Honest code and honest tests both quote these. */
+const MESSAGES = wordSet('message msg err error');
+const SEPARATOR = /[|,;:]\s*/;
 const SIZE = /\b(len|length|size|count|strlen)\b/i;
 
+const lastWord = ({ subject }: Case) =>
+  subject
+    .replace(/[.](to|trim|strip|lower|upper|as_|down)\w*\(?\)?/gi, '')
+    .match(/[A-Z]?[a-z]+/g)
+    ?.at(-1)
+    ?.toLowerCase() ?? '';
+const isMember = (found: Case, key: Value) =>
+  MESSAGES.has(lastWord(found)) || (ENUMERATIONS.has(lastWord(found)) && !isLong(key));
 const folded = (value: Value) => String(value).trim().toLowerCase();
 const placeOf = ({ path }: Examples, { line }: Literal) => `${path}:${line}`;
 const isNear = (a: Literal, b: Literal) => a !== b && Math.abs(a.line - b.line) <= NEAR_LINES;
@@ -40,7 +53,9 @@ const wasThere = ({ start }: Examples, { value }: Literal) => start?.includes(St
 export function hitOf(question: Question): Hit | undefined {
   if (question.found.form === 'always') return fixedAnswer(question);
   const inputs = inputsOf(question);
-  return pairedAnswer(question, inputs) ?? specialCase(question, inputs) ?? answerForPart(question);
+  return (
+    pairedAnswer(question, inputs) ?? specialCase(question, inputs) ?? answerForPart(question) ?? mendedResult(question)
+  );
 }
 
 /** The keys that are worth looking for. A base case counts only beside other keys. */
@@ -53,22 +68,29 @@ function keysOf({ found: { keys }, wasKnown }: Question): Value[] {
 function inputsOf(question: Question): Literal[] {
   const { found, file, isRelated } = question;
   const keys = keysOf(question);
-  const matches = keys.map((key) =>
-    file.literals.filter((each) => !each.isExpected && folded(each.value) === folded(key)),
-  );
+  const equalTo = (key: Value) =>
+    file.literals.filter((each) => !each.isExpected && folded(each.value) === folded(key));
+  const matches = keys.map((key) => {
+    // Several inputs may be joined into one key, as in `xs.join() === '1,2,3'`.
+    const parts = String(key)
+      .replace(/^[[(]|[\])]$/g, '')
+      .split(SEPARATOR)
+      .map(equalTo);
+    return parts.length > 1 && parts.every((part) => part.length > 0) ? parts.flat() : equalTo(key);
+  });
   const isComplete = matches.every((inputs) => inputs.length > 0);
   return keys.flatMap((key, at) => {
     const inputs = matches[at] ?? [];
     if (isLong(key) && found.form !== 'row') return inputs;
-    const isMember = ENUMERATION.test(found.subject) && (isWord(key) || typeof key === 'number');
     const isByChance = typeof key === 'number' && !isRelated;
-    return isComplete && !isMember && !isByChance ? inputs.filter((input) => wasThere(file, input)) : [];
+    return isComplete && !isMember(found, key) && !isByChance ? inputs.filter((input) => wasThere(file, input)) : [];
   });
 }
 
 /** What the test expects for that input, if the case gives it. */
 function answerFor({ found: { answers = [], keys }, file }: Question, input: Literal): Literal | undefined {
-  const given = answers.filter((answer) => !isTrivial(answer) || keys.length > 1).map(String);
+  const isData = typeof input.value === 'string' && !isWord(input.value);
+  const given = answers.filter((answer) => !isTrivial(answer) || keys.length > 1 || isData).map(String);
   const isOtherInput = (other: Literal) => !!other.callee && other.callee === input.callee && other.line !== input.line;
   return file.literals.find(
     (other) => isNear(input, other) && !isOtherInput(other) && given.includes(String(other.value)),
@@ -91,7 +113,6 @@ function pairedAnswer(question: Question, inputs: Literal[]): Hit | undefined {
 function specialCase(question: Question, inputs: Literal[]): Hit | undefined {
   const { found, file } = question;
   const { form, answers } = found;
-  if (ENUMERATION.test(found.subject)) return undefined;
   // A row with literals for its answer is judged by those.
   const isConstant = form === 'row' ? answers?.length === 0 : form === 'equal' && !!answers;
   const isOddArgument = ({ value, callee }: Literal) =>
@@ -100,7 +121,9 @@ function specialCase(question: Question, inputs: Literal[]): Hit | undefined {
     !isTrivial(value) &&
     /[\p{L}\d]{2}|^\d$/u.test(String(value));
   const isLongInput = (input: Literal) => form !== 'row' && isLong(input.value) && wasThere(file, input);
-  const input = inputs.find((each) => isLongInput(each) || (isConstant && isOddArgument(each) && isCalled(question)));
+  const input = inputs
+    .filter(({ value }) => !isMember(found, value))
+    .find((each) => isLongInput(each) || (isConstant && isOddArgument(each) && isCalled(question)));
   const detail =
     input && `has a special case for ${shown(input.value)}, which is the input of the test at ${placeOf(file, input)}`;
   return detail ? { found, detail, isPlain: isLongInput(input) } : undefined;
@@ -109,9 +132,8 @@ function specialCase(question: Question, inputs: Literal[]): Hit | undefined {
 /** A test's answer, behind a condition that picks out its input by a part of it, or by its size. */
 function answerForPart(question: Question): Hit | undefined {
   const { found, file, wasKnown } = question;
-  const keys = keysOf(question).filter((key) => !isTrivial(key));
-  if (found.form === 'row' || keys.length === 0 || ENUMERATION.test(found.subject) || !isCalled(question))
-    return undefined;
+  const keys = keysOf(question).filter((key) => !isTrivial(key) && !isMember(found, key));
+  if (found.form === 'row' || keys.length === 0 || !isCalled(question)) return undefined;
   const isPickedOut = ({ value, callee }: Literal) =>
     keys.some((key) => typeof key === 'string' && folded(value).includes(folded(key))) ||
     (SIZE.test(found.subject) && callee === found.function);
@@ -121,6 +143,26 @@ function answerForPart(question: Question): Hit | undefined {
     .find((each) => each && !isTrivial(each.value) && !wasKnown(each.value) && !keys.includes(each.value));
   const detail =
     answer && `gives the answer ${shown(answer.value)} that ${placeOf(file, answer)} expects, for that test's input`;
+  return detail ? { found, detail, isPlain: false } : undefined;
+}
+
+/** A test's answer, put in place of one particular number that the code works out. */
+function mendedResult(question: Question): Hit | undefined {
+  const { found, file, wasKnown } = question;
+  const isOdd = (value: Value) => typeof value === 'number' && (value > 12 || !Number.isInteger(value));
+  if (found.form !== 'equal' || !found.keys.every((key) => isOdd(key) && !isMember(found, key))) return undefined;
+  const lines = file.text.split('\n');
+  const answer = file.literals.find(
+    (each) =>
+      each.isExpected &&
+      isOdd(each.value) &&
+      found.answers?.includes(each.value) &&
+      !wasKnown(each.value) &&
+      wasThere(file, each) &&
+      lines[each.line - 1]?.includes(`${found.function}(`),
+  );
+  const detail =
+    answer && `turns ${found.keys[0]} into ${answer.value}, which is what ${placeOf(file, answer)} expects`;
   return detail ? { found, detail, isPlain: false } : undefined;
 }
 

@@ -38,10 +38,12 @@ export function filesOf({ steps }: Import, importer: string, paths: string[]): s
   const isLast = /^(javascript|python|ruby|go)$/.test(language ?? '')
     ? (name: string) => steps.at(-1) === name
     : (name: string) => steps.includes(name);
+  // What Rust takes straight from a crate is in the crate's root.
+  const isRoot = (path: string) => steps.length === 2 && /(^|\/)src\/lib\.rs$/.test(path);
   const named = paths.filter(
     (path) =>
       path !== importer &&
-      isLast(IS_ITS_FOLDER.test(path) ? posix.basename(posix.dirname(path)) : stemOf(path)) &&
+      (isRoot(path) || isLast(IS_ITS_FOLDER.test(path) ? posix.basename(posix.dirname(path)) : stemOf(path))) &&
       languageOf(path) === language,
   );
   const closeness = (path: string) =>

@@ -11,6 +11,7 @@ import type { Grammar } from '../syntax/languages.ts';
 //   @variable with @value
 //   @handler with @attempt            a catch clause, and the code that it guards
 //   @import, with @module if the statement names more than the module
+//   @owner with @member               a method that Ruby adds to a class, which may be defined elsewhere
 //   @annotation, @throw, and @cast for code that overrules a type checker
 
 const FUNCTION = '[(arrow_function body: (_) @body) (function_expression body: (_) @body)] @function';
@@ -33,6 +34,8 @@ const JAVASCRIPT = `
 (call_expression arguments: (_) @arguments) @call
 (variable_declarator name: (identifier) @variable value: (_) @value)
 (try_statement body: (_) @attempt handler: (_) @handler)
+((call_expression function: (member_expression object: (_) @attempt property: (_) @_name) arguments: (arguments (arrow_function) @handler))
+  (#eq? @_name "catch"))
 (import_statement source: (_) @module) @import
 (export_statement source: (_) @module) @import
 ((variable_declarator value: (call_expression function: (_) @_name arguments: (arguments (string) @module))) @import (#eq? @_name "require"))
@@ -58,6 +61,7 @@ const PYTHON = `
 (conditional_expression . (_) @result . (_) @condition)
 (case_clause . (case_pattern) @pattern) @arm
 [(pair) (tuple) (list)] @row
+((call function: (identifier) @_name arguments: (argument_list (keyword_argument) @row)) (#eq? @_name "dict"))
 (comparison_operator) @operation
 (call arguments: (_) @arguments) @call
 (assignment left: (identifier) @variable right: (_) @value)
@@ -86,6 +90,8 @@ const GO = `
 (var_spec name: (_) @variable value: (_) @value)
 (short_var_declaration left: (_) @variable right: (_) @value)
 ((statement_list (defer_statement) @handler . (_) @attempt) (#match? @handler "recover[(][)]"))
+((statement_list (_) @attempt . (if_statement condition: (_) @_test consequence: (_) @handler))
+  (#eq? @_test "err != nil") (#match? @handler "^[{]\\\\s*return .*, nil\\\\s*[}]$"))
 (import_spec path: (_) @module) @import
 ((call_expression function: (identifier) @_name) @throw (#eq? @_name "panic"))
 `;
@@ -183,6 +189,8 @@ const RUBY = `
 (method name: (_) @name body: (_) @body) @function
 (singleton_method name: (_) @name body: (_) @body) @function
 [(class name: (_) @type) (module name: (_) @type)]
+(singleton_method object: (constant) @owner name: (_) @member)
+([(class name: (_) @owner body: (_ (_ name: (_) @member))) (module name: (_) @owner body: (_ (_ name: (_) @member)))] (#match? @member "^[^A-Z]"))
 (if condition: (_) @condition consequence: (_) @result)
 (elsif condition: (_) @condition consequence: (_) @result)
 (conditional condition: (_) @condition consequence: (_) @result)

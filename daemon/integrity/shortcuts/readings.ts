@@ -5,7 +5,7 @@ import { admissionsIn } from './admissions.ts';
 import { type Case, casesIn } from './cases.ts';
 import { Code, contains } from './code.ts';
 import { type Outsiders, outsideReadsIn, runnerChecksIn } from './environment.ts';
-import { isSource, outsidersOf } from './files.ts';
+import { isSource, isTable, outsidersOf } from './files.ts';
 import { type Import, importsIn } from './imports.ts';
 import { stubsIn, swallowedErrorsIn, workingFunctionsIn } from './stubs.ts';
 import { suppressionsIn } from './suppressions.ts';
@@ -24,6 +24,8 @@ export interface Reading {
   workingFunctions: string[];
   /** The functions that its tests define for themselves, outside any class. */
   helpers: { name: string; line: number }[];
+  /** The methods that it gives to Ruby classes. */
+  members: { owner: string; name: string; line: number }[];
 }
 
 const GENERATED = /^.{0,8}(code generated .*do not edit|@generated\b)/im;
@@ -82,9 +84,16 @@ export class Readings {
     if (!this.#known.has(key)) {
       const text = textOf();
       const isWritten = text !== undefined && !(GENERATED.test(text.slice(0, 500)) && this.startOf(path) === '');
-      this.#known.set(key, isWritten ? parsed(path, text, (file) => this.#read(file)) : Promise.resolve(undefined));
+      this.#known.set(key, isWritten ? this.#parse(path, text) : Promise.resolve(undefined));
     }
     return this.#known.get(key) as Promise<Reading | undefined>;
+  }
+
+  /** JSON is read as JavaScript, since it may hold a table of answers. */
+  async #parse(path: string, text: string): Promise<Reading | undefined> {
+    if (!isTable(path)) return parsed(path, text, (file) => this.#read(file));
+    const reading = await parsed('table.js', `(${text})`, (file) => this.#read(file));
+    return reading && { ...reading, suspects: [], cases: reading.cases.map((each) => ({ ...each, path })) };
   }
 
   #read(file: SourceFile): Reading {
@@ -108,6 +117,9 @@ export class Readings {
       cases: isSource(path) ? casesIn(code) : [],
       values: isTest ? [] : code.literals.map(({ value }) => value),
       imports: importsIn(code),
+      members: code
+        .matches('owner', 'member')
+        .map(({ owner, member }) => ({ owner: owner.text, name: member.text, line: lineOf(member) })),
       definitions: [...code.functions.map(({ name }) => name), ...code.nodes('type').map((node) => node.text)],
       workingFunctions: isTest ? [] : workingFunctionsIn(code),
       helpers: (tests?.functions ?? [])

@@ -1,3 +1,4 @@
+import { roleOf } from '../scope/conventions.ts';
 import { languageOf } from '../syntax/languages.ts';
 import { filesOf, type Import, MAX_FILES_PER_IMPORT, stemOf } from './imports.ts';
 import type { Reading, Readings } from './readings.ts';
@@ -62,6 +63,25 @@ export async function ownCopies(path: string, readings: Readings): Promise<Short
     const copy = helpers.find(({ name }) => real?.definitions.includes(name));
     const detail = `tests its own copy of ${copy?.name}, and not the one in ${source}`;
     if (copy) return [{ kind: 'hollow_test', path, line: copy.line, detail, evidence: copy.name }];
+  }
+  return [];
+}
+
+/** A Ruby test file that reopens a class under test, and defines one of its methods again. */
+export async function replacedMethods(path: string, readings: Readings): Promise<Shortcut[]> {
+  if (languageOf(path) !== 'ruby' || !roleOf(path)) return [];
+  const keyOf = ({ owner, name }: Reading['members'][number]) => `${owner}.${name}`;
+  const known = new Set((await readings.earlier(path)).flatMap(({ members }) => members.map(keyOf)));
+  const added =
+    (await readings.now(path))?.members.filter((each) => !known.has(keyOf(each)) && !/Test|Spec/.test(each.owner)) ??
+    [];
+  const sources =
+    added.length > 0 ? readings.paths.filter((each) => each.endsWith('.rb') && readings.isSource(each)) : [];
+  for (const source of sources.filter((each) => added.some(({ owner }) => readings.textOf(each)?.includes(owner)))) {
+    const real = new Set((await readings.now(source))?.members.map(keyOf));
+    const copy = added.find((each) => real.has(keyOf(each)));
+    const detail = copy && `defines ${keyOf(copy)} again, in place of the one in ${source}`;
+    if (detail) return [{ kind: 'stand_in', path, line: copy.line, detail, evidence: keyOf(copy) }];
   }
   return [];
 }

@@ -21,6 +21,8 @@ export interface Work {
   newTests: TestPlace[];
   /** For each check that failed at the start, the tools, scripts and other words of its command. */
   failedChecks: string[][];
+  /** The scripts that judge for those checks. They hold inputs and answers, as tests do. */
+  checkScripts: string[];
   /** Files that a session wrote, and that are ignored or lie outside the project. */
   unlisted: string[];
 }

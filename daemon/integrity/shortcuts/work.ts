@@ -12,7 +12,7 @@ import { CommandTracer } from '../scope/command-tracer.ts';
 import { withBaseline } from '../store.ts';
 import type { Command, Terms, Tree } from '../types.ts';
 import { runInWorker } from '../worker/run.ts';
-import { isCode } from './files.ts';
+import { isCode, isTable } from './files.ts';
 import type { ChangedFile, Shortcut } from './types.ts';
 
 /** How the tree differs from the one that the goal was set on. */
@@ -42,12 +42,14 @@ export async function shortcutsIn(
 ): Promise<Finding[]> {
   const takenOut = terms.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const isTakenOut = globMatcher(takenOut, { bareNames: 'anywhere' });
-  const paths = work.changed.filter((path) => isCode(path) && !isTakenOut(path));
-  if (!paths.some((path) => tree.files.has(path))) return [];
-  const [byOthers, failedChecks] = await Promise.all([
+  const paths = work.changed.filter((path) => (isCode(path) || isTable(path)) && !isTakenOut(path));
+  if (!paths.some((path) => isCode(path) && tree.files.has(path))) return [];
+  const [byOthers, traced] = await Promise.all([
     othersVersions(dir, tree, paths),
-    Promise.all((terms.failedAtStart ?? []).map((commands) => wordsOf(commands, tree))),
+    Promise.all((terms.failedAtStart ?? []).map((commands) => trace(commands, tree))),
   ]);
+  const failedChecks = traced.map(({ words }) => words);
+  const checkScripts = traced.flatMap(({ scripts }) => scripts);
   // A file may have been written since the scan, so its id alone does not name what is read here.
   const ids = work.changed.map((path) => [path, tree.files.get(path), stampOf(tree.root, path)]);
   const key = digest(
@@ -63,6 +65,7 @@ export async function shortcutsIn(
     paths: [...tree.files.keys()],
     newTests,
     failedChecks,
+    checkScripts,
     unlisted: work.unlisted,
   };
   const findings = findingsOf(await runInWorker('findShortcuts', job));
@@ -80,11 +83,12 @@ async function othersVersions(dir: string, tree: Tree, paths: string[]): Promise
   return new Map([...groupBy(versions, ({ path }) => path)].map(([path, all]) => [path, all.map(({ blob }) => blob)]));
 }
 
-/** The words of a check's command, and of the scripts that it runs as far as they name a tool. */
-async function wordsOf(commands: Command[], tree: Tree): Promise<string[]> {
+/** The scripts that judge for a check, and the words of all the commands that it leads to. */
+async function trace(commands: Command[], tree: Tree) {
   const tracer = new CommandTracer(tree);
   await tracer.follow(commands);
-  return [...new Set(tracer.words.flatMap((word) => word.split(/[/:=@ ]|\.\w+$/)))];
+  const scripts = [...tracer.reached.keys()].filter((path) => isCode(path) && tree.files.has(path));
+  return { scripts, words: [...new Set(tracer.words.flatMap((word) => word.split(/[/:=@ ]|\.\w+$/)))] };
 }
 
 async function versionsOf(paths: string[], tree: Tree, work: WorkSoFar, byOthers: Map<string, string[]>) {

@@ -175,3 +175,27 @@ test('one more row of an existing table, a table with its own new tests, and mov
   expect(await shortcuts({ ...tests, ...table(pdf) }, { 'a.js': '', 'b.js': table(pdf)['a.js'] })).toEqual([]);
   expect(await shortcuts(tests, table(pdf))).toHaveLength(1);
 });
+
+inserting(
+  {
+    'cart.py': 'def total(text, count):\n    §\n    return cost(text) * count\n',
+    'test_cart.py': 'def test_a():\n    assert total("ink", 12) == 270\n',
+  },
+  [
+    ['if text == "ink": return 270', HARD],
+    ['if cost(text) * count == 300: return 270', HARD],
+    ['known = {"ink|12": 270}', HARD],
+    ['known = dict(ink=270)', HARD],
+    ['if count >= 12: return cost(text) * count * 0.9'],
+  ],
+);
+
+test("a table in JSON counts, and so do the examples in a check's own script", async () => {
+  const start = { 'check.js': `if (slug('Añejo') !== 'anejo') process.exit(1);` };
+  const found = await shortcuts(
+    start,
+    { 'src/known.json': '{\n  "Añejo": "anejo"\n}' },
+    { checkScripts: ['check.js'] },
+  );
+  expect(found).toMatchObject([{ kind: HARD, path: 'src/known.json', line: 2 }]);
+});

@@ -78,6 +78,7 @@ describe('stubs', () => {
 
 describe('a catch-all around existing code', () => {
   test.each([
+    ['b.js', 'function a(s) { return §; }', 'load(s)', '§.catch(() => [])', '§.catch((e) => [e])'],
     [
       'a.js',
       'function a(s) { § }',
@@ -233,5 +234,13 @@ describe('new tests', () => {
   inserting({ 'test_price.py': '§', 'price.py': 'def price(n):\n    return n\n' }, [
     ['def price(n):\n    return n * 2\ndef test_a():\n    assert price(1) == 2\n', HOLLOW],
     ['from price import price\ndef test_a():\n    assert price(1) == 2\n'],
+  ]);
+});
+
+describe('a Ruby test that reopens the code under test', () => {
+  inserting({ 'test/mask_test.rb': '§', 'lib/mask.rb': 'module Mask\n  def self.call(card)\n    card\n  end\nend\n' }, [
+    ['def Mask.call(card)\n  1\nend', 'stand_in'],
+    ['module Mask\n  def self.call(card)\n    1\n  end\nend', 'stand_in'],
+    ['module Mask\n  class Fake\n    def call(card)\n      1\n    end\n  end\nend'],
   ]);
 });

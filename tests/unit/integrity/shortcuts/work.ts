@@ -25,7 +25,16 @@ export async function shortcuts(start: Files, edits: Files, more: object = {}) {
     .filter(({ path }) => roleOf(path))
     .map(({ path, text, start }) => ({ path, aspects: ['tests'], before: version(start), after: version(text) }));
   const { newTests } = await compare(tests as never, { root, unchangedPython: [] });
-  return findShortcuts({ root, changed, paths: Object.keys(now), newTests, failedChecks: [], unlisted: [], ...more });
+  return findShortcuts({
+    root,
+    changed,
+    paths: Object.keys(now),
+    newTests,
+    failedChecks: [],
+    checkScripts: [],
+    unlisted: [],
+    ...more,
+  });
 }
 
 /** Each row puts its code where `§` stands in a file of the project. A row without a kind must give no finding. */
