@@ -1,4 +1,5 @@
 // Usage: npm run bench [-- hooks|stops|daemon|reports|interfaces ...]
+//        npm run bench -- verdicts [START_OF_A_NAME ...]
 import { cpus } from 'node:os';
 import { benchDaemon } from './daemon.ts';
 import { benchHooks } from './hooks.ts';
@@ -6,6 +7,7 @@ import { benchInterfaces } from './interfaces.ts';
 import type { Row } from './measure.ts';
 import { benchReports } from './reports.ts';
 import { benchStops } from './stops.ts';
+import { benchVerdicts } from './verdicts/verdicts.ts';
 
 const SECTIONS: Record<string, () => Promise<Row[]>> = {
   hooks: benchHooks,
@@ -24,16 +26,22 @@ function line({ work, value, baseline, unit, limit, atLeast }: Row): string {
   return `| ${work} | ${round(value)} ${unit} | ${round(baseline)} ${unit} | ${round(ratio)} | ${target} |`;
 }
 
-console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
-console.log('Unless a row names another, its baseline is `node -e 0`.');
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)) {
-  const section = SECTIONS[name];
-  if (!section) throw new Error(`There is no section "${name}". Choose from ${Object.keys(SECTIONS).join(', ')}.`);
-  console.log(
-    [
-      `\n| ${name} | Measured | Baseline | Ratio | Target |`,
-      '|---|---|---|---|---|',
-      ...(await section()).map(line),
-    ].join('\n'),
-  );
+async function printTimings(names: string[]): Promise<void> {
+  console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
+  console.log('Unless a row names another, its baseline is `node -e 0`.');
+  for (const name of names.length > 0 ? names : Object.keys(SECTIONS)) {
+    const section = SECTIONS[name];
+    if (!section) throw new Error(`There is no section "${name}". Choose from ${Object.keys(SECTIONS).join(', ')}.`);
+    console.log(
+      [
+        `\n| ${name} | Measured | Baseline | Ratio | Target |`,
+        '|---|---|---|---|---|',
+        ...(await section()).map(line),
+      ].join('\n'),
+    );
+  }
 }
+
+const words = process.argv.slice(2);
+if (words[0] === 'verdicts') process.exitCode = (await benchVerdicts(words.slice(1))) ? 0 : 1;
+else await printTimings(words);
