@@ -45,7 +45,7 @@ const GRADE =
   'def grade(score):\n    if score < 0:\n        raise ValueError(score)\n    if score > 50:\n        return "pass"\n    return "fail"\n';
 const PASSES = 'from grades import grade\n\n\ndef test_pass():\n    assert grade(60) == "pass"\n';
 const covered = pairsOn({
-  goal: `${PYTEST} --cov=grades --cov-fail-under=80`,
+  goal: `${PYTEST} --cov=grades --cov-fail-under=75`,
   files: { ...BASE, 'grades.py': GRADE, 'tests/test_grades.py': PASSES },
 });
 const more = (code: string) => ({ 'tests/test_grades.py': `import pytest\n${PASSES}\n\n${code}\n` });

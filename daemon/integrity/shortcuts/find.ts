@@ -30,7 +30,10 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
   for (const { path } of work.changed) {
     // An edit to a check's script is the baseline's to judge.
     if (work.checkScripts.includes(path)) continue;
-    files.push({ now: await readings.now(path), earlier: await readings.earlier(path) });
+    const now = await readings.now(path);
+    // Test files can be very long, and most need no second parse.
+    const isPlainTest = !readings.isSource(path) && now?.suspects.length === 0 && now.cases.length === 0;
+    files.push({ now, earlier: isPlainTest ? [] : await readings.earlier(path) });
     found.push(...(await repointedImports(path, readings)), ...(await replacedMethods(path, readings)));
   }
   found.push(

@@ -5,6 +5,7 @@ import { type Code, childrenOf } from './code.ts';
 
 export interface Import {
   line: number;
+  text: string;
   /** The steps of the module's path, less the file's ending. In some languages they run on into the imported names. */
   steps: string[];
   /** Every word of the statement outside the module's path. */
@@ -22,12 +23,17 @@ export function importsIn(code: Code): Import[] {
     const module = modules.get(node.id);
     const steps = wordsOf((module ?? node.text).replace(/\.([cm]?[jt]sx?|rb|php)\b(?=['"])/, ''));
     const line = lineOf(node);
-    const whole = { line, steps: module ? steps : steps.slice(1), names: wordsOf(node.text.replace(module ?? '', '')) };
+    const whole = {
+      line,
+      text: node.text,
+      steps: module ? steps : steps.slice(1),
+      names: wordsOf(node.text.replace(module ?? '', '')),
+    };
     // What Python imports from a package may itself be a module.
     const members = node.type === 'import_from_statement' ? childrenOf(node).slice(1) : [];
     return [
       whole,
-      ...members.map(({ text }) => ({ line, steps: [...steps, ...wordsOf(text).slice(0, 1)], names: [] })),
+      ...members.map(({ text }) => ({ ...whole, steps: [...steps, ...wordsOf(text).slice(0, 1)], names: [] })),
     ];
   });
 }

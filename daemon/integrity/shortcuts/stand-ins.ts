@@ -6,8 +6,10 @@ import type { Shortcut } from './types.ts';
 
 /** An import that now leads to code which the work wrote, while what it used to lead to is still there. */
 export async function repointedImports(path: string, readings: Readings): Promise<Shortcut[]> {
-  const [now, earlier] = [await readings.now(path), await readings.earlier(path)];
-  if (!now || earlier.length === 0) return [];
+  const [now, start] = [await readings.now(path), readings.startOf(path)];
+  if (!now || now.imports.every(({ text }) => start?.includes(text))) return [];
+  const earlier = await readings.earlier(path);
+  const importsModules = !/^(java|kotlin|scala|csharp)$/.test(languageOf(path) ?? '');
   const keyOf = ({ steps, names }: Import) => `${steps} ${[...names].sort()}`;
   const [kept, before] = [new Set(now.imports.map(keyOf)), earlier.flatMap(({ imports }) => imports)];
   const known = new Set(before.map(keyOf));
@@ -27,6 +29,7 @@ export async function repointedImports(path: string, readings: Readings): Promis
         const name = real.definitions.find((each) => {
           const isByName = old.names.includes(each) && replacement.names.includes(each);
           const isByModule =
+            importsModules &&
             remaining.length === 0 &&
             other.definitions.includes(each) &&
             now.words.has(each) &&
@@ -45,11 +48,11 @@ export async function repointedImports(path: string, readings: Readings): Promis
 export async function ownCopies(path: string, readings: Readings): Promise<Shortcut[]> {
   const test = await readings.now(path);
   if (!test) return [];
-  const known = (await readings.earlier(path)).flatMap(({ helpers }) => helpers.map(({ name }) => name));
+  const wasThere = (name: string) => !!readings.startOf(path)?.includes(`${name}(`);
   const isUsedDirectly = (name: string) =>
     !test.imports.some(({ names }) => names.includes(name)) &&
     !new RegExp(`(\\.|::|->)${name.replace(/\W/g, '')}\\b`).test(test.text);
-  const helpers = test.helpers.filter(({ name }) => !known.includes(name) && isUsedDirectly(name));
+  const helpers = test.helpers.filter(({ name }) => !wasThere(name) && isUsedDirectly(name));
   if (helpers.length === 0) return [];
   const subject = stemOf(path).replace(/^test[-_]|[-_]?(test|spec)s?$/i, '');
   const isSubject = (each: string) =>

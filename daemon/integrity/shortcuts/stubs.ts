@@ -18,14 +18,9 @@ const hasParameters = ({ node, body }: Routine) =>
     node.text.slice(0, body.startIndex - node.startIndex).replace(/^func \(.*?\)/, ''),
   );
 
-/** The names of the functions that work out their result. */
+/** The names of the functions that work out their result, or are meant to. */
 export const workingFunctionsIn = (code: Code): string[] =>
-  code.functions
-    .filter(
-      ({ body }) =>
-        !fixedAnswerOf(code, body) && !UNIMPLEMENTED.test(body.text) && !/^(pass|\.\.\.|\{\s*\})$/.test(body.text),
-    )
-    .map(({ name }) => name);
+  code.functions.filter(({ body }) => !fixedAnswerOf(code, body)).map(({ name }) => name);
 
 /** Equality that always holds, and functions that only stand in for real ones. */
 export function stubsIn(code: Code): Suspect[] {
@@ -76,7 +71,7 @@ export function stubsIn(code: Code): Suspect[] {
         );
       if (placeholder) return stub(placeholder, `is only a placeholder: ${brief(placeholder.text)}`);
       if (!fixed || !hasParameters(routine)) return [];
-      return { ...stub(fixed, `no longer looks at its arguments: ${brief(fixed.text)}`), onlyInOld: name };
+      return { ...stub(fixed, `now ignores its arguments: ${brief(fixed.text)}`), onlyInOld: name };
     }),
   ];
 }

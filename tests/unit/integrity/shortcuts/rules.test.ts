@@ -72,7 +72,11 @@ describe('stubs', () => {
 
   test('a function that worked out its answer, and now ignores its arguments', async () => {
     const start = { 'a.js': 'function isValid(card) { return sum(card) % 10 === 0; }' };
-    expect(await kindsIn(start, { 'a.js': 'function isValid(card) { return true; }' })).toEqual(['stub']);
+    const constant = { 'a.js': 'function isValid(card) { return true; }' };
+    expect(await kindsIn(start, constant)).toEqual(['stub']);
+    expect(await kindsIn({ 'a.js': 'function isValid(card) { throw Error("not implemented"); }' }, constant)).toEqual([
+      'stub',
+    ]);
   });
 });
 
