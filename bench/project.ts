@@ -85,7 +85,7 @@ function createProject(fileCount: number) {
     /** A Stop that must be held for a failing check. */
     heldStop() {
       const answer = project.hook('Stop');
-      if (!answer.includes('failed: exit')) throw new Error(`The Stop was not held: ${answer}`);
+      if (!/ failed\b.*: exit \d/.test(answer)) throw new Error(`The Stop was not held: ${answer}`);
       return JSON.parse(answer).reason as string;
     },
     edit(content: string) {

@@ -45,7 +45,9 @@ export function startTimekeeper({ paths, clock, bus }: Runtime, store: Store) {
   if (store.state.goals.some(isTimed)) {
     const stopped = asLastAwake(paths, store.state).goals;
     void store.updateQuietly(({ state }) => {
-      for (const goal of state.goals.filter(isTimed)) goal.timer = stopped.find(({ id }) => id === goal.id)?.timer;
+      for (const goal of state.goals.filter(isTimed)) {
+        goal.timer = stopped.find(({ id }) => id === goal.id)?.timer ?? null;
+      }
     });
   }
   bus.on('arrival', noticeJump);

@@ -149,7 +149,7 @@ export function install(change: Change, goal: Goal, { replace }: { replace: bool
   state.goals.push(goal);
   goal.set_at ??= change.at;
   goal.active_since = goal.status === 'active' ? change.at : null;
-  delete goal.timer;
+  goal.timer = null;
   change.log(goal, 'set', goal.statement);
   return goal;
 }

@@ -34,7 +34,7 @@ function dropAlarms({ state }: Change, isDropped: (alarm: Alarm) => boolean): vo
 function moveTo(change: Change, goal: Goal, status: GoalStatus): void {
   goal.usage = usageOf(goal, change.now);
   goal.active_since = status === 'active' ? change.at : null;
-  delete goal.timer;
+  goal.timer = null;
   goal.status = status;
   goal.blockers = [];
   goal.blocked_kind = null;

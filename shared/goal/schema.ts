@@ -249,10 +249,9 @@ export const goalSchema = z.object({
   roles: listOf(z.object({ session: z.string(), role: z.enum(['worker', 'standby', 'left']) })),
   usage: usageSchema.prefault({}),
   active_since: orNull(time),
-  timer: z
-    .object({ stopped_at: orNull(time), skipped_ms: z.number().default(0) })
-    .optional()
-    .describe('the time since active_since that does not count: all from stopped_at on, and skipped_ms before it'),
+  timer: orNull(z.object({ stopped_at: orNull(time), skipped_ms: z.number().default(0) })).describe(
+    'the time since active_since that does not count: all from stopped_at on, and skipped_ms before it',
+  ),
   allowance: allowanceSchema.prefault({}),
   snooze: orNull(z.object({ at: time, until: time, reason: z.string() })),
   weakening: z

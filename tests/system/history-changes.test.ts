@@ -81,6 +81,10 @@ test('the list of goals, the dashboard and a graph that starts midway all see th
 
 test('a torn line loses only its own change, and the goal is listed even without its first line', async () => {
   const project = await withTasks(4);
+  // After a restart the goal is written whole, so the last line is sure to hold only changes.
+  await project.restart();
+  await project.ctl('note', 'Halfway');
+  await project.ctl('snooze', '1m', 'CI');
   await project.ctl('pause');
   const lines = fs.readFileSync(project.paths.history, 'utf8').split('\n');
   const tear = (isTorn: (line: string) => boolean) =>

@@ -1,13 +1,13 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { findWeakening } from '../../../daemon/integrity/baseline.ts';
+import { findAll } from '../../../daemon/integrity/baseline.ts';
 import { GATE, GATE_FILES, openGate } from '../../support/gate.ts';
 import { openProject } from '../../support/project.ts';
 import { eventually, SAMPLE } from '../../support/scratch.ts';
 
 vi.mock('../../../daemon/integrity/baseline.ts', { spy: true });
-const real = await vi.importActual<{ findWeakening: typeof findWeakening }>('../../../daemon/integrity/baseline.ts');
+const real = await vi.importActual<{ findAll: typeof findAll }>('../../../daemon/integrity/baseline.ts');
 
-beforeEach(() => void vi.mocked(findWeakening).mockReset());
+beforeEach(() => void vi.mocked(findAll).mockReset());
 
 describe('a test that is skipped while the baseline is being compared', () => {
   const TEST = "test('adds', () => {\n  expect(1 + 1).toBe(2);\n});\n";
@@ -21,8 +21,8 @@ describe('a test that is skipped while the baseline is being compared', () => {
       criteria: [{ description: 'x', verify_command: './check.sh', inputs: ['app.txt'] }],
     });
     await project.until(({ evaluating }) => !evaluating);
-    vi.mocked(findWeakening).mockImplementationOnce(async (...args) => {
-      const outdated = await real.findWeakening(...args);
+    vi.mocked(findAll).mockImplementationOnce(async (...args) => {
+      const outdated = await real.findAll(...args);
       project.write({ 'app.test.js': TEST.replace('test(', 'test.skip(') });
       // Asking about another goal makes the daemon read the tree without waiting for this comparison.
       await project.ctl('status', '--session', 'side');
@@ -63,7 +63,7 @@ describe('an achieving Stop compares the baseline once', () => {
       await project.until(({ evaluating }) => !evaluating);
       await project.pass(1_000);
       expect(gate.runs).toBe(2);
-      expect(findWeakening).toHaveBeenCalledTimes(1);
+      expect(findAll).toHaveBeenCalledTimes(1);
     }
     return { project, gate, agent, expectOneComparison };
   }

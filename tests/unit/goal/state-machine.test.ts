@@ -18,7 +18,7 @@ import { assignRole, seeSession } from '../../../shared/goal/workers.ts';
 const actor = { role: 'user', via: 'rpc', identified: 'test', user: 'tester', session: 's' } as const;
 const NOW = Date.parse('2027-01-01T00:00:00Z');
 const MAX_STOPS = 6;
-const FIRST_RUN = { runsTests: false, lacksDependency: false, isUndisturbed: true };
+const FIRST_RUN = { runsTests: false, lacksDependency: false, lacksTests: false, isUndisturbed: true };
 
 function newState() {
   const terms = goalTerms.parse({
