@@ -28,8 +28,8 @@ export interface GitFolders {
 export function gitFolders(folder: string): GitFolders | undefined {
   if (!isGitRoot(folder)) return folder === '/' ? undefined : gitFolders(dirname(folder));
   const link = existsSync(`${folder}/.git/HEAD`) ? undefined : /^gitdir: (.+)/.exec(textIn(`${folder}/.git`))?.[1];
-  const own = resolve(folder, link ?? '.git');
-  if (!link) return { top: folder, own, common: own };
+  if (!link) return { top: folder, own: `${folder}/.git`, common: `${folder}/.git` };
+  const own = resolve(folder, link);
   // After the repository is moved, a linked worktree names a git folder that is gone.
   const isStale = basename(dirname(own)) === 'worktrees' && !existsSync(own);
   return { top: folder, own, common: resolve(own, isStale ? '../..' : textIn(`${own}/commondir`).trim()) };

@@ -1,4 +1,17 @@
-import fs from 'node:fs';
+import {
+  closeSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf } from '../errors.ts';
 import { type Approved, checkoutOf } from './approved.ts';
@@ -25,28 +38,28 @@ function attempt<Value>(work: () => Value): Value | undefined {
 function ownerOf(state: string): Owner | undefined {
   return attempt(() => {
     const start = Buffer.alloc(OWNER_BYTES);
-    const file = fs.openSync(`${state}/approved.json`, 'r');
+    const file = openSync(`${state}/approved.json`, 'r');
     try {
-      fs.readSync(file, start);
+      readSync(file, start);
     } finally {
-      fs.closeSync(file);
+      closeSync(file);
     }
     const found = OWNER.exec(start.toString())?.[0];
     return found ? JSON.parse(`{${found}}`) : undefined;
   });
 }
 
-const foldersIn = (folder: string) => (attempt(() => fs.readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`);
+const foldersIn = (folder: string) => (attempt(() => readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`);
 
-const diskOf = (path: string): number => attempt(() => fs.statSync(path).dev) ?? diskOf(dirname(path));
+const diskOf = (path: string): number => attempt(() => statSync(path).dev) ?? diskOf(dirname(path));
 
 /** A move to another disk makes a new folder. It is the project if the old one is gone and it holds that very goal. */
 function cameFromAnotherDisk({ root, folder }: Paths, state: string, owner: Owner): boolean {
-  if (fs.existsSync(owner.root) || diskOf(owner.root) === diskOf(root)) return false;
+  if (existsSync(owner.root) || diskOf(owner.root) === diskOf(root)) return false;
   return !!attempt(() => {
     const context = `${folder}/context.json`;
     // git does not keep this mode, so a clone that holds the file is no move.
-    if (fs.statSync(context).mode & 0o077) return false;
+    if (statSync(context).mode & 0o077) return false;
     const goal = JSON.stringify(JSON.parse(textIn(context)).state.goal.progress);
     const { goals } = (JSON.parse(textIn(`${state}/approved.json`)) as Approved).state;
     return goals.some(({ progress }) => progress.length > 0 && JSON.stringify(progress) === goal);
@@ -70,23 +83,22 @@ function stateBeforeMove(paths: Paths): string | undefined {
 function moveState(from: string, { root, state }: Paths): void {
   const inJson = (folder: string) => JSON.stringify(`${folder}/`).slice(0, -1);
   const owner = JSON.stringify({ root, checkout: checkoutOf(root) }).slice(1, -1);
-  const text = fs
-    .readFileSync(`${from}/approved.json`, 'utf8')
+  const text = readFileSync(`${from}/approved.json`, 'utf8')
     .replace(OWNER, () => owner)
     .replaceAll(inJson(from), () => inJson(state));
   const temporary = `${from}/approved.json.${process.pid}.tmp`;
-  fs.writeFileSync(temporary, text, { mode: 0o600, flush: true });
-  fs.renameSync(temporary, `${from}/approved.json`);
-  if (fs.existsSync(state) && ownerOf(state)?.checkout !== checkoutOf(root)) {
+  writeFileSync(temporary, text, { mode: 0o600, flush: true });
+  renameSync(temporary, `${from}/approved.json`);
+  if (existsSync(state) && ownerOf(state)?.checkout !== checkoutOf(root)) {
     // Another project had this path before. Its state stays where it can be found again.
-    fs.renameSync(state, `${state}-${Date.now()}`);
+    renameSync(state, `${state}-${Date.now()}`);
   }
-  fs.renameSync(from, state);
+  renameSync(from, state);
 }
 
 /** Gives a renamed or moved project its goal, history and baselines. */
 export function followMove(paths: Paths): void {
-  if (!fs.existsSync(`${paths.folder}/.gitignore`) || ownerOf(paths.state)?.checkout === checkoutOf(paths.root)) return;
+  if (!existsSync(`${paths.folder}/.gitignore`) || ownerOf(paths.state)?.checkout === checkoutOf(paths.root)) return;
   const from = stateBeforeMove(paths);
   try {
     if (from) moveState(from, paths);
@@ -101,10 +113,10 @@ export function keepForEarlierFolder({ id, root, state }: Paths): void {
   if (!owner || owner.checkout === checkoutOf(root)) return;
   const copy = `${dirname(state)}/${EARLIER}/${id}`;
   attempt(() => {
-    fs.rmSync(copy, { recursive: true, force: true });
-    fs.mkdirSync(copy, { recursive: true, mode: 0o700 });
+    rmSync(copy, { recursive: true, force: true });
+    mkdirSync(copy, { recursive: true, mode: 0o700 });
     for (const name of ['history.jsonl', 'live', 'setup.json', 'goals', 'approved.json']) {
-      if (fs.existsSync(`${state}/${name}`)) fs.cpSync(`${state}/${name}`, `${copy}/${name}`, { recursive: true });
+      if (existsSync(`${state}/${name}`)) cpSync(`${state}/${name}`, `${copy}/${name}`, { recursive: true });
     }
   });
 }
