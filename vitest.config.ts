@@ -1,12 +1,33 @@
 import { defineConfig } from 'vitest/config';
 
-// The suite that needs only Node and git. Each other suite has a vitest.config.ts in its folder under tests/.
+const TESTS = 'tests/{unit,system}/**/*.test.ts';
+
+/** These replace a module or a global, so each needs a process of its own. */
+const ISOLATED = [
+  'tests/unit/integrity/**/*.test.ts',
+  'tests/unit/reports/junit.test.ts',
+  'tests/system/{races,telemetry}/*.test.ts',
+  'tests/system/{picker,store}.test.ts',
+];
+
+/** These play whole goals with real runners, copies and processes, and would take `npm test` past three minutes. */
+const LONG = [
+  'tests/system/{promises,released}/*.test.ts',
+  'tests/system/{check-processes,copies,excused-tests,final-checks,protection,reuse,reviewer,verify}.test.ts',
+];
+
+const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
+
+// The suites that need only Node and git. Each other suite has a vitest.config.ts in its folder under tests/.
 export default defineConfig({
   test: {
-    include: ['tests/{unit,system}/**/*.test.ts'],
+    projects: [
+      // Loading the daemon's source anew for each file would take a tenth of the time.
+      { test: { name: 'shared', include: [TESTS], exclude: [...ISOLATED, ...LONG], isolate: false, ...timeouts } },
+      { test: { name: 'isolated', include: ISOLATED, ...timeouts } },
+      { test: { name: 'long', include: LONG, isolate: false, ...timeouts } },
+    ],
     globalSetup: 'tests/support/build-programs.ts',
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
     // Much of a test's time is spent waiting for other processes, so no core need be left free.
     maxWorkers: '100%',
     reporters: ['default', 'junit', 'json'],
