@@ -55,7 +55,7 @@ test("with the opt-in, the first message is the session's goal until the session
   const claims = [{ id: 'c1', evidence: 'I read it through' }];
   world.model.play(CLAIM, { goald: { name: 'complete_goal', args: { claims } } }, CLAIM);
   await session.ask('Tidy the README');
-  await eventually(async () => (await session.shown()).includes('Goal blocked'));
+  await eventually(async () => (await session.shown()).includes('ready for sign-off'));
   await session.ask('What time is it?');
   expect((await world.status()).session_goals).toMatchObject([
     { statement: 'Tidy the README', session: session.id, blocked_kind: 'review' },
