@@ -54,7 +54,7 @@ function largeReport(): string {
 async function measure(program: string, folder: string, report: string): Promise<Run[]> {
   const outfile = join(folder, 'program.cjs');
   const stdin = { contents: program + MEASURE, resolveDir: import.meta.dirname };
-  await build({ stdin, outfile, bundle: true, minify: true, platform: 'node' });
+  await build({ stdin, outfile, bundle: true, minify: true, platform: 'node', mainFields: ['module', 'main'] });
   return Array.from({ length: RUNS }, () => {
     // Through a shell that forks, since on Linux a direct child starts with this process's peak memory as its own.
     const command = ['-c', '"$@"; exit $?', 'sh', process.execPath, outfile, report];
