@@ -27,7 +27,11 @@ type Source = PrdDocument & { path: string };
 
 /** Reads a PRD, or a folder of them, as the terms of a goal. Nothing is saved or run. */
 export async function readImport(path: string, { root, cwd }: { root: string; cwd: string }): Promise<Imported> {
-  const sources = (await readSourceFiles(path, root, cwd)).map(readSource);
+  return termsOfFiles(await readSourceFiles(path, root, cwd), path);
+}
+
+export function termsOfFiles(files: SourceFile[], path: string): Imported {
+  const sources = files.map(readSource);
   const main = sources.reduce((best, source) => (weightOf(source) > weightOf(best) ? source : best));
   const objective = main.objective || `Do what ${main.path} asks`;
   if (objective.length > MAX_BRIEF) {
