@@ -2,7 +2,7 @@ import { refused } from '../../shared/errors.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
 import { isManual } from '../../shared/goal/queries.ts';
-import { askForDraft } from '../../shared/goal/wording.ts';
+import { askForDraft } from '../../shared/goal/wording/drafting.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { criteriaLines } from '../terminal/criteria-view.ts';

@@ -1,5 +1,5 @@
 import { isGoalError, refused } from '../../shared/errors.ts';
-import { userOnly } from '../../shared/goal/wording.ts';
+import { userOnly } from '../../shared/goal/wording/refusals.ts';
 import type { Connection } from '../connection/client.ts';
 import { requireUser } from '../setup/agent-guard.ts';
 

@@ -1,6 +1,6 @@
 import { cannotMove, type Move, requireMove } from '../../shared/goal/moves.ts';
 import { isWorker } from '../../shared/goal/queries.ts';
-import { afterBlock } from '../../shared/goal/wording.ts';
+import { afterBlock } from '../../shared/goal/wording/replies.ts';
 import type { ParamsInput } from '../../shared/rpc/methods.ts';
 import { oneLine } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';

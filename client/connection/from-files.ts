@@ -2,7 +2,7 @@ import { applyTransition } from '../../shared/goal/change.ts';
 import { composeGreeting } from '../../shared/goal/greeting-text.ts';
 import { checksOf, goalFor, spentBudget, unclaimed } from '../../shared/goal/queries.ts';
 import { whyNotHeld } from '../../shared/goal/stop-decision.ts';
-import { holdText } from '../../shared/goal/wording.ts';
+import { holdText } from '../../shared/goal/wording/hold.ts';
 import { assignRole, seeSession } from '../../shared/goal/workers.ts';
 import { asLastAwake } from '../../shared/project/last-awake.ts';
 import { ownPaths } from '../../shared/project/paths.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isGoalError } from '../../shared/errors.ts';
 import { isWorker } from '../../shared/goal/queries.ts';
-import { progressText, termsText } from '../../shared/goal/wording.ts';
+import { progressText, termsText } from '../../shared/goal/wording/briefing.ts';
 import type { Result } from '../../shared/rpc/methods.ts';
 import { BRIEF_SILENCE_MS, type Connection, call } from './client.ts';
 import { statusFromFiles } from './status.ts';

@@ -3,7 +3,7 @@ import { isGoalError, messageOf } from '../../shared/errors.ts';
 import { needsDaemon } from '../../shared/goal/queries.ts';
 import { hasReviewer } from '../../shared/goal/reviewer.ts';
 import type { Host } from '../../shared/goal/schema.ts';
-import { NO_GOAL, OFFER_GOAL } from '../../shared/goal/wording.ts';
+import { NO_GOAL, OFFER_GOAL } from '../../shared/goal/wording/briefing.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
 import { readStateInStep } from '../../shared/project/in-step.ts';
 import { followMove } from '../../shared/project/moved.ts';

@@ -1,6 +1,6 @@
 import { refused } from '../../shared/errors.ts';
 import { isLive } from '../../shared/goal/queries.ts';
-import { guarded } from '../../shared/goal/wording.ts';
+import { guarded } from '../../shared/goal/wording/refusals.ts';
 import type { Connection } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 

@@ -6,7 +6,7 @@ import { hasConcerns } from '../../shared/goal/reviewer.ts';
 import { reviewSummary } from '../../shared/goal/reviewer-text.ts';
 import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { headingOfFindings } from '../../shared/goal/shortcuts.ts';
-import { usageLine } from '../../shared/goal/wording.ts';
+import { usageLine } from '../../shared/goal/wording/parts.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { clip, formatDuration, oneLine, plain } from '../../shared/text.ts';
 import { criteriaLines, newTestLines } from './criteria-view.ts';

@@ -5,7 +5,7 @@ import { snapshot } from '../../shared/goal/change.ts';
 import { approve, editsLiveGoal, goalOfDraft, keepDraft, termsHash, toDraft } from '../../shared/goal/drafts.ts';
 import { goalOfScope, sessionById } from '../../shared/goal/queries.ts';
 import type { GoalTerms } from '../../shared/goal/terms.ts';
-import { afterProposal } from '../../shared/goal/wording.ts';
+import { afterProposal } from '../../shared/goal/wording/drafting.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import { readSettings } from '../../shared/project/config.ts';
 import type { Params } from '../../shared/rpc/methods.ts';

@@ -2,7 +2,7 @@ import { cannotMove, requireMove } from '../../shared/goal/moves.ts';
 import { checksOf, goalById, isLive, isManual } from '../../shared/goal/queries.ts';
 import { claim } from '../../shared/goal/review.ts';
 import { judgeGoal } from '../../shared/goal/stop-decision.ts';
-import { afterChecks } from '../../shared/goal/wording.ts';
+import { afterChecks } from '../../shared/goal/wording/replies.ts';
 import type { Checks } from '../checks/checks.ts';
 import type { Changes } from '../runtime/changes.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';

@@ -4,7 +4,7 @@ import { abandon, achieve, archive, block, pause, resume, unblock } from '../../
 import { canMove, type Move, requireMove } from '../../shared/goal/moves.ts';
 import { goalFor } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { handOver } from '../../shared/goal/wording.ts';
+import { handOver } from '../../shared/goal/wording/briefing.ts';
 import { join, leave, seeSession } from '../../shared/goal/workers.ts';
 import { type Environments, requireSet } from '../checks/environments.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';

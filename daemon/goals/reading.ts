@@ -1,6 +1,7 @@
 import { runsWithout } from '../../shared/goal/environment-text.ts';
 import { goalFor, isLive, isWorker } from '../../shared/goal/queries.ts';
-import { briefing, failureReport, progressText, termsText } from '../../shared/goal/wording.ts';
+import { briefing, progressText, termsText } from '../../shared/goal/wording/briefing.ts';
+import { failureReport } from '../../shared/goal/wording/failures.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { statusOf } from '../../shared/rpc/status.ts';
 import type { Checks } from '../checks/checks.ts';

@@ -1,7 +1,8 @@
 import type { Action } from '../../shared/goal/change.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { isLive, liveWorkers } from '../../shared/goal/queries.ts';
-import { news, termsText, wrapUp } from '../../shared/goal/wording.ts';
+import { termsText } from '../../shared/goal/wording/briefing.ts';
+import { news, wrapUp } from '../../shared/goal/wording/news.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { tell } from '../../shared/rpc/notices.ts';
 import { clip, oneLine } from '../../shared/text.ts';

@@ -2,7 +2,7 @@ import { greeting } from '../../shared/goal/greeting.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
 import { anyMidTurn, goalFor, isLive, isReadyForSignOff, isWorker, sessionById } from '../../shared/goal/queries.ts';
 import { HOW_TO_SIGN_OFF, whyItRang } from '../../shared/goal/why-it-rang.ts';
-import { guarded } from '../../shared/goal/wording.ts';
+import { guarded } from '../../shared/goal/wording/refusals.ts';
 import { assignRole, deleteSession, endSession } from '../../shared/goal/workers.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Notice, SessionEvent, SessionReply } from '../../shared/rpc/events.ts';

@@ -6,7 +6,7 @@ import type { Goal, State } from '../../shared/goal/schema.ts';
 import { type Exemption, type Freshness, type StopDecision, whyNotHeld } from '../../shared/goal/stop-decision.ts';
 import { applyStop, recordExcuse } from '../../shared/goal/stop-transition.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
-import { holdText } from '../../shared/goal/wording.ts';
+import { holdText } from '../../shared/goal/wording/hold.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import { type ForUser, tell } from '../../shared/rpc/notices.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';

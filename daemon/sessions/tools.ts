@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { toolRefusal } from '../../shared/goal/guard.ts';
 import { goalFor, isLive, isWorker } from '../../shared/goal/queries.ts';
-import { waitForCheck } from '../../shared/goal/wording.ts';
+import { waitForCheck } from '../../shared/goal/wording/refusals.ts';
 import { realTarget } from '../../shared/project/config.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import type { Tool } from '../../shared/rpc/events.ts';

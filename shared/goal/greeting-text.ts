@@ -4,7 +4,8 @@ import { clip, formatDuration, oneLine } from '../text.ts';
 import { goalFor, isReadyForSignOff, isWorker, statusName } from './queries.ts';
 import type { Goal, State } from './schema.ts';
 import { HOW_TO_SIGN_OFF } from './why-it-rang.ts';
-import { briefing, checkbox, NO_GOAL } from './wording.ts';
+import { briefing, NO_GOAL } from './wording/briefing.ts';
+import { checkbox } from './wording/parts.ts';
 
 function forTheUser(goal: Goal | undefined, works: boolean, now: number): string | undefined {
   if (goal && isReadyForSignOff(goal))

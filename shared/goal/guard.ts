@@ -5,7 +5,7 @@ import { readShell, unquoted } from '../shell/commands.ts';
 import { filesWritten, isGoalctl, onlyReads } from '../shell/line.ts';
 import { goalFor, isLive, isWorker } from './queries.ts';
 import type { State } from './schema.ts';
-import { guarded, hostGoalRefusal, userOnly } from './wording.ts';
+import { guarded, hostGoalRefusal, userOnly } from './wording/refusals.ts';
 
 /** The files through which each host finds goald's hooks. */
 export const HOOK_FILES =

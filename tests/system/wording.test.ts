@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { data, withoutMarks } from '../../shared/goal/data-marks.ts';
-import { holdText } from '../../shared/goal/wording.ts';
+import { holdText } from '../../shared/goal/wording/hold.ts';
 import { openProject } from '../support/project.ts';
 
 describe('a hold', () => {

@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { criterionSchema, findingSchema, goalSchema } from '../../goal/schema.ts';
+import { method } from './definition.ts';
+import { id, ownGoal, reason, waitMs } from './fields.ts';
+
+export const reviewMethods = {
+  'goal.review': method({
+    summary: 'Changes to tests and checks since the baseline, with their diff, and the claims that await sign-off.',
+    access: 'anyone',
+    verb: 'review',
+    waits: true,
+    params: { work_diff: z.boolean().default(false).describe('also give the diff of all the work'), ...ownGoal },
+    result: z.object({
+      work_diff: z.string().optional().describe('from the starting tree; absent if that was not saved'),
+      findings: z.array(findingSchema),
+      diff: z.string(),
+      reason: z.string().nullable(),
+      claims: z.array(criterionSchema),
+    }),
+  }),
+  'goal.accept': method({
+    summary: 'Signs off a manual criterion, or "tests" (which moves the baseline), or all that awaits review.',
+    access: 'user',
+    waits: true,
+    verb: 'accept',
+    params: { id: id.optional(), wait_ms: waitMs.default(29_000), ...ownGoal },
+    result: goalSchema,
+  }),
+  'goal.reject': method({
+    summary: 'Rejects a claim, or "tests", and sends the agent back with the reason.',
+    access: 'user',
+    waits: true,
+    verb: 'reject',
+    params: { id, reason, ...ownGoal },
+    result: goalSchema,
+  }),
+};
