@@ -187,7 +187,15 @@ export const steering: Command[] = [
   { name: 'pause', summary: 'Stop holding and checking', load: from(lifecycle, 'pause') },
   { name: 'resume', summary: 'Continue a paused goal', flags: { ...passing, start }, load: from(lifecycle, 'resume') },
   {
+    name: 'answer',
+    args: 'TEXT...',
+    summary: "Answer the agent's question, and continue the goal",
+    flags: { ...passing, start },
+    load: from(lifecycle, 'answer'),
+  },
+  {
     name: 'unblock',
+    args: '[TEXT...]',
     summary: 'Continue a blocked goal with a fresh allowance',
     flags: { ...passing, start },
     load: from(lifecycle, 'unblock'),

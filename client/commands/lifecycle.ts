@@ -9,17 +9,20 @@ import { headline, nextStep } from '../terminal/status-view.ts';
 import type { Context, Outcome, Run } from './command.ts';
 import { handOver } from './hand-over.ts';
 
-type Lifecycle = 'pause' | 'resume' | 'block' | 'unblock' | 'achieve' | 'abandon';
+type Lifecycle = 'pause' | 'resume' | 'block' | 'unblock' | 'answer' | 'achieve' | 'abandon';
+
+/** What the user says along with a move. */
+type Words = { reason?: string; text?: string };
 
 /** Looks first, so that a move which cannot be made starts no daemon and asks no question. */
-async function move(context: Context, name: Lifecycle & Move, reason?: string, question?: string): Promise<Outcome> {
+async function move(context: Context, name: Lifecycle & Move, words: Words = {}, question?: string): Promise<Outcome> {
   const { connection, session, paint, program } = context;
   const before = requireMove((await readStatus(connection, session)).goal, name);
   if (question) await context.confirm(`${question} "${oneLine(before.statement)}"?`);
   const pass_env = context.flags['pass-env'];
   const moved = await call(connection, `goal.${name}`, {
     session,
-    reason,
+    ...words,
     pass_env,
   } as ParamsInput<`goal.${Lifecycle}`>);
   const status = await readStatus(connection, session);
@@ -32,13 +35,13 @@ async function move(context: Context, name: Lifecycle & Move, reason?: string, q
 
 export const pause: Run = (context) => move(context, 'pause');
 
-export const block: Run = (context) => move(context, 'block', context.args[0]);
+export const block: Run = (context) => move(context, 'block', { reason: context.args[0] });
 
 export const achieve: Run = (context) =>
-  move(context, 'achieve', context.args[0], 'Without proof, mark as achieved the goal');
+  move(context, 'achieve', { reason: context.args[0] }, 'Without proof, mark as achieved the goal');
 
 export const abandon: Run = (context) =>
-  move(context, 'abandon', context.args[0] ?? 'Abandoned by the user', 'Abandon the goal');
+  move(context, 'abandon', { reason: context.args[0] ?? 'Abandoned by the user' }, 'Abandon the goal');
 
 export const resume: Run = async (context) => ({
   ...(await move(context, 'resume')),
@@ -46,14 +49,18 @@ export const resume: Run = async (context) => ({
 });
 
 /** Typed in a session that worked on the goal, or in any when none does, it also resumes the work. */
-export const unblock: Run = async (context) => {
-  const outcome = await move(context, 'unblock');
+async function continueWith(context: Context, name: 'unblock' | 'answer'): Promise<Outcome> {
+  const outcome = await move(context, name, { text: context.args[0] });
   const { goal, sessions } = await readStatus(context.connection, context.session);
   const isUnattended = !sessions.some(({ role, ended }) => role === 'worker' && !ended);
   const works = !!goal && isWorker(goal, context.connection.caller.session ?? '');
   const prompt = await handOver(context, goal?.status === 'active' && (context.flags.start || works || isUnattended));
   return { ...outcome, prompt, ...(prompt && goal && { text: headline(goal, context.paint) }) };
-};
+}
+
+export const unblock: Run = (context) => continueWith(context, 'unblock');
+
+export const answer: Run = (context) => continueWith(context, 'answer');
 
 export const clear: Run = async ({ connection, session, confirm }) => {
   const goal = requireMove((await readStatus(connection, session)).goal, 'clear');

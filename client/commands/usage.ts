@@ -56,6 +56,7 @@ export const SLASH_USAGE = [
     ['/goal import PATH', 'make one from a PRD'],
     ['/goal status | check', 'see where it stands'],
     ['/goal start | leave', 'put this session to work on it, or free it'],
+    ['/goal answer TEXT', "answer the agent's question"],
     ['/goal pause | resume', 'also: block, unblock, achieved, abandon, clear'],
     ['/goal review | accept', 'also: reject, approve, cancel, receipt'],
   ]),

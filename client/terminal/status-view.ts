@@ -4,7 +4,7 @@ import { newTestsAnswer } from '../../shared/goal/new-tests.ts';
 import { isLive, isReadyForSignOff, isSnoozed, isWorker, statusName } from '../../shared/goal/queries.ts';
 import { hasConcerns } from '../../shared/goal/reviewer.ts';
 import { reviewSummary } from '../../shared/goal/reviewer-text.ts';
-import type { Draft, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
+import type { Draft, Feedback, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { headingOfFindings } from '../../shared/goal/shortcuts.ts';
 import { usageLine } from '../../shared/goal/wording/parts.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
@@ -20,6 +20,7 @@ export interface View {
 
 const RECENT_ENTRIES = 5;
 const NEW_TESTS_SHOWN = 10;
+const FEEDBACK_SHOWN = 5;
 const TASKS_SHOWN = 15;
 
 const STATUS_STYLE: Record<GoalStatus, Style> = {
@@ -57,7 +58,7 @@ export function nextStep({ goal, sessions, verifying }: Status, program: string)
     return `See \`${program} review\`, then \`${program} accept\` or \`${program} reject ID REASON\`.`;
   }
   if (goal.status === 'blocked') {
-    return `Continue it with \`${program} unblock\`, or give up with \`${program} abandon\`.`;
+    return `Answer with \`${program} answer TEXT\`. Continue it with \`${program} unblock\`, or give up with \`${program} abandon\`.`;
   }
   const workers = sessions.filter(({ id, ended }) => !ended && isWorker(goal, id));
   if (workers.length === 0 && !goal.session) {
@@ -81,6 +82,11 @@ function taskLines({ tasks }: Goal, paint: Paint): string[] {
   return hidden > 0
     ? [...lines, paint('dim', `  and ${hidden} more; ${tasks.length - open.length} of ${tasks.length} are done`)]
     : lines;
+}
+
+function feedbackLine({ kind, about, text }: Feedback): string {
+  if (kind === 'rejection') return `Rejected ${about}: ${text}`;
+  return about ? `${clip(about, 200)} → ${text}` : text;
 }
 
 function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
@@ -113,6 +119,7 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
       items(goal.weakening.findings.slice(0, 10).map(({ path, detail }) => `${path}: ${detail}`)),
     ),
     ...section('Reviewer', goal.review.under_way || goal.review.last ? items([reviewSummary(goal)]) : []),
+    ...section('Your answers and rejections', items(goal.feedback.slice(-FEEDBACK_SHOWN).map(feedbackLine))),
     ...section('Tasks', taskLines(goal, paint)),
     ...section('Constraints', items(goal.constraints)),
     ...section('Sources', items(goal.sources.map(({ path }) => path))),

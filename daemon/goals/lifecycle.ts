@@ -1,5 +1,6 @@
 import { badInput } from '../../shared/errors.ts';
 import type { Change } from '../../shared/goal/change.ts';
+import { answer } from '../../shared/goal/feedback.ts';
 import { abandon, achieve, archive, block, pause, resume, unblock } from '../../shared/goal/lifecycle.ts';
 import { canMove, type Move, requireMove } from '../../shared/goal/moves.ts';
 import { goalFor } from '../../shared/goal/queries.ts';
@@ -60,6 +61,8 @@ function supplying(
   };
 }
 
+const answering = (text: string) => (change: Change, goal: Goal) => answer(change, goal, text);
+
 function sessionFor({ session }: Selector, { actor }: Call, verb: string): string {
   const id = session ?? actor.session;
   if (id) return id;
@@ -68,14 +71,24 @@ function sessionFor({ session }: Selector, { actor }: Call, verb: string): strin
   );
 }
 
-type Names = `goal.${'block' | 'unblock' | 'pause' | 'resume' | 'achieve' | 'abandon' | 'clear' | 'start' | 'leave'}`;
+type Names =
+  `goal.${'block' | 'unblock' | 'answer' | 'pause' | 'resume' | 'achieve' | 'abandon' | 'clear' | 'start' | 'leave'}`;
 
 export const lifecycleHandlers = (parts: Parts): Handlers<Names> => ({
   'goal.block': (params, call) =>
     move(parts, params, call, 'block', (change, goal) =>
       block(change, goal, call.actor.role === 'user' ? 'user' : 'agent', params.reason),
     ),
-  'goal.unblock': (params, call) => move(parts, params, call, 'unblock', supplying(parts, params, call, unblock)),
+  'goal.unblock': (params, call) =>
+    move(
+      parts,
+      params,
+      call,
+      'unblock',
+      supplying(parts, params, call, params.text ? answering(params.text) : unblock),
+    ),
+  'goal.answer': (params, call) =>
+    move(parts, params, call, 'answer', supplying(parts, params, call, answering(params.text))),
   'goal.pause': (params, call) => move(parts, params, call, 'pause', pause),
   'goal.resume': (params, call) => move(parts, params, call, 'resume', supplying(parts, params, call, resume)),
   'goal.achieve': (params, call) =>

@@ -2,6 +2,7 @@ import type { Action } from '../../shared/goal/change.ts';
 import { describeDraft } from '../../shared/goal/describe.ts';
 import { isLive, liveWorkers } from '../../shared/goal/queries.ts';
 import { termsText } from '../../shared/goal/wording/briefing.ts';
+import { feedbackText } from '../../shared/goal/wording/feedback.ts';
 import { news, wrapUp } from '../../shared/goal/wording/news.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { tell } from '../../shared/rpc/notices.ts';
@@ -19,9 +20,12 @@ const HEADLINES: Partial<Record<Action, string>> = {
   abandoned: 'The goal was abandoned, so stop working on it',
   resumed: 'The goal is active again',
   unblocked: 'The goal is active again',
-  rejected: 'The user rejected',
   edited: 'The goal was edited',
 };
+
+/** A session that began while the goal was held up has not been told what the user said before. */
+const BRINGS_FEEDBACK: ReadonlySet<Action> = new Set<Action>(['answered', 'rejected', 'unblocked', 'resumed']);
+const FEEDBACK_BYTES = 6_000;
 
 function messageFor({ action, note }: HistoryEntry): PendingMessage | undefined {
   const said = clip(oneLine(note), 300);
@@ -30,6 +34,7 @@ function messageFor({ action, note }: HistoryEntry): PendingMessage | undefined 
   if (action === 'wrap up') return { context: wrapUp(note), notice: `goald: ${said}` };
   const headline = HEADLINES[action];
   const notice = said.toLowerCase().startsWith(action) ? `goald: ${said}` : `goald: ${action}: ${said}`;
+  if (action === 'answered' || action === 'rejected') return { notice };
   return headline ? { context: news(headline, note), notice, isProgress: action.endsWith(' met') } : undefined;
 }
 
@@ -48,9 +53,11 @@ export function announce(outbox: Outbox, { before, state, entries }: Commit): vo
     if (!message || (action === 'criterion met' && goal.start === 'unknown')) continue;
     const edited = action === 'edited' && actor.role === 'user' && state.goals.find(({ id }) => id === goal_id);
     const context = edited ? `${message.context}\n${clip(termsText(edited, true), 8_000)}` : message.context;
+    const continued = BRINGS_FEEDBACK.has(action) && state.goals.find(({ id }) => id === goal_id);
     for (const { id } of liveWorkers(before, goal)) {
       // Whoever typed the command has seen its answer.
       outbox.add(id, id === actor.session ? { context } : { ...message, context });
+      if (continued) outbox.add(id, { context: feedbackText(continued, FEEDBACK_BYTES) });
     }
   }
 }

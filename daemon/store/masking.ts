@@ -1,5 +1,5 @@
 /** The fields that hold sentences. Commands, paths and ids are never altered, or they would stop working. */
-const PROSE = /^(note|reason|excerpt|environment|detail|evidence|blockers|failures|rejection|message)$/;
+const PROSE = /^(note|reason|excerpt|environment|detail|evidence|blockers|failures|rejection|message|about|text)$/;
 
 /** The items that `before` lacks, by index. Every write asks this of a thousand progress entries, so it builds no set. */
 function newItems(list: unknown[], before: unknown[]): [string, unknown][] {

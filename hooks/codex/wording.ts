@@ -3,7 +3,7 @@ import { renameCommand } from '../../client/commands/rename-command.ts';
 // goald's words, as they must read in Codex, where /goal is the host's own and the shell cannot reach the daemon.
 
 const MENTION =
-  /(?<=`|Usage: )\/goal(?=[ `])|(?<=^|[\s(])\/goal(?= (?:STATEMENT|set|import|status|start|leave|pause|resume|unblock|edit|approve|cancel|review|accept|reject|abandon)\b)/;
+  /(?<=`|Usage: )\/goal(?=[ `])|(?<=^|[\s(])\/goal(?= (?:STATEMENT|set|import|status|start|leave|pause|resume|unblock|answer|edit|approve|cancel|review|accept|reject|abandon)\b)/;
 
 export const forUser = (text: string): string => renameCommand(text, MENTION, '$goal');
 

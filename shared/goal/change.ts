@@ -26,6 +26,7 @@ export type Action =
   | 'resumed'
   | 'blocked'
   | 'unblocked'
+  | 'answered'
   | 'achieved'
   | 'abandoned'
   | 'drafted'

@@ -18,6 +18,7 @@ const ALLOWED_FROM = {
   unblock: ['blocked'],
   achieve: LIVE,
   abandon: LIVE,
+  answer: LIVE,
   change: LIVE,
   leave: LIVE,
   'work on': ['active'],

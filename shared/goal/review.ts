@@ -1,5 +1,6 @@
 import { badInput, refused } from '../errors.ts';
 import { actorName, type Change } from './change.ts';
+import { recordFeedback } from './feedback.ts';
 import { unblock } from './lifecycle.ts';
 import { requireMove } from './moves.ts';
 import { checksOf, isManual, openManual, testsRun } from './queries.ts';
@@ -164,7 +165,8 @@ export function accept(change: Change, goal: Goal, id: string | undefined): void
     for (const check of checksOf(goal)) check.baseline_tests = check.result && testsRun(check.result);
     change.log(goal, 'accepted', `${findings.some(isShortcut) ? headingOfFindings(findings) : subject}: ${paths}`);
   }
-  dropRejection(goal);
+  const { rejected_criterion: rejected, weakening } = goal;
+  if (rejected ? criteria.some(({ id }) => id === rejected) : weakening.findings.length === 0) dropRejection(goal);
   if (claimed(goal).length === 0 && goal.weakening.findings.length === 0) reopenAfterReview(change, goal);
 }
 
@@ -178,7 +180,9 @@ export function reject(change: Change, goal: Goal, id: string, reason: string): 
   const { findings } = goal.weakening;
   const found = findings.some(isShortcut) ? `the ${subjectOfFindings(findings)}` : 'the changes to tests and checks';
   const subject = hasConcerns(goal) ? 'the work that the reviewer objects to' : found;
-  goal.rejection = `${goal.rejected_criterion ?? subject}: ${reason}`;
+  const about = goal.rejected_criterion ?? subject;
+  goal.rejection = `${about}: ${reason}`;
+  recordFeedback(change, goal, { kind: 'rejection', about, text: reason });
   change.log(goal, 'rejected', goal.rejection);
   reopenAfterReview(change, goal);
 }

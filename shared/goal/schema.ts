@@ -181,6 +181,15 @@ const allowanceSchema = z.object({
   unblock_hinted: z.boolean().default(false),
 });
 
+/** What the user said to the agent's question or work. */
+const feedbackSchema = z.object({
+  kind: z.enum(['answer', 'rejection']),
+  about: orNull(z.string()).describe('the question, if there was one, or what was rejected'),
+  text: z.string(),
+  at: orNull(time),
+  by: orNull(z.string()),
+});
+
 export const goalSchema = z.object({
   schema_version: z.literal(SCHEMA_VERSION).default(SCHEMA_VERSION),
   id: z.string().regex(/^\w[\w.-]{0,79}$/),
@@ -274,7 +283,8 @@ export const goalSchema = z.object({
       commit: orNull(z.string()).describe('HEAD when the goal was set; a value that its files hold is no secret'),
     })
     .prefault({}),
-  rejection: orNull(z.string()).describe('why the user last sent the agent back'),
+  feedback: listOf(feedbackSchema).describe("the user's answers and rejections, the oldest first"),
+  rejection: orNull(z.string()).describe('why the user last sent the agent back, until that is settled'),
   rejected_criterion: orNull(z.string()).describe('the criterion that the rejection is about, if any'),
 });
 
@@ -332,6 +342,7 @@ export type Criterion = z.output<typeof criterionSchema>;
 export type Task = z.output<typeof taskSchema>;
 export type Progress = z.output<typeof progressSchema>;
 export type Finding = z.output<typeof findingSchema>;
+export type Feedback = z.output<typeof feedbackSchema>;
 export type Review = z.output<typeof reviewSchema>;
 export type Goal = z.output<typeof goalSchema>;
 export type Draft = z.output<typeof draftSchema>;

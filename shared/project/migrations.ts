@@ -11,6 +11,10 @@ export function migrateState(stored: unknown): State {
       if (check.start.state === 'pending') check.start.state = check.has_failed ? 'failed' : 'passed';
     }
     goal.rejected_criterion ??= goal.criteria.find(({ id }) => goal.rejection?.startsWith(`${id}:`))?.id ?? null;
+    if (goal.rejection && goal.feedback.length === 0) {
+      const [about = '', ...reason] = goal.rejection.split(': ');
+      goal.feedback.push({ kind: 'rejection', about, text: reason.join(': '), at: null, by: null });
+    }
   }
   for (const alarm of state.alarms.filter(({ kind }) => kind === 'stalled')) {
     const stalled = state.sessions.find(({ id }) => alarm.reason.endsWith(`${shortId(id)})`));

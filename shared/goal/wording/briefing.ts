@@ -3,14 +3,16 @@ import { data } from '../data-marks.ts';
 import { isReadyForSignOff } from '../queries.ts';
 import type { Goal } from '../schema.ts';
 import { failureReport } from './failures.ts';
+import { feedbackText } from './feedback.ts';
 import { bullets, lines } from './layout.ts';
-import { AUTOMATIC, askForClaims, askToBuild, CALL_A_HUMAN, checkbox, next, rejection, tried } from './parts.ts';
+import { AUTOMATIC, askForClaims, askToBuild, CALL_A_HUMAN, checkbox, next, tried } from './parts.ts';
 
 export const NO_GOAL = 'No active goal. Use /goal set <statement> to define one.';
 export const OFFER_GOAL = 'If the user starts substantial work, offer once to define a goal for it. Do not insist.';
 
 /** Hosts turn longer context into a file, which the model may never read. */
 const CONTEXT_BYTES = 9_500;
+const LEAST_SECTION_BYTES = 2_000;
 
 function sections(goal: Goal, maxBytes: number): string {
   const sources = goal.sources.map(({ path, brief }) => oneLine(`${path}: ${brief}`));
@@ -53,14 +55,18 @@ export function termsText(goal: Goal, isWorker: boolean): string {
 }
 
 const whatNext = (goal: Goal, session: string | null) =>
-  lines(askToBuild(goal), askForClaims(goal), rejection(goal), tried(goal, 700), next(goal, session));
+  lines(askToBuild(goal), askForClaims(goal), tried(goal, 700), next(goal, session));
 
 /** Where the goal stands, for the end of a conversation whose system prompt holds `termsText`. */
 export function progressText(goal: Goal, session: string | null): string {
   const boxes = goal.criteria.map(
     ({ id, status, description }) => `${status === 'met' ? '[x]' : '[ ]'} ${id} ${data(oneLine(description), 60)}`,
   );
-  return lines(`Goal status (automatic, from goald): ${boxes.join(' ')}`, whatNext(goal, session));
+  return lines(
+    `Goal status (automatic, from goald): ${boxes.join(' ')}`,
+    feedbackText(goal, 20_000),
+    whatNext(goal, session),
+  );
 }
 
 const STANDING_BY =
@@ -81,7 +87,9 @@ export function briefing(goal: Goal | null | undefined, session: string | null, 
   const head = lines('## Active Goal', data(goal.statement, 2_100), bullets(goal.criteria.map(checkbox), 3_000));
   if (!isWorker) return lines(head, STANDING_BY);
   const tail = lines(whatNext(goal, session), 'Continue working toward this goal.', RULES, CALL_A_HUMAN, AUTOMATIC);
-  return lines(head, sections(goal, Math.max(2_000, CONTEXT_BYTES - Buffer.byteLength(head + tail))), tail);
+  const left = (...parts: string[]) => CONTEXT_BYTES - Buffer.byteLength(lines(head, ...parts, tail));
+  const feedback = feedbackText(goal, Math.max(700, left() - LEAST_SECTION_BYTES));
+  return lines(head, sections(goal, Math.max(LEAST_SECTION_BYTES, left(feedback))), feedback, tail);
 }
 
 export const handOver = (goal: Goal, session: string) =>

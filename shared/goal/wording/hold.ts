@@ -7,8 +7,9 @@ import type { Criterion, Goal } from '../schema.ts';
 import { isShortcut, subjectOfFindings } from '../shortcuts.ts';
 import type { HoldReason } from '../stop-decision.ts';
 import { DETAIL_BYTES, failureReport } from './failures.ts';
+import { feedbackText } from './feedback.ts';
 import { bullets, lines, phrase, shareOut } from './layout.ts';
-import { AUTOMATIC, askForClaims, askToBuild, CALL_A_HUMAN, next, rejection, tried, usageLine } from './parts.ts';
+import { AUTOMATIC, askForClaims, askToBuild, CALL_A_HUMAN, next, tried, usageLine } from './parts.ts';
 
 function askForNewTest(goal: Goal): string {
   const reason = goal.new_tests_answer?.reason;
@@ -102,7 +103,7 @@ export function holdText(goal: Goal, hold: Hold): string {
     `Goal not achieved. Remaining: [${shareOut(remaining(goal, hold), 1_200).join('; ')}]. Continue working.`,
     `Your job (checks only prove it): ${data(goal.statement, 1_000)}`,
     holdDetail(goal, hold),
-    rejection(goal),
+    feedbackText(goal, 730),
     tried(goal, 700),
     next(goal, hold.session),
     hold.hasBackgroundCommand && SNOOZE_TO_WAIT,

@@ -48,8 +48,6 @@ export function next(goal: Goal, session: string | null): string | undefined {
   return task && `Next task, ${task.id}: ${data(oneLine(task.description), 300)}`;
 }
 
-export const rejection = (goal: Goal) => goal.rejection && `The user rejected ${data(goal.rejection, 700)}`;
-
 export function askForClaims(goal: Goal): string | undefined {
   const open = unclaimed(goal).map(({ id, description }) => oneLine(`${id}: ${description}`));
   if (open.length === 0) return undefined;

@@ -1,7 +1,11 @@
 import * as z from 'zod';
+import { MAX } from '../../goal/limits.ts';
 import { goalSchema } from '../../goal/schema.ts';
+import { text } from '../../goal/terms.ts';
 import { method } from './definition.ts';
 import { approval, id, ownGoal, passing, reason, sessionId, told } from './fields.ts';
+
+const answer = text('The answer', MAX.note);
 
 export const lifecycleMethods = {
   'goal.block': method({
@@ -16,8 +20,16 @@ export const lifecycleMethods = {
     summary: 'Continues a blocked goal, with a fresh allowance.',
     access: 'user',
     verb: 'unblock',
-    params: { ...ownGoal, ...passing },
+    params: { text: answer.optional().describe('as for goal.answer'), ...ownGoal, ...passing },
     result: z.boolean().describe('false if no goal is blocked'),
+  }),
+  'goal.answer': method({
+    summary:
+      'Keeps an answer with the goal, beside its question, and unblocks it. A goal that awaits review refuses it.',
+    access: 'user',
+    verb: 'answer',
+    params: { text: answer, ...ownGoal, ...passing },
+    result: z.boolean().describe('false if no goal is live'),
   }),
   'goal.pause': method({
     summary: 'Stops holding and checking, until goal.resume.',
