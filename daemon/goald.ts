@@ -27,14 +27,15 @@ async function main(): Promise<void> {
     directory: { type: 'string', short: 'C' },
     help: { type: 'boolean', short: 'h' },
     version: { type: 'boolean' },
-    // Not for users: a killed daemon's reaper passes it.
-    'end-checks': { type: 'string' },
+    // Not for users: the reaper of a killed daemon or runner passes it.
+    'end-processes': { type: 'string' },
     // Nor is this: a killed daemon's restarter passes it.
     'after-kill': { type: 'boolean' },
   } as const;
   const { values } = parseArgs({ options });
   if (values.help || values.version) return console.log(values.help ? USAGE : BUILD.replace(/\+.*/, ''));
-  if (values['end-checks']) return (await import('./checks/reaper.ts')).endRuns(values['end-checks']);
+  const orphans = values['end-processes'];
+  if (orphans) return (await import('../shared/processes/reaper.ts')).endRuns(orphans);
 
   const activated = process.env.LISTEN_PID === String(process.pid) && Number(process.env.LISTEN_FDS) > 0;
   // MALLOC_ARENA_MAX limits the daemon's own memory, and must not reach its checks.

@@ -1,5 +1,5 @@
 import { messageOf } from '../shared/errors.ts';
-import { UNDER_CHECK } from '../shared/project/environment.ts';
+import { SKIP_HOOKS, UNDER_CHECK } from '../shared/project/environment.ts';
 import type { Env } from '../shared/project/paths.ts';
 import type { Adapter, HookOutput, Payload } from './adapter.ts';
 import { claude } from './claude/adapter.ts';
@@ -29,7 +29,7 @@ export async function runHook(
       exit: 1,
     };
   }
-  if (env[UNDER_CHECK]) return {};
+  if (env[UNDER_CHECK] || env[SKIP_HOOKS]) return {};
   try {
     const payload = parsePayload(input);
     return await adapter(payload as never, env, typeof payload.cwd === 'string' ? payload.cwd : cwd());

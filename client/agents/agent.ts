@@ -1,4 +1,7 @@
+import type { ApiError } from '../../shared/hosts/api-error.ts';
 import type { Env } from '../../shared/project/paths.ts';
+import type { InstallTarget } from '../setup/host-setup.ts';
+import type { Activity, HostReadiness, Spending, TurnEnd, TurnRequest } from './turn.ts';
 
 /** A session that can read one folder and do nothing else. */
 export interface ReadingSession {
@@ -27,23 +30,42 @@ export interface Launch {
 
 /** What a host's events have said so far. Its exit code tells nothing reliable. */
 export interface Account {
+  /** The host's id of the session. */
+  session?: string;
   /** The model's last message. */
   text: string;
   /** Less cached input. */
   tokens: number;
   /** Unset where the host reports no dollars. */
   costUsd?: number;
+  /** What the session had used before this start, to take off the totals that some hosts report. */
+  usedBefore: Spending;
   toolCalls: number;
-  /** The error that the session ended on. `response` may hold its cause and the time when a limit resets. */
-  error?: { detail: string; response?: string };
+  /** The ids of the tool calls that have not ended. */
+  openTools: Set<string>;
+  /** What the agent did since this list was last emptied. */
+  activities: Activity[];
+  /** The failed requests since the model last answered. */
+  retries?: { count: number; last: ApiError };
+  /** The error that the session ended on. `kind` is set where the host's event leaves no doubt about it. */
+  error?: ApiError & { kind?: Extract<TurnEnd['kind'], 'cost_limit' | 'session_lost' | 'refused'> };
 }
+
+/** Adds one line of the host's JSON output to the account. */
+export type EventReader<Event = never> = (event: Event, account: Account) => void;
 
 /** All that goald knows about starting one host without a terminal. */
 export interface Agent<Event = never> {
   program: string;
   launchReading(session: ReadingSession): Launch;
-  /** Adds one line of the host's JSON output to the account. */
-  readEvent(event: Event, account: Account): void;
+  /** `goald` gives the hooks and tools, as it does to `init`. */
+  launchWorking?(request: TurnRequest, goald: InstallTarget): Launch | Promise<Launch>;
+  /** For one start of the host. */
+  createReader(): EventReader<Event>;
+  /** `env` has the host's program on its PATH. */
+  checkReadiness?(env: Env): Promise<HostReadiness>;
+  /** What the user does to sign in. */
+  howToSignIn?: string;
 }
 
 export const sum = (...counts: (number | undefined)[]): number =>

@@ -67,11 +67,13 @@ export const codex: Agent<Event> = {
     return { args: ['exec', ...flags, ...settings.flatMap((setting) => ['-c', setting]), '-'], input: prompt };
   },
 
-  readEvent({ type, item, usage, error }, account) {
-    if (type === 'item.completed' && item?.type === 'agent_message') account.text = item.text ?? '';
-    if (type === 'item.started') account.toolCalls += 1;
-    if (usage) account.tokens = sum(usage.input_tokens, usage.output_tokens) - sum(usage.cached_input_tokens);
-    // An event of the type `error` may still be followed by a retry.
-    if (type === 'turn.failed') account.error = { detail: error?.message ?? 'the turn failed' };
-  },
+  createReader:
+    () =>
+    ({ type, item, usage, error }, account) => {
+      if (type === 'item.completed' && item?.type === 'agent_message') account.text = item.text ?? '';
+      if (type === 'item.started') account.toolCalls += 1;
+      if (usage) account.tokens = sum(usage.input_tokens, usage.output_tokens) - sum(usage.cached_input_tokens);
+      // An event of the type `error` may still be followed by a retry.
+      if (type === 'turn.failed') account.error = { detail: error?.message ?? 'the turn failed' };
+    },
 };

@@ -39,11 +39,13 @@ export const gemini: Agent<Event> = {
     },
   }),
 
-  readEvent({ type, role, content = '', error, stats }, account) {
-    if (type === 'message' && role === 'assistant') account.text += content;
-    if (type === 'tool_use') Object.assign(account, { text: '', toolCalls: account.toolCalls + 1 });
-    if (type !== 'result') return;
-    account.tokens = sum(stats?.total_tokens) - sum(stats?.cached);
-    if (error) account.error = { detail: error.message ?? 'the session failed' };
-  },
+  createReader:
+    () =>
+    ({ type, role, content = '', error, stats }, account) => {
+      if (type === 'message' && role === 'assistant') account.text += content;
+      if (type === 'tool_use') Object.assign(account, { text: '', toolCalls: account.toolCalls + 1 });
+      if (type !== 'result') return;
+      account.tokens = sum(stats?.total_tokens) - sum(stats?.cached);
+      if (error) account.error = { detail: error.message ?? 'the session failed' };
+    },
 };

@@ -51,15 +51,17 @@ export const opencode: Agent<Event> = {
     };
   },
 
-  readEvent({ type, part, error }, account) {
-    if (type === 'text') account.text = part?.text ?? '';
-    if (type === 'tool_use') account.toolCalls += 1;
-    if (type === 'error') {
-      account.error = { detail: error?.data?.message ?? `${error?.name}`, response: JSON.stringify(error?.data) };
-    }
-    if (type !== 'step_finish') return;
-    const { input, output, reasoning, cache } = part?.tokens ?? {};
-    account.tokens += sum(input, output, reasoning, cache?.write);
-    account.costUsd = sum(account.costUsd, part?.cost);
-  },
+  createReader:
+    () =>
+    ({ type, part, error }, account) => {
+      if (type === 'text') account.text = part?.text ?? '';
+      if (type === 'tool_use') account.toolCalls += 1;
+      if (type === 'error') {
+        account.error = { detail: error?.data?.message ?? `${error?.name}`, response: JSON.stringify(error?.data) };
+      }
+      if (type !== 'step_finish') return;
+      const { input, output, reasoning, cache } = part?.tokens ?? {};
+      account.tokens += sum(input, output, reasoning, cache?.write);
+      account.costUsd = sum(account.costUsd, part?.cost);
+    },
 };

@@ -35,14 +35,16 @@ export const pi: Agent<Event> = {
     files: { [`${spare}/stay-in-folder.js`]: STAY_IN_FOLDER },
   }),
 
-  readEvent({ type, message }, account) {
-    if (type !== 'message_end' || message?.role !== 'assistant') return;
-    const { content = [], usage, errorMessage } = message;
-    account.text = content.flatMap(({ text }) => text ?? []).join('\n');
-    account.toolCalls += content.filter((part) => part.type === 'toolCall').length;
-    account.tokens += sum(usage?.input, usage?.output, usage?.cacheWrite);
-    account.costUsd = sum(account.costUsd, usage?.cost?.total);
-    // Pi exits 0 on every API error. A later message means that a retry worked.
-    account.error = errorMessage ? { detail: errorMessage } : undefined;
-  },
+  createReader:
+    () =>
+    ({ type, message }, account) => {
+      if (type !== 'message_end' || message?.role !== 'assistant') return;
+      const { content = [], usage, errorMessage } = message;
+      account.text = content.flatMap(({ text }) => text ?? []).join('\n');
+      account.toolCalls += content.filter((part) => part.type === 'toolCall').length;
+      account.tokens += sum(usage?.input, usage?.output, usage?.cacheWrite);
+      account.costUsd = sum(account.costUsd, usage?.cost?.total);
+      // Pi exits 0 on every API error. A later message means that a retry worked.
+      account.error = errorMessage ? { detail: errorMessage } : undefined;
+    },
 };

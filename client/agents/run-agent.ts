@@ -1,16 +1,20 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { type ProcessEnd, runProcess } from '../../shared/process.ts';
+import { type ProcessEnd, type ProcessOptions, runProcess } from '../../shared/process.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Account, Agent, Launch } from './agent.ts';
+import { runMarked } from './marked-processes.ts';
 
 export interface RunOptions {
   cwd: string;
   env: Env;
   signal: AbortSignal;
-  /** Asked after each event. A reason ends the host, and becomes the account's error. */
-  whyEnd?(account: Account): string | undefined;
+  /** With a mark, nothing that the host started outlives it. */
+  mark?: string;
+  /** What the host's events say is added to this. */
+  account: Account;
+  onEvent(): void;
 }
 
 /** These tell a host that it runs inside another session. Its sign-in stays. */
@@ -34,34 +38,34 @@ export function describeFailure(program: string, end: ProcessEnd, stderr: string
 export const keepTail = (text: string): string =>
   text.length > STDERR_CHARS ? text.slice(-STDERR_CHARS).replace(/^.*/, '') : text;
 
-/** Runs a host to its end, and gives what its events said. */
-export async function runAgent(agent: Agent, launch: Launch, options: RunOptions): Promise<Account> {
+/** Runs a host to its end. If it does not exit with 0, this says how it ended. */
+export async function runAgent(agent: Agent, launch: Launch, options: RunOptions): Promise<string | undefined> {
   for (const [path, content] of Object.entries(launch.files ?? {})) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
   }
-  const account: Account = { text: '', tokens: 0, toolCalls: 0 };
-  const limit = new AbortController();
+  const { account, signal } = options;
+  const readEvent = agent.createReader();
   const decoder = new StringDecoder();
   let unfinished = '';
   let stderr = '';
 
   function readLine(line: string): void {
     try {
-      agent.readEvent(JSON.parse(line) as never, account);
+      readEvent(JSON.parse(line) as never, account);
     } catch {
       // Hosts also print warnings among their events.
     }
-    const reason = options.whyEnd?.(account);
-    if (reason) limit.abort(reason);
+    options.onEvent();
   }
 
   const inherited = Object.entries(options.env).filter(([name]) => !SESSION_VARIABLES.test(name));
-  const end = await runProcess([agent.program, ...launch.args], {
+  const argv = [agent.program, ...launch.args];
+  const start: ProcessOptions = {
     cwd: options.cwd,
     env: { ...Object.fromEntries(inherited), PWD: options.cwd, ...launch.env },
     input: launch.input,
-    signal: AbortSignal.any([options.signal, limit.signal]),
+    signal,
     onStdout(chunk) {
       const lines = decoder.write(chunk).split('\n');
       lines[0] = unfinished + lines[0];
@@ -71,8 +75,8 @@ export async function runAgent(agent: Agent, launch: Launch, options: RunOptions
     onStderr(chunk) {
       stderr = keepTail(stderr + chunk);
     },
-  });
+  };
+  const end = await (options.mark ? runMarked(argv, options.mark, start) : runProcess(argv, start));
   readLine(unfinished);
-  const failure = limit.signal.reason ?? (account.error ? undefined : describeFailure(agent.program, end, stderr));
-  return failure ? { ...account, error: { detail: failure } } : account;
+  return describeFailure(agent.program, end, stderr);
 }

@@ -19,7 +19,10 @@ export interface TurnRequest {
   maxCostUsd?: number;
   /** What the session had used before this turn, since some hosts report only a session's total. */
   usedBefore: Spending;
-  /** Unique on this machine. Every process of the agent carries it, so that all can be found and ended. */
+  /**
+   * Unique on this machine, and new for each turn, since what a killed runner left may still be being ended.
+   * Every process of the agent carries it, so that all can be found and ended.
+   */
   mark: string;
   env: Env;
 }

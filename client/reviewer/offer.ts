@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasReviewer } from '../../shared/goal/reviewer.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { AGENT_MARKS } from '../../shared/project/environment.ts';
 import { type Connection, call } from '../connection/client.ts';
 import { nodeProgram, programFile } from '../connection/programs.ts';
 
@@ -20,7 +21,7 @@ function launch({ env, node = nodeProgram() }: Connection, folder: string): void
   // Through a shell that exits at once: a host that kills its hook also kills the hook's own children.
   const argv = ['-c', '"$@" &', 'sh', node, programFile('goald-reviewer'), folder];
   // The daemon notices a process that never calls it.
-  spawn('/bin/sh', argv, { cwd: '/', env, detached: true, stdio: 'ignore' })
+  spawn('/bin/sh', argv, { cwd: '/', env: { ...env, [AGENT_MARKS]: undefined }, detached: true, stdio: 'ignore' })
     .on('error', () => {})
     .unref();
 }

@@ -4,6 +4,7 @@ import { runProcess } from '../../shared/process.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { type ReviewEnd, type ReviewJob, readingFolder } from '../../shared/rpc/review-job.ts';
+import { newAccount } from '../agents/account.ts';
 import type { Account } from '../agents/agent.ts';
 import { AGENTS } from '../agents/agents.ts';
 import { describeFailure, keepTail, runAgent } from '../agents/run-agent.ts';
@@ -51,7 +52,21 @@ async function askHost({ host, model }: { host: Host; model?: string }, setting:
   const folder = readingFolder(spare);
   const wording = { instructions: INSTRUCTIONS, prompt: promptOf(job.input) };
   const launch = agent.launchReading({ folder, spare, model, ...wording, maxCostUsd: REVIEW.costUsd, env });
-  const { text, error, tokens, costUsd } = await runAgent(agent, launch, { cwd: folder, env, signal, whyEnd });
+  const account = newAccount();
+  const limit = new AbortController();
+  const failure = await runAgent(agent, launch, {
+    cwd: folder,
+    env,
+    signal: AbortSignal.any([signal, limit.signal]),
+    account,
+    onEvent() {
+      const reason = whyEnd(account);
+      if (reason) limit.abort(reason);
+    },
+  });
+  const { text, tokens, costUsd } = account;
+  const detail = limit.signal.reason ?? account.error?.detail ?? failure;
+  const error = detail ? { detail, response: account.error?.response } : undefined;
   return { answer: text.slice(-ANSWER_BYTES), error, tokens, cost_usd: costUsd };
 }
 

@@ -1,8 +1,8 @@
 import { posix, relative } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isLive } from '../../shared/goal/queries.ts';
+import { listProcesses, originOf } from '../../shared/processes/process-list.ts';
 import { leadsOut } from '../../shared/relative-path.ts';
-import { listProcesses, originOf } from '../runtime/process-list.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Actions, ShellLine, StartedLine } from '../workspace/actions.ts';

@@ -4,6 +4,8 @@ import { constants, setPriority } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { SEARCH_TOOLS } from '../../shared/goal/allow-list.ts';
 import { runProcess } from '../../shared/process.ts';
+import type { Reaper } from '../../shared/processes/reaper.ts';
+import { StartedProcesses } from '../../shared/processes/started-processes.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { negatedStepsInShell, type Step, stepsOf, textOf, type Word } from '../../shared/shell/steps.ts';
 import { formatDuration } from '../../shared/text.ts';
@@ -11,9 +13,7 @@ import type { Clock } from '../runtime/clock.ts';
 import { whyNothingWasSearched } from './empty-search.ts';
 import { expandGlob } from './glob.ts';
 import { Output } from './output.ts';
-import type { Reaper } from './reaper.ts';
 import { whyShellGaveUp } from './shell-failure.ts';
-import { StartedProcesses } from './started-processes.ts';
 
 /** A command that failed and one that never gave an answer are different facts. */
 export type CommandEnd = { kind: 'exited'; code: number } | { kind: 'no_answer'; why: string; missingProgram?: string };
@@ -140,7 +140,7 @@ async function runSteps(command: string, run: Run, output: Output): Promise<Comm
 export async function runCommand(command: string, options: CommandOptions): Promise<{ end: CommandEnd; text: string }> {
   const { patterns = [], reaper } = options;
   const output = new Output(patterns.length > 0 ? patterns.map((await import('./pattern.ts')).searchFor) : []);
-  const processes = new StartedProcesses();
+  const processes = new StartedProcesses('check');
   const [stop, finished] = [new AbortController(), new AbortController()];
   stop.signal.addEventListener('abort', () => void processes.end({ letsCleanUp: options.mayNeedCleanUp }));
   const cancel = () => stop.abort('it was cancelled');

@@ -1,7 +1,7 @@
 import type { Criterion } from '../../shared/goal/schema.ts';
+import { Reaper } from '../../shared/processes/reaper.ts';
 import { type JobContext, type JobResult, planJobs, runJob } from './job.ts';
 import type { Purpose, Run } from './queue.ts';
-import { Reaper } from './reaper.ts';
 import { CheckServer } from './server.ts';
 
 /** Some checks, run in a scratch copy. Its results are about the copy, and are neither cached nor recorded. */

@@ -1,6 +1,7 @@
 import { git } from '../../shared/git.ts';
 import { checksOf, definitionOf } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import { Reaper } from '../../shared/processes/reaper.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Snapshot } from '../workspace/tree.ts';
 import type { Checkpoint, TreeChanges, Workspace } from '../workspace/workspace.ts';
@@ -9,7 +10,6 @@ import type { Environments } from './environments.ts';
 import { type Job, type JobContext, type JobResult, planJobs, runJob } from './job.ts';
 import type { CommandProfiles } from './profile/profiles.ts';
 import type { Purpose, Run } from './queue.ts';
-import { Reaper } from './reaper.ts';
 import { CheckServer } from './server.ts';
 
 export interface RoundPlan {

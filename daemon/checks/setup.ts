@@ -1,11 +1,11 @@
 import { refused } from '../../shared/errors.ts';
+import { Reaper } from '../../shared/processes/reaper.ts';
 import { UNDER_CHECK } from '../../shared/project/environment.ts';
 import { tellingLines } from '../../shared/reports/runner-output.ts';
 import { clip, showCommand } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { SetupRunner } from '../workspace/copies/scratch-copies.ts';
 import { runCommand } from './command.ts';
-import { Reaper } from './reaper.ts';
 
 const TIMEOUT_MS = 20 * 60_000;
 const EXCERPT_BYTES = 1_500;

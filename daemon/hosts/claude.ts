@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import type { ApiError } from '../../shared/hosts/api-error.ts';
 import { readJsonFile } from '../../shared/project/json-file.ts';
-import type { ApiError } from './api-error.ts';
 import { type HostProfile, sumOf, type TranscriptNews, timeOf } from './profile.ts';
 
 interface Line {

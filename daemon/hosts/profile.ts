@@ -1,4 +1,4 @@
-import type { ApiError } from './api-error.ts';
+import type { ApiError } from '../../shared/hosts/api-error.ts';
 
 /** One model reply's tokens, less cached input. A reply may be written several times, so it has an id. */
 export interface ReplyUsage {

@@ -1,5 +1,5 @@
+import type { ApiError } from '../../shared/hosts/api-error.ts';
 import type { SessionEvent } from '../../shared/rpc/events.ts';
-import type { ApiError } from '../hosts/api-error.ts';
 
 export type Phase =
   | { kind: 'working' }

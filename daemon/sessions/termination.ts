@@ -2,7 +2,7 @@ import { reportStall } from '../../shared/goal/lifecycle.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { goalById, isSnoozed, liveWorkers } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { AfterDeath } from '../runtime/after-death.ts';
+import { AfterDeath } from '../../shared/processes/after-death.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import { isWaiting } from './activity.ts';

@@ -4,9 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { runCommand } from '../../daemon/checks/command.ts';
-import { Reaper } from '../../daemon/checks/reaper.ts';
 import { systemClock } from '../../daemon/runtime/clock.ts';
-import { parsePs } from '../../daemon/runtime/process-list.ts';
+import { parsePs } from '../../shared/processes/process-list.ts';
+import { Reaper } from '../../shared/processes/reaper.ts';
 import { builtProject } from '../support/built.ts';
 import { eventually, isAlive, type Scratch, scratchProject } from '../support/scratch.ts';
 

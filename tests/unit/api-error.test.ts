@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../daemon/hosts/api-error.ts';
+import { classify } from '../../shared/hosts/api-error.ts';
 
 const NOW = 1_900_000_000_000;
 

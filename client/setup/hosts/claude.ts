@@ -10,8 +10,8 @@ import { GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';
 import { MCP_SERVER, mcpServer } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
-const SETTINGS = '.claude/settings.local.json';
-const SERVERS = '.mcp.json';
+export const SETTINGS = '.claude/settings.local.json';
+export const SERVERS = '.mcp.json';
 
 /** Past goald's own limit, so that it fires first. Not lifted, since the cap also bounds other Stop hooks. */
 const STOP_CAP = String(DEFAULT_LIMITS.stops + 1);

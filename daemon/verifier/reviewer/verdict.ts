@@ -1,8 +1,8 @@
 import { REVIEW } from '../../../shared/goal/limits.ts';
 import type { Review } from '../../../shared/goal/schema.ts';
+import { classify } from '../../../shared/hosts/api-error.ts';
 import { type ReviewEnd, verdictSchema } from '../../../shared/rpc/review-job.ts';
 import { clip, oneLine } from '../../../shared/text.ts';
-import { classify } from '../../hosts/api-error.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 
 export type Answer = Pick<Review, 'outcome' | 'concerns' | 'reason' | 'resets_at'>;

@@ -1,4 +1,4 @@
-import { anyOf } from '../../shared/reports/output/any-of.ts';
+import { anyOf } from '../reports/output/any-of.ts';
 
 /**
  * The command lines of daemons that a tool starts on demand, and then shares with every later caller. The user's editor
@@ -17,3 +17,6 @@ export const SHARED_DAEMON = anyOf([
   /^\S*\b(?:watchman|gpg-agent|dirmngr|keyboxd)\b|^\S*\badb .*\bfork-server\b|^ssh: \S+ \[mux\]/,
   /\bfsmonitor--daemon\b|\bcredential-cache--daemon\b/,
 ]);
+
+/** A daemon or a reviewer, which an agent's hook may start and which must outlive that agent. */
+export const GOALD_PROGRAM = /\/goald\.cjs -C |\/goald-reviewer\.cjs /;

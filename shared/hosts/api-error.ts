@@ -1,4 +1,4 @@
-import type { Stall } from '../../shared/goal/schema.ts';
+import type { Stall } from '../goal/schema.ts';
 
 /** The error that a turn ended on, as a host gives it. */
 export interface ApiError {

@@ -1,10 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Logger } from 'pino';
-import type { Env } from '../../shared/project/paths.ts';
+import type { Env } from '../project/paths.ts';
 
 const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || exec "$@" "$last" </dev/null';
 
-/** Runs a command once the daemon is gone, even if it was killed outright: that closes the pipe that a shell reads. */
+/** Runs a command once this process is gone, even if it was killed outright: that closes the pipe that a shell reads. */
 export class AfterDeath {
   readonly #shell: ChildProcess;
 
@@ -24,7 +24,7 @@ export class AfterDeath {
     this.#shell.stdin?.write(`${argument}\n`);
   }
 
-  /** Has the shell go on as if the daemon were gone. */
+  /** Has the shell go on as if this process were gone. */
   close(): void {
     this.#shell.stdin?.end();
   }

@@ -1,14 +1,23 @@
 import { randomInt } from 'node:crypto';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { sendSignal } from '../../shared/process.ts';
-import { isProgram } from '../../shared/program.ts';
-import type { Env } from '../../shared/project/paths.ts';
-import { type ListedProcess, listProcesses, lockLimitsOf, quickPids } from '../runtime/process-list.ts';
-import { SHARED_DAEMON } from './shared-daemons.ts';
+import { sendSignal } from '../process.ts';
+import { isProgram } from '../program.ts';
+import { AGENT_MARKS } from '../project/environment.ts';
+import type { Env } from '../project/paths.ts';
+import { type ListedProcess, listProcesses, lockLimitsOf, quickPids } from './process-list.ts';
+import { GOALD_PROGRAM, SHARED_DAEMON } from './shared-daemons.ts';
 
-/** A list, so that a check which itself runs goald still owns what the inner checks start. */
-const MARKS = 'GOALD_CHECK_MARKS';
+/**
+ * For each kind of command, the variable that holds its mark and the programs that may outlive it. The variable is a
+ * list, so that a command which itself runs goald still owns what the inner commands start.
+ */
+const KINDS = {
+  check: { variable: 'GOALD_CHECK_MARKS', spared: [SHARED_DAEMON] },
+  agent: { variable: AGENT_MARKS, spared: [SHARED_DAEMON, GOALD_PROGRAM] },
+};
+export type CommandKind = keyof typeof KINDS;
+
 const PRLIMIT = '/usr/bin/prlimit';
 const KILL_AFTER_MS = 2_000;
 /** A process that is stuck in the kernel outlasts SIGKILL. */
@@ -34,6 +43,8 @@ const identityOf = ({ pid, startedAt }: ListedProcess) => `${pid} ${startedAt}`;
  * found after `setsid` or a double fork, and no other process is taken for one of them.
  */
 export class StartedProcesses {
+  readonly kind: CommandKind;
+  /** Fifteen digits. */
   readonly mark: string;
   /** The steps' process groups, each with whether its leader still runs. */
   readonly #groups = new Map<number, boolean>();
@@ -42,7 +53,8 @@ export class StartedProcesses {
   #before: { pids: number[]; at: number } | undefined;
   #ending: Promise<void> | undefined;
 
-  constructor(mark = String(randomInt(2 ** 47, 2 ** 48 - 1))) {
+  constructor(kind: CommandKind, mark = String(randomInt(2 ** 47, 2 ** 48 - 1))) {
+    this.kind = kind;
     this.mark = mark;
   }
 
@@ -60,8 +72,14 @@ export class StartedProcesses {
     const canLimit = isProgram(PRLIMIT) && lockLimitsOf('self')[1] === 'unlimited' && canStart(argv[0] ?? '', cwd, env);
     return {
       argv: canLimit ? [PRLIMIT, `--locks=${this.mark}:`, '--', ...argv] : argv,
-      env: { ...env, [MARKS]: [env[MARKS], this.mark].filter(Boolean).join(',') },
+      env: { ...env, ...this.variables(env) },
     };
+  }
+
+  /** What to add to an environment so that it holds the mark. */
+  variables(env: Env): Env {
+    const { variable } = KINDS[this.kind];
+    return { [variable]: [env[variable], this.mark].filter(Boolean).join(',') };
   }
 
   addGroup(group: number): void {
@@ -135,10 +153,11 @@ export class StartedProcesses {
   async #find(): Promise<ListedProcess[]> {
     const before = this.#before && performance.now() - this.#before.at < FRESH_PIDS_MS ? this.#before.pids : [];
     const byPid = new Map((await listProcesses(before)).map((each) => [each.pid, each]));
-    const variable = new RegExp(`\\b${MARKS}=[\\d,]*${this.mark}`);
+    const { variable: name, spared } = KINDS[this.kind];
+    const variable = new RegExp(`\\b${name}=[\\d,]*${this.mark}`);
     const isInGroup = ({ group }: ListedProcess) =>
       this.#groups.has(group) && (this.#groups.get(group) || !byPid.has(group));
-    const isShared = (each: ListedProcess) => !isInGroup(each) && SHARED_DAEMON.test(each.commandLine());
+    const isShared = (each: ListedProcess) => !isInGroup(each) && spared.some((line) => line.test(each.commandLine()));
     const parentOf = (each: ListedProcess) => byPid.get(each.parent);
     const isUnderShared = (each: ListedProcess): boolean => {
       const parent = parentOf(each);

@@ -1,0 +1,46 @@
+import type { Account } from './agent.ts';
+import type { TurnEnd, TurnWatcher } from './turn.ts';
+import { endOfRetries, endOfSilence } from './turn-end.ts';
+
+export const TICK_MS = 5_000;
+
+/**
+ * Passes a host's news on to the watcher, and says when the host must be ended.
+ * It counts time in ticks, so that hours in which the machine slept are no stall.
+ */
+export class TurnMonitor {
+  readonly #watcher: Omit<TurnWatcher, 'signal'>;
+  readonly #terms: { maxCostUsd?: number; howToSignIn: string };
+  #told: Pick<Account, 'session' | 'tokens' | 'costUsd'> = { tokens: 0 };
+  #silentMs = 0;
+  #retryingMs = 0;
+
+  constructor(watcher: Omit<TurnWatcher, 'signal'>, terms: { maxCostUsd?: number; howToSignIn: string }) {
+    this.#watcher = watcher;
+    this.#terms = terms;
+  }
+
+  afterEvent(account: Account): TurnEnd | undefined {
+    const { session, tokens, costUsd, retries } = account;
+    if (session && session !== this.#told.session) this.#watcher.onSession(session);
+    for (const activity of account.activities.splice(0)) this.#watcher.onActivity(activity);
+    if (tokens !== this.#told.tokens || costUsd !== this.#told.costUsd) {
+      this.#watcher.onSpending({ tokens, costUsd: costUsd ?? null });
+    }
+    this.#told = { session, tokens, costUsd };
+    this.#silentMs = 0;
+    if (!retries) this.#retryingMs = 0;
+    if ((costUsd ?? 0) > (this.#terms.maxCostUsd ?? Number.POSITIVE_INFINITY)) return { kind: 'cost_limit' };
+    return this.#judgeRetries(account);
+  }
+
+  afterTick(account: Account): TurnEnd | undefined {
+    this.#silentMs = this.#watcher.isWaitingForGoald() ? 0 : this.#silentMs + TICK_MS;
+    if (account.retries) this.#retryingMs += TICK_MS;
+    return this.#judgeRetries(account) ?? endOfSilence(account, this.#silentMs);
+  }
+
+  #judgeRetries({ retries }: Account): TurnEnd | undefined {
+    return retries && endOfRetries(retries, this.#retryingMs, { ...this.#terms, now: Date.now() });
+  }
+}
