@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { elect } from '../shared/election.ts';
 import { messageOf } from '../shared/errors.ts';
 import { withoutHost } from '../shared/project/environment.ts';
 import { fileVersionOf } from '../shared/project/file-version.ts';
@@ -7,7 +8,6 @@ import { followMove, keepForEarlierFolder } from '../shared/project/moved.ts';
 import { findRoot, projectPaths } from '../shared/project/paths.ts';
 import { BUILD, isNewer } from '../shared/rpc/protocol.ts';
 import { collectWhenIdle, keepHeapSmall } from './runtime/heap.ts';
-import { elect } from './server/election.ts';
 
 const USAGE = `Usage: goald [-C DIR]
 

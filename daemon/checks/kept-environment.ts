@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import { replaceFile } from '../../shared/project/durable.ts';
-import { secretParts } from '../secrets/variables.ts';
+import { secretParts } from '../../shared/secrets/variables.ts';
 
 export type Variables = Record<string, string>;
 

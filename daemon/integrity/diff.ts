@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { Pace } from '../../shared/pace.ts';
-import { redact } from '../secrets/redact.ts';
+import { redact } from '../../shared/secrets/redact.ts';
 import { textOf } from './disk.ts';
 import type { Change, Version } from './types.ts';
 

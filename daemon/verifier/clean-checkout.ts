@@ -1,10 +1,10 @@
 import { refused } from '../../shared/errors.ts';
+import { Git } from '../../shared/git-command.ts';
 import { checksOf, isStartOpen } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Result } from '../../shared/rpc/methods.ts';
 import type { Checks } from '../checks/checks.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import { Git } from '../workspace/copies/git.ts';
 import { resolveCommit } from '../workspace/copies/repositories.ts';
 import type { Copy, ScratchCopies } from '../workspace/copies/scratch-copies.ts';
 

@@ -88,7 +88,7 @@ export const ownPaths = ({ folder, state, runtime, userConfig }: Paths, contextF
 ];
 
 /** In a shared /tmp, someone else may have made the folder first. Says whether it exists. */
-export function verifyRuntimeHome({ runtimeHome }: Paths): boolean {
+export function verifyRuntimeHome({ runtimeHome }: Pick<Paths, 'runtimeHome'>): boolean {
   const stats = lstatSync(runtimeHome, { throwIfNoEntry: false });
   if (!stats || (stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0)) return !!stats;
   const remedy = 'Remove it, or set GOALD_RUNTIME_DIR to a folder of your own with mode 0700.';

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
 import { runCli } from '../../client/commands/run.ts';
 import { startDaemon } from '../../daemon/main.ts';
-import { elect } from '../../daemon/server/election.ts';
 import { runHook } from '../../hooks/run-hook.ts';
+import { elect } from '../../shared/election.ts';
 import type { Change } from '../../shared/goal/change.ts';
 import { fakeClock } from './fake-clock.ts';
 import { type Files, type Scratch, type ScratchOptions, scratchProject, withJson } from './scratch.ts';

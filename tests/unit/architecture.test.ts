@@ -33,7 +33,6 @@ test('imports run hooks → client → shared ← daemon', () => {
 /** The table in docs/architecture.md. A part imports only parts of lower layers. */
 const LAYERS: Record<string, number> = {
   runtime: 0,
-  secrets: 0,
   hosts: 0,
   store: 1,
   workspace: 1,

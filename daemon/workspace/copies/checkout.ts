@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { Git } from '../../../shared/git-command.ts';
 import { Pace } from '../../../shared/pace.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
 import { copyAll, type Move, namesIn, writeLink } from './files.ts';
-import { Git } from './git.ts';
 import { checkOutCommit, findRepositories, foldersOf, mirrorRepository, type Repository } from './repositories.ts';
 import { contentsOf, type Place, readManifest } from './saved-tree.ts';
 

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { refused } from '../../../shared/errors.ts';
+import { withoutGitLocations } from '../../../shared/git-command.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
 import { copyIgnored, copyIncluded, type Target, writeCommit, writeSaved, writeSnapshot } from './checkout.ts';
 import { type Needs, provideDependencies } from './dependencies.ts';
 import { isUnder, movedText, removeAll } from './files.ts';
-import { withoutGitLocations } from './git.ts';
 import { resolveCommit, topOf } from './repositories.ts';
 import type { Place } from './saved-tree.ts';
 

@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import { refused } from '../../../shared/errors.ts';
+import { Git } from '../../../shared/git-command.ts';
 import { gitFolders, isGitRoot } from '../../../shared/project/git-folders.ts';
 import type { Env } from '../../../shared/project/paths.ts';
-import { Git } from './git.ts';
 
 /** Where a repository stood: enough to make git answer in a copy as it did in the project. */
 export interface Repository {

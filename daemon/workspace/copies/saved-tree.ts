@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
 import { refused } from '../../../shared/errors.ts';
+import { Git } from '../../../shared/git-command.ts';
 import { Pace } from '../../../shared/pace.ts';
 import { replaceFile } from '../../../shared/project/durable.ts';
 import { fileVersionFrom, fileVersionOf, statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
-import { Git } from './git.ts';
 import type { Repository } from './repositories.ts';
 
 /** Where a saved file's content is: in a repository's history, in the pack, in the project still, or a link's text. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { redact, shapesIn } from '../../../daemon/secrets/redact.ts';
-import { Secrets } from '../../../daemon/secrets/secrets.ts';
+import { redact, shapesIn } from '../../../shared/secrets/redact.ts';
+import { Secrets } from '../../../shared/secrets/secrets.ts';
 import { scratchProject } from '../../support/scratch.ts';
 
 const findSecret = async (text: string) => [...shapesIn(text)][0]?.shape.kind;

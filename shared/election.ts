@@ -1,12 +1,15 @@
 import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type Server } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { codeOf, GoalError } from '../../shared/errors.ts';
-import { statOf } from '../../shared/project/file-version.ts';
-import { type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
+import { codeOf, GoalError } from './errors.ts';
+import { statOf } from './project/file-version.ts';
+import { type Paths, verifyRuntimeHome } from './project/paths.ts';
 
-// Each daemon in turn links its socket as g1, g2, … and holds the lease while it listens there. The kernel ends that
+// Each process in turn links its socket as g1, g2, … and holds the lease while it listens there. The kernel ends that
 // when the process dies, however it dies, and link() lets only one successor have the next number.
+
+/** Where the candidates meet. */
+export type Seat = Pick<Paths, 'runtimeHome' | 'runtime' | 'socket' | 'pid'>;
 
 export interface Lease {
   server: Server;
@@ -38,7 +41,7 @@ const probe = (path: string) =>
 const highestNumber = (folder: string) =>
   Math.max(0, ...readdirSync(folder).map((name) => Number(/^g(\d+)$/.exec(name)?.[1] ?? 0)));
 
-async function tryAcquire({ runtime, socket, pid }: Paths): Promise<Lease | undefined> {
+async function tryAcquire({ runtime, socket, pid }: Seat): Promise<Lease | undefined> {
   const last = highestNumber(runtime);
   if (last > 0 && (await probe(`${runtime}/g${last}`)) !== 'ECONNREFUSED') return undefined;
   const temporary = `${runtime}/t${process.pid}-${Math.random().toString(36).slice(2, 6)}`;
@@ -78,13 +81,31 @@ async function tryAcquire({ runtime, socket, pid }: Paths): Promise<Lease | unde
   };
 }
 
-/** Undefined if another daemon serves the project. With `activated`, the socket is systemd's and shows nothing. */
-export async function elect(paths: Paths, activated = false): Promise<Lease | undefined> {
+function makeFolder(seat: Seat): void {
+  verifyRuntimeHome(seat);
+  mkdirSync(seat.runtime, { recursive: true, mode: 0o700 });
+  verifyRuntimeHome(seat);
+}
+
+/** The lease as a lock between processes: waits until it is free. Undefined if the signal aborts first. */
+export async function awaitLease(seat: Seat, signal: AbortSignal): Promise<Lease | undefined> {
+  while (!signal.aborted) {
+    makeFolder(seat);
+    const lease = await tryAcquire(seat);
+    if (lease) {
+      lease.server.on('connection', (probing) => probing.destroy());
+      return lease;
+    }
+    await delay(2 * RETRY_MS);
+  }
+  return undefined;
+}
+
+/** Undefined if another process serves the socket. With `activated`, the socket is systemd's and shows nothing. */
+export async function elect(paths: Seat, activated = false): Promise<Lease | undefined> {
   const deadline = performance.now() + PATIENCE_MS;
   while (performance.now() < deadline) {
-    verifyRuntimeHome(paths);
-    mkdirSync(paths.runtime, { recursive: true, mode: 0o700 });
-    verifyRuntimeHome(paths);
+    makeFolder(paths);
     if (!activated && (await probe(paths.socket)) === 'listening') return undefined;
     const lease = await tryAcquire(paths);
     if (lease) return lease;

@@ -1,6 +1,6 @@
 import { setTimeout as delay, setImmediate } from 'node:timers/promises';
-import type { Env } from '../../shared/project/paths.ts';
-import { Serial } from '../../shared/serial.ts';
+import type { Env } from '../project/paths.ts';
+import { Serial } from '../serial.ts';
 import { EnvFiles } from './env-files.ts';
 import { LONG_TEXT, redact, shapesIn } from './redact.ts';
 import { isStandIn } from './shapes.ts';

@@ -1,5 +1,5 @@
-import { git } from '../../shared/git.ts';
-import type { Env } from '../../shared/project/paths.ts';
+import { git } from '../git.ts';
+import type { Env } from '../project/paths.ts';
 
 const MAX_FILES = 200;
 

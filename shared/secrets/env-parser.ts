@@ -1,3 +1,3 @@
 // A bundle of its own, which only a project with an `.env` file loads.
 export { parse } from 'dotenv';
-export { decodeText } from '../../shared/project/decode.ts';
+export { decodeText } from '../project/decode.ts';

@@ -1,4 +1,4 @@
-import { isToolchain } from '../../shared/project/environment.ts';
+import { isToolchain } from '../project/environment.ts';
 import { shapesIn } from './redact.ts';
 
 const SECRET_NAME =

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { buffer, text } from 'node:stream/consumers';
-import { refused } from '../../../shared/errors.ts';
-import type { Env } from '../../../shared/project/paths.ts';
+import { refused } from './errors.ts';
+import type { Env } from './project/paths.ts';
 
 /** The variables that point git at a repository, which a git hook's environment has. */
 const LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_\w+|NAMESPACE|PREFIX)$/;

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { Pace } from '../../shared/pace.ts';
-import { fileVersionFrom } from '../../shared/project/file-version.ts';
-import { VENDOR_FOLDERS } from '../../shared/project/vendor.ts';
+import { Pace } from '../pace.ts';
+import { fileVersionFrom } from '../project/file-version.ts';
+import { VENDOR_FOLDERS } from '../project/vendor.ts';
 
 const ENV_FILE = /^\.env|\.env$|^\.dev\.vars/i;
 /** Nearest the root first. The limit keeps a look cheap in a repository of any size. */
