@@ -1,13 +1,14 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { SEARCH_TOOLS } from '../../shared/goal/allow-list.ts';
 import { runProcess } from '../../shared/process.ts';
 import type { Reaper } from '../../shared/processes/reaper.ts';
 import { StartedProcesses } from '../../shared/processes/started-processes.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { negatedStepsInShell, type Step, stepsOf, textOf, type Word } from '../../shared/shell/steps.ts';
+import { programName, withoutWrappers } from '../../shared/shell/wrappers.ts';
 import { formatDuration } from '../../shared/text.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { whyNothingWasSearched } from './empty-search.ts';
@@ -46,7 +47,7 @@ const CRASHES = /^SIG(SEGV|ABRT|BUS|FPE|ILL|TRAP)$/;
 const ENDING_BYTES = 16 * 1024;
 
 const noAnswer = (why: string): CommandEnd => ({ kind: 'no_answer', why });
-const isSearch = ({ words: [program = ''] }: Step) => SEARCH_TOOLS.has(basename(textOf(program)));
+const isSearch = ({ words }: Step) => SEARCH_TOOLS.has(programName(withoutWrappers(words.map(textOf))[0]));
 
 /** As a shell does it: a glob that matches nothing is passed on as written. */
 async function expand(word: Word, cwd: string): Promise<string[]> {
@@ -116,8 +117,9 @@ async function runStep(step: Step, shared: Run, output: Output): Promise<Command
   if (code === 0 || !isSearch(step)) return { kind: 'exited', code: code === 0 ? 1 : 0 };
   // A search that could not look has not shown that nothing is there.
   if (code > 1) return noAnswer(`${argv[0]} failed with exit ${code}`);
-  const why = await whyNothingWasSearched(argv, cwd, ending.toString(), async (probe) => {
-    const probed = await runProgram(probe, run, () => {});
+  const search = withoutWrappers(argv);
+  const why = await whyNothingWasSearched(search, cwd, ending.toString(), async (probe) => {
+    const probed = await runProgram([...argv.slice(0, -search.length), ...probe], run, () => {});
     return probed.kind === 'exited' ? probed.code : undefined;
   });
   return why ? noAnswer(why) : { kind: 'exited', code: 0 };

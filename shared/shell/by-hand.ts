@@ -2,13 +2,13 @@ import { posix } from 'node:path';
 import { forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { wordSet } from '../text.ts';
 import { unquoted } from './commands.ts';
+import { withoutWrappers } from './wrappers.ts';
 
 /** Programs that write only what they are told to, or given. */
 const TEXT_TOOLS = wordSet(`
   echo printf cat tee sed awk gawk head tail tr cut sort uniq grep egrep rg jq yq base64 xxd envsubst dd
   cp mv install ln touch truncate sponge true : yes seq date cd mkdir rm test [
 `);
-const WRAPPERS = wordSet('sudo env command builtin exec nohup');
 const INTERPRETERS = /^(python[\d.]*|node|perl|ruby|php)$/;
 const SHELLS = /^(ba|z|da)?sh$/;
 const NAME = /\(\s*["']([^"'\n]{1,400})["']/.source;
@@ -83,8 +83,8 @@ function readCommand(node: Extract<SyntaxNode, { type: 'Command' }>, reading: Re
     reading.variables.set(each.name, filledIn(each.value.value, reading));
   }
   const words = (node.name ? [node.name, ...node.args] : []).map((word) => filledIn(unquoted(word), reading));
-  const start = words.findIndex((word) => !WRAPPERS.has(word) && !/^\w+=/.test(word));
-  const [path = ':', ...args] = start < 0 ? [] : words.slice(start);
+  const start = words.findIndex((word) => !/^(sudo|builtin|exec|\w+=.*)$/s.test(word));
+  const [path = ':', ...args] = start < 0 ? [] : withoutWrappers(words.slice(start));
   const program = posix.basename(path);
   const script = SHELLS.test(program) && /^-\w*c$/.test(args[0] ?? '') ? args[1] : undefined;
   const isInlineCode = INTERPRETERS.test(program) && args.some((arg) => /^-(?:[cerp]|[a-z0]*pi?e?|)$/.test(arg));

@@ -50,6 +50,8 @@ function plainCommand(node: PipelineNode, text: string): Omit<Step, 'cwd'> | und
   }
   const words: Word[] = [];
   for (const each of [command.name, ...command.suffix]) {
+    // A check's two streams are kept together in any case.
+    if (each.type === 'Redirect' && /^2>& ?1$/.test(text.slice(each.pos, each.end))) continue;
     if (each.type !== 'Word' || !isPlain(each)) return undefined;
     words.push(wordOf(each));
   }

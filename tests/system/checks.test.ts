@@ -56,6 +56,7 @@ describe('FR-004: a criterion is met when all that it has hold', () => {
     ['a negated search that finds nothing', { verify_command: '! git grep -q oldApi' }, 'met'],
     ['a negated search that finds something', { verify_command: '! git grep -q deep' }, 'unmet'],
     ['a negated search that could not look', { verify_command: '! grep -q x missing.txt' }, 'unknown'],
+    ['a negated search behind a wrapper', { verify_command: '! env A=1 git -C . grep -q x -- sbu 2>&1' }, 'unknown'],
     ['a negated search of a mistyped path', { verify_command: '! git grep -q x -- sbu' }, 'unknown'],
     ['a negated search with one mistyped path', { verify_command: '! git grep -q x -- sub "sbu/*.txt"' }, 'unknown'],
     ['a negated search whose glob fits no file', { verify_command: '! git grep -q x -- "*.tx"' }, 'unknown'],

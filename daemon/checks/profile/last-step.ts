@@ -1,8 +1,8 @@
 import { readShell, unquoted } from '../../../shared/shell/commands.ts';
+import { programName } from '../../../shared/shell/wrappers.ts';
 import { clip, showCommand, wordSet } from '../../../shared/text.ts';
 import { stopsEarly } from '../named-tests.ts';
 import type { CommandProfile, ProfiledStep } from './profile.ts';
-import { programName } from './programs.ts';
 
 /** Steps that judge nothing, so nothing is lost if a failure skips them. */
 const IDLE = wordSet(': true echo printf tee cd pushd popd set export exit');

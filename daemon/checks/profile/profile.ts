@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { leadsOut } from '../../../shared/relative-path.ts';
 import { type Command, readShell, unquoted } from '../../../shared/shell/commands.ts';
 import { onlyReads } from '../../../shared/shell/line.ts';
+import { isNamedForTests, isWatcher, kindOf, rewritesFiles } from '../../../shared/shell/programs.ts';
+import { programName, withoutWrappers } from '../../../shared/shell/wrappers.ts';
 import { wordSet } from '../../../shared/text.ts';
 import { readText } from '../../integrity/disk.ts';
 import { buildFilesOf } from '../../integrity/scope/build-files.ts';
@@ -10,7 +12,6 @@ import { PackageScripts } from '../../integrity/scope/package-scripts.ts';
 import { isShell } from '../../integrity/scope/script-or-program.ts';
 import type { Tree } from '../../integrity/types.ts';
 import { mayMoveHead } from '../../workspace/repository.ts';
-import { isNamedForTests, isWatcher, kindOf, programName, rewritesFiles, withoutWrappers } from './programs.ts';
 
 /** One program that a line runs in the end. A `known` one is a linter, or only reads. */
 export interface ProfiledStep {

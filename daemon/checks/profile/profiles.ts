@@ -2,13 +2,13 @@ import { checksOf } from '../../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
 import { type Command, readShell, unquoted } from '../../../shared/shell/commands.ts';
 import { isGoalctl, onlyReads } from '../../../shared/shell/line.ts';
+import { programName, withoutWrappers } from '../../../shared/shell/wrappers.ts';
 import type { ShellLine } from '../../workspace/actions.ts';
 import { mayMoveHead } from '../../workspace/repository.ts';
 import type { Snapshot } from '../../workspace/tree.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { whyNotExcusable } from './last-step.ts';
 import { type CommandProfile, profileOfCommand } from './profile.ts';
-import { programName, withoutWrappers } from './programs.ts';
 
 const PROFILES_KEPT = 200;
 const TASK_RUNNER = /^(g?make|just|task|rake|mage|ninja|ant)$/;

@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { Pace } from '../../../shared/pace.ts';
 import { leadsOut } from '../../../shared/relative-path.ts';
 import { capturesOutput, commandsInScript } from '../../../shared/shell/script.ts';
+import { programName, unwrap, type Wrapped } from '../../../shared/shell/wrappers.ts';
 import { namesIn, readText, stampOf } from '../disk.ts';
 import { languageOf } from '../syntax/languages.ts';
 import type { Aspect, Command, Tree } from '../types.ts';
@@ -16,8 +17,6 @@ import { TestNames } from './test-lists.ts';
 
 const SHELL = /^((ba|z|da)?sh|source|\.)$/;
 const INTERPRETER = /^(node|tsx|ts-node|zx|bun|deno|python[\d.]*|pypy3?|ruby|perl|php|go|java|coverage|uv)$/;
-const WRAPPER =
-  /^(env|cross-env|dotenv|timeout|nice|xvfb-run|npx|bunx|pnpx|c8|nyc|uvx?|poetry|pdm|pipenv|hatch|xargs|bundle)$/;
 const RUNS_SOMETHING = /^(npm|pnpm|yarn|composer|make|just|turbo|run-[sp]|\.\.?\/.*)$/;
 const SCRIPT_FILE = /\.([cm]?[jt]sx?|py|(ba|z)?sh|rb|pl|php|go|java)$/;
 const SETTINGS_FLAG = /^(-c|-p|--(config(-file|uration)?|options|project|rcfile|settings|cov-config|ignore-path))$/;
@@ -129,16 +128,22 @@ export class CommandTracer {
       if (inline >= 0) this.#shell(rest[inline + 1] ?? '', cwd, step.scriptFolder);
       else if (file) this.#script(step, file);
     } else if (INTERPRETER.test(program)) this.#interpreted(step);
-    if (WRAPPER.test(program) || /^(exec|dlx)$/.test(rest[0] ?? '')) {
-      const at = rest.findIndex((word) => [SHELL, INTERPRETER, RUNS_SOMETHING].some((kind) => kind.test(word)));
-      if (at >= 0) this.#queue({ ...step, argv: rest.slice(at) });
-    }
+    this.#wrapped(step);
     if (program === 'diff' || program === 'cmp') {
       for (const word of rest) {
         if (/expect|golden|baseline|want/i.test(word)) this.protect(this.#path(cwd, word), 'whole');
       }
     }
     if (program === 'concurrently') for (const word of rest) this.#shell(word.replace(/^(\w+):/, '$1 run '), cwd);
+  }
+
+  /** An option that goald does not know may hide where a wrapped command starts, so each of its words is tried. */
+  #wrapped(step: Step): void {
+    const wrapped: Wrapped | undefined = step.argv[0] === 'xargs' ? { argv: step.argv.slice(1) } : unwrap(step.argv);
+    if (!wrapped || wrapped.kind === 'module') return;
+    const at = wrapped.argv.findIndex((word) => [SHELL, INTERPRETER, RUNS_SOMETHING].some((kind) => kind.test(word)));
+    const cwd = this.#path(step.cwd, wrapped.folder ?? '.');
+    if (at >= 0 || wrapped.folder) this.#queue({ ...step, cwd, argv: wrapped.argv.slice(Math.max(at, 0)) });
   }
 
   #composerScript(cwd: string, name: string | undefined): void {
@@ -160,7 +165,7 @@ export class CommandTracer {
   }
 
   #noteTools(words: string[]): void {
-    for (const word of new Set(words.map((each) => posix.basename(each).replace(/(.)@.*/, '$1')))) {
+    for (const word of new Set(words.map(programName))) {
       if (isTool(word)) this.tools.add(word);
     }
   }

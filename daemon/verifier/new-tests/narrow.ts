@@ -3,7 +3,7 @@ import type { Criterion } from '../../../shared/goal/schema.ts';
 import { leadsOut } from '../../../shared/relative-path.ts';
 import { shellWord } from '../../../shared/shell/quote.ts';
 import { planCommand, textOf } from '../../../shared/shell/steps.ts';
-import { programName, withoutWrappers } from '../../checks/profile/programs.ts';
+import { programName, withoutWrappers } from '../../../shared/shell/wrappers.ts';
 import { PackageScripts } from '../../integrity/scope/package-scripts.ts';
 import type { Tree } from '../../integrity/types.ts';
 

@@ -1,24 +1,26 @@
 import { posix } from 'node:path';
-import { wordSet } from '../../../shared/text.ts';
+import { wordSet } from '../text.ts';
+import { programName } from './wrappers.ts';
 
 /** What a program does. A `test` runner and a `lint` tool only judge, so they can be stopped at any moment. */
 export type ProgramKind = 'test' | 'lint' | 'other';
 
 const TEST_RUNNERS = wordSet(`
   vitest jest mocha ava tap tape uvu jasmine karma pytest py.test unittest nose2 gotestsum
-  rspec cucumber cucumber-js behave phpunit pest ctest bats prove
+  rspec cucumber cucumber-js behave phpunit paratest pest behat codecept ctest bats prove ginkgo busted qunit wdio
 `);
 /** Tools that run tests when one of these words follows them. */
 const TEST_COMMANDS = wordSet(`
   node:--test tsx:--test bun:test deno:test playwright:test cypress:run ng:test react-scripts:test manage.py:test
   go:test cargo:test cargo:nextest cargo:llvm-cov mvn:test mvn:verify mvnw:test mvnw:verify gradle:test gradle:check
   gradlew:test gradlew:check sbt:test bazel:test dotnet:test swift:test mix:test dart:test flutter:test zig:test
-  rails:test meson:test stack:test cabal:test
+  forge:test hardhat:test rails:test meson:test stack:test cabal:test
 `);
 const LINTERS = wordSet(`
   eslint biome oxlint stylelint markdownlint knip tsc vue-tsc svelte-check flake8 pylint mypy pyright ty bandit
   golangci-lint staticcheck shellcheck hadolint yamllint actionlint tflint semgrep rubocop phpstan psalm phpcs
-  ktlint swiftlint codespell clang-tidy
+  ktlint detekt swiftlint codespell clang-tidy basedpyright pyrefly pycodestyle pydocstyle vulture standardrb brakeman
+  govulncheck gosec typos cspell tsd attw tsgo
 `);
 const LINT_COMMANDS = wordSet(`
   ruff:check go:vet cargo:clippy cargo:check deno:lint deno:check dart:analyze flutter:analyze next:lint node:--check
@@ -37,33 +39,15 @@ const NEVER_ENDS = /^(--watch(All)?(=true)?|--ui|--looponfail|--continuous|watch
 const SHORT_WATCHES = wordSet('mocha:-w ava:-w vitest:-w tsc:-w');
 const RUNS_BY_NAME = /^(npm|pnpm|yarn|bun|g?make|just|task|rake|(ba|z)?sh|node|python[\d.]*)$/;
 
-/** Programs that run the command in their arguments, with the words that they take first. */
-const WRAPPERS: [RegExp, RegExp?][] = [
-  [/^(env|cross-env|nice|nohup|setsid|time|timeout|exec|command|xvfb-run|npx|bunx|pnpx|uvx|c8|nyc)$/],
-  [/^(npm|pnpm|yarn|bundle)$/, /^exec$/],
-  [/^(uv|poetry|pdm|pipenv|hatch|coverage)$/, /^run$/],
-  [/^(python|pypy)[\d.]*$/, /^-m$/],
-];
-const WRAPPER_OPTION = /^(-|\w+=|\d+[smh]?$)/;
-
-export const programName = (word = ''): string => posix.basename(word).replace(/(.)@.*/, '$1');
-
-/** The command that really runs: `pytest -q` for `timeout 60 uv run python -m pytest -q`. */
-export function withoutWrappers(argv: string[]): string[] {
-  const [program, next = ''] = argv;
-  const wrapper = WRAPPERS.find(([name, word]) => name.test(programName(program)) && (word?.test(next) ?? true));
-  if (!wrapper) return argv;
-  const rest = argv.slice(wrapper[1] ? 2 : 1);
-  const start = rest.findIndex((word) => !WRAPPER_OPTION.test(word));
-  return start < 0 ? argv : withoutWrappers(rest.slice(start));
-}
-
 function isListed([program, ...args]: string[], commands: Set<string>, programs?: Set<string>): boolean {
   const name = programName(program);
   // The words after these belong to another program, as in `cargo run -- test`.
   const own = args.slice(0, args.findIndex((word) => word === 'run' || word === '--') + 1 || undefined);
   return !!programs?.has(name) || own.some((word) => commands.has(`${name}:${word}`));
 }
+
+/** A test runner or a linter, whatever its arguments. */
+export const onlyJudges = (program: string): boolean => TEST_RUNNERS.has(program) || LINTERS.has(program);
 
 export function kindOf(argv: string[]): ProgramKind {
   if (isListed(argv, TEST_COMMANDS, TEST_RUNNERS)) return 'test';
