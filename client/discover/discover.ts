@@ -5,6 +5,7 @@ import { gradleChecks, mavenChecks } from './jvm.ts';
 import { nodeChecks } from './node.ts';
 import { pythonChecks } from './python.ts';
 import { cargoChecks, goChecks, localCiChecks, makeChecks } from './tools.ts';
+import { narrowedToPackage } from './workspace.ts';
 
 export interface Suggestion {
   description: string;
@@ -27,9 +28,16 @@ export function discoverChecks({ root, cwd }: { root: string; cwd: string }): Su
   const packages = here.lineage().map(packageAt);
   const nearest = packages.find(hasTests);
   const below = nearest ? [] : packagesBelow(here);
-  const suggestions = [...packages, ...below].flatMap((found) =>
+  const member = nearest && memberOf(nearest, packages);
+  const ticked = member ?? nearest;
+  const suggestions = [...(member ? [member] : []), ...packages, ...below].flatMap((found) =>
     found.checks.map((check) =>
-      suggest(check, relative(here.path, found.folder.path), found === nearest || !nearest, label(found.folder)),
+      suggest(
+        check,
+        relative(here.path, found.folder.path),
+        found === ticked || !ticked,
+        label(found.about ?? found.folder),
+      ),
     ),
   );
   return suggestions.sort((a, b) => Number(b.recommended) - Number(a.recommended));
@@ -42,6 +50,8 @@ export function discoverChecks({ root, cwd }: { root: string; cwd: string }): Su
 interface Package {
   folder: Folder;
   checks: Check[];
+  /** The package that the checks are about, where they run from the workspace around it. */
+  about?: Folder;
 }
 
 const hasTests = ({ checks }: Package) => checks.some((check) => check.kind === 'test');
@@ -59,6 +69,17 @@ function packageAt(folder: Folder): Package {
       isShared(check) ? { ...check, description: `${check.description} (${check.command})` } : check,
     ),
   };
+}
+
+/** The tests of the current package, where only its workspace has a command for them. */
+function memberOf(workspace: Package, lineage: Package[]): Package | undefined {
+  for (const { folder: about } of lineage.slice(0, lineage.indexOf(workspace))) {
+    const checks = workspace.checks.flatMap(
+      (check) => (check.kind === 'test' && narrowedToPackage(check, workspace.folder, about)) || [],
+    );
+    if (checks.length > 0) return { folder: workspace.folder, about, checks };
+  }
+  return undefined;
 }
 
 /** For a repository whose top has no tests of its own: backend/ and frontend/, or packages/*. */

@@ -22,7 +22,7 @@ export const WATCHES_OR_FIXES =
   /--(?:watch(?:All)?|fix|write|apply|ui|update(?:-?snapshots?)?)(?![\w-]|[= ]false)|\b(?:nodemon|cypress open|vitest (?:watch|dev))\b|\b(?:tsc|mocha|vitest|ava|rollup|webpack)\b[^&|;]* -w\b|\b(?:jest|vitest)\b[^&|;]* -u\b/i;
 const PLACEHOLDER = /no test specified|^\s*(?:(?:echo\b[^&;|]*|exit \d+|true)\s*(?:&&|;)?\s*)*$/;
 
-const manifestOf = (folder: Folder) => folder.parsed('package.json', JSON.parse);
+export const manifestOf = (folder: Folder) => folder.parsed('package.json', JSON.parse);
 
 export function nodeChecks(folder: Folder): Check[] {
   const manifest = manifestOf(folder);

@@ -4,9 +4,11 @@ import { badInput } from '../../shared/errors.ts';
 import { HOSTS, type Host } from '../../shared/goal/schema.ts';
 import { requireInside, resolveContextFile } from '../../shared/project/config.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
+import { shellWord } from '../../shared/shell/quote.ts';
 import { plain } from '../../shared/text.ts';
 import { type Context, listFlag, type Run, textFlag } from '../commands/command.ts';
 import { stopDaemon } from '../commands/daemon.ts';
+import { discoverChecks } from '../discover/discover.ts';
 import { requireUser } from './agent-guard.ts';
 import { type Edit, isChange, planEdit } from './edits.ts';
 import { trackedAmong } from './git.ts';
@@ -42,6 +44,13 @@ const changesOf = (edits: Edit[]) =>
 
 const changeLines = (edits: Edit[]) => changesOf(edits).map(({ file, action }) => `  ${action} ${plain(file)}`);
 
+function firstGoal(root: string, cwd: string): string {
+  const checks = discoverChecks({ root, cwd }).filter(({ recommended }) => recommended);
+  const quoted = (command: string) => (/["$`\\!]/.test(command) ? shellWord(command) : `"${command}"`);
+  const flags = checks.length > 0 ? checks.map(({ command }) => quoted(command)) : ['"YOUR TEST COMMAND"'];
+  return plain(`Next: goalctl set "The test suite passes" --check ${flags.join(' --check ')}`);
+}
+
 export const init: Run = async (context) => {
   const { connection, flags, paint } = context;
   const { paths, env } = connection;
@@ -76,7 +85,7 @@ export const init: Run = async (context) => {
     ...warnings.map((warning) => paint('yellow', plain(warning))),
     existsSync(paths.live)
       ? 'Next: start your agent here and tell it to work on the goal. `goalctl status` shows it.'
-      : 'Next: goalctl set "The test suite passes" --check "npm test"',
+      : firstGoal(paths.root, context.cwd),
   ];
   return { text: lines.join('\n'), json: { hosts, changes: changesOf(edits), notes, warnings } };
 };

@@ -42,6 +42,11 @@ function project(options?: ScratchOptions) {
 }
 
 describe('init', () => {
+  test("suggests the project's own tests", async () => {
+    const { init } = project({ files: { 'go.mod': '' } });
+    expect((await init()).out).toContain('--check "go test ./..."');
+  });
+
   test('connects Claude Code, lists what it changed, and leaves git clean', async () => {
     const { init, settings, read, git, paths } = project();
     const { code, out } = await init();

@@ -70,6 +70,21 @@ test('in a monorepo the current package comes first, and only it is ticked', () 
   ]);
 });
 
+test.each([
+  ['cd ../.. && npm test -- packages/a/', 'vitest run --coverage', {}],
+  ['cd ../.. && pnpm test packages/a/', 'tsc && cross-env A=1 jest -c j.js', { 'pnpm-lock.yaml': '' }],
+  [
+    'cd ../.. && npx nx test web',
+    'nx run-many -t test',
+    { 'nx.json': '', 'packages/a/project.json': '{"name":"web"}' },
+  ],
+  ['cd ../.. && npm test', 'jest packages', {}],
+  ['cd ../.. && npm test', 'vitest run && eslint', {}],
+])('a package with no test script is offered `%s` where the workspace runs `%s`', (command, test, more) => {
+  const files = { 'package.json': scripts({ test }), 'packages/a/package.json': '{}', 'packages/a/src/a.test.ts': '' };
+  expect(ticked({ ...files, ...more }, 'packages/a')).toEqual([command]);
+});
+
 test('a top folder with no tests offers those of its packages', () => {
   const files = {
     'my api/go.mod': '',
