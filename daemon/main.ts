@@ -110,7 +110,7 @@ export async function startDaemon(options: Options) {
   logCommits(runtime);
 
   const lower = { runtime, store, workspace, checks, verifier };
-  const sessions = startSessions({ ...lower, runAhead, takeBell: () => alarm.takeBell() });
+  const sessions = startSessions({ ...lower, changes, runAhead, takeBell: () => alarm.takeBell() });
   const handlers: Handlers = {
     ...sessions.handlers,
     ...reviews.handlers,
@@ -170,6 +170,7 @@ export async function startDaemon(options: Options) {
   shutdown.add(async () => (await sessions.termination.close(terminatedBy)) && alarm.play('blocked'));
   shutdown.add(() => Promise.all([verifier.close(), checks.close(), copies.close()]));
   shutdown.add(() => runAhead.close());
+  shutdown.add(() => sessions.waiters.close());
   shutdown.add(startTriggers({ runtime, store, checks, verifier, runAhead }));
   shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close: terminate }));
   if (options.restartCommand) sessions.termination.restartIfKilled(options.restartCommand, !!options.afterKill);

@@ -1,8 +1,9 @@
 import { messageOf } from '../shared/errors.ts';
 import { SKIP_HOOKS, UNDER_CHECK } from '../shared/project/environment.ts';
 import type { Env } from '../shared/project/paths.ts';
+import { CLAUDE_WAITER } from '../shared/setup/bundles.ts';
 import type { Adapter, HookOutput, Payload } from './adapter.ts';
-import { claude } from './claude/adapter.ts';
+import { claude, claudeWaiter } from './claude/adapter.ts';
 import { codex } from './codex/adapter.ts';
 import { gemini } from './gemini/adapter.ts';
 
@@ -22,7 +23,7 @@ export async function runHook(
   env: Env,
   cwd: () => string,
 ): Promise<HookOutput> {
-  const adapter = ADAPTERS.get(host ?? '');
+  const adapter = host === CLAUDE_WAITER ? (claudeWaiter as Adapter<never>) : ADAPTERS.get(host ?? '');
   if (!adapter) {
     return {
       stderr: `Usage: goald-hook ${[...ADAPTERS.keys()].join('|')}, with the host's payload on stdin.`,

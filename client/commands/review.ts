@@ -70,7 +70,7 @@ async function afterVerdict(context: Context, verdict: string): Promise<Outcome>
   const resumes = goal.status === 'active' && !status.evaluating && isWorker(goal, connection.caller.session ?? '');
   const prompt = await handOver(context, resumes);
   const advice =
-    nextStep(status, program) ?? (resumes || goal.status !== 'active' ? '' : 'The agent is told with its next turn.');
+    nextStep(status, program) ?? (resumes || goal.status !== 'active' ? '' : 'The agent is told at its next step.');
   const lines = [verdict, headline(goal, paint), ...criteriaLines(goal, status, paint), advice];
   return { text: lines.filter(Boolean).join('\n'), json: goal, prompt };
 }

@@ -73,7 +73,7 @@ export async function call<Name extends MethodName>(
 ): Promise<Result<Name>> {
   const { paths, env, caller, node } = connection;
   // The daemon can mask only the secrets that it knows. Frequent calls say nothing, or bring the environment themselves.
-  const from = /^(session\.event|goal\.(status|changed|describe))$/.test(method) ? caller : { ...caller, env };
+  const from = /^(session\.\w+|goal\.(status|changed|describe))$/.test(method) ? caller : { ...caller, env };
   const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method, params: { ...params, caller: from } });
   if (Buffer.byteLength(body) > MAX_REQUEST_BYTES)
     throw badInput('That is over 1 MB, more than goald takes. Shorten it.');

@@ -1,4 +1,4 @@
-import { GOAL_SKILL, hooksRunning, PLUGIN } from './claude-parts.ts';
+import { attendedHooks, GOAL_SKILL, PLUGIN } from './claude-parts.ts';
 import { MCP_SERVER } from './host-parts.ts';
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills it in.
@@ -29,7 +29,9 @@ export function pluginFiles(manifest: { version: string; description: string; li
       description,
       plugins: [{ name: PLUGIN, source: './', description }],
     }),
-    'plugin/hooks.json': json({ hooks: hooksRunning(`exec node "${BUNDLES}/goald-hook.cjs" claude`) }),
+    'plugin/hooks.json': json({
+      hooks: attendedHooks((argument) => `exec node "${BUNDLES}/goald-hook.cjs" ${argument}`),
+    }),
     'plugin/skills/goal/SKILL.md': GOAL_SKILL,
   };
 }

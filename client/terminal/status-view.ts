@@ -6,6 +6,7 @@ import { hasConcerns } from '../../shared/goal/reviewer.ts';
 import { reviewSummary } from '../../shared/goal/reviewer-text.ts';
 import type { Draft, Feedback, Goal, GoalStatus, Task } from '../../shared/goal/schema.ts';
 import { headingOfFindings } from '../../shared/goal/shortcuts.ts';
+import { IDLE_TEXTS } from '../../shared/goal/waking.ts';
 import { usageLine } from '../../shared/goal/wording/parts.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { clip, formatDuration, oneLine, plain } from '../../shared/text.ts';
@@ -50,7 +51,7 @@ export function headline(goal: Goal, paint: Paint): string {
   return `${paint(styleOf(goal), `${session ? "Session's goal" : 'Goal'} ${state}:`)} ${paint('bold', oneLine(statement))}`;
 }
 
-export function nextStep({ goal, sessions, verifying }: Status, program: string): string | undefined {
+export function nextStep({ goal, sessions, verifying, idle }: Status, program: string): string | undefined {
   if (!goal || !isLive(goal)) return undefined;
   if (goal.head_away) return `${goal.head_away}. \`${program} resume\` continues it where HEAD is now.`;
   if (goal.status === 'paused') return `Continue it with \`${program} resume\`.`;
@@ -64,8 +65,7 @@ export function nextStep({ goal, sessions, verifying }: Status, program: string)
   if (workers.length === 0 && !goal.session) {
     return 'No session works on it. Start your agent here, or type `/goal start` in one that is open.';
   }
-  const isIdle = !goal.snooze && !verifying && !workers.some(({ mid_turn }) => mid_turn);
-  return isIdle ? 'Its session is idle. Send it a message, or type `/goal start` there.' : undefined;
+  return idle && !verifying ? IDLE_TEXTS[idle] : undefined;
 }
 
 export const verifyingLine = ({ verifying }: Status, paint: Paint): string | undefined =>

@@ -5,6 +5,7 @@ import { abandon, achieve, archive, block, pause, resume, unblock } from '../../
 import { canMove, type Move, requireMove } from '../../shared/goal/moves.ts';
 import { goalFor } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { wakeWorkers } from '../../shared/goal/waking.ts';
 import { handOver } from '../../shared/goal/wording/briefing.ts';
 import { join, leave, seeSession } from '../../shared/goal/workers.ts';
 import { type Environments, requireSet } from '../checks/environments.ts';
@@ -42,6 +43,7 @@ function move(
     transition(change, goal);
     // The user continues the goal on whichever branch they are on.
     if (goal.status === 'active') settleOn(goal, parts.workspace.head);
+    wakeWorkers(change, goal);
     return true;
   };
   return parts.store.update(call.actor, attempt, { evenUnsaved: WAYS_OUT.includes(name) });

@@ -3,6 +3,7 @@ import { requireMove } from '../../shared/goal/moves.ts';
 import { goalById, isLive, openManual } from '../../shared/goal/queries.ts';
 import { accept, markShown, recordComparison, reject, requireSeen, underReview } from '../../shared/goal/review.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { wakeWorkers } from '../../shared/goal/waking.ts';
 import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Changes } from '../runtime/changes.ts';
 import type { Call, Handlers } from '../runtime/handlers.ts';
@@ -47,6 +48,13 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
       return goal;
     });
 
+  /** Only after the verdict, since most sign-offs end the goal and need no turn. */
+  const wakeIfWorkIsLeft = (goalId: string, { actor }: Call) =>
+    store.updateQuietly((change) => {
+      const goal = goalById(change.state, goalId);
+      if (goal) wakeWorkers(change, goal);
+    }, actor);
+
   return {
     async 'goal.review'({ work_diff, ...selector }, call) {
       const goal = await withCurrentFindings(selector, call, { show: call.actor.role === 'user' });
@@ -68,13 +76,17 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
         if (tests) await baselines.take(goal, workspace.snapshot);
         return goalById(store.state, goal.id) ?? goal;
       });
-      await changes.wait({ work: verifier.check(accepted, { purpose: 'awaited' }), ms: wait_ms, signal: call.signal });
+      const work = verifier.check(accepted, { purpose: 'awaited' }).then(() => wakeIfWorkIsLeft(accepted.id, call));
+      await changes.wait({ work, ms: wait_ms, signal: call.signal });
       return goalById(store.state, accepted.id) ?? accepted;
     },
 
     async 'goal.reject'({ id, reason, ...selector }, call) {
       await withCurrentFindings(selector, call);
-      return decide(selector, call, (change, goal) => reject(change, goal, id, reason));
+      return decide(selector, call, (change, goal) => {
+        reject(change, goal, id, reason);
+        wakeWorkers(change, goal);
+      });
     },
   };
 }

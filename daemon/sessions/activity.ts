@@ -3,8 +3,8 @@ import type { SessionEvent } from '../../shared/rpc/events.ts';
 
 export type Phase =
   | { kind: 'working' }
-  /** A permission prompt is open. `since` is on the steady clock. */
-  | { kind: 'asking'; since: number; detail: string }
+  /** A permission prompt or a question is open. `since` is on the steady clock. */
+  | { kind: 'asking'; since: number; reason: string }
   /** The user stopped the turn, so the silence that follows is no stall. */
   | { kind: 'interrupted' }
   /** Its Stop was allowed. `isWaiting`: so that it could wait for something. `wakeAt` is on the wall clock. */
@@ -24,6 +24,8 @@ export interface Activity {
   reported: Set<StallCause>;
   /** The starts of prompts that a machine is going to send. */
   machinePrompts: string[];
+  /** How often it was woken for a limit's reset, and the earliest that may happen again. */
+  resetWakes?: { count: number; notBefore: number };
   /** Another git worktree that it has worked in. */
   worktree?: string;
   wasToldOfDetachedHead?: boolean;

@@ -58,6 +58,7 @@ export class SessionEvents {
     if (event.type !== 'stop' && event.type !== 'start' && (await meter.isLosingGoal(id))) {
       outbox.add(id, { context: greeting(store.state, id, runtime.clock.now()).context });
     }
+    if (event.type === 'stop' ? reply.hold : event.type !== 'start') tracker.dropWake(id);
     const delivered = { ...outbox.deliver(id, reply), bell: takeBell() || undefined };
     // A hold already says where the goal stands, so a Stop delivers only the messages for the user.
     return event.type === 'stop' ? { ...delivered, context: undefined } : delivered;
@@ -127,8 +128,7 @@ export class SessionEvents {
       assignRole(change, session, source !== 'compact');
     }, hook.actor);
     await this.#offerEnvironment(hook, env);
-    // The greeting says all that the model needs of what happened meanwhile.
-    outbox.rewrite(hook.id, (messages) => messages.map(({ context: _context, ...message }) => message));
+    outbox.dropContext(hook.id);
     this.#greet(hook);
     return { notice: [...store.problems.values()].map((problem) => `goald: ${problem}`).join('\n') };
   }
@@ -201,7 +201,9 @@ export class SessionEvents {
       await tracker.endTurnOnError({ id, host: caller.host, pid: caller.pid }, { ...event, response }, actor);
       meter.readSoon(id);
     } else if (activity.phase.kind === 'working' || activity.phase.kind === 'stopped') {
-      activity.phase = { kind: 'asking', since: runtime.clock.steady(), detail: event.detail };
+      const what =
+        event.cause === 'question' ? 'The agent asks in its window:' : 'A permission prompt waits for your answer.';
+      activity.phase = { kind: 'asking', since: runtime.clock.steady(), reason: `${what} ${event.detail}` };
     }
     return {};
   }

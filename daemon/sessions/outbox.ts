@@ -38,6 +38,11 @@ export class Outbox {
     this.#messages.set(session, change(this.#messages.get(session) ?? []));
   }
 
+  /** For when the model is about to be briefed, which says all that it needs of what happened meanwhile. */
+  dropContext(session: string): void {
+    this.rewrite(session, (messages) => messages.map(({ context: _context, ...message }) => message));
+  }
+
   forget(session: string): void {
     this.#messages.delete(session);
     this.#shownDrafts.delete(session);

@@ -1,4 +1,5 @@
 import type { Checks } from '../checks/checks.ts';
+import type { Changes } from '../runtime/changes.ts';
 import type { Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
@@ -13,10 +14,12 @@ import { Outbox } from './outbox.ts';
 import { TerminationWatch } from './termination.ts';
 import { startTimekeeper } from './timekeeper.ts';
 import { SessionTracker } from './tracker.ts';
+import { Waiters } from './waiters.ts';
 import { startWatchdog } from './watchdog.ts';
 
 interface Parts {
   runtime: Runtime;
+  changes: Changes;
   store: Store;
   workspace: Workspace;
   checks: Checks;
@@ -34,9 +37,22 @@ export function startSessions(parts: Parts) {
   const tracker = new SessionTracker({ runtime, store, actions, outbox });
   const meter = new Meter({ runtime, store, tracker });
   const events = new SessionEvents({ ...parts, actions, environments, outbox, tracker, meter });
-  const handlers: Handlers<'session.event'> = { 'session.event': (params, call) => events.handle(params, call) };
+  const waiters = new Waiters({ ...parts, tracker, outbox });
+  const handlers: Handlers<'session.event' | 'session.wait'> = {
+    'session.event': (params, call) => events.handle(params, call),
+    'session.wait': ({ since }, call) => waiters.wait(since, call),
+  };
   const watchdog = startWatchdog({ ...parts, actions, tracker, meter, ...startTimekeeper(runtime, store) });
   const termination = new TerminationWatch({ runtime, store, tracker });
   runtime.bus.on('commit', (commit) => announce(outbox, commit));
-  return { handlers, identify: identifier({ runtime, store, tracker }), outbox, tracker, meter, watchdog, termination };
+  return {
+    handlers,
+    identify: identifier({ runtime, store, tracker }),
+    outbox,
+    tracker,
+    meter,
+    waiters,
+    watchdog,
+    termination,
+  };
 }

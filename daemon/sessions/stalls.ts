@@ -33,7 +33,7 @@ function stallOf({ runtime: { clock }, actions, tracker }: StallParts, goal: Goa
   if (stopsWaiting > 0 || phase.kind === 'interrupted' || reported.size > 0) return undefined;
   const { stall_ms, permission_wait_ms } = goal.limits;
   if (phase.kind === 'asking' && clock.steady() - phase.since >= permission_wait_ms) {
-    return { cause: 'permission', reason: `A permission prompt waits for your answer. ${phase.detail}` };
+    return { cause: 'permission', reason: phase.reason };
   }
   const expectedAt = Math.max(Date.parse(goal.active_since ?? ''), (phase.kind === 'stopped' && phase.wakeAt) || 0);
   const silentMs = Math.min(clock.steady() - lastEventAt, clock.now() - expectedAt);

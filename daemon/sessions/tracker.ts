@@ -79,6 +79,13 @@ export class SessionTracker {
     return isNewToGoal;
   }
 
+  /** The session's model has been told that the goal goes on, so it need not be woken for that. */
+  dropWake(id: string): void {
+    const { store } = this.#parts;
+    if (!sessionById(store.state, id)?.wake_due) return;
+    void store.updateQuietly(({ state }) => delete sessionById(state, id)?.wake_due);
+  }
+
   /** The user stopped the session's turn. */
   async interrupt(id: string): Promise<void> {
     this.activityOf(id).phase = { kind: 'interrupted' };
@@ -111,7 +118,7 @@ export class SessionTracker {
     const goal = goalFor(change.state, session.id);
     const { reported } = this.activityOf(session.id);
     if (goal?.status !== 'active' || !isWorker(goal, session.id)) return;
-    session.stall = { cause, reason: clip(oneLine(reason), 400), resets_at: null, ...more };
+    session.stall = { cause, reason: clip(oneLine(reason), 2_000), resets_at: null, ...more };
     if (reported.has(cause)) return;
     reported.add(cause);
     const name = [session.host, shortId(session.id)].filter(Boolean).join(' ');

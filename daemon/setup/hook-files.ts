@@ -6,6 +6,7 @@ import { MINUTE } from '../../shared/goal/limits.ts';
 import { isLive, liveWorkers } from '../../shared/goal/queries.ts';
 import { fileVersionOf } from '../../shared/project/file-version.ts';
 import { describeLostFiles, findLostFiles, hostFilesOf, type LostFiles } from '../../shared/setup/lost-files.ts';
+import { describeOutdatedHooks } from '../../shared/setup/outdated.ts';
 import { readRecord, type SetupRecord } from '../../shared/setup/record.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
@@ -46,7 +47,8 @@ export class HookFiles {
 
   problems(): string[] {
     this.#inspect();
-    return this.#problems;
+    const isNeeded = this.#store.state.goals.some(isLive);
+    return [...this.#problems, ...(isNeeded ? describeOutdatedHooks(this.#setup.record) : [])];
   }
 
   async close(): Promise<void> {

@@ -51,18 +51,25 @@ async function answerCommand(session: HostSession, line: string): Promise<HookOu
   return { stdout: { decision: 'block', reason: text, hookSpecificOutput } };
 }
 
+const sessionOf = (payload: ClaudePayload, env: Env, cwd: string): HostSession => ({
+  host: 'claude',
+  id: payload.session_id,
+  pid: Number(env.CLAUDE_PID) || undefined,
+  cwd,
+  startedIn: env.CLAUDE_PROJECT_DIR,
+  env,
+  offer: { model: () => payload.model },
+});
+
+/** `claude -p` does not exit while a hook waits, so only a session that someone attends has a waiter. */
+export const claudeWaiter: Adapter<ClaudePayload> = async (payload, env, cwd) =>
+  env.CLAUDE_CODE_SESSION_ATTENDED === '1' && !payload.agent_id
+    ? (await import('./waiter.ts')).waitToWake(sessionOf(payload, env, cwd))
+    : {};
+
 export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
-  const { hook_event_name: name, session_id: id, transcript_path, agent_id, command_name } = payload;
-  const pid = Number(env.CLAUDE_PID) || undefined;
-  const session: HostSession = {
-    host: 'claude',
-    id,
-    pid,
-    cwd,
-    startedIn: env.CLAUDE_PROJECT_DIR,
-    env,
-    offer: { model: () => payload.model },
-  };
+  const { hook_event_name: name, transcript_path, agent_id, command_name } = payload;
+  const session = sessionOf(payload, env, cwd);
   if (name === 'UserPromptExpansion') {
     return command_name === 'goal' || command_name === 'goald:goal'
       ? answerCommand(session, payload.command_args ?? '')

@@ -3,6 +3,7 @@ import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
+import { questionEvent } from '../question.ts';
 
 interface ToolCall {
   tool_name?: string;
@@ -90,6 +91,7 @@ export function eventOf(payload: ClaudePayload, env: Env): SessionEventInput | u
       return { type: 'prompt', text, human, headless: isHeadless(env) };
     }
     case 'PreToolUse':
+      if (payload.tool_name === 'AskUserQuestion') return questionEvent(payload.tool_input?.questions);
       return { type: 'tool_start', tool: toolOf(payload) };
     case 'PostToolUse':
     case 'PostToolUseFailure':

@@ -2,6 +2,7 @@ import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 import { type Payload, RESPONSE_CHARS, startOf, TEXT_CHARS } from '../adapter.ts';
+import { questionEvent } from '../question.ts';
 import { commandIn } from '../tool-text.ts';
 import { reportedError } from './error-report.ts';
 import { apiErrorOf, HOLD, isUnanswered, wasCancelled, wasHeldSince } from './transcript.ts';
@@ -73,6 +74,7 @@ export function eventOf(payload: GeminiPayload, env: Env): SessionEventInput | u
     case 'BeforeAgent':
       return startOfTurn(payload, env);
     case 'BeforeTool':
+      if (payload.tool_name === 'ask_user') return questionEvent(payload.tool_input?.questions);
       return { type: 'tool_start', tool: toolOf(payload) };
     case 'AfterTool':
       return { type: 'tool_end', tools: [toolOf(payload)] };

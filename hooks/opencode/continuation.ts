@@ -1,3 +1,4 @@
+import { wakes } from '../../client/connection/waking.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { clip } from '../../shared/text.ts';
 import { RESPONSE_CHARS, startOf } from '../adapter.ts';
@@ -20,6 +21,16 @@ const reportFailure = (session: Session, detail: string, response?: string) =>
     response: startOf(response, RESPONSE_CHARS),
   });
 
+async function startTurn(session: Session, shown: string, prompt: string, more: { agent?: string } = {}) {
+  // The next idle may come before OpenCode has answered this request.
+  session.turn.prompted(0);
+  const request = session.prompt([forUser(shown), forModel(prompt)], more);
+  await session.host.client.session.promptAsync(request).catch((error) => {
+    session.turn.idle();
+    return reportFailure(session, `OpenCode did not take the continuation: ${messageOf(error)}`);
+  });
+}
+
 async function askToStop(session: Session, agent: string, signal: AbortSignal): Promise<void> {
   const { host } = session;
   const timer = setTimeout(toast, NOTICEABLE_MS, host, 'goald: running the checks…');
@@ -38,13 +49,16 @@ async function askToStop(session: Session, agent: string, signal: AbortSignal): 
   if (!hold || signal.aborted) return;
   if (host.isOneShot) return toast(host, CANNOT_CONTINUE);
   session.wasHeld = true;
-  // The next idle may come before OpenCode has answered this request.
-  session.turn.prompted(0);
-  const parts = [forUser(`goald: ${clip(hold.split('\n', 1).join(), 300)}`), forModel(hold)];
-  await host.client.session.promptAsync(session.prompt(parts, { agent })).catch((error) => {
-    session.turn.idle();
-    return reportFailure(session, `OpenCode did not take the continuation: ${messageOf(error)}`);
-  });
+  await startTurn(session, `goald: ${clip(hold.split('\n', 1).join(), 300)}`, hold, { agent });
+}
+
+/** Starts a turn whenever the user has continued the goal, or a usage limit has reset, until the signal aborts. */
+export async function wakeWhenDue(session: Session, signal: AbortSignal): Promise<void> {
+  for await (const prompt of wakes(session.identity, signal)) {
+    session.wasHeld = false;
+    await session.report({ type: 'prompt', human: false });
+    await startTurn(session, prompt, [prompt, await session.context.take()].join('\n'));
+  }
 }
 
 async function check(session: Session, agent: string): Promise<void> {

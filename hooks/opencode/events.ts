@@ -1,4 +1,5 @@
 import { clip } from '../../shared/text.ts';
+import { questionEvent } from '../question.ts';
 import type { AssistantMessage, HostEvent } from './api.ts';
 import { afterTurn } from './continuation.ts';
 import type { Found, Sessions } from './sessions.ts';
@@ -72,7 +73,7 @@ export async function onEvent(sessions: Sessions, event: HostEvent): Promise<unk
     case 'permission.asked':
       return waitsForUser(found, `${event.properties.permission}: ${event.properties.patterns.join(', ')}`);
     case 'question.asked':
-      return waitsForUser(found, event.properties.questions.map(({ question }) => question).join(' '));
+      return session.report(questionEvent(event.properties.questions));
     case 'permission.replied':
     case 'question.replied':
     case 'question.rejected':

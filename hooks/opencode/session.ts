@@ -36,6 +36,8 @@ export class Session {
   wasHeld = false;
   /** The pending request that asks goald whether the agent may stop. */
   check?: { controller: AbortController; done: Promise<void> };
+  /** Ends the wait with which goald wakes the session. */
+  waking?: AbortController;
   readonly #reports = new Serial();
   readonly #unwritten: string[] = [];
   readonly #viewOpensAt = performance.now() + VIEW_OPENS_MS;
@@ -122,6 +124,7 @@ export class Session {
 
   async end(reason: 'user' | 'other' | 'deleted'): Promise<void> {
     this.isStarted = false;
+    this.waking?.abort();
     await this.dropCheck();
     await this.report({ type: 'end', reason });
   }

@@ -4,6 +4,7 @@ import { liveStatus, watchStatus } from '../../client/connection/watch.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import type { SessionInfo } from './api.ts';
+import { wakeWhenDue } from './continuation.ts';
 import type { Host } from './host.ts';
 import { BELL, toast } from './screen.ts';
 import { Session } from './session.ts';
@@ -75,6 +76,10 @@ export class Sessions {
       status?.session_goals.some((goal) => isLive(goal) && goal.session === identity.id);
     await Promise.all(others.filter((other) => other.isAtRest && !hasOwnGoal(other)).map((other) => other.end('user')));
     await session.report({ type: 'start', source: 'startup', env: this.#host.env });
+    if (session.isHeadless || !session.isStarted) return;
+    session.waking = new AbortController();
+    // OpenCode must outlive a fault here. `status` then says that the session needs a message.
+    wakeWhenDue(session, session.waking.signal).catch(() => {});
   }
 
   /** Not before the session's first message has been reported, since that silences an alarm. */

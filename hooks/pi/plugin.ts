@@ -10,6 +10,7 @@ import { continueUntilProven } from './continuation.ts';
 import { reportLifetime } from './lifetime.ts';
 import { Link, type Surroundings } from './link.ts';
 import { offerTools } from './tools.ts';
+import { wakeWhenDue } from './waking.ts';
 import { showWidget } from './widget.ts';
 
 const THIS_PROCESS = {
@@ -40,6 +41,7 @@ export function activate(pi: Pi, { version, ...given }: Given): void {
   reportActivity(link);
   continueUntilProven(link);
   keepModelInformed(link);
+  wakeWhenDue(link);
   showWidget(link);
   offerCommand(link);
   offerTools(link);

@@ -4,6 +4,7 @@ import { actorName, type Change } from './change.ts';
 import { unblock } from './lifecycle.ts';
 import { MAX } from './limits.ts';
 import { requireMove } from './moves.ts';
+import { liveWorkers } from './queries.ts';
 import type { Feedback, Goal } from './schema.ts';
 
 export function recordFeedback(change: Change, goal: Goal, entry: Pick<Feedback, 'kind' | 'about' | 'text'>): void {
@@ -16,7 +17,9 @@ export function answer(change: Change, goal: Goal, text: string): void {
   if (requireMove(goal, 'answer').blocked_kind === 'review') {
     throw refused('The goal awaits your review, not an answer. Use `goalctl accept` or `goalctl reject ID REASON`.');
   }
-  recordFeedback(change, goal, { kind: 'answer', about: clip(goal.blockers.join('; '), MAX.note) || null, text });
+  const dialog = liveWorkers(change.state, goal).find(({ stall }) => stall?.cause === 'permission')?.stall?.reason;
+  const question = goal.blockers.join('; ') || dialog;
+  recordFeedback(change, goal, { kind: 'answer', about: question ? clip(question, MAX.note) : null, text });
   change.log(goal, 'answered', text);
   if (goal.status === 'blocked') unblock(change, goal);
 }

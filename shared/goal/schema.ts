@@ -312,6 +312,8 @@ export const sessionSchema = z.object({
   seen_at: time,
   ended: z.enum(['exit', 'clear', 'died', 'silent']).nullable(),
   stall: stallSchema.optional().describe('why the worker is stuck, until it works again'),
+  has_waiter: z.boolean().optional().describe('its host waits for goald to wake it'),
+  wake_due: z.boolean().optional().describe('the user has continued the goal, and its model has not heard of that'),
   request: z.unknown().optional().describe('what the user typed after /goal, for the draft that the session proposes'),
   transcript: z.record(z.string(), z.number()).nullable().describe('how far each of its transcripts has been read'),
 });

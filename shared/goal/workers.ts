@@ -85,6 +85,7 @@ export function endSession(change: Change, session: Session, how: NonNullable<Se
   const wasLive = !session.ended;
   session.ended = how;
   session.mid_turn = false;
+  delete session.wake_due;
   if (!goal || !wasLive || !isLive(goal) || !isWorker(goal, session.id)) return;
   releaseTasks(goal, session.id);
   change.log(goal, 'worker left', `Session ${shortId(session.id)} ${how === 'died' ? 'died' : 'ended'}`);

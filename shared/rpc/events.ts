@@ -56,7 +56,7 @@ export const sessionEvent = z.discriminatedUnion('type', [
     env: env.optional(),
   }),
   event('attention', {
-    cause: z.enum(['permission', 'api_error']),
+    cause: z.enum(['permission', 'question', 'api_error']),
     detail: z.string().default(''),
     response: z.string().optional().describe("the provider's status and body, read for the cause and the reset time"),
   }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Host } from '../goal/schema.ts';
+import type { Feedback, Host } from '../goal/schema.ts';
 
 /** What a reviewer is told. All of it is masked. */
 export interface ReviewInput {
@@ -7,6 +7,8 @@ export interface ReviewInput {
   brief: string | null;
   criteria: { id: string; description: string; command: string | null; result: string | null; claim: string | null }[];
   constraints: string[];
+  /** The user's answers and rejections, which may have changed what the job is. */
+  user_feedback: Pick<Feedback, 'kind' | 'about' | 'text'>[];
   diff: string;
 }
 

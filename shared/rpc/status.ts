@@ -2,6 +2,7 @@ import { byUrgency } from '../goal/alarms.ts';
 import { goalFor, goalOfScope, isWorker, roleOf, sessionById } from '../goal/queries.ts';
 import type { Goal, State } from '../goal/schema.ts';
 import { type Freshness, type HoldReason, judgeGoal, lastKnownResults, whyNotHeld } from '../goal/stop-decision.ts';
+import { idleStateOf } from '../goal/waking.ts';
 import type { Paths } from '../project/paths.ts';
 import type { Status } from './methods.ts';
 
@@ -75,6 +76,7 @@ export function statusOf(state: State, { paths, pid, session, freshness, now, ..
     session_goals: state.goals.filter((other) => other.session && other !== goal),
     sessions,
     stop: predictStop(goal, sessionById(state, session)?.heard ? (session ?? null) : null, freshness, now),
+    idle: idleStateOf(state, goal),
     evaluating: false,
     verifying: null,
     checking: [],

@@ -5,6 +5,7 @@ import { readTextFile } from '../project/json-file.ts';
 import type { Env, Paths } from '../project/paths.ts';
 import { stashedAmong } from '../project/stash.ts';
 import { namesBundle } from './bundles.ts';
+import { describeOutdatedHooks } from './outdated.ts';
 import { readRecord, type SetupRecord } from './record.ts';
 
 /** The files that `init` wrote and that no longer connect their host, by what can be done about it. */
@@ -41,8 +42,10 @@ export function findLostFiles({ root }: Paths, env: Env, record: SetupRecord | u
 }
 
 /** For `status` with no daemon, which puts nothing back. */
-export const lostFileProblems = (paths: Paths, env: Env): string[] =>
-  describeLostFiles(findLostFiles(paths, env, readRecord(paths)));
+export function lostFileProblems(paths: Paths, env: Env): string[] {
+  const record = readRecord(paths);
+  return [...describeLostFiles(findLostFiles(paths, env, record)), ...describeOutdatedHooks(record)];
+}
 
 export function describeLostFiles({ deleted, stashed, changed }: LostFiles): string[] {
   const missing = [...deleted, ...changed];

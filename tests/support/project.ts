@@ -69,6 +69,11 @@ function claudeSession(project: Scratch, id: string, pid?: number) {
     transcript,
     hook,
     useTool,
+    /** The background hook that can wake the session. It resolves when that hook exits. */
+    waiter: (more: object = {}) => {
+      const input = JSON.stringify({ session_id: id, cwd: root, hook_event_name: 'Stop' });
+      return runHook('claude-waiter', input, { ...env, CLAUDE_CODE_SESSION_ATTENDED: '1', ...more }, () => root);
+    },
     start: (source = 'startup') => hook('SessionStart', { source }),
     prompt: (prompt = 'carry on') => hook('UserPromptSubmit', { prompt }),
     stop: (payload: object = {}) => hook('Stop', payload),

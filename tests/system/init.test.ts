@@ -95,7 +95,7 @@ describe('init', () => {
     for (const kept of ['\t// Mine.\n', '"101" // also mine\n', '{"type": "command", "command": "say done"}']) {
       expect(read(SETTINGS)).toContain(kept);
     }
-    expect(settings().hooks.Stop).toHaveLength(2);
+    expect(settings().hooks.Stop).toHaveLength(3);
     expect(fs.statSync(`${root}/${SETTINGS}`).mode & 0o777).toBe(0o600);
   });
 

@@ -137,7 +137,7 @@ describe('the watchdog', () => {
   ])('hears of a %s, and of its answer', async (kind, detail) => {
     const { project, session } = await atWork();
     await session.emit(`${kind}.asked`, asked);
-    expect(project.permissionPrompt(session.id).detail).toBe(detail);
+    expect(project.permissionPrompt(session.id).reason).toContain(detail);
     await session.emit(`${kind}.replied`);
     expect(project.permissionPrompt(session.id)).toBeUndefined();
   });

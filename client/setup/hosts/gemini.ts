@@ -14,7 +14,7 @@ const EVENTS: Record<string, { matcher?: string; timeout?: number; complains?: b
   SessionStart: { complains: true },
   // `/goal check` runs the checks from here.
   BeforeAgent: { timeout: STOP_HOOK_MS },
-  BeforeTool: { matcher: '^(run_shell_command|write_file|replace)$' },
+  BeforeTool: { matcher: '^(run_shell_command|write_file|replace|ask_user)$' },
   AfterTool: {},
   AfterAgent: { timeout: STOP_HOOK_MS, complains: true },
   Notification: {},

@@ -26,7 +26,7 @@ export interface Outcome {
 }
 
 /** The store has masked all of this already. */
-function inputOf({ statement, brief, criteria, constraints }: Goal, diff: string): ReviewInput {
+function inputOf({ statement, brief, criteria, constraints, feedback }: Goal, diff: string): ReviewInput {
   const described = criteria.map(({ id, description, verify_command, result, claim }) => ({
     id,
     description,
@@ -34,7 +34,8 @@ function inputOf({ statement, brief, criteria, constraints }: Goal, diff: string
     result: result && `${result.kind}: ${result.reason}`,
     claim: claim?.evidence ?? null,
   }));
-  return { statement, brief, criteria: described, constraints, diff };
+  const said = feedback.map(({ kind, about, text }) => ({ kind, about, text }));
+  return { statement, brief, criteria: described, constraints, user_feedback: said, diff };
 }
 
 /** Prepares one review, has a waiting client start it, and reads its answer. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { alarmSchema, draftSchema, goalSchema, sessionSchema } from '../../goal/schema.ts';
+import { IDLE_STATES } from '../../goal/waking.ts';
 import { method } from './definition.ts';
 import { ownGoal, told, waitMs } from './fields.ts';
 
@@ -15,6 +16,10 @@ const statusSchema = z.object({
   session_goals: z.array(goalSchema),
   sessions: z.array(sessionSchema.omit({ transcript: true }).extend({ role: z.string(), task: z.string().nullable() })),
   stop: z.object({ answer: z.enum(['allow', 'hold', 'wait', 'achieve', 'block']), why: z.string() }),
+  idle: z
+    .enum(IDLE_STATES)
+    .nullable()
+    .describe('what the workers wait for, if the goal is active and none of them is at work'),
   evaluating: z.boolean().describe('a round is under way, or its outcome is being settled'),
   verifying: z.string().nullable().describe('what goald is doing now that the checks pass'),
   checking: z.array(z.string()).describe('the criteria whose checks run now'),

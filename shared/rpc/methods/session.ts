@@ -16,6 +16,16 @@ export const sessionMethods = {
     },
     result: sessionReply,
   }),
+  'session.wait': method({
+    summary: 'Held open for an idle session that its host can wake. Answers once the session should carry on.',
+    access: 'anyone',
+    waits: true,
+    quiet: true,
+    params: {
+      since: z.number().describe("when the waiter began, in epoch milliseconds; a session's newest one stays"),
+    },
+    result: z.string().nullable().describe('the prompt; null if no goal is live, or a newer waiter has come'),
+  }),
   'reviewer.offer': method({
     summary:
       "Offers to start the reviewer with the caller's sign-in. Answers once a review is due, with its job's folder.",

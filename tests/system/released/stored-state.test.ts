@@ -52,7 +52,11 @@ describe('what 852808f stored opens whole', () => {
 
     const status = await project.status();
     expect(status.goal).toMatchObject(JSON.parse(record.state['approved.json']).state.goals[0]);
-    expect(status).toMatchObject({ problems: [], draft: null, daemon: { running: daemon === 'running' } });
+    expect(status).toMatchObject({
+      problems: [expect.stringContaining('`goalctl init` again')],
+      draft: null,
+      daemon: { running: daemon === 'running' },
+    });
     expect(status.goal.tasks).toMatchObject([{ description: 'Read the cart', status: 'done' }, { id: 't2' }]);
     for (const [command, printed] of Object.entries<object>(record.printed)) {
       expect((await project.ctl(...command.split(' '), '--json')).json, command).toMatchObject(printed);
@@ -92,6 +96,17 @@ describe('what the `init` of 852808f installed still works', () => {
     project.write(FIX);
     expect(hook(stop).decision).toBeUndefined();
     expect((await project.status()).goal).toMatchObject({ status: 'achieved', ending: { how: 'proven' } });
+  });
+
+  test('`status` and `doctor` say to run `init` again, until that is done', async () => {
+    const { project } = upgraded();
+    expect((await project.ctl('status')).out).toMatch(/does not wake Claude Code.*Run `goalctl init` again/);
+    expect((await project.ctl('doctor')).out).toContain('goalctl init --host claude');
+    await project.ctl('note', 'This starts the daemon');
+    expect((await project.ctl('status')).out).toContain('Run `goalctl init` again');
+    await project.ctl('init');
+    expect((await project.ctl('status')).out).not.toContain('goalctl init');
+    expect(JSON.parse(project.read('.claude/settings.local.json')).hooks.Stop).toHaveLength(2);
   });
 
   test("Pi's loader finds its plugin", () => {
