@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import { codeOf } from './errors.ts';
 import type { Env } from './project/paths.ts';
 
@@ -14,7 +15,7 @@ export interface ProcessOptions {
   signal?: AbortSignal;
   /** Until this is aborted, a child that outlives the program can go on writing to its output. */
   readUntil?: AbortSignal;
-  input?: string;
+  input?: string | Readable;
   /** Called with the pid, which is also the id of the process group. */
   onStart?(pid: number): void;
   onExit?(pid: number): void;
@@ -55,7 +56,9 @@ function supervise([program = '', ...args]: readonly string[], options: ProcessO
     if (onStdout) child.stdout?.on('data', onStdout);
     child.stderr?.on('data', onStderr);
     // A program need not read its input.
-    child.stdin?.on('error', () => {}).end(input);
+    child.stdin?.on('error', () => {});
+    if (typeof input === 'object' && child.stdin) input.pipe(child.stdin);
+    else child.stdin?.end(input);
 
     const kill = () => sendSignal(-group, 'SIGKILL');
     const closePipes = () => [child.stdout, child.stderr].map((pipe) => pipe?.destroy());

@@ -27,8 +27,8 @@ export function noteTool(account: Account, name = 'tool', input: Record<string, 
   account.activities.push({ kind: 'tool', text: subject ? `${name}: ${subject}` : name });
 }
 
-/** A request failed, and the host means to try again. */
-export function noteRetry(account: Account, error: ApiError): void {
-  account.retries = { count: (account.retries?.count ?? 0) + 1, last: error };
+/** A request failed, and the host means to try again after `waitMs`. */
+export function noteRetry(account: Account, error: ApiError, waitMs = 0): void {
+  account.retries = { count: (account.retries?.count ?? 0) + 1, last: error, waitMs };
   account.activities.push({ kind: 'retry', text: error.detail });
 }

@@ -1,4 +1,6 @@
+import type { Writable } from 'node:stream';
 import type { ApiError } from '../../shared/hosts/api-error.ts';
+import type { TranscriptReader } from '../../shared/hosts/transcript.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { InstallTarget } from '../setup/host-setup.ts';
 import type { Activity, HostReadiness, Spending, TurnEnd, TurnRequest } from './turn.ts';
@@ -26,6 +28,12 @@ export interface Launch {
   env?: Env;
   /** Written before the start, by absolute path. */
   files?: Record<string, string>;
+  /** For a host that takes requests while it works. It gets each event, and stdin stays open until it ends that. */
+  respond?(event: never, stdin: Writable): void;
+  /** For a host whose events give tokens only at the end, or leave out when a limit resets. */
+  transcript?: { find(session: string): string | undefined; reader: TranscriptReader };
+  /** Empty files that the host's sandbox makes in the working folder, and may leave there. */
+  placeholders?: string[];
 }
 
 /** What a host's events have said so far. Its exit code tells nothing reliable. */
@@ -46,7 +54,7 @@ export interface Account {
   /** What the agent did since this list was last emptied. */
   activities: Activity[];
   /** The failed requests since the model last answered. */
-  retries?: { count: number; last: ApiError };
+  retries?: { count: number; last: ApiError; waitMs: number };
   /** The error that the session ended on. `kind` is set where the host's event leaves no doubt about it. */
   error?: ApiError & { kind?: Extract<TurnEnd['kind'], 'cost_limit' | 'session_lost' | 'refused'> };
 }
@@ -59,13 +67,15 @@ export interface Agent<Event = never> {
   program: string;
   launchReading(session: ReadingSession): Launch;
   /** `goald` gives the hooks and tools, as it does to `init`. */
-  launchWorking?(request: TurnRequest, goald: InstallTarget): Launch | Promise<Launch>;
+  launchWorking(request: TurnRequest, goald: InstallTarget): Launch | Promise<Launch>;
   /** For one start of the host. */
   createReader(): EventReader<Event>;
+  /** For a host that reports its retries only on stderr. It gets each line, and says whether that was one. */
+  readWarning?(line: string, account: Account): boolean;
   /** `env` has the host's program on its PATH. */
-  checkReadiness?(env: Env): Promise<HostReadiness>;
+  checkReadiness(env: Env): Promise<HostReadiness>;
   /** What the user does to sign in. */
-  howToSignIn?: string;
+  howToSignIn: string;
 }
 
 export const sum = (...counts: (number | undefined)[]): number =>

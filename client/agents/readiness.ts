@@ -23,7 +23,6 @@ const unusable = (problem: string): HostReadiness => ({
 export async function checkHost(host: Host, env: Env): Promise<HostReadiness> {
   if (!installedHosts(env).includes(host)) return unusable(notInstalled(host));
   const { program, checkReadiness } = AGENTS[host];
-  if (!checkReadiness) return unusable(`goald cannot start ${host} yet.`);
   return checkReadiness(env).catch((error) =>
     unusable(`${messageOf(error).replace(/\.$/, '')}. See that \`${program}\` starts, and update it if it is old.`),
   );

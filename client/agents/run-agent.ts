@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { type ProcessEnd, type ProcessOptions, runProcess } from '../../shared/process.ts';
 import type { Env } from '../../shared/project/paths.ts';
@@ -38,45 +39,57 @@ export function describeFailure(program: string, end: ProcessEnd, stderr: string
 export const keepTail = (text: string): string =>
   text.length > STDERR_CHARS ? text.slice(-STDERR_CHARS).replace(/^.*/, '') : text;
 
+/** Gives each whole line of a stream's chunks to `onLine`. Not readline, which also splits inside a JSON string. */
+function lineSplitter(onLine: (line: string) => void): (chunk: Buffer) => void {
+  const decoder = new StringDecoder();
+  let unfinished = '';
+  return (chunk) => {
+    const lines = decoder.write(chunk).split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop()?.slice(0, MAX_LINE_CHARS) ?? '';
+    lines.forEach(onLine);
+  };
+}
+
 /** Runs a host to its end. If it does not exit with 0, this says how it ended. */
 export async function runAgent(agent: Agent, launch: Launch, options: RunOptions): Promise<string | undefined> {
   for (const [path, content] of Object.entries(launch.files ?? {})) {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    writeFileSync(path, content, { mode: 0o600 });
   }
   const { account, signal } = options;
   const readEvent = agent.createReader();
-  const decoder = new StringDecoder();
-  let unfinished = '';
+  const stdin = new PassThrough().on('error', () => {});
+  stdin.write(launch.input);
+  if (!launch.respond) stdin.end();
   let stderr = '';
 
-  function readLine(line: string): void {
+  const onStdout = lineSplitter((line) => {
     try {
-      readEvent(JSON.parse(line) as never, account);
+      const event = JSON.parse(line) as never;
+      launch.respond?.(event, stdin);
+      readEvent(event, account);
     } catch {
       // Hosts also print warnings among their events.
     }
     options.onEvent();
-  }
+  });
+  const readWarnings = lineSplitter((line) => agent.readWarning?.(line, account) && options.onEvent());
 
   const inherited = Object.entries(options.env).filter(([name]) => !SESSION_VARIABLES.test(name));
   const argv = [agent.program, ...launch.args];
   const start: ProcessOptions = {
     cwd: options.cwd,
     env: { ...Object.fromEntries(inherited), PWD: options.cwd, ...launch.env },
-    input: launch.input,
+    input: stdin,
     signal,
-    onStdout(chunk) {
-      const lines = decoder.write(chunk).split('\n');
-      lines[0] = unfinished + lines[0];
-      unfinished = lines.pop()?.slice(0, MAX_LINE_CHARS) ?? '';
-      lines.forEach(readLine);
-    },
+    onStdout,
     onStderr(chunk) {
       stderr = keepTail(stderr + chunk);
+      readWarnings(chunk);
     },
   };
   const end = await (options.mark ? runMarked(argv, options.mark, start) : runProcess(argv, start));
-  readLine(unfinished);
+  onStdout(Buffer.from('\n'));
   return describeFailure(agent.program, end, stderr);
 }

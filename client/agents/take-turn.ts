@@ -1,44 +1,51 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { SKIP_HOOKS } from '../../shared/project/environment.ts';
-import { projectPaths } from '../../shared/project/paths.ts';
-import type { InstallTarget } from '../setup/host-setup.ts';
-import { findOnPath, installTargetOf } from '../setup/install-target.ts';
+import { findOnPath } from '../setup/install-target.ts';
 import { newAccount } from './account.ts';
-import type { Launch } from './agent.ts';
+import type { Agent } from './agent.ts';
 import { AGENTS } from './agents.ts';
+import { goaldFor } from './goald-settings.ts';
+import { placeholderRemover } from './placeholders.ts';
 import { notInstalled } from './readiness.ts';
 import { runAgent } from './run-agent.ts';
+import { transcriptFollower } from './transcript-follower.ts';
 import type { TurnEnd, TurnRequest, TurnWatcher } from './turn.ts';
 import { endOf } from './turn-end.ts';
 import { TICK_MS, TurnMonitor } from './turn-monitor.ts';
 
-/** goald as a turn is given it. Only these hooks clear the variable that makes goald's hooks do nothing. */
-function goaldFor({ folder, env }: TurnRequest): InstallTarget {
-  const target = installTargetOf({ paths: projectPaths(folder, env), env });
-  return { ...target, launcher: (...words) => `unset ${SKIP_HOOKS}; ${target.launcher(...words)}` };
-}
+/** Hosts, and goald's own hooks, take a prompt that starts with one of these signs for a command. */
+const asText = (prompt: string) => (/^\s*[/$!]/.test(prompt) ? `Your task:\n${prompt}` : prompt);
 
-async function superviseTurn(host: Host, launch: Launch, request: TurnRequest, watcher: TurnWatcher): Promise<TurnEnd> {
-  const agent = AGENTS[host];
-  const { howToSignIn = '' } = agent;
+async function superviseTurn(agent: Agent, request: TurnRequest, watcher: TurnWatcher): Promise<TurnEnd> {
+  const { howToSignIn } = agent;
+  const launch = await agent.launchWorking({ ...request, prompt: asText(request.prompt) }, goaldFor(request));
   const account = newAccount(request.usedBefore);
   const monitor = new TurnMonitor(watcher, { maxCostUsd: request.maxCostUsd, howToSignIn });
+  const followTranscript = transcriptFollower(launch.transcript, account, request.session);
+  const removePlaceholders = await placeholderRemover(launch.placeholders ?? [], request);
   const ended = new AbortController();
-  const endIf = (end: TurnEnd | undefined) => end && ended.abort(end);
-  const timer = setInterval(() => endIf(monitor.afterTick(account)), TICK_MS);
   const signal = AbortSignal.any([watcher.signal, ended.signal]);
+  const endIf = (end: TurnEnd | undefined) => end && ended.abort(end);
+  const timer = setInterval(() => void followTranscript().then(() => endIf(monitor.afterTick(account))), TICK_MS);
   const failure = await runAgent(agent, launch, {
     cwd: request.folder,
     env: { ...request.env, [SKIP_HOOKS]: '1' },
     mark: request.mark,
     signal,
     account,
-    onEvent: () => endIf(monitor.afterEvent(account)),
+    onEvent() {
+      if (account.openTools.size === 0) removePlaceholders();
+      endIf(monitor.afterEvent(account));
+    },
   }).finally(() => clearInterval(timer));
+  removePlaceholders();
+  const cause = await followTranscript();
+  monitor.tell(account);
+
   if (signal.aborted) return signal.reason === ended.signal.reason ? ended.signal.reason : { kind: 'stopped' };
   const circumstances = { now: Date.now(), howToSignIn };
-  if (account.error) return endOf(account.error, circumstances);
+  if (account.error) return endOf({ response: cause?.response, ...account.error }, circumstances);
   if (!failure) return { kind: 'finished' };
   // A host that cannot start says why on stderr. Later, that may also hold the agent's words.
   return account.session ? { kind: 'interrupted', detail: failure } : endOf({ detail: failure }, circumstances);
@@ -48,10 +55,8 @@ async function superviseTurn(host: Host, launch: Launch, request: TurnRequest, w
 export async function takeTurn(host: Host, request: TurnRequest, watcher: TurnWatcher): Promise<TurnEnd> {
   const agent = AGENTS[host];
   if (!findOnPath(agent.program, request.env)) return { kind: 'refused', detail: notInstalled(host) };
-  if (!agent.launchWorking) return { kind: 'refused', detail: `goald cannot start ${host} yet.` };
-  try {
-    return await superviseTurn(host, await agent.launchWorking(request, goaldFor(request)), request, watcher);
-  } catch (error) {
-    return { kind: 'refused', detail: `${agent.program} could not be started: ${messageOf(error)}` };
-  }
+  return superviseTurn(agent, request, watcher).catch((error) => ({
+    kind: 'refused',
+    detail: `${agent.program} could not be started: ${messageOf(error)}`,
+  }));
 }

@@ -1,10 +1,10 @@
-import { type ApiError, classify } from '../../shared/hosts/api-error.ts';
+import { classify } from '../../shared/hosts/api-error.ts';
 import { formatDuration } from '../../shared/text.ts';
 import type { Account } from './agent.ts';
 import type { TurnEnd } from './turn.ts';
 
-/** A host retries a stalled request after five minutes, so twice that is its own fault. */
-const SILENCE_MS = 10 * 60_000;
+/** A host retries a stalled request after five minutes, and a model may think for longer than that. */
+const SILENCE_MS = 15 * 60_000;
 /** Some hosts let a command run for ever. */
 const TOOL_SILENCE_MS = 60 * 60_000;
 /** Longer than any host's own series of retries, where that has an end. */
@@ -43,10 +43,12 @@ export function endOf(error: NonNullable<Account['error']>, { now, howToSignIn }
 
 /** Why a host's retries are in vain, if they are. They have gone on for `retryingMs`. */
 export function endOfRetries(
-  { count, last }: { count: number; last: ApiError },
+  { count, last, waitMs }: NonNullable<Account['retries']>,
   retryingMs: number,
   circumstances: Circumstances,
 ): TurnEnd | undefined {
+  // A long wait is the provider's own word. A short one is only the host's back-off.
+  if (waitMs > LONG_WAIT_MS) return { kind: 'limit', detail: last.detail, resetsAt: circumstances.now + waitMs };
   const end = endOf(last, circumstances);
   const isInVain =
     retryingMs >= RETRYING_MS ||

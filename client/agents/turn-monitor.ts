@@ -20,14 +20,19 @@ export class TurnMonitor {
     this.#terms = terms;
   }
 
-  afterEvent(account: Account): TurnEnd | undefined {
-    const { session, tokens, costUsd, retries } = account;
+  tell(account: Account): void {
+    const { session, tokens, costUsd } = account;
     if (session && session !== this.#told.session) this.#watcher.onSession(session);
     for (const activity of account.activities.splice(0)) this.#watcher.onActivity(activity);
     if (tokens !== this.#told.tokens || costUsd !== this.#told.costUsd) {
       this.#watcher.onSpending({ tokens, costUsd: costUsd ?? null });
     }
     this.#told = { session, tokens, costUsd };
+  }
+
+  afterEvent(account: Account): TurnEnd | undefined {
+    const { costUsd, retries } = account;
+    this.tell(account);
     this.#silentMs = 0;
     if (!retries) this.#retryingMs = 0;
     if ((costUsd ?? 0) > (this.#terms.maxCostUsd ?? Number.POSITIVE_INFINITY)) return { kind: 'cost_limit' };
@@ -35,6 +40,7 @@ export class TurnMonitor {
   }
 
   afterTick(account: Account): TurnEnd | undefined {
+    this.tell(account);
     this.#silentMs = this.#watcher.isWaitingForGoald() ? 0 : this.#silentMs + TICK_MS;
     if (account.retries) this.#retryingMs += TICK_MS;
     return this.#judgeRetries(account) ?? endOfSilence(account, this.#silentMs);

@@ -7,14 +7,25 @@ const ANSWER_MS = 20_000;
 
 /** The project as Codex itself sees it. Its rules for trust and its hashes of hooks are its own, so it is asked. */
 export interface CodexView {
-  hooks: { command?: string; enabled: boolean; trustStatus: string }[];
+  hooks: {
+    key: string;
+    source: string;
+    currentHash: string;
+    command?: string;
+    enabled: boolean;
+    trustStatus: string;
+  }[];
   config: { features?: { hooks?: boolean }; mcp_servers?: Record<string, { enabled?: boolean }> };
   layers: { name: { type: string }; disabledReason?: string | null }[];
 }
 
 /** Starts a private `codex app-server`, which runs no hook and no model for these questions. */
-export async function askCodex(program: string, { paths: { root: cwd }, env }: InstallTarget): Promise<CodexView> {
-  const server = spawn(program, ['app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
+export async function askCodex(
+  program: string,
+  { paths: { root: cwd }, env }: InstallTarget,
+  flags: string[] = [],
+): Promise<CodexView> {
+  const server = spawn(program, [...flags, 'app-server'], { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
   const reader = createInterface({ input: server.stdout });
   const lines = reader[Symbol.asyncIterator]();
   const giveUp = () => reader.close();

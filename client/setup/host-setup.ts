@@ -5,6 +5,8 @@ import type { Addition } from '../../shared/setup/additions.ts';
 export interface InstallTarget {
   paths: Paths;
   env: Env;
+  /** It is given to one start of a host, in which any goald that `init` has installed does nothing. */
+  isForTurn?: boolean;
   /** The Node that runs it. */
   node: string;
   /** The absolute path of one of its bundles, such as `goald-hook`. */

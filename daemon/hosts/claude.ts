@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { ApiError } from '../../shared/hosts/api-error.ts';
+import { sumOf, type TranscriptNews, timeOf } from '../../shared/hosts/transcript.ts';
 import { readJsonFile } from '../../shared/project/json-file.ts';
-import { type HostProfile, sumOf, type TranscriptNews, timeOf } from './profile.ts';
+import type { HostProfile } from './profile.ts';
 
 interface Line {
   type?: string;

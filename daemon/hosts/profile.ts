@@ -1,28 +1,4 @@
-import type { ApiError } from '../../shared/hosts/api-error.ts';
-
-/** One model reply's tokens, less cached input. A reply may be written several times, so it has an id. */
-export interface ReplyUsage {
-  id: string;
-  tokens: number;
-  at?: number;
-}
-
-/** What some new lines of a transcript say. */
-export interface TranscriptNews {
-  usages: ReplyUsage[];
-  /** Whether the last thing said was the user's interrupt. Undefined if nothing was said. */
-  interrupted?: boolean;
-  /** The API error that was the last thing said, or null if something else was. Undefined if nothing was said. */
-  error?: ApiError | null;
-}
-
-/** Reads one transcript file, line by line and in order. */
-export interface TranscriptReader {
-  /** Adds what the line says to `news`. It may throw on a line that makes no sense. */
-  readLine(line: Buffer, news: TranscriptNews): void;
-  /** Whether the host is compressing the goal out of the model's context. True once for each compression. */
-  takeCompression?(): boolean;
-}
+import type { TranscriptReader } from '../../shared/hosts/transcript.ts';
 
 /** What the daemon must know about a host. A host that behaves as expected sets nothing. */
 export interface HostProfile {
@@ -46,9 +22,3 @@ export interface HostProfile {
   /** Whether the user took the last prompt back, which neither a hook nor the transcript shows. */
   hasWithdrawnPrompt?(transcript: string, pid: number): boolean;
 }
-
-export const sumOf = (counts: Record<string, unknown>, ...names: string[]): number =>
-  names.reduce((total, name) => total + (Number(counts[name]) || 0), 0);
-
-export const timeOf = (timestamp: string | undefined): number | undefined =>
-  timestamp ? Date.parse(timestamp) : undefined;

@@ -1,7 +1,7 @@
 import { goalFor, isWorker, sessionById } from '../../shared/goal/queries.ts';
+import type { ReplyUsage } from '../../shared/hosts/transcript.ts';
 import { Serial } from '../../shared/serial.ts';
 import { profileOf } from '../hosts/hosts.ts';
-import type { ReplyUsage } from '../hosts/profile.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Activity } from './activity.ts';

@@ -1,11 +1,8 @@
 import { readdirSync } from 'node:fs';
 import type { Session } from '../../shared/goal/schema.ts';
-import { readLines } from '../../shared/lines.ts';
+import { readTranscript, type TranscriptNews, type TranscriptReader } from '../../shared/hosts/transcript.ts';
 import { statOf } from '../../shared/project/file-version.ts';
 import { profileOf } from '../hosts/hosts.ts';
-import type { TranscriptNews, TranscriptReader } from '../hosts/profile.ts';
-
-const MAX_LINE_BYTES = 32 * 2 ** 20;
 
 /** Reads what is new in one session's transcript and in those of its subagents. */
 export class TranscriptFollower {
@@ -44,16 +41,7 @@ export class TranscriptFollower {
     const start = stats && stats.size < offset ? 0 : offset;
     this.offsets[path] = start;
     if (!reader || !stats?.isFile() || stats.size === start) return news;
-    for await (const { lines, end } of readLines(path, start, { maxLineBytes: MAX_LINE_BYTES })) {
-      for (const line of lines) {
-        try {
-          reader.readLine(line, news);
-        } catch {
-          // The format is the host's own and may change. A line that makes no sense counts for nothing.
-        }
-      }
-      this.offsets[path] = end;
-    }
+    this.offsets[path] = await readTranscript(path, start, reader, news);
     return news;
   }
 }

@@ -1,5 +1,5 @@
 import { writeAll } from '../../client/stdio.ts';
-import { UNDER_CHECK } from '../../shared/project/environment.ts';
+import { SKIP_HOOKS, UNDER_CHECK } from '../../shared/project/environment.ts';
 import { isNewer } from '../../shared/rpc/protocol.ts';
 import { reportActivity } from './activity.ts';
 import type { Pi } from './api.ts';
@@ -22,15 +22,16 @@ const THIS_PROCESS = {
   },
 };
 
-type Given = Pick<Surroundings, 'tui'> & Partial<Surroundings> & { version: string };
+type Given = Pick<Surroundings, 'tui'> & Partial<Surroundings> & { version: string; isForTurn?: boolean };
 
 /** An older Pi would load the extension, and never send the events that hold the agent. */
 const OLDEST_PI = '1.2.0';
 
 /** The extension. Pi runs an event's handlers in the order in which they are registered here. */
-export function activate(pi: Pi, { version, ...given }: Given): void {
+export function activate(pi: Pi, { version, isForTurn, ...given }: Given): void {
   const link = new Link(pi, { ...THIS_PROCESS, ...given });
-  if (link.around.env[UNDER_CHECK]) return;
+  const { env } = link.around;
+  if (env[UNDER_CHECK] || (env[SKIP_HOOKS] && !isForTurn)) return;
   if (isNewer(OLDEST_PI, version)) {
     const advice = `goald needs Pi ${OLDEST_PI} or later, so no goal holds this session. Upgrade Pi, which takes Node 22.`;
     pi.on('session_start', (_event, ctx) => link.tell(ctx, advice, 'error'));

@@ -10,13 +10,17 @@ interface Block {
   tool_use_id?: string;
 }
 
-type ModelUsage = Record<string, { inputTokens?: number; cacheCreationInputTokens?: number; outputTokens?: number }>;
+type ModelUsage = Record<string, Record<string, number>>;
 
 export interface Event {
   type?: string;
   subtype?: string;
   session_id?: string;
+  request_id?: string;
   message?: { id?: string; content?: Block[] | string; usage?: Record<string, number> };
+  /** A piece of the reply that is being written. */
+  event?: { type?: string; usage?: { output_tokens?: number } };
+  response?: { response?: { text?: string } };
   error?: string;
   error_status?: number | null;
   retry_delay_ms?: number;
@@ -25,8 +29,8 @@ export interface Event {
   errors?: string[];
   is_error?: boolean;
   terminal_reason?: string;
-  total_cost_usd?: number;
   modelUsage?: ModelUsage;
+  model_usage_since_last_result?: ModelUsage;
 }
 
 function readBlocks({ type, message }: Event, account: Account): void {
@@ -39,40 +43,54 @@ function readBlocks({ type, message }: Event, account: Account): void {
   }
 }
 
-/** A result's figures cover the whole session, also after a resume. */
-function readTotals({ modelUsage = {}, total_cost_usd }: Event, account: Account): void {
-  const counts = Object.values(modelUsage).map((each) =>
-    sum(each.inputTokens, each.cacheCreationInputTokens, each.outputTokens),
-  );
-  account.tokens = Math.max(account.tokens, sum(...counts) - account.usedBefore.tokens);
-  account.costUsd = Math.max(0, sum(total_cost_usd) - (account.usedBefore.costUsd ?? 0));
+/** A result has the exact figures. Until then they come from the replies, and from asking for the session's cost. */
+function createSpendingReader(): EventReader<Event> {
+  /** Each block of a reply is an event of its own, and repeats the reply's usage. */
+  const replies = new Set<string | undefined>();
+  const exact = { tokens: 0, costUsd: 0 };
+  let costAtStart: number | undefined;
+
+  return ({ type, message, event, response, modelUsage, model_usage_since_last_result }, account) => {
+    if (message?.usage && !replies.has(message.id)) {
+      replies.add(message.id);
+      account.tokens += sum(message.usage.input_tokens, message.usage.cache_creation_input_tokens);
+    }
+    if (event?.type === 'message_delta') account.tokens += sum(event.usage?.output_tokens);
+    const cost = /cost: +\$([\d.]+)/.exec(response?.response?.text ?? '')?.[1];
+    if (cost) {
+      costAtStart ??= Number(cost);
+      account.costUsd = Number(cost) - costAtStart;
+    }
+    if (type !== 'result') return;
+    // After a resume, `modelUsage` also covers the earlier starts.
+    for (const usage of Object.values(model_usage_since_last_result ?? modelUsage ?? {})) {
+      exact.tokens += sum(usage.inputTokens, usage.cacheCreationInputTokens, usage.outputTokens);
+      exact.costUsd += sum(usage.costUSD);
+    }
+    Object.assign(account, exact);
+  };
 }
 
 export function createReader(): EventReader<Event> {
-  /** Each block of a reply is an event of its own, and repeats the reply's usage. */
-  const replies = new Set<string | undefined>();
+  const readSpending = createSpendingReader();
   /** What the events before a result have said about its error. */
   let [limit, cause] = ['', ''];
 
   return (event, account) => {
-    const { type, subtype, message, error } = event;
+    const { type, subtype, error } = event;
+    readSpending(event, account);
     if (subtype === 'init') account.session = event.session_id;
     if (event.rate_limit_info) {
       limit = event.rate_limit_info.status === 'rejected' ? JSON.stringify(event.rate_limit_info) : '';
     }
     if (subtype === 'api_retry') {
-      const response = `${limit} retry in ${event.retry_delay_ms}ms`;
-      noteRetry(account, { detail: `${error} (${event.error_status ?? 'no answer'})`, response });
+      const detail = `The request failed with ${error} (${event.error_status ?? 'no answer'})`;
+      noteRetry(account, { detail, response: limit }, event.retry_delay_ms);
     }
+    if (event.event?.type === 'content_block_delta') account.retries = undefined;
     if (type === 'assistant') cause = error ?? '';
     if (!error) readBlocks(event, account);
-    if (message?.usage && !replies.has(message.id)) {
-      const { input_tokens, cache_creation_input_tokens, output_tokens } = message.usage;
-      replies.add(message.id);
-      account.tokens += sum(input_tokens, cache_creation_input_tokens, output_tokens);
-    }
     if (type !== 'result') return;
-    readTotals(event, account);
     account.text = event.result ?? '';
     account.retries = undefined;
     const detail = event.result || event.errors?.join('\n') || `${subtype}`;

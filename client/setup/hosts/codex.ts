@@ -39,6 +39,8 @@ const PASSED_ON = [
   'DISPLAY',
 ];
 
+export const HOOKS = '.codex/hooks.json';
+export const CONFIG = '.codex/config.toml';
 /** Not under .agents/, where other hosts would find it too. */
 const SKILL = '.codex/skills/goal';
 
@@ -65,9 +67,9 @@ function additions(target: InstallTarget): Addition[] {
   const usersOnly = "# goald's commands are the user's.\npolicy:\n  allow_implicit_invocation: false\n";
   return [
     ...Object.entries(EVENTS).map(([event, { matcher, ...options }]) =>
-      hookItems('.codex/hooks.json', event, matcher, { command, ...options }),
+      hookItems(HOOKS, event, matcher, { command, ...options }),
     ),
-    { kind: 'block', file: '.codex/config.toml', content: stringify({ mcp_servers: { [MCP_SERVER]: server } }) },
+    { kind: 'block', file: CONFIG, content: stringify({ mcp_servers: { [MCP_SERVER]: server } }) },
     { kind: 'file', file: `${SKILL}/SKILL.md`, content: SKILL_TEXT },
     { kind: 'file', file: `${SKILL}/agents/openai.yaml`, content: usersOnly },
   ];

@@ -7,7 +7,7 @@ import type { Addition } from '../../../shared/setup/additions.ts';
 import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
-const SETTINGS = '.gemini/settings.json';
+export const SETTINGS = '.gemini/settings.json';
 const HOOK_NAME = 'goald';
 
 const EVENTS: Record<string, { matcher?: string; timeout?: number; complains?: boolean }> = {
@@ -53,11 +53,12 @@ interface Settings {
   tools?: { sandbox?: unknown };
 }
 
-const readJsonc = (file: string) => parse(readTextFile(file) ?? '') ?? {};
-const userFolder = ({ env }: InstallTarget) => join(env.GEMINI_CLI_HOME || env.HOME || '/', '.gemini');
+export const readJsonc = (file: string) => parse(readTextFile(file) ?? '') ?? {};
+export const userFolder = ({ env }: Pick<InstallTarget, 'env'>) =>
+  join(env.GEMINI_CLI_HOME || env.HOME || '/', '.gemini');
 
 /** The longest rule that covers the project decides. */
-function isTrusted(target: InstallTarget, userSettings: Settings): boolean {
+export function isTrusted(target: InstallTarget, userSettings: Settings): boolean {
   const { env, paths } = target;
   if (env.GEMINI_CLI_TRUST_WORKSPACE) return env.GEMINI_CLI_TRUST_WORKSPACE === 'true';
   if (userSettings.security?.folderTrust?.enabled === false) return true;

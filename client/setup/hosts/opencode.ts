@@ -4,9 +4,10 @@ import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
  * Only a pointer, so that an upgrade of goald needs no new `init`.
  * OpenCode says nothing when a plugin fails to load.
  */
-const stub = ({
+export const stub = ({
   program,
   node,
+  isForTurn,
 }: InstallTarget) => `// Written by \`goalctl init\`, and removed by \`goalctl uninstall\`.
 import { createRequire } from 'node:module';
 
@@ -15,7 +16,7 @@ const NODE = ${JSON.stringify(node)};
 
 export const goald = async (host) => {
   try {
-    return createRequire(import.meta.url)(PLUGIN).load(host, NODE);
+    return createRequire(import.meta.url)(PLUGIN).load(host, NODE${isForTurn ? ', true' : ''});
   } catch (error) {
     const why = String(error.message).split('\\n')[0];
     const message = \`goald could not be loaded, so no goal is held. Run \\\`goalctl init\\\` again, or delete .opencode/plugins/goald.js. (\${why})\`;

@@ -4,9 +4,10 @@ import { isObject, readJsonFile } from '../../../shared/project/json-file.ts';
 import { leadsOut } from '../../../shared/relative-path.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
-const stub = ({
+export const stub = ({
   program,
   node,
+  isForTurn,
 }: InstallTarget) => `// Loads goald into Pi. \`goalctl init\` writes this file, and \`goalctl uninstall\` removes it.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -18,7 +19,7 @@ const node = ${JSON.stringify(node)};
 
 export default function goald(pi) {
   try {
-    createRequire(plugin)(plugin).activate(pi, { tui, version: VERSION, node: existsSync(node) ? node : undefined });
+    createRequire(plugin)(plugin).activate(pi, { tui, version: VERSION, node: existsSync(node) ? node : undefined${isForTurn ? ', isForTurn: true' : ''} });
   } catch (error) {
     const why = String(error.message).split('\\n')[0];
     const text = \`goald did not load, so no goal holds this session (\${why}). Run \\\`goalctl init\\\`, or delete .pi/extensions/goald.js.\`;
@@ -30,7 +31,7 @@ export default function goald(pi) {
 const TRUST = 'Start `pi` here and choose Trust, or type /trust. With -p, add --approve.';
 
 /** The saved decision for the nearest folder, or else the user's default. */
-function isTrusted({ paths, env }: InstallTarget): boolean {
+export function isTrusted({ paths, env }: InstallTarget): boolean {
   const folder = (env.PI_CODING_AGENT_DIR || '~/.pi/agent').replace(/^~(?=\/|$)/, () => env.HOME ?? '~');
   const read = (name: string) => {
     const settings = readJsonFile(join(folder, name));

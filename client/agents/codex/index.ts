@@ -1,0 +1,14 @@
+import type { Agent } from '../agent.ts';
+import { createReader } from './events.ts';
+import { checkReadiness, howToSignIn } from './readiness.ts';
+import { launchReading } from './reading.ts';
+import { launchWorking } from './working.ts';
+
+export const codex: Agent = {
+  program: 'codex',
+  launchReading,
+  launchWorking,
+  createReader,
+  checkReadiness,
+  howToSignIn,
+};
