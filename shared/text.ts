@@ -16,6 +16,10 @@ export function clip(text: string, maxBytes: number): string {
   return `${kept.replace(/\ufffd+$/, '')}…`;
 }
 
+/** Cuts text to a number of UTF-16 units, which is how chat services count, never inside a character. */
+export const clipUnits = (text: string, maxUnits: number): string =>
+  text.length <= maxUnits ? text : `${text.slice(0, maxUnits - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+
 /** A session's id for people. Its end, since some hosts' ids begin with the time. */
 export const shortId = (id: string): string => id.slice(-8);
 

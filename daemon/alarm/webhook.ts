@@ -1,12 +1,12 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { codeOf } from '../../shared/errors.ts';
-import { HOUR } from '../../shared/goal/limits.ts';
-import type { UserConfig } from '../../shared/project/user-config.ts';
+import { HOUR, MINUTE } from '../../shared/goal/limits.ts';
+import type { Webhook } from '../../shared/project/user-config.ts';
+import { formatDuration } from '../../shared/text.ts';
 import type { Clock } from '../runtime/clock.ts';
-import { escapeMarkup, type WordedNotice } from './notice.ts';
-
-type Webhook = NonNullable<UserConfig['notify']['webhook']>;
-type Format = NonNullable<Webhook['format']>;
+import type { WordedNotice } from './notice.ts';
+import { reasonGivenIn } from './refusal.ts';
+import { base64, guessFormat, PAYLOADS } from './webhook-formats.ts';
 
 /** Why a notice was not delivered. */
 export interface Failure {
@@ -20,49 +20,16 @@ export interface Failure {
   waitMs?: number;
 }
 
-interface Payload {
-  headers: Record<string, string>;
-  body: string;
-}
-
-const ATTEMPT_LIMIT_MS = 10_000;
+/** A slow server has the notice already, so giving up early would send it twice. fetch itself gives up after five. */
+const ATTEMPT_LIMIT_MS = 4 * MINUTE;
+/** The user waits for a test, and it is not sent again. */
+const TEST_LIMIT_MS = 30_000;
 const LONGEST_WAIT_MS = 24 * HOUR;
-
-const base64 = (text: string) => Buffer.from(text).toString('base64');
-const json = (body: object): Payload => ({
-  headers: { 'content-type': 'application/json' },
-  body: JSON.stringify(body),
-});
-
-const SHAPES: Record<Format, (notice: WordedNotice) => Payload> = {
-  ntfy: ({ title, message, kind }) => ({
-    headers: {
-      'content-type': 'text/plain; charset=utf-8',
-      // A header holds only ASCII; ntfy reads the rest in RFC 2047 form.
-      title: /^[ -~]*$/.test(title) ? title : `=?UTF-8?B?${base64(title)}?=`,
-      priority: kind === 'achieved' || kind === 'test' ? 'default' : 'high',
-    },
-    body: message,
-  }),
-  slack: ({ title, message }) =>
-    json({
-      // Servers that copy Slack's shape act on a bare @channel, so a zero-width space breaks each mention.
-      text: escapeMarkup(`${title}\n${message}`).replace(/\B@(?=\w)/g, '@\u200b'),
-      mrkdwn: false,
-      unfurl_links: false,
-      unfurl_media: false,
-    }),
-  json,
-};
-
-export function guessFormat({ hostname }: URL): Format {
-  if (hostname === 'hooks.slack.com') return 'slack';
-  return hostname.split(/[.-]/).includes('ntfy') ? 'ntfy' : 'json';
-}
 
 function buildRequest(notice: WordedNotice, webhook: Webhook): [URL, RequestInit] {
   const url = new URL(webhook.url);
-  const payload = SHAPES[webhook.format ?? guessFormat(url)](notice);
+  const payload = PAYLOADS[webhook.format ?? guessFormat(url)](notice);
+  for (const [name, value] of Object.entries(payload.query ?? {})) url.searchParams.set(name, value);
   const headers = new Headers(payload.headers);
   // fetch refuses a URL that holds a password.
   if (url.username || url.password) {
@@ -90,20 +57,26 @@ export async function postWebhook(
 ): Promise<Failure | undefined> {
   const [url, init] = buildRequest(notice, webhook);
   const limit = new AbortController();
-  const clearLimit = clock.after(ATTEMPT_LIMIT_MS, () => limit.abort());
+  const limitMs = notice.kind === 'test' ? TEST_LIMIT_MS : ATTEMPT_LIMIT_MS;
+  const clearLimit = clock.after(limitMs, () => limit.abort());
   try {
     const { ok, status, headers, body } = await fetch(url, {
       ...init,
       signal: AbortSignal.any([signal, limit.signal]),
     });
-    body?.cancel().catch(() => {});
-    if (ok) return undefined;
+    if (ok) return void body?.cancel().catch(() => {});
+    const reason = await reasonGivenIn(body, webhook);
     const waitMs = waitAskedBy(headers, clock.now());
     const isPassing = !!waitMs || status === 408 || status === 429 || status >= 500;
-    return { failure: `the server answered ${status}`, isPassing, needsUser: !isPassing, waitMs };
+    return {
+      failure: `the server answered ${status}${reason && `: ${reason}`}`,
+      isPassing,
+      needsUser: !isPassing,
+      waitMs,
+    };
   } catch (error) {
     if (signal.aborted) return { failure: 'cancelled' };
-    if (limit.signal.aborted) return { failure: `no answer in ${ATTEMPT_LIMIT_MS / 1000} s` };
+    if (limit.signal.aborted) return { failure: `no answer in ${formatDuration(limitMs)}` };
     const cause = codeOf((error as Error).cause) ?? 'request failed';
     return { failure: `could not reach the server (${cause})`, isPassing: true };
   } finally {

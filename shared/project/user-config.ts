@@ -21,7 +21,7 @@ const notify = z.strictObject({
   webhook: z
     .strictObject({
       url: z.url({ protocol: /^https?$/ }),
-      format: z.enum(['ntfy', 'slack', 'json']).optional(),
+      format: z.enum(['ntfy', 'slack', 'discord', 'json']).optional(),
       headers: headers.optional(),
     })
     .optional(),
@@ -50,3 +50,4 @@ export const userConfigSchema = z.strictObject({
 });
 
 export type UserConfig = z.output<typeof userConfigSchema>;
+export type Webhook = NonNullable<UserConfig['notify']['webhook']>;

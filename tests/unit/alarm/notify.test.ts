@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { sendNotice } from '../../../daemon/alarm/notify.ts';
-import { guessFormat } from '../../../daemon/alarm/webhook.ts';
+import { guessFormat } from '../../../daemon/alarm/webhook-formats.ts';
 import { userConfigSchema } from '../../../shared/project/user-config.ts';
 import { createRig, HANG, hasEnded, until } from './rig.ts';
 
@@ -26,17 +26,20 @@ function setUp() {
 }
 
 /** A loopback server that gives each answer in turn, and then 200. */
-async function listen(...answers: (number | 'hang' | 'drop')[]) {
+async function listen(...answers: (number | 'hang' | 'drop' | { refusal: string })[]) {
   const requests: any[] = [];
+  const waiting: any[] = [];
   const server = createServer(async (request, response) => {
     requests.push({ method: request.method, url: request.url, headers: request.headers, body: await text(request) });
     const answer = answers.shift() ?? 200;
     if (answer === 'drop') request.socket.destroy();
-    else if (answer !== 'hang') response.writeHead(answer, { location: '/elsewhere' }).end();
+    else if (answer === 'hang') waiting.push(response);
+    else if (typeof answer === 'object') response.writeHead(400).end(answer.refusal);
+    else response.writeHead(answer, { location: '/elsewhere' }).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  return { requests, url: `http://127.0.0.1:${(server.address() as any).port}/secret-topic` };
+  return { requests, waiting, url: `http://127.0.0.1:${(server.address() as any).port}/secret-topic` };
 }
 
 test('by default nothing is sent', async () => {
@@ -116,6 +119,10 @@ describe('webhook', () => {
     ['https://ntfy.sh/topic', 'ntfy'],
     ['https://ntfy.example.org/topic', 'ntfy'],
     ['https://hooks.slack.com/services/a/b', 'slack'],
+    ['https://discord.com/api/webhooks/1/a', 'discord'],
+    ['https://ptb.discordapp.com/api/webhooks/1/a', 'discord'],
+    ['https://discord.com/api/webhooks/1/a/slack', 'slack'],
+    ['https://notdiscord.com/api/webhooks/1/a', 'json'],
     ['https://example.org/ntfy/hooks.slack.com', 'json'],
   ])('%s has the %s shape', (url, format) => {
     expect(guessFormat(new URL(url))).toBe(format);
@@ -151,6 +158,32 @@ describe('webhook', () => {
     });
   });
 
+  test('Discord gets one code block that fits, mentions nobody, and is confirmed', async () => {
+    const { url, requests } = await listen();
+    const webhook = { url: `${url}?thread_id=7`, format: 'discord' };
+    await setUp().send({ webhook }, { reason: `@everyone \`\`\`\` [a](b) ${'😀'.repeat(2_000)}` });
+    const { content, ...rest } = JSON.parse(requests[0].body);
+    expect([requests[0].url, rest]).toEqual([
+      '/secret-topic?thread_id=7&wait=true',
+      { allowed_mentions: { parse: [] }, flags: 4 },
+    ]);
+    expect(content.split('```')).toEqual(['', expect.stringMatching(/^\ngoald: shop: blocked\n.*😀…\n$/su), '']);
+    expect(content.length).toBeLessThanOrEqual(2_000);
+  });
+
+  test.each([
+    ['{"message": "Cannot send an empty message", "code": 50006}', ': Cannot send an empty message'],
+    ['{"error": {"message": "No such room"}}', ': No such room'],
+    ['invalid_payload\n', ': invalid_payload'],
+    ['Cannot POST /secret-topic with \u001b[1mBearer secret-key', ': Cannot POST /… with … …'],
+    ['<html>Bad Request</html>', ''],
+    ['no '.repeat(100_000), `: ${'no '.repeat(65)}no…`],
+  ])("the server's reason %# is kept, without the address or a header", async (refusal, kept) => {
+    const { url } = await listen({ refusal });
+    const [{ failure }] = await setUp().send({ webhook: { url, headers: { Authorization: 'Bearer secret-key' } } });
+    expect(failure).toBe(`the server answered 400${kept}`);
+  });
+
   test('a password in the URL is sent as basic authentication', async () => {
     const { url, requests } = await listen();
     await setUp().send({ webhook: { url: url.replace('//', '//me:p%40ss%@') } });
@@ -172,13 +205,23 @@ describe('webhook', () => {
     expect(requests).toHaveLength(1);
   });
 
-  test('a server that never answers is left after ten seconds', async () => {
+  test('a server that takes minutes to answer has delivered the notice', async () => {
+    const { url, waiting } = await listen('hang');
+    const { send, clock } = setUp();
+    const sending = send({ webhook: { url } });
+    await until(() => waiting.length);
+    await clock.advance(180_000);
+    waiting[0].end();
+    expect(await sending).toEqual([{ channel: 'webhook' }]);
+  });
+
+  test('a server that never answers is left after four minutes', async () => {
     const { url, requests } = await listen('hang');
     const { send, clock } = setUp();
     const sending = send({ webhook: { url } });
     await until(() => requests.length);
-    await clock.advance(10_000);
-    expect(await sending).toMatchObject([{ channel: 'webhook', error: 'no answer in 10 s' }]);
+    await clock.advance(240_000);
+    expect(await sending).toMatchObject([{ channel: 'webhook', error: 'no answer in 4m' }]);
   });
 
   test.each([
