@@ -32,8 +32,10 @@ export interface Launch {
   respond?(event: never, stdin: Writable): void;
   /** For a host whose events give tokens only at the end, or leave out when a limit resets. */
   transcript?: { find(session: string): string | undefined; reader: TranscriptReader };
-  /** Empty files that the host's sandbox makes in the working folder, and may leave there. */
-  placeholders?: string[];
+  /** For a host that forgets its conversation when it is asked to end. */
+  endsByKill?: boolean;
+  /** The paths, from the working folder, at which the host's sandbox may have left an empty file. */
+  placeholders?(): string[];
 }
 
 /** What a host's events have said so far. Its exit code tells nothing reliable. */

@@ -18,20 +18,26 @@ export const endMarkedProcesses = (mark: string): Promise<void> => processesOf(m
 
 /**
  * Runs a program with the mark. All that it started has ended when this resolves, and is also ended if this process is
- * killed outright. The signal first asks them to end, and kills those that do not.
+ * killed outright. The signal first asks them to end, and kills those that do not. With `endsByKill`, it kills the
+ * program's own group unasked.
  */
-export async function runMarked(argv: string[], mark: string, options: ProcessOptions): Promise<ProcessEnd> {
-  const { signal, ...rest } = options;
+export async function runMarked(
+  argv: string[],
+  mark: string,
+  options: ProcessOptions & { endsByKill?: boolean },
+): Promise<ProcessEnd> {
+  const { signal, endsByKill } = options;
   if (signal?.aborted) return { kind: 'signalled', signal: 'SIGTERM' };
   const processes = processesOf(mark);
   const reaper = new Reaper();
   const end = () => processes.end();
   const marked = processes.marked(argv, options.cwd, options.env);
   reaper.watch(processes);
-  signal?.addEventListener('abort', end);
+  if (!endsByKill) signal?.addEventListener('abort', end);
   try {
     return await runProcess(marked.argv, {
-      ...rest,
+      ...options,
+      signal: endsByKill ? signal : undefined,
       env: marked.env,
       onStart(pid) {
         processes.addGroup(pid);

@@ -1,20 +1,21 @@
-import { lstatSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { git } from '../../shared/git.ts';
+import { gitSync } from '../../shared/git.ts';
+import { statOf } from '../../shared/project/file-version.ts';
 import type { TurnRequest } from './turn.ts';
 
-/** Each call of the result removes those of the named files that are empty and untracked, before they are committed. */
-export async function placeholderRemover(names: string[], { folder, env }: TurnRequest): Promise<() => void> {
-  const listed = names.length > 0 ? await git(folder, env, ['ls-files', '-z', '--', ...names]) : undefined;
-  const untracked = listed === undefined ? [] : names.filter((name) => !listed.split('\0').includes(name));
-  return () => {
-    for (const path of untracked.map((name) => join(folder, name))) {
-      try {
-        const stats = lstatSync(path, { throwIfNoEntry: false });
-        if (stats?.isFile() && stats.size === 0) rmSync(path);
-      } catch {
-        // It has gone, or the sandbox still holds it.
-      }
+/** Removes those of the files that are empty and untracked, which would otherwise be committed as the agent's work. */
+export function removePlaceholders(paths: string[], { folder, env }: Pick<TurnRequest, 'folder' | 'env'>): void {
+  const empty = paths.filter((path) => {
+    const stats = statOf(join(folder, path));
+    return stats?.isFile() && stats.size === 0;
+  });
+  const untracked = empty.length > 0 && gitSync(folder, env, ['ls-files', '-z', '--others', '--', ...empty]);
+  for (const path of (untracked || '').split('\0').filter((each) => empty.includes(each))) {
+    try {
+      rmSync(join(folder, path));
+    } catch {
+      // The sandbox has removed it, or still holds it.
     }
-  };
+  }
 }

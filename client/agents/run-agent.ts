@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
+import { stripVTControlCharacters } from 'node:util';
 import { type ProcessEnd, type ProcessOptions, runProcess } from '../../shared/process.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Account, Agent, Launch } from './agent.ts';
@@ -32,7 +33,9 @@ export function describeFailure(program: string, end: ProcessEnd, stderr: string
   }
   if (end.kind === 'exited' && end.code === 0) return undefined;
   const how = end.kind === 'exited' ? `exited with ${end.code}` : `was ended by ${end.signal}`;
-  return [`${program} ${how}`, stderr.trim()].filter(Boolean).join(': ');
+  // A program that is killed from outside has not said why.
+  const said = end.kind === 'signalled' && /KILL|TERM/.test(end.signal) ? '' : stripVTControlCharacters(stderr).trim();
+  return [`${program} ${how}`, said].filter(Boolean).join(': ');
 }
 
 /** The last whole lines, since a secret that is cut in two could no longer be masked. */
@@ -89,7 +92,9 @@ export async function runAgent(agent: Agent, launch: Launch, options: RunOptions
       readWarnings(chunk);
     },
   };
-  const end = await (options.mark ? runMarked(argv, options.mark, start) : runProcess(argv, start));
+  const end = await (options.mark
+    ? runMarked(argv, options.mark, { ...start, endsByKill: launch.endsByKill })
+    : runProcess(argv, start));
   onStdout(Buffer.from('\n'));
   return describeFailure(agent.program, end, stderr);
 }

@@ -6,7 +6,7 @@ import { newAccount } from './account.ts';
 import type { Agent } from './agent.ts';
 import { AGENTS } from './agents.ts';
 import { goaldFor } from './goald-settings.ts';
-import { placeholderRemover } from './placeholders.ts';
+import { removePlaceholders } from './placeholders.ts';
 import { notInstalled } from './readiness.ts';
 import { runAgent } from './run-agent.ts';
 import { transcriptFollower } from './transcript-follower.ts';
@@ -23,11 +23,14 @@ async function superviseTurn(agent: Agent, request: TurnRequest, watcher: TurnWa
   const account = newAccount(request.usedBefore);
   const monitor = new TurnMonitor(watcher, { maxCostUsd: request.maxCostUsd, howToSignIn });
   const followTranscript = transcriptFollower(launch.transcript, account, request.session);
-  const removePlaceholders = await placeholderRemover(launch.placeholders ?? [], request);
+  const tidy = () => removePlaceholders(launch.placeholders?.() ?? [], request);
+  let wasInTool = false;
   const ended = new AbortController();
   const signal = AbortSignal.any([watcher.signal, ended.signal]);
   const endIf = (end: TurnEnd | undefined) => end && ended.abort(end);
   const timer = setInterval(() => void followTranscript().then(() => endIf(monitor.afterTick(account))), TICK_MS);
+  // A runner that was killed has not tidied.
+  tidy();
   const failure = await runAgent(agent, launch, {
     cwd: request.folder,
     env: { ...request.env, [SKIP_HOOKS]: '1' },
@@ -35,11 +38,14 @@ async function superviseTurn(agent: Agent, request: TurnRequest, watcher: TurnWa
     signal,
     account,
     onEvent() {
-      if (account.openTools.size === 0) removePlaceholders();
+      const isInTool = account.openTools.size > 0;
+      // Before the agent can stop, since goald then commits its work.
+      if (!isInTool && (wasInTool || account.activities.length > 0)) tidy();
+      wasInTool = isInTool;
       endIf(monitor.afterEvent(account));
     },
   }).finally(() => clearInterval(timer));
-  removePlaceholders();
+  tidy();
   const cause = await followTranscript();
   monitor.tell(account);
 

@@ -47,8 +47,10 @@ export function endOfRetries(
   retryingMs: number,
   circumstances: Circumstances,
 ): TurnEnd | undefined {
-  // A long wait is the provider's own word. A short one is only the host's back-off.
-  if (waitMs > LONG_WAIT_MS) return { kind: 'limit', detail: last.detail, resetsAt: circumstances.now + waitMs };
+  // A short wait is only the host's back-off, and says nothing of when a limit resets.
+  if (waitMs > LONG_WAIT_MS) {
+    return endOf({ ...last, response: `${last.response} retry in ${Math.round(waitMs / 1_000)}s` }, circumstances);
+  }
   const end = endOf(last, circumstances);
   const isInVain =
     retryingMs >= RETRYING_MS ||

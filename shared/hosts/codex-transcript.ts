@@ -21,7 +21,9 @@ export class CodexTranscript implements TranscriptReader {
       this.#resetsAt = Math.max(0, ...usedUp.map((limit) => limit?.resets_at ?? 0));
       return;
     }
-    const response = JSON.stringify([error?.codex_error_info, { resets_at: this.#resetsAt }]);
+    // Codex also calls an empty account a usage limit, but that has no reset.
+    const isInDoubt = error?.codex_error_info === 'usage_limit_exceeded' && !this.#resetsAt;
+    const response = isInDoubt ? '' : JSON.stringify([error?.codex_error_info, { resets_at: this.#resetsAt }]);
     news.error = error?.message ? { detail: error.message, response } : null;
   }
 }

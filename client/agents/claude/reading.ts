@@ -18,5 +18,5 @@ export const launchReading = ({ model, instructions, prompt, maxCostUsd, env }: 
   ],
   input: escapeMentions(prompt),
   // By default it tries a bad key for three minutes.
-  env: { CLAUDE_CODE_MAX_RETRIES: '3', ...withoutDeclinedKey(env) },
+  env: { CLAUDE_CODE_MAX_RETRIES: '3', CLAUDE_CODE_RETRY_WATCHDOG: undefined, ...withoutDeclinedKey(env) },
 });

@@ -7,14 +7,8 @@ import { textOf } from '../goald-settings.ts';
 import type { TurnRequest } from '../turn.ts';
 import type { Event } from './events.ts';
 import { projectSettings } from './project-settings.ts';
+import { mountPointsIn, sandboxFor } from './sandbox.ts';
 import { withoutDeclinedKey } from './user-state.ts';
-
-const SANDBOX = {
-  enabled: true,
-  autoAllowBashIfSandboxed: true,
-  allowUnsandboxedCommands: false,
-  failIfUnavailable: true,
-};
 
 /** Claude Code refuses to bypass its permissions as root, so the tools are allowed by name. */
 const UNCONFINED_TOOLS = 'Bash,Monitor,Read,Edit,Write,NotebookEdit,WebFetch,WebSearch';
@@ -49,7 +43,7 @@ export function launchWorking(request: TurnRequest, goald: InstallTarget): Launc
     disableAllHooks: false,
     disabledMcpjsonServers: unapprovedServers,
     permissions: { deny: [...denyRules, 'EnterWorktree'] },
-    sandbox: isConfined ? SANDBOX : { enabled: false },
+    sandbox: isConfined ? sandboxFor(folder) : { enabled: false },
   };
   // With `client_composed`, no @path is replaced by a file.
   const prompt = { type: 'user', client_composed: true, message: { role: 'user', content: request.prompt } };
@@ -71,7 +65,13 @@ export function launchWorking(request: TurnRequest, goald: InstallTarget): Launc
     ],
     input: askForCost() + line(prompt),
     respond,
-    env: { ...(!isTrusted && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }), ...withoutDeclinedKey(env) },
+    placeholders: () => mountPointsIn(folder),
+    env: {
+      // Otherwise no event tells of a long Retry-After.
+      CLAUDE_CODE_RETRY_WATCHDOG: '1',
+      ...(!isTrusted && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
+      ...withoutDeclinedKey(env),
+    },
     files: {
       [`${spare}/settings.json`]: textOf(additions, SETTINGS, JSON.stringify(settings)),
       [`${spare}/mcp.json`]: textOf(additions, SERVERS),

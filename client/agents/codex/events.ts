@@ -10,7 +10,7 @@ interface Item {
   changes?: { path?: string }[];
 }
 
-export interface Usage {
+interface Usage {
   input_tokens?: number;
   cached_input_tokens?: number;
   output_tokens?: number;
@@ -48,6 +48,6 @@ export const createReader =
     // The usage covers the whole thread, also after a resume.
     if (usage) account.tokens = Math.max(account.tokens, tokensOf(usage) - account.usedBefore.tokens);
     // An event of the type `error` may still be followed by a retry.
-    if (type === 'error') noteRetry(account, { detail: message });
+    if (type === 'error') noteRetry(account, { detail: message.replace(/^Reconnecting\.+ [\d/]+ \((.*)\)$/s, '$1') });
     if (type === 'turn.failed') account.error = { detail: error?.message ?? 'the turn failed' };
   };

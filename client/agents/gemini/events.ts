@@ -17,8 +17,12 @@ interface Event {
 export function createReader(): EventReader<Event> {
   /** A message comes in pieces, and has ended when anything else comes. */
   let message = '';
+  let session: string | undefined;
 
   return ({ type, role, content = '', tool_id = '', error, stats, ...event }, account) => {
+    session ??= event.session_id;
+    // Gemini CLI keeps no session in which the model has not answered.
+    if (role === 'assistant' || type === 'tool_use') account.session = session;
     if (type === 'message' && role === 'assistant') {
       message += content;
       account.retries = undefined;
@@ -26,7 +30,6 @@ export function createReader(): EventReader<Event> {
     }
     if (message) noteMessage(account, message);
     message = '';
-    if (type === 'init') account.session = event.session_id;
     if (type === 'tool_result') account.openTools.delete(tool_id);
     if (type === 'tool_use') {
       noteTool(account, event.tool_name, event.parameters);

@@ -53,10 +53,11 @@ export function launchWorking(request: TurnRequest, goald: InstallTarget): Launc
   return {
     args: [
       '--output-format=stream-json',
-      ...(isConfined ? ['--approval-mode=auto_edit'] : ['--approval-mode=yolo']),
+      `--approval-mode=${isConfined ? 'auto_edit' : 'yolo'}`,
       ...(session ? [`--resume=${session}`] : []),
       ...modelFlag(request.model),
-      `--policy=${spare}/policy.toml`,
+      // Naming a policy would otherwise leave out the user's own.
+      ...[`${spare}/policy.toml`, `${home}/.gemini/policies`].map((path) => `--policy=${path}`),
     ],
     input: escapeMentions(request.prompt),
     // GEMINI_SANDBOX would put all of Gemini CLI in a container, from which no hook reaches goald.
@@ -70,6 +71,7 @@ export function launchWorking(request: TurnRequest, goald: InstallTarget): Launc
         globSync(`tmp/*/chats/session-*-${id.slice(0, 8)}.jsonl`, { cwd: `${home}/.gemini`, absolute: true })[0],
       reader: new GeminiTranscript(),
     },
-    placeholders: ['.gitignore', '.geminiignore'],
+    endsByKill: true,
+    placeholders: () => ['.gitignore', '.geminiignore'],
   };
 }

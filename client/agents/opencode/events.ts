@@ -26,12 +26,14 @@ interface Event {
 export const MORE_EVENTS = String.raw`export const goaldEvents = async () => {
   const print = (event) => process.stdout.write(JSON.stringify(event) + '\n');
   return {
-    async event({ properties: { status, part } = {} }) {
+    async event({ event }) {
+      const { status, part } = event.properties ?? {};
       if (status?.type === 'retry') print({ type: 'retry', status });
       if (part?.type === 'step-finish') print({ type: 'step_finish', part });
       if (part?.type === 'tool' && part.state.status !== 'pending') {
         const { id, tool, state } = part;
-        print({ type: state.status === 'running' ? 'tool_start' : 'tool_use', part: { id, tool, state: { input: state.input } } });
+        const type = state.status === 'running' ? 'tool_start' : 'tool_use';
+        print({ type, part: { id, tool, state: { input: state.input } } });
       }
     },
   };

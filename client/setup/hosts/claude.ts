@@ -6,7 +6,7 @@ import { AGENT_VERBS } from '../../../shared/rpc/verbs.ts';
 import type { Addition } from '../../../shared/setup/additions.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { TOOLS } from '../../mcp/tools.ts';
-import { attendedHooks, GOAL_SKILL, PLUGIN } from '../claude-parts.ts';
+import { attendedHooks, GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';
 import { MCP_SERVER, mcpServer } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
@@ -28,7 +28,8 @@ const listed = (at: string[], items: unknown[], isOurs = (item: unknown) => item
 });
 
 function additions(target: InstallTarget): Addition[] {
-  const hooks = Object.entries(attendedHooks((argument) => target.launcher('goald-hook', argument)));
+  const commandFor = (argument: string) => target.launcher('goald-hook', argument);
+  const hooks = Object.entries(target.isForTurn ? hooksRunning(commandFor('claude')) : attendedHooks(commandFor));
   const isOurHook = (item: unknown) =>
     (item as { hooks?: { command?: string }[] } | null)?.hooks?.every?.((hook) =>
       hook?.command?.includes('goald-hook'),
