@@ -1,4 +1,4 @@
-import { fstatSync, readSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { codeOf } from '../shared/errors.ts';
 
 // Node's stdio streams cost a short program a third of its time, so the programs use the descriptors directly.
@@ -43,3 +43,22 @@ export function writeAll(fd: number, text: string): boolean {
 
 export const isTerminal = (fd: number): boolean =>
   fstatSync(fd).isCharacterDevice() && process.getBuiltinModule('node:tty').isatty(fd);
+
+/** Whether the process has a terminal of its own, even though its input is a pipe. */
+export function hasOwnTerminal(): boolean {
+  try {
+    closeSync(openSync('/dev/tty', 'r'));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Reads piped input to its end, and puts the terminal in its place, so that questions are answered there. */
+export function readAllThenTerminal(): Buffer {
+  const input = readAll(0);
+  closeSync(0);
+  // It gets the lowest free descriptor.
+  openSync('/dev/tty', 'r');
+  return input;
+}

@@ -37,6 +37,8 @@ const terms: Record<string, Flag> = {
   'green-is-done': { help: 'let checks that pass from the start achieve the goal' },
 };
 
+const { brief: _brief, file: _file, ...termsBesideDocument } = terms;
+
 const authoring = () => import('./authoring.ts');
 const checking = () => import('./checking.ts');
 const lifecycle = () => import('./lifecycle.ts');
@@ -55,8 +57,15 @@ export const defining: Command[] = [
   {
     name: 'import',
     args: 'PATH',
-    summary: 'Make a goal from a PRD or a folder of docs, or merge one into the active goal',
-    flags: { 'dry-run': { help: 'show what would be read' }, ...passing, replace, allow, start },
+    summary: 'Make a goal from a PRD, a plan or an issue (- for stdin), or merge one into the active goal',
+    flags: {
+      'dry-run': { help: 'show what would be read' },
+      ...termsBesideDocument,
+      ...passing,
+      replace,
+      allow,
+      start,
+    },
     load: from(() => import('./import.ts'), 'importDocs'),
   },
   {

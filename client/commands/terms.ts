@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { badInput } from '../../shared/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
-import { duration, type GoalTermsInput, goalTerms, parseInput, requireMeantAsMs } from '../../shared/goal/terms.ts';
+import { duration, type GoalTermsInput, goalTerms, parseInput } from '../../shared/goal/terms.ts';
 import { decodeText } from '../../shared/project/decode.ts';
-import { isObject, parseJson, readTextFile } from '../../shared/project/json-file.ts';
+import { parseJson, readTextFile } from '../../shared/project/json-file.ts';
 import { clip, oneLine } from '../../shared/text.ts';
+import { termsOfGoalFile } from '../import/goal-file.ts';
 import { withChecks } from './check-flags.ts';
-import { type Context, listFlag, textFlag } from './command.ts';
+import { type Context, type Flags, listFlag, textFlag } from './command.ts';
 
 export type Terms = GoalTermsInput & Required<Pick<GoalTermsInput, 'criteria'>>;
 
@@ -18,16 +19,7 @@ function readNamed({ cwd, io }: Context, path: string): string {
 
 function readGoalFile(context: Context, path: string): Partial<GoalTermsInput> {
   const source = path === '-' ? 'The goal on stdin' : path;
-  const parsed = parseJson(readNamed(context, path), source, { handwritten: true });
-  if (!isObject(parsed)) throw badInput(`${source} must be a JSON object: {"statement": …, "criteria": […]}.`);
-  const { $schema: _schema, ...terms } = parsed;
-  // For its errors alone. The daemon gets the terms as they were written.
-  parseInput(goalTerms, { statement: context.args[0], ...terms }, `${source}: `);
-  const { criteria = [], limits } = terms as Partial<GoalTermsInput>;
-  for (const [index, { timeout }] of criteria.entries())
-    requireMeantAsMs(timeout, `${source}: criteria.${index}.timeout`);
-  requireMeantAsMs(limits?.time, `${source}: limits.time`);
-  return terms;
+  return termsOfGoalFile(parseJson(readNamed(context, path), source, { handwritten: true }), source, context.args[0]);
 }
 
 function wholeNumberFlag({ flags }: Context, name: string): number | undefined {
@@ -66,17 +58,29 @@ export function termsOf(context: Context): Terms {
   const file = filePath ? readGoalFile(context, filePath) : {};
   const said = args[0] ?? file.statement ?? '';
   const { statement, brief = file.brief } = io ? { statement: said, brief: undefined } : shortened(said);
-  durationFlag(context, 'timeout');
-  const terms: Terms = {
+  return withFlags(context, {
     ...file,
     statement,
     brief: briefPath ? readNamed(context, briefPath).replaceAll('\r\n', '\n') : brief,
-    criteria: [
-      ...withChecks(file.criteria ?? [], flags),
-      ...listFlag(flags, 'manual').map((description) => ({ description })),
-    ],
-    tasks: [...(file.tasks ?? []), ...listFlag(flags, 'task')],
-    constraints: [...(file.constraints ?? []), ...listFlag(flags, 'constraint')],
+  });
+}
+
+export const listsWithFlags = (flags: Flags, file: GoalTermsInput) => ({
+  criteria: [
+    ...withChecks(file.criteria ?? [], flags),
+    ...listFlag(flags, 'manual').map((description) => ({ description })),
+  ],
+  tasks: [...(file.tasks ?? []), ...listFlag(flags, 'task')],
+  constraints: [...(file.constraints ?? []), ...listFlag(flags, 'constraint')],
+});
+
+/** A file's terms, with what the flags add or override. */
+export function withFlags(context: Context, file: GoalTermsInput): Terms {
+  const { flags } = context;
+  durationFlag(context, 'timeout');
+  const terms: Terms = {
+    ...file,
+    ...listsWithFlags(flags, file),
     tests_may_change: [...(file.tests_may_change ?? []), ...listFlag(flags, 'tests-may-change')],
     limits: {
       stops: wholeNumberFlag(context, 'max-stops') ?? file.limits?.stops,

@@ -12,7 +12,7 @@ import { topicOf } from './topics.ts';
 export type Block =
   | { kind: 'heading'; depth: number; text: string }
   | { kind: 'text'; text: string; label?: Label }
-  | { kind: 'item'; blocks: Block[]; number?: number }
+  | { kind: 'item'; blocks: Block[]; number?: number; column?: number }
   | { kind: 'table'; rows: string[][] }
   | { kind: 'code'; text: string }
   | { kind: 'rule' };
@@ -43,6 +43,7 @@ export function readBlocks(text: string): Block[] {
           kind: 'item',
           blocks: item.children.flatMap(toBlocks),
           number: node.ordered ? Number.parseInt(textOf([item]), 10) : undefined,
+          column: item.position?.start.column,
         }));
       case 'table':
         return [{ kind: 'table', rows: node.children.map((row) => row.children.map((cell) => textOf(cell.children))) }];

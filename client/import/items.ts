@@ -3,10 +3,13 @@ import { isEntryTitle, plainText, stepOf } from './lines.ts';
 import type { Passage } from './passages.ts';
 import { isCriteriaColumn } from './topics.ts';
 
-const MARKS = /^(?:\[[ xX~-]\](?:\s+|$))?(?:#\d+\s+)?/;
+const MARKS = /^(?:\[[ xX~/✓✔-]?\]\*?(?:\s+|$))?(?:#\d+\s+)?/;
 const PLACEHOLDER =
-  /^[\W_]*(?:none(?: yet| so far| known| identified| at this time)?|n\/a|tbd|todo|high|medium|low)?[\W_]*$/i;
+  /^[\W_]*(?:none(?: yet| so far| known| identified| at this time)?|no response|n\/a|tbd|todo|high|medium|low)?[\W_]*$/i;
 const SCENARIO = /^(?:scenario(?: outline)?|example)\b.{0,10}:/i;
+/** Says more about the entry before it. */
+const DETAIL =
+  /^[*_]*(?:mitigations?|mitigated by|impact|likelihood|probability|severity|contingency|owner|rationale|reason|answer|a|decision|status)[*_]*:/i;
 const OPENING_STEPS = new Set(['given', 'dado', 'dada', 'angenommen']);
 const CLOSING_STEPS = new Set(['then', 'entonces', 'então', 'dann']);
 
@@ -79,7 +82,34 @@ function joinSteps(entries: string[]): string[] {
   return joined;
 }
 
-const isScenario = (text: string) => text.split('\n').some((line) => OPENING_STEPS.has(stepOf(line.trim()) ?? ''));
+export const isScenario = (text: string) =>
+  text.split('\n').some((line) => OPENING_STEPS.has(stepOf(line.trim()) ?? ''));
+
+/** Given, and at some point Then. */
+export const isWholeScenario = (entry: string): boolean => {
+  const words = entry.toLowerCase().split(/[^\p{L}]+/u);
+  const start = words.findIndex((word) => OPENING_STEPS.has(word));
+  return start >= 0 && words.slice(start).some((word) => CLOSING_STEPS.has(word));
+};
+
+/** Markdown nests an item only from a certain indent on. People also put bullets under a numbered item with less, or none. */
+export function withSubItems(blocks: Block[]): Block[] {
+  const nested: Block[] = [];
+  for (const block of blocks) {
+    const last = nested.at(-1);
+    if (block.kind === 'item' && last?.kind === 'item' && isSubItem(block, last)) {
+      nested[nested.length - 1] = { ...last, blocks: [...last.blocks, block] };
+    } else nested.push(block);
+  }
+  return nested;
+}
+
+type Item = Block & { kind: 'item' };
+
+const isSubItem = (item: Item, above: Item) =>
+  (item.column ?? 0) >= (above.column ?? 0) + 2 || (above.number !== undefined && item.number === undefined);
+
+export const isDetail = (text: string): boolean => DETAIL.test(text);
 
 /** With no bullets, a line that starts like a sentence is an entry, unless it is part of wrapped prose. */
 function linesOf(text: string): string[] {
@@ -93,22 +123,28 @@ function linesOf(text: string): string[] {
 /** The entries of a section: its top-level items, table rows and scenarios; failing those, its sentences. */
 export function itemsOf({ blocks, subtitle }: Passage): string[] {
   const hasList = blocks.some((block) => block.kind === 'item' || block.kind === 'table');
-  const entries = blocks.flatMap((block): string[] => {
+  const entries = withSubItems(blocks).flatMap((block, at, all): string[] => {
     if (block.kind === 'table') return rowsOf(block.rows);
     if (block.kind === 'item') return [flatten(block.blocks)];
     if (block.kind === 'code') return codeEntries(block, hasList);
     if (block.kind !== 'text') return [];
-    const isEntry = !hasList || isScenario(block.text) || isEntryTitle(block.text);
+    const isEntry =
+      !hasList || isDetail(flatten(all.slice(at + 1, at + 2))) || isScenario(block.text) || isEntryTitle(block.text);
     return isEntry ? linesOf(block.text).map(plainText) : [];
   });
   const items = joinSteps(entries).filter((item) => /\p{L}/u.test(item) && !isPlaceholder(item));
+  if (subtitle && items.length > 0 && isDetail(`${subtitle}:`)) return [`${subtitle}: ${items.join('; ')}`];
+  if (subtitle && items.some(isDetail) && items.slice(1).every(isDetail)) {
+    return [`${subtitle}: ${items.join(' ')}`];
+  }
   if (!subtitle || !isEntryTitle(subtitle)) return items;
   // "### AC1: Sign in" over prose or a scenario is one entry; over a list, it is a group of them.
   if (hasList && items.length > 1 && !/^(?:R|Q|scenario)/i.test(subtitle)) return items;
   return [items.length ? `${subtitle}: ${items.join(' ')}` : subtitle];
 }
 
-const isPlaceholder = (text: string) => !/[^\P{L}a-zA-Z]/u.test(text) && text.length < 40 && PLACEHOLDER.test(text);
+export const isPlaceholder = (text: string) =>
+  !/[^\P{L}a-zA-Z]/u.test(text) && text.length < 40 && PLACEHOLDER.test(text);
 
 function codeEntries(block: Block & { kind: 'code' }, hasList: boolean): string[] {
   if (!isScenario(block.text)) return hasList ? [] : [textOf(block)];

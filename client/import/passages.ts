@@ -1,6 +1,6 @@
 import type { Block } from './blocks.ts';
 import { isEntryTitle, type Label, plainText, stepOf } from './lines.ts';
-import { isCriteriaColumn, isListTopic, type Topic, topicOfHeading } from './topics.ts';
+import { isCriteriaColumn, isListTopic, plainName, type Topic, topicOfHeading } from './topics.ts';
 
 /** The blocks between one title and the next, with the topic of the section that they are in. */
 export interface Passage {
@@ -9,6 +9,11 @@ export interface Passage {
   depth: number;
   /** The title directly above, where that is a subtitle within the section. */
   subtitle?: string;
+  title?: string;
+  /** Its title is that of the whole document. */
+  isWhole?: boolean;
+  /** The section that this one lies in. */
+  outer?: Passage;
   blocks: Block[];
 }
 
@@ -18,6 +23,15 @@ type Item = Block & { kind: 'item' };
 const LABEL_DEPTH = 7;
 /** A label with its text on the same line, as in "**Goal:** ship it". */
 const INLINE_DEPTH = 9;
+
+/** The passage's own section and those around it, outermost first, less the document's title. */
+export const sectionsOf = (passage: Passage | undefined): Passage[] =>
+  passage ? [...sectionsOf(passage.outer), ...(passage.title && !passage.isWhole ? [passage] : [])] : [];
+
+export const isTitled = ({ title = '' }: Passage, titles: RegExp): boolean => titles.test(plainName(title));
+
+export const liesUnder = (passage: Passage, titles: RegExp): boolean =>
+  sectionsOf(passage).some((section) => isTitled(section, titles));
 
 export function readPassages(blocks: Block[]): Passage[] {
   const reader = new PassageReader();
@@ -38,7 +52,7 @@ class PassageReader {
     else if (block.kind === 'text') this.#text(block);
     else if (block.kind === 'item') this.#item(block);
     else if (block.kind === 'table' && !this.#inList && block.rows[0]?.some(isCriteriaColumn)) {
-      this.passages.push({ topic: 'criteria', depth: INLINE_DEPTH, blocks: [block] });
+      this.passages.push({ topic: 'criteria', depth: INLINE_DEPTH, outer: this.#current, blocks: [block] });
     } else this.#current.blocks.push(block);
   }
 
@@ -64,6 +78,8 @@ class PassageReader {
       topic: own ?? inherited,
       depth,
       subtitle: own ? undefined : title && plainText(title),
+      title: title && plainText(title),
+      outer,
       blocks: [],
     };
     this.#open.push(this.#current);
@@ -80,8 +96,10 @@ class PassageReader {
   #heading(depth: number, text: string): void {
     if (depth === 0) return;
     const isScenario = /^scenario:/i.test(text);
-    const { topic, rest } = isScenario ? { topic: 'done' as const, rest: text } : (topicOfHeading(text) ?? {});
+    const { topic, rest } = isScenario ? { topic: 'done' as const, rest: text } : (topicOfHeading(text, depth) ?? {});
+    const isFirst = depth === 1 && this.passages.every((passage) => passage.depth !== 1);
     this.#enter(depth, text, topic);
+    this.#current.isWhole = isFirst && (!topic || (!!rest && !isListTopic(topic)));
     if (!rest || this.#current.subtitle) return;
     // "## Risk: slow exports" is itself an entry, where "## Risks: phase 1" only heads some.
     if (topic === 'objective') this.#current.blocks.push({ kind: 'text', text: rest });
@@ -104,7 +122,8 @@ class PassageReader {
     } else if (endsSection && !stepOf(block.text) && !this.#inListHeading) this.#leaveLabel();
     if (label?.topic && !staysIn(this.#current.topic, label.topic) && !(this.#inList && this.#current.subtitle)) {
       const text = [label.rest, ...block.text.split('\n').slice(1)].join('\n');
-      this.passages.push({ topic: label.topic, depth: INLINE_DEPTH, blocks: [{ kind: 'text', text }] });
+      const { topic, title } = label;
+      this.passages.push({ topic, title, depth: INLINE_DEPTH, outer: this.#current, blocks: [{ kind: 'text', text }] });
     } else this.#current.blocks.push(block);
   }
 
@@ -126,8 +145,10 @@ class PassageReader {
     }
     const opensSection = isListTopic(label?.topic) && rest.length > 0;
     if (opensSection || !this.#inList) {
-      const inner = readPassages(item.blocks).filter(({ topic }) => isListTopic(topic) || topic === 'objective');
-      this.passages.push(...inner);
+      const inner = readPassages(item.blocks).filter(
+        ({ topic }) => isListTopic(topic) || /^(?:objective|expected|symptom)$/.test(topic ?? ''),
+      );
+      this.passages.push(...inner.map((passage) => ({ ...passage, outer: this.#current })));
     }
     if (!opensSection) this.#current.blocks.push(item);
   }

@@ -1,118 +1,86 @@
-import { basename } from 'node:path';
 import { badInput, messageOf } from '../../shared/errors.ts';
-import { commandOf } from './command.ts';
-import { type PrdDocument, readPrd } from './document.ts';
-import { readSourceFiles, type SourceFile } from './files.ts';
+import { isObject } from '../../shared/project/json-file.ts';
+import { discoverChecks, type Suggestion } from '../discover/discover.ts';
+import { namesTests } from './command.ts';
+import { readDocument } from './document.ts';
+import { type Place, readProposalBeside, readSourceFiles, type SourceFile } from './files.ts';
+import { documentOfPlan, jsonOf, openStories, planIn, textOfStories } from './plans.ts';
+import { type Imported, type Source, termsOfSources } from './terms.ts';
 
-const MAX_STATEMENT = 512;
-const MAX_BRIEF = 16_000;
-const MAX_ITEMS = 50;
-const MAX_ITEM = 2000;
-const SOURCE_BRIEF = 160;
 const MAX_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){40}(?![-* ]*$)|^[ \t]{200,}[-*+\d]/m;
 
-export interface Imported {
-  statement: string;
-  /** The whole objective, when the statement is only its start. */
-  brief?: string;
-  /** Every criterion, repeats within a file included. How many a goal may have is for the caller to enforce. */
-  criteria: { description: string; verify_command?: string }[];
-  constraints: string[];
-  risks: string[];
-  open_questions: string[];
-  sources: { path: string; brief: string }[];
+export interface ImportOptions extends Place {
+  /** The checks that the user typed. Those that run tests are what "All tests pass" means. */
+  checks?: string[];
+  /** The terms will be added to a goal that has a brief of its own. */
+  isMerged?: boolean;
 }
 
-type Source = PrdDocument & { path: string };
-
-/** Reads a PRD, or a folder of them, as the terms of a goal. Nothing is saved or run. */
-export async function readImport(path: string, { root, cwd }: { root: string; cwd: string }): Promise<Imported> {
-  return termsOfFiles(await readSourceFiles(path, root, cwd), path);
-}
-
-export function termsOfFiles(files: SourceFile[], path: string): Imported {
-  const sources = files.map(readSource);
-  const main = sources.reduce((best, source) => (weightOf(source) > weightOf(best) ? source : best));
-  const objective = main.objective || `Do what ${main.path} asks`;
-  if (objective.length > MAX_BRIEF) {
-    throw badInput(
-      `The objective in ${main.path} has ${objective.length} characters, and the limit is ${MAX_BRIEF}. ` +
-        'Put a shorter one under an "Objective" heading.',
-    );
-  }
-  const statement = startOf(objective, MAX_STATEMENT);
-  return {
-    statement,
-    ...(objective.length > MAX_STATEMENT && { brief: objective }),
-    criteria: criteriaOf(sources),
-    constraints: listOf(sources, 'constraints', path),
-    risks: listOf(sources, 'risks', path),
-    open_questions: listOf(sources, 'open_questions', path),
-    sources: sources.map((source) => ({
-      path: source.path,
-      brief: startOf(source.objective || basename(source.path), SOURCE_BRIEF),
-    })),
+/** The project's own checks, looked for only if a document asks for them. */
+export function suggestionsFor({ root, cwd, checks = [] }: ImportOptions): () => Suggestion[] {
+  let found: Suggestion[] | undefined;
+  const typed = checks.filter(namesTests).map((command) => ({ description: 'Tests pass', command, recommended: true }));
+  return () => {
+    found ??= [
+      ...typed,
+      ...discoverChecks({ root, cwd }).filter(({ recommended }) => !recommended || typed.length === 0),
+    ];
+    return found;
   };
 }
 
-function readSource({ path, text }: SourceFile): Source {
-  if (MAX_NESTING.test(text)) throw badInput(`${path} nests lists or quotes too deeply to read. Flatten them.`);
-  let document: PrdDocument;
+function readText(file: SourceFile, text = file.text): Source {
+  if (MAX_NESTING.test(text)) throw badInput(`${file.path} nests lists or quotes too deeply to read. Flatten them.`);
   try {
-    document = readPrd(text);
+    return { ...readDocument(text), ...file, text };
   } catch (error) {
-    throw badInput(`${path} cannot be parsed (${messageOf(error)}). Check its front matter.`);
+    throw badInput(`${file.path} cannot be parsed (${messageOf(error)}). Check its front matter.`);
   }
-  const { criteria, constraints, risks, open_questions } = document;
-  const long = [...criteria, ...constraints, ...risks, ...open_questions].find((item) => item.length > MAX_ITEM);
-  if (long) {
-    throw badInput(
-      `The item "${startOf(long, 60)}" in ${path} has ${long.length} characters, and the limit is ${MAX_ITEM}. ` +
-        'Split it into shorter items.',
+}
+
+/** What `gh issue view --json title,body` prints. */
+export const isIssue = (data: unknown): data is { title: string; body: string } =>
+  isObject(data) && typeof data.title === 'string' && typeof data.body === 'string';
+
+function readJson(file: SourceFile, data: unknown): { source: Source; remarks: string[] } {
+  if (isIssue(data)) {
+    const { title, body, ...rest } = data;
+    const fields = Object.entries({ state: '', ...rest }).map(
+      ([name, value]) => `${name}:\t${JSON.stringify(value)}\n`,
     );
+    return { source: readText(file, `title:\t${title}\n${fields.join('')}--\n${body}`), remarks: [] };
   }
-  return { ...document, path };
+  const plan = planIn(file, data);
+  if (!plan) {
+    const advice =
+      isObject(data) && 'statement' in data
+        ? 'Set a goal file with `goalctl set --file`.'
+        : 'Name a prd.json or a tasks.json.';
+    throw badInput(`${file.path} holds no list of stories or tasks. ${advice}`);
+  }
+  const open = openStories(plan);
+  if (open.length === 0)
+    throw badInput([`${file.path} has no open story or task, so there is nothing to do.`, ...plan.remarks].join(' '));
+  return {
+    source: { ...documentOfPlan(plan), ...file, text: textOfStories(plan, open), isPlan: true },
+    remarks: plan.remarks,
+  };
 }
 
-/** In a folder, the statement comes from the document most like a PRD. */
-function weightOf({ path, objective, objectiveRank, criteria }: Source): number {
-  const isNamedSo = /(?:^|[^a-z])(?:prd|spec|requirements)(?:[^a-z]|$)/i.test(basename(path));
-  return objective ? 10 + (isNamedSo ? 20 : 0) + (criteria.length ? 10 : 0) - objectiveRank : 0;
-}
-
-const sameness = (text: string) => text.toLowerCase().replace(/\.$/, '');
-
-function criteriaOf(sources: Source[]): Imported['criteria'] {
-  const inEarlierFiles = new Set<string>();
-  return sources.flatMap(({ criteria }) => {
-    const fresh = criteria.filter((description) => !inEarlierFiles.has(sameness(description)));
-    for (const description of fresh) inEarlierFiles.add(sameness(description));
-    return fresh.map((description) => {
-      const command = commandOf(description);
-      return command ? { description, verify_command: command } : { description };
-    });
+/** Reads files as the terms of one goal. `name` is what the user called them. */
+export async function readFiles(files: SourceFile[], name: string, options: ImportOptions): Promise<Imported> {
+  const read = files.map((file) => {
+    const data = jsonOf(file);
+    return data === undefined ? { source: readText(file), remarks: [] } : readJson(file, data);
   });
+  const sources = read.map(({ source }) => source);
+  const [first] = sources;
+  const proposal = first && sources.every(({ objective }) => !objective) && (await readProposalBeside(first, options));
+  if (proposal) sources.unshift(readText(proposal));
+  const { terms, notes } = termsOfSources(sources, name, suggestionsFor(options), options.isMerged);
+  return { terms, notes: [...read.flatMap(({ remarks }) => remarks), ...notes] };
 }
 
-function listOf(sources: Source[], list: 'constraints' | 'risks' | 'open_questions', path: string): string[] {
-  const items = new Map<string, string>();
-  for (const item of sources.flatMap((source) => source[list])) {
-    if (!items.has(sameness(item))) items.set(sameness(item), item);
-  }
-  if (items.size > MAX_ITEMS) {
-    throw badInput(
-      `${path} has ${items.size} ${list.replace('_', ' ')}, and a goal holds at most ${MAX_ITEMS}. ` +
-        'Shorten that list, or import a smaller part.',
-    );
-  }
-  return [...items.values()];
-}
-
-/** As many whole sentences as fit on one line; failing that, whole words and an ellipsis. */
-function startOf(text: string, limit: number): string {
-  const line = text.replace(/\n+/g, ' ');
-  if (line.length <= limit) return line;
-  const head = line.slice(0, limit);
-  const sentences = /^.{40,}(?:(?<!\b(?:e\.g|i\.e|vs|\d))[.!?](?= )|。)/.exec(head)?.[0];
-  return sentences ?? `${head.slice(0, -1).replace(/ \S{0,40}$|[\uD800-\uDBFF]$/, '')}…`;
-}
+/** Reads a PRD, a plan, an issue or a folder of documents as the terms of a goal. Nothing is saved or run. */
+export const readImport = async (path: string, options: ImportOptions): Promise<Imported> =>
+  readFiles(await readSourceFiles(path, options), path, options);

@@ -7,8 +7,8 @@ import { requireMove } from './moves.ts';
 import { definitionOf } from './queries.ts';
 import type { Criterion, Goal } from './schema.ts';
 import { startOf, updateStart } from './start.ts';
-import { byId, nextId } from './tasks.ts';
-import type { CriterionTerms, GoalTerms } from './terms.ts';
+import { byId, nextId, planTask } from './tasks.ts';
+import type { CriterionTerms, GoalTerms, TaskTerms } from './terms.ts';
 
 /** An edited criterion keeps its result if it is judged as before, and its past if it still runs the same thing. */
 function carryOver(goal: Goal, old: Criterion | undefined, edited: Criterion): Criterion {
@@ -100,8 +100,13 @@ export function mergeImport(change: Change, goal: Goal, terms: GoalTerms, cwd: s
   const paths = terms.sources.map(({ path }) => path);
   goal.sources = [...goal.sources.filter(({ path }) => !paths.includes(path)), ...terms.sources];
   if (goal.sources.length > MAX.sources) throw tooMany('sources', MAX.sources);
+  if (terms.brief && !goal.brief?.includes(terms.brief))
+    goal.brief = [goal.brief, terms.brief].filter(Boolean).join('\n\n');
+  if ((goal.brief?.length ?? 0) > MAX.brief) throw tooMany('characters in the brief', MAX.brief);
   const stated = statedCriteria(goal);
   const fresh = distinct<CriterionTerms>(stated, terms.criteria, ({ description }) => description);
   replaceCriteria(goal, [...stated, ...buildCriteria(fresh, cwd, stated)]);
-  change.log(goal, 'edited', `Imported ${paths.join(', ')}: ${fresh.length} new criteria`);
+  for (const task of distinct<TaskTerms>(goal.tasks, terms.tasks, ({ description }) => description))
+    planTask(goal, task, change.at);
+  change.log(goal, 'edited', `Imported ${paths.join(', ') || 'a text'}: ${fresh.length} new criteria`);
 }

@@ -386,6 +386,24 @@ describe('importing', () => {
     });
   });
 
+  test('takes an issue on stdin with a check, after a goal that has ended, and merges a plan into it', async () => {
+    const project = await openProject();
+    await project.set();
+    await project.ctl('abandon', '--yes');
+    const input = 'title:\tLogin loops\nlabels:\tbug\n--\n### Expected\nIt ends.\n### Version\n1.2.3';
+    const { out } = await goalctl(project, ['import', '-', '--check', './check.sh', '--yes'], { input });
+    expect(out).toContain('Only passed on to the agent: Version');
+    project.write({ 'plan.md': '- [x] Find it\n- [ ] Mend it' });
+    expect(await project.ctl('import', 'plan.md', '--yes', '--max-stops', '5')).toMatchObject({ code: 2 });
+    await project.ctl('import', 'plan.md', '--yes');
+    expect(await project.goal()).toMatchObject({
+      statement: 'Fix this bug: Login loops',
+      criteria: [{ description: 'It ends.' }, { verify_command: './check.sh' }],
+      tasks: [{ description: 'Mend it' }],
+    });
+    expect((await project.session().start()).context).toMatch(/1\.2\.3[\s\S]*read all of \S*plan\.md/);
+  });
+
   test('is refused for a paused goal, and for too many criteria', async () => {
     const project = await openProject();
     project.write({

@@ -1,11 +1,12 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readImport } from '../../../client/import/read.ts';
+import { readImport as readWithNotes } from '../../../client/import/read.ts';
 import { folderWith } from '../../support/folder-with.ts';
 
 const PRD =
   '# Export\n## Goal\nShip the café.\n## Acceptance criteria\n- `npm test` passes\n- Looks right\n## Risks\n- Slow\n';
+const readImport = async (path, options) => (await readWithNotes(path, options)).terms;
 const read = (files, path = 'prd.md') => {
   const root = folderWith(files);
   return readImport(path, { root, cwd: root });
@@ -17,6 +18,8 @@ test('a file becomes the terms of a goal, with its path from the root', async ()
   const root = folderWith({ 'docs/prd.md': PRD });
   expect(await readImport('prd.md', { root, cwd: join(root, 'docs') })).toEqual({
     statement: 'Ship the café.',
+    brief: PRD.trim(),
+    tasks: [],
     criteria: [{ description: '`npm test` passes', verify_command: 'npm test' }, { description: 'Looks right' }],
     constraints: [],
     risks: ['Slow'],
@@ -32,7 +35,7 @@ test.each(['utf8', 'utf16le'] as const)('%s with a byte order mark reads like a 
 test('a long objective is kept whole as the brief, and the statement ends with a sentence', async () => {
   const objective = 'This sentence is about the export. '.repeat(30).trim();
   const { statement, brief } = await read({ 'prd.md': `## Goal\n${objective}` });
-  expect(brief).toBe(objective);
+  expect(brief).toContain(objective);
   expect(statement).toBe('This sentence is about the export. '.repeat(14).trim());
 });
 
@@ -76,7 +79,6 @@ test.each([
     /51 risks.*50/,
   ],
   ['a long item', { 'prd.md': `## Risks\n- ${'word '.repeat(500)}` }, 'prd.md', /limit is 2000/],
-  ['a long objective', { 'prd.md': `## Goal\n${'word '.repeat(4000)}` }, 'prd.md', /limit is 16000/],
   ['deep nesting', { 'prd.md': `${'> '.repeat(5000)}a` }, 'prd.md', /too deeply/],
 ])('%s has its own error', async (_name, files, path, message) => {
   await expect(read(files, path)).rejects.toMatchObject(badInput(message));

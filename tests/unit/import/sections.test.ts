@@ -1,6 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { commandOf } from '../../../client/import/command.ts';
-import { readPrd } from '../../../client/import/document.ts';
+import { readDocument } from '../../../client/import/document.ts';
+
+function readPrd(text) {
+  const { objective, entries } = readDocument(text);
+  const of = (role) => entries.filter((entry) => entry.role === role).map((entry) => entry.text);
+  return {
+    objective,
+    criteria: of('criterion'),
+    constraints: of('constraint'),
+    risks: of('risk'),
+    open_questions: of('question'),
+  };
+}
 
 describe('every usual way to title a section reads alike', () => {
   const sections = [
@@ -73,6 +85,7 @@ describe('criteria', () => {
       '- src/**/*.ts and lib/**/*.js load __init__.py',
       ['src/**/*.ts and lib/**/*.js load __init__.py'],
     ],
+    ['keep bullets that are barely indented', '1. One\n  - a\n  - b\n2. Two\n- c', ['One: a; b', 'Two: c']],
     ['join wrapped lines', '- One\n  more', ['One more']],
     ['leave out the lead-in', 'Done when:\n\n- One\n\nSee the wiki.', ['One']],
     ['run through subheadings', '### API\n- One\n### UI\n- Two\n## Plan\n- No', ['One', 'Two']],
@@ -161,6 +174,13 @@ describe('criteria', () => {
     ['requirements and metrics are not criteria', '## Requirements\n- [ ] No\n## Success metrics\n- No', []],
     ['success criteria stand in for missing ones', '## Success criteria\n- One', ['One']],
     ['success criteria yield to them', '## Success criteria\n- No\n## Acceptance criteria\n- One', ['One']],
+    ['a longer heading may name them', '## MVP acceptance criteria for the export\n- One', ['One']],
+    ["a plan's step about them is not their section", '## Task 5: Verify acceptance criteria\n- [ ] No', []],
+    [
+      "a story's bare scenarios beat the metrics",
+      '### US-1: Browse\n**As** a clerk\n\n**Given** a,\n**When** b,\n**Then** c\n\n### Story 2\n1. Given d, then e\n## Success criteria\n- No',
+      ['Given a, When b, Then c', 'Given d, then e'],
+    ],
     ['a title about them is not their section', '# Edit acceptance criteria in the board\n## Plan\n- No', []],
   ])('%s', (_name, text, criteria) => {
     expect(readPrd(text).criteria).toEqual(criteria);
@@ -188,6 +208,9 @@ test.each([
   ],
   ['the front matter title', '---\ntitle: Ship it\n---\n## Acceptance criteria\n- One', 'Ship it'],
   ['the title and its paragraph', '# Export\n\nAs CSV.\n\n## Plan\nNo.', 'Export: As CSV.'],
+  ['a title, less its template', '# Feature Specification: Export\n> Status: Draft\n## Plan\nNo.', 'Export'],
+  ['nothing that a template wrote', '# Requirements Document\n**Input**: Design documents from `/specs/1/`', ''],
+  ["no part's own goal", '# Export\n## Phase 1\n**Goal**: No.', 'Export'],
   ['plain text', 'Make the export\nfaster.', 'Make the export faster.'],
 ])('the objective can be %s', (_name, text, objective) => {
   expect(readPrd(text).objective).toBe(objective);
@@ -200,6 +223,16 @@ test('a non-goal never reads as a thing to do', () => {
 test('placeholders are not items, and questions among risks are questions', () => {
   const text = '**Risk:** HIGH\n## Constraints\nNone.\n## Risks & open questions\n- Slow\n- Who pays?';
   expect(readPrd(text)).toMatchObject({ constraints: [], risks: ['Slow'], open_questions: ['Who pays?'] });
+});
+
+test.each([
+  '- Slow\n- Mitigation: cache\n- Big',
+  'Slow\n- Mitigation: cache\n\nBig\n- Impact: high',
+  '### Slow\n- **Impact**: high\n- **Mitigation**: cache\n### Big\n- **Impact**: low',
+  '- Slow\n\n**Mitigation:**\n- cache\n- stream\n### Others\n- Big',
+])('details are no risks of their own: %j', (body) => {
+  const { risks } = readPrd(`## Risks to watch\n${body}`);
+  expect(risks).toEqual([expect.stringMatching(/^Slow.*cache/), expect.stringMatching(/^Big/)]);
 });
 
 test('a risk keeps its mitigation', () => {
@@ -221,6 +254,8 @@ describe('a command in backticks', () => {
     ['Tests pass: run `uv run pytest` from `api/`', 'cd api/ && uv run pytest'],
     ['`pytest tests/test_init.py -k seed` passes', 'pytest tests/test_init.py -k seed'],
     ['`npm test` pasa', 'npm test'],
+    ['bun run typecheck passes', 'bun run typecheck'],
+    ['`timeout 60 uv run ty check` passes', 'timeout 60 uv run ty check'],
     ['Given the parser is done, when I run `make test`, then it passes', 'make test'],
   ])('is the check of: %s', (criterion, command) => {
     expect(commandOf(criterion)).toBe(command);

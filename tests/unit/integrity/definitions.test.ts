@@ -57,7 +57,10 @@ describe('package scripts and runner settings', () => {
   test.each([
     ['pnpm -r test', ['a', 'b']],
     ['mise exec node@22 -- pnpm -r test', ['a', 'b']],
-    [['nix-shell', '--run', 'pnpm -r test'], ['a', 'b']],
+    [
+      ['nix-shell', '--run', 'pnpm -r test'],
+      ['a', 'b'],
+    ],
     ['docker compose run app pnpm -r test', ['a', 'b']],
     ['pnpm --filter @x/a run test', ['a']],
     ['npm test --workspaces', ['a', 'b']],

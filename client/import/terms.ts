@@ -1,0 +1,174 @@
+import { basename } from 'node:path';
+import { badInput } from '../../shared/errors.ts';
+import { MAX } from '../../shared/goal/limits.ts';
+import { distinct } from '../../shared/text.ts';
+import type { Suggestion } from '../discover/discover.ts';
+import { namesOwnChecks } from './checks.ts';
+import type { Document, Entry } from './document.ts';
+import type { SourceFile } from './files.ts';
+import { notesOn } from './notes.ts';
+import { shortened, startOf } from './shorten.ts';
+import { type ImportedCriterion, type Term, withCommands } from './work.ts';
+
+const SOURCE_BRIEF = 160;
+
+export interface ImportedTerms {
+  statement: string;
+  /** The whole text, or where to read it. */
+  brief: string;
+  /** Every criterion, repeats within a file included. How many a goal may have is for the caller to enforce. */
+  criteria: ImportedCriterion[];
+  tasks: string[];
+  constraints: string[];
+  risks: string[];
+  open_questions: string[];
+  sources: { path: string; brief: string }[];
+}
+
+export interface Imported {
+  terms: ImportedTerms;
+  /** What was made of each section. */
+  notes: string[];
+}
+
+export type Source = Document & SourceFile & { isPlan?: boolean };
+
+/** In a folder, the statement comes from the document most like a PRD. */
+function weightOf({ path, objective, objectiveRank, entries }: Source): number {
+  const isNamedSo = /(?:^|[^a-z])(?:prd|spec|requirements)(?:[^a-z]|$)/i.test(basename(path));
+  const name = /^proposal\b/i.test(basename(path)) ? 40 : isNamedSo ? 20 : 0;
+  return objective ? 10 + name + (entries.some(({ role }) => role === 'criterion') ? 10 : 0) - objectiveRank : 0;
+}
+
+/** A plan whose title is all that it says of its purpose is there to be finished. */
+function objectiveOf({ title: ownTitle, objective, objectiveRank, path, entries, location }: Source): string {
+  const name = location ? path : 'the brief';
+  const isChecklist = entries.some(({ role }) => role === 'task') && !entries.some(({ role }) => role === 'criterion');
+  // An OpenSpec change is named only by its folder.
+  const change = /\/changes\/(?:archive\/[\d-]+)?([^/]+)\/proposal\.md$/.exec(location ?? '')?.[1];
+  const title = ownTitle || change?.replace(/[-_]/g, ' ').replace(/^./, (letter) => letter.toUpperCase());
+  if (/^proposal\.md$/i.test(basename(path)) && title && !objective.startsWith(title)) {
+    return [title, objective].filter(Boolean).join(': ');
+  }
+  const finish = `Finish the open tasks in ${name}`;
+  if (!objective) return entries.some(({ role }) => role === 'task') ? finish : `Do what ${name} asks`;
+  return isChecklist && objectiveRank > 3 ? `${finish}: ${objective}` : objective;
+}
+
+/** Tells the agent to read the files, where the brief cannot hold them. */
+const whereToRead = (sources: SourceFile[]): string =>
+  `Before you start, read all of ${sources.map(({ location }) => location).join(' and ')}. The goal is only a summary of it.`;
+
+function briefOf(sources: Source[], isMerged: boolean): string {
+  const areFiles = sources.every(({ location }) => location);
+  // A goal that takes in one edition of a file after another must not keep them all.
+  if (isMerged && areFiles) return whereToRead(sources);
+  const texts = sources.map(
+    ({ path, text }) => `${sources.length > 1 ? `--- ${path} ---\n` : ''}${text.replace(/\r\n?/g, '\n').trim()}`,
+  );
+  const whole = texts.join('\n\n');
+  if (whole.length <= MAX.brief) return whole;
+  if (areFiles) return whereToRead(sources);
+  throw badInput(
+    `The text has ${whole.length} characters, and a brief holds ${MAX.brief}. Save it as a file and import that: the agent is then told to read it.`,
+  );
+}
+
+const criterionOf = ({ text, command }: Term): ImportedCriterion =>
+  command ? { description: text, verify_command: command } : { description: text };
+
+/** A long plan has more criteria than a goal holds, so each story's manual ones are signed off together. */
+function joinedByStory(criteria: Term[]): Term[] {
+  const manual = criteria.filter(({ command }) => !command);
+  const stories = [...new Set(manual.map(({ section }) => section))].map((section): Term => {
+    const lines = manual.filter((each) => each.section === section).map(({ text }) => text);
+    return { role: 'criterion', section, text: shortened(`${section}: ${lines.join('; ')}`) };
+  });
+  return [...stories, ...criteria.filter(({ command }) => command)];
+}
+
+/** What one document adds to the goal, and the notes on it. */
+function termsOfSource(source: Source, isMain: boolean, suggestions: () => Suggestion[]) {
+  const all = withCommands(source.entries, suggestions).filter(({ role }) => role !== 'statement' || isMain);
+  const isCriterion = ({ role }: Term) => role === 'criterion' || role === 'check';
+  const stated = all.filter(isCriterion);
+  const isTooLong = source.isPlan && distinct([], stated, ({ text }) => text).length > MAX.criteria;
+  const criteria = isTooLong ? joinedByStory(stated) : stated;
+  const others = all.filter((term) => !isCriterion(term));
+  const counted = [...criteria, ...others].map((term) => (source.isPlan ? { ...term, section: 'Stories' } : term));
+  const notes = notesOn(source.sections, counted);
+  if (isTooLong) notes.push(`Each story's manual criteria are joined into one, since a goal holds ${MAX.criteria}`);
+  return { criteria, others, notes };
+}
+
+function listOf(used: Entry[], role: Entry['role'], noun: string, name: string): string[] {
+  const texts = used.filter((entry) => entry.role === role).map(({ text }) => text);
+  // Each phase of a plan may end with the same task.
+  const [items, max] = role === 'task' ? [texts, MAX.tasks] : [distinct([], texts, (text) => text), MAX.listItems];
+  if (items.length <= max) return items;
+  throw badInput(
+    `${name} has ${items.length} ${noun}, and a goal holds at most ${max}. Shorten that list, or import a smaller part.`,
+  );
+}
+
+/** The terms as the daemon takes them: no criterion twice, and no more than a goal holds. */
+export function withDistinctCriteria(terms: ImportedTerms, name: string): ImportedTerms {
+  const criteria = distinct([], terms.criteria, ({ description }) => description);
+  if (criteria.length <= MAX.criteria) return { ...terms, criteria };
+  const advice =
+    'Import a smaller part of it, or give a prd.json or tasks.json to `goalctl run`. `goalctl import --dry-run` lists them.';
+  throw badInput(`${name} holds ${criteria.length} criteria, and a goal has at most ${MAX.criteria}. ${advice}`);
+}
+
+function requireShortItems({ entries, path }: Source): void {
+  const long = entries.find(({ text }) => text.length > MAX.item)?.text;
+  if (!long) return;
+  throw badInput(
+    `The item "${startOf(long, 60)}" in ${path} has ${long.length} characters, and the limit is ${MAX.item}. Split it into shorter items.`,
+  );
+}
+
+/** Joins documents into the terms of one goal. `name` is what the user called them. */
+export function termsOfSources(
+  sources: Source[],
+  name: string,
+  suggestions: () => Suggestion[],
+  isMerged = false,
+): Imported {
+  sources.forEach(requireShortItems);
+  const main = sources.reduce((best, source) => (weightOf(source) > weightOf(best) ? source : best));
+  const criteria: Term[] = [];
+  const used: Term[] = [];
+  const notes: string[] = [];
+  for (const source of sources) {
+    const own = termsOfSource(source, source === main, suggestions);
+    const fresh = new Set(distinct(criteria, own.criteria, ({ text }) => text).map(({ text }) => text));
+    criteria.push(...own.criteria.filter(({ text }) => sources.length === 1 || fresh.has(text)));
+    used.push(...own.others);
+    notes.push(...own.notes.map((note) => (sources.length > 1 ? `${source.path}: ${note}` : note)));
+  }
+  const unchecked = criteria.filter(({ text, command }) => !command && namesOwnChecks(text));
+  for (const text of new Set(unchecked.map((each) => each.text))) {
+    notes.push(`No command was found in the project for "${text}", so it is manual`);
+  }
+  const has = (role: Term['role']) => used.some((term) => term.role === role);
+  if (has('closed') && !has('task')) notes.push('No task in it is open');
+  const brief = briefOf(sources, isMerged);
+  const isWhole = brief !== whereToRead(sources);
+  notes.push(
+    isWhole ? 'The agent gets the whole text as the brief' : 'The brief tells the agent to read the whole text',
+  );
+  const terms = {
+    statement: startOf(objectiveOf(main), MAX.statement),
+    brief,
+    criteria: criteria.map(criterionOf),
+    tasks: listOf(used, 'task', 'open tasks', name),
+    constraints: listOf(used, 'constraint', 'constraints', name),
+    risks: listOf(used, 'risk', 'risks', name),
+    open_questions: listOf(used, 'question', 'open questions', name),
+    sources: sources
+      .filter(({ location }) => location)
+      .map(({ path, objective }) => ({ path, brief: startOf(objective || basename(path), SOURCE_BRIEF) })),
+  };
+  return { terms, notes };
+}
