@@ -15,7 +15,7 @@ const serving: Record<string, Flag> = {
 const terms: Record<string, Flag> = {
   check: { value: 'CMD', repeats: true, help: 'a command that must exit 0' },
   final: { value: 'CMD', repeats: true, help: 'a slow check that runs only once all else passes' },
-  report: { value: 'GLOB', help: 'a JUnit, coverage or lint report that the check writes' },
+  report: { value: 'GLOB', help: 'a test, coverage or lint report that the check writes' },
   expect: { value: 'EXPR', help: 'what the check must show, such as "lines >= 90"' },
   timeout: { value: '20m', help: 'how long each check may run' },
   ...serving,
@@ -82,7 +82,7 @@ export const defining: Command[] = [
     flags: {
       check: { value: 'CMD', help: 'a command that must exit 0' },
       match: { value: 'REGEX', help: 'a pattern that its output must match' },
-      report: { value: 'GLOB', help: 'a JUnit, coverage or lint report' },
+      report: { value: 'GLOB', help: 'a test, coverage or lint report' },
       expect: { value: 'EXPR', help: 'such as ">= 90" or "failed == 0"' },
       inputs: { value: 'GLOB', repeats: true, help: 'the only files that it depends on' },
       timeout: { value: '20m', help: 'how long it may run' },

@@ -98,7 +98,7 @@ function judgeWithExcuses(
   const strict = kindAndReason(criterion, output, figures, tests);
   if (!excuses || strict.kind !== 'unmet' || !(figures.failed || tests?.failed.length)) return strict;
   const unexcused = (why: string) => ({ ...strict, reason: `${strict.reason}. No failure is excused, since ${why}` });
-  if (!tests) return unexcused("goald cannot read the tests' names. Give the check a JUnit report with --report");
+  if (!tests) return unexcused("goald cannot read the tests' names. Give the check a test report with --report");
   const excused = excusedAmong(excuses, criterion, tests);
   if (!excused) return strict;
   const whyNot = excuses.whyNot ?? whyRunIsNotExcusable(output, tests);

@@ -27,9 +27,7 @@ export function namedTests(criterion: Criterion, output: RunOutput, countedFailu
   const hasFailures = names.failed.length > 0;
   const stoppedEarly = hasFailures && commands.some(stopsEarly);
   const finished = names.finished && printed?.finished !== false && !stoppedEarly;
-  const namesAll = reported
-    ? reported.failed.length >= countedFailures
-    : printed?.accounted === countedFailures && redacted.length < MAX_EXACT_CHARS;
+  const namesAll = !!reported || (printed?.accounted === countedFailures && redacted.length < MAX_EXACT_CHARS);
   const explainsExit = !end?.code || (hasFailures && !missedThreshold(redacted));
   return storedTests(
     { ...names, finished },

@@ -5,9 +5,10 @@ import type { TestCounts, TestNames } from './report.ts';
 
 /** What one file holds, before it is merged with others. `stamps` are the start times it states, as written. */
 export type Findings = TestFindings | CoverageFindings | LintFindings;
-export type TestFindings = { kind: 'tests'; stamps: string[]; failures: string[]; names: TestNames } & TestCounts;
-export type CoverageFindings = { kind: 'coverage'; stamps: string[]; coverage: Coverage; isOpenEnded?: true };
-export type LintFindings = { kind: 'lint'; stamps: string[]; errors: Problems; warnings: Problems };
+type Common = { stamps: string[]; isOpenEnded?: true };
+export type TestFindings = { kind: 'tests'; failures: string[]; names: TestNames } & TestCounts & Common;
+export type CoverageFindings = { kind: 'coverage'; coverage: Coverage } & Common;
+export type LintFindings = { kind: 'lint'; errors: Problems; warnings: Problems } & Common;
 
 type Problems = { count: number; examples: string[] };
 type Problem = { file?: string; line?: string | number | null; message?: string; rule?: string | null };
@@ -41,4 +42,12 @@ export function addProblem(problems: Problems, { file, line, message, rule }: Pr
   if (++problems.count > LIMITS.examples) return;
   const place = [file, file && line].filter(Boolean).join(':');
   problems.examples.push(shortLine(`${place} ${message ?? ''} ${rule ? `(${rule})` : ''}`));
+}
+
+const NOT_COUNTED = new Set(['info', 'ignore', 'note', 'style', 'notice', 'hint', 'suggestion']);
+
+/** For tools that name severities freely. One that is missing or unknown is an error, so that it cannot read as clean. */
+export function addBySeverity(found: LintFindings, severity: string | undefined, problem: Problem): void {
+  const level = severity?.toLowerCase() ?? '';
+  if (!NOT_COUNTED.has(level)) addProblem(level.startsWith('warn') ? found.warnings : found.errors, problem);
 }

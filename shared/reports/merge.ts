@@ -32,10 +32,8 @@ export class MergedReport {
     await forEachPaced(findings.stamps, (stamp) => {
       this.#ranAt = Math.min(this.#ranAt, latestMeaning(stamp, writtenAt) ?? this.#ranAt);
     });
-    if (findings.kind === 'coverage') {
-      this.#isOpenEnded ||= !!findings.isOpenEnded;
-      return this.#coverage.add({ path, coverage: findings.coverage });
-    }
+    this.#isOpenEnded ||= !!findings.isOpenEnded;
+    if (findings.kind === 'coverage') return this.#coverage.add({ path, coverage: findings.coverage });
     if (findings.kind === 'tests') {
       addCounts(this.#tests, findings);
       addNames(this.#names, findings.names);

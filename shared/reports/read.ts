@@ -3,8 +3,11 @@ import { type FileHandle, open, stat } from 'node:fs/promises';
 import { getEncoding } from 'encoding-sniffer/sniffer';
 import { codeOf, messageOf } from '../errors.ts';
 import type { Findings } from './findings.ts';
+import { coverageLinesReader } from './formats/coverage-lines.ts';
+import { goEventsReader, hasGoEvents } from './formats/go-events.ts';
 import { readJson } from './formats/json.ts';
 import { readLines } from './formats/lines.ts';
+import { hasTap, tapReader } from './formats/tap.ts';
 import { readXml } from './formats/xml.ts';
 import { LIMITS, MEGABYTE } from './limits.ts';
 import { MergedReport } from './merge.ts';
@@ -40,7 +43,10 @@ async function parse(chunks: AsyncIterable<string>, size: number): Promise<Findi
     if (start === '') continue;
     const text = startingWith(start, chunks);
     if (start.startsWith('<')) return await readXml(text);
-    if (!/^[[{]/.test(start)) return await readLines(text);
+    // A runner's output that was saved to a file may start with other programs' lines.
+    if (hasGoEvents(start)) return await readLines(text, goEventsReader());
+    if (hasTap(chunk)) return await readLines(startingWith(chunk, chunks), tapReader());
+    if (!/^[[{]/.test(start)) return await readLines(text, coverageLinesReader());
     if (size <= LIMITS.jsonBytes) return await readJson(text);
     throw new Unreadable(`is over the limit of ${LIMITS.jsonBytes / MEGABYTE} MB for a JSON report`);
   }

@@ -16,8 +16,9 @@ export const tooDeep = () => new Unreadable(`is nested more than ${LIMITS.nestin
 
 export const foreign = (what: string) =>
   new Unreadable(
-    `is not a report that goald reads (${what}). Use JUnit XML; ` +
-      'lcov, Cobertura, JaCoCo, Clover, Istanbul, coverage.py or Go coverage; or SARIF, ESLint JSON or Checkstyle',
+    `is not a report that goald reads (${what}). Use JUnit XML, TRX, NUnit XML, TAP, CTRF, go test -json or RSpec JSON; ` +
+      'lcov, Cobertura, JaCoCo, Clover, Istanbul, coverage.py, SimpleCov or Go coverage; ' +
+      'or SARIF, ESLint JSON, golangci-lint JSON or Checkstyle',
   );
 
 export function countOf(value: unknown, name: string): number {

@@ -1,7 +1,5 @@
-import { addProblem, noProblems } from '../findings.ts';
+import { addBySeverity, addProblem, noProblems } from '../findings.ts';
 import type { XmlReader } from './xml-reader.ts';
-
-const NOT_COUNTED = new Set(['info', 'ignore', 'note', 'style', 'notice', 'hint', 'suggestion']);
 
 export function checkstyleReader(): XmlReader {
   const found = noProblems();
@@ -11,11 +9,7 @@ export function checkstyleReader(): XmlReader {
       if (name === 'file') file = attributes.name;
       if (name === 'exception') addProblem(found.errors, { file, message: 'The linter crashed on this file.' });
       if (name !== 'error') return;
-      // Checkstyle's own default is error, and a severity that we do not know must not read as clean.
-      const severity = attributes.severity?.toLowerCase() ?? 'error';
-      if (NOT_COUNTED.has(severity)) return;
-      const problem = { file, line: attributes.line, message: attributes.message };
-      addProblem(severity.startsWith('warn') ? found.warnings : found.errors, problem);
+      addBySeverity(found, attributes.severity, { file, line: attributes.line, message: attributes.message });
     },
     finish: () => found,
   };

@@ -1,11 +1,11 @@
 import { Coverage } from '../coverage.ts';
-import type { LineReader } from './line-reader.ts';
+import type { CoverageReader } from './line-reader.ts';
 
 const MODE = /^mode:\s*(?:set|count|atomic)$/;
 const BLOCK = /^(.+):(\d+\.\d+,\d+\.\d+) (\d+) (\d+)$/;
 
 /** Counts statements. With -coverpkg, each package's run repeats every block. */
-export function goProfileReader(): LineReader {
+export function goProfileReader(): CoverageReader {
   const coverage = new Coverage();
   return {
     read(line) {

@@ -1,6 +1,6 @@
 import { Coverage, hitIf, ratioOf, type Source } from '../coverage.ts';
 import { cutShort } from '../unreadable.ts';
-import type { LineReader } from './line-reader.ts';
+import type { CoverageReader } from './line-reader.ts';
 
 const LINE = /^DA:\s*(\d+),\s*(-?[\d.]+(?:e\+?\d+)?|NaN|undefined)(?:,|$)/i;
 const BRANCH = /^BRDA:(.+),([^,]+)$/;
@@ -14,7 +14,7 @@ function closeSection({ source, summary, hasLines, hasBranches }: Section): void
   if (!hasBranches && summary.BRF) source.branches.add('file', '', ratioOf(summary.BRH, summary.BRF, 'BRH'));
 }
 
-export function lcovReader(): LineReader {
+export function lcovReader(): CoverageReader {
   const coverage = new Coverage();
   let section: Section | undefined;
   return {

@@ -2,14 +2,12 @@ import * as z from 'zod';
 import { forEachPaced } from '../../pace.ts';
 import { addProblem, type Findings, type LintFindings, noProblems, shortLine } from '../findings.ts';
 import { Unreadable } from '../unreadable.ts';
-import { shaped } from './json-shape.ts';
+import { longList, shaped, shown } from './json-shape.ts';
 
 const text = z.string().nullish();
 const index = z.number().nullish();
 const part = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).nullish();
 const list = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).nullish();
-/** Detail that is only shown: a tool that writes it oddly still has its results counted. */
-const shown = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 
 const message = shown(z.object({ text }));
 const rules = list({ id: text, defaultConfiguration: part({ level: text }) });
@@ -21,7 +19,7 @@ const runSchema = z.object({
     toolExecutionNotifications: list({ message }),
     ruleConfigurationOverrides: list({ descriptor: part({ id: text, index }), configuration: part({ level: text }) }),
   }),
-  results: z.custom<unknown[]>(Array.isArray).nullish(),
+  results: longList.nullish(),
 });
 const resultSchema = z.object({
   level: text,
@@ -36,7 +34,7 @@ const resultSchema = z.object({
     list({ physicalLocation: part({ artifactLocation: part({ uri: text }), region: part({ startLine: index }) }) }),
   ),
 });
-const logSchema = z.object({ version: z.string(), runs: z.custom<unknown[]>(Array.isArray).nullish() });
+const logSchema = z.object({ version: z.string(), runs: longList.nullish() });
 
 type Run = z.infer<typeof runSchema>;
 type Result = z.infer<typeof resultSchema>;

@@ -7,6 +7,8 @@ import { cloverReader } from './clover.ts';
 import { coberturaReader } from './cobertura.ts';
 import { jacocoReader } from './jacoco.ts';
 import { junitReader } from './junit.ts';
+import { nunitReader } from './nunit.ts';
+import { trxReader } from './trx.ts';
 import type { Attributes, XmlReader } from './xml-reader.ts';
 
 /** Runners copy a test's output into their XML unescaped, colour codes included. That harms no count. */
@@ -28,6 +30,8 @@ class ReportParser extends SaxesParser {
 
 function readerFor(root: string, attributes: Attributes): XmlReader {
   if (root === 'testsuites' || root === 'testsuite') return junitReader();
+  if (root === 'TestRun') return trxReader();
+  if (root === 'test-run' || root === 'test-suite' || root === 'test-results') return nunitReader();
   if (root === 'checkstyle') return checkstyleReader();
   if (root === 'report') return jacocoReader();
   if (root === 'coverage') return (attributes.clover ?? attributes.generated) ? cloverReader() : coberturaReader();

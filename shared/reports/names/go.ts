@@ -2,7 +2,7 @@ import { emptyReading, nameOf, type Reader, type Reading } from './reading.ts';
 
 const PACKAGE = /^(ok|FAIL) *\t(\S+)(?: (\[\w+ failed\]))?/;
 const RESULT = /^ *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
-const CRASH = /^(?:panic: |fatal error: |signal: |exit status (?!1$))/;
+export const CRASH = /^(?:panic: |fatal error: |signal: |exit status (?!1$))/;
 
 /** `go test -json` mixes the packages' lines, each wrapped in an event. This gives them back as `-v` prints them. */
 function unwrapped(lines: string[]): string[] {
@@ -19,12 +19,17 @@ function unwrapped(lines: string[]): string[] {
 }
 
 /** A test with subtests fails when one of them does, so only the innermost are named. */
+export function parentFinder(results: { test: string; hasFailed: boolean }[]) {
+  const parentsOf = (some: typeof results) =>
+    new Set(some.flatMap(({ test }) => Array.from(test.matchAll(/\//g), ({ index }) => test.slice(0, index))));
+  const [parents, failedParents] = [parentsOf(results), parentsOf(results.filter(({ hasFailed }) => hasFailed))];
+  return (test: string, hasFailed: boolean): boolean => (hasFailed ? failedParents : parents).has(test);
+}
+
 function addPackage(reading: Reading, name: string, results: [string, string][], crashed: string | undefined): void {
-  const parentsOf = (tests: [string, string][]) =>
-    new Set(tests.flatMap(([, test]) => Array.from(test.matchAll(/\//g), ({ index }) => test.slice(0, index))));
-  const [parents, failedParents] = [parentsOf(results), parentsOf(results.filter(([word]) => word === 'FAIL'))];
+  const isParent = parentFinder(results.map(([word, test]) => ({ test, hasFailed: word === 'FAIL' })));
   for (const [word, test] of results) {
-    if ((word === 'FAIL' ? failedParents : parents).has(test)) continue;
+    if (isParent(test, word === 'FAIL')) continue;
     if (word !== 'FAIL') reading[word === 'PASS' ? 'passed' : 'skipped'].push(nameOf(name, test));
     else reading.failed.push({ name: nameOf(name, test), cause: test === crashed ? 'error' : 'assertion' });
   }

@@ -40,7 +40,7 @@ test.each([
   ['no list of results', '{"version":"2.1.0","runs":[{}]}'],
   ['no runs', '{"version":"2.1.0","runs":[]}'],
   ['SARIF 1.0.0', '{"version":"1.0.0","runs":[{"results":[]}]}'],
-  ['not XML, JSON, lcov or a Go profile', 'All tests passed\n'],
+  ['not XML, JSON, TAP, lcov or a Go profile', 'All tests passed\n'],
   ['malformed line', 'SF:a\nDA:x\nend_of_record\n'],
   ['levels deep', '<testsuite>'.repeat(201)],
   ['levels deep', '['.repeat(201)],
