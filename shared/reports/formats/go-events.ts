@@ -32,8 +32,9 @@ const NOT_BUILT = /^FAIL\s+(\S+) \[\w+ failed\]/;
 const FRAME = /^\s*(?:=== [A-Z]+ |--- [A-Z]+: |(?:PASS|FAIL)$|FAIL\t|exit status 1$|# )/;
 const LOG_LINES = 6;
 
+/** An event is flat and has a line to itself, which tells it from a JSON report that quotes one. */
 export const hasGoEvents = (start: string): boolean =>
-  /^\{ ?(?:"(?:Time|ImportPath)": ?"[^"\n]*", ?)?"Action": ?"/m.test(start);
+  /^\{[^{[\n]*"Action": ?"(?:start|run|output|build-output|pass|fail|skip)"/m.test(start);
 
 const emptyLog = (): Log => ({ lines: [], hasCrashed: false });
 

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { plural } from '../../text.ts';
 import { LIMITS } from '../limits.ts';
 import { indentOf, nameOf } from '../names/reading.ts';
@@ -19,7 +20,9 @@ const TIMING = /\s+(?:# time=\S+|# in \d+ ms|in \d+ms)$/;
 const INDENT = 4;
 
 export const hasTap = (start: string): boolean =>
-  /^(?:TAP version \d+|1\.\.\d+ *(?:#.*)?|(?:not )?ok \d+(?: .*)?|Bail out!.*)\s*$/im.test(start);
+  /^(?:TAP version \d+|1\.\.\d+ *(?:#.*)?|(?:not )?ok \d+(?: .*)?|Bail out!.*)\s*$/im.test(
+    stripVTControlCharacters(start),
+  );
 
 const newLevel = (): Level => ({ tests: [], count: 0 });
 
@@ -112,7 +115,8 @@ export function tapReader(): LineReader {
   }
 
   return {
-    read(line) {
+    read(raw) {
+      const line = stripVTControlCharacters(raw).replaceAll('\u00a0', ' ');
       if (diagnostics?.read(line)) return true;
       const [text, depth] = [line.trim(), indentOf(line) / INDENT];
       if (!Number.isInteger(depth)) return true;
