@@ -4,11 +4,12 @@ import { judgeExpectation } from '../../shared/reports/expectation.ts';
 import { describeFigures, figuresOf } from '../../shared/reports/figures.ts';
 import { failedIds } from '../../shared/reports/names/stored.ts';
 import type { Figures } from '../../shared/reports/report.ts';
-import { environmentFailure, failureSignature, missingIn, readTestCounts } from '../../shared/reports/runner-output.ts';
+import { environmentFailure, failureSignature, missingIn } from '../../shared/reports/runner-output.ts';
 import { clip, plural, shortHash } from '../../shared/text.ts';
 import { excerptOfTests, failureExcerpt } from './excerpt.ts';
 import { namedTests } from './named-tests.ts';
 import type { RunOutput } from './run-output.ts';
+import { testsRun } from './tests-run.ts';
 
 /** The part of a result that follows from a run's output alone. */
 export type Outcome = Pick<
@@ -28,9 +29,6 @@ export type Outcome = Pick<
 
 const SUCCESS_BYTES = 300;
 const SIGNED_CHARS = 16_000;
-
-/** A Maven or Gradle build passes through a test phase, but need not find tests there. */
-const ONLY_BUILDS = /^(?!.*\b(test|verify|check)\b).*\b(mvnw?|gradlew?)\b/;
 
 /** What a report must show when the criterion has no expectation of its own. */
 const USUAL_EXPECTATION = { tests: 'failed == 0', lint: 'errors == 0', coverage: 'lines >= 0' };
@@ -115,8 +113,7 @@ function judgeWithExcuses(
 /** A criterion is met when every condition that it has is true: exit 0, the match and the expectation. */
 export function judge(criterion: Criterion, output: RunOutput, excuses?: Excusing): Outcome {
   const { end, text, redacted, report, match } = output;
-  const counts = end && readTestCounts(text);
-  const counted = counts?.total === 0 && ONLY_BUILDS.test(criterion.verify_command ?? '') ? undefined : counts;
+  const counted = end && testsRun(criterion, text);
   const figures: Figures = {
     ...(counted && figuresOf(counted)),
     ...(report && report.kind !== 'error' && figuresOf(report)),

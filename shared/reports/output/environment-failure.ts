@@ -1,7 +1,7 @@
 import { shortLine } from '../findings.ts';
 import { anyOf } from './any-of.ts';
+import { failureLines } from './failure-lines.ts';
 import { roleOf } from './line-roles.ts';
-import { outputLines } from './output-lines.ts';
 
 const SIGNS = anyOf(
   [
@@ -27,7 +27,7 @@ const QUOTED = /\b(?:assert\w*|expect\w*|want(?:ed)?|should|raises?|throw)\b|^>?
 
 /** The line showing that a check failed for want of the network, a permission or a program, if there is one. */
 export function environmentFailure(output: string): string | undefined {
-  const line = outputLines(output).find(
+  const line = failureLines(output).find(
     (text) => SIGNS.test(text) && !QUOTED.test(text) && !['aside', 'heading'].includes(roleOf(text)),
   );
   return line && shortLine(line);

@@ -11,15 +11,18 @@ function withoutPrefix(line: string): string {
   return prefix && !NOT_A_TASK.test(prefix) ? line.slice(prefix.length) : line;
 }
 
-/** The lines that are not blank, trimmed and clipped. */
-export function outputLines(output: string): string[] {
+/** The lines that are not blank, clipped, with their indentation. */
+export function indentedLines(output: string): string[] {
   const lines: string[] = [];
   for (const raw of output.match(/[^\r\n]+/g) ?? []) {
-    const line = withoutPrefix(raw.length > MAX_LINE ? raw.trimStart().slice(0, MAX_LINE) : raw).trim();
+    const line = withoutPrefix(raw.length > MAX_LINE ? raw.trimStart().slice(0, MAX_LINE) : raw).trimEnd();
     if (line) lines.push(line);
   }
   return lines;
 }
+
+/** The lines that are not blank, trimmed and clipped. */
+export const outputLines = (output: string): string[] => indentedLines(output).map((line) => line.trimStart());
 
 /** Long enough for any test's name. */
 const MAX_INDENTED_LINE = 2_000;

@@ -38,11 +38,10 @@ const announced =
 const libtest = summary(/^test result: (?:ok|FAILED)\. \d+ passed;.*/gm);
 const gotestsum = summary(/^DONE (?:\d+ runs, )?(?<total>\d+) tests?(?<counts>.*) in [\d.ms]+$/gm);
 
-/** nextest repeats a test's output, which has a libtest summary of its own. */
-function cargo(text: string): TestCounts[] {
-  const underNextest = /^Starting \d+ tests? across/m.test(text);
-  return libtest(text).filter(({ total }) => !(underNextest && total === 1));
-}
+const UNDER_NEXTEST = /^Starting \d+ tests? across [\s\S]*?(?=^Running .*\(\S+\)$|^Doc-tests \S+$|(?![\s\S]))/gm;
+
+/** nextest repeats a test's output, which has a libtest summary of its own. Cargo may run the doctests afterwards. */
+const cargo: Runner = (text) => libtest(text.replace(UNDER_NEXTEST, ''));
 
 /** Without -v or -json, Go names only the tests that failed, which is no count. */
 function go(text: string): TestCounts[] {
@@ -58,12 +57,16 @@ function go(text: string): TestCounts[] {
   return counts.total > 0 ? [counts] : [];
 }
 
-function googleTest(text: string): TestCounts[] {
-  const summaries = /^\[ PASSED \] (\d+) tests?\.$|^\[ (SKIPPED|FAILED) \] (\d+) tests?, listed below:$/gm;
-  return Array.from(text.matchAll(summaries), ([, passed, word = 'passed', count]) =>
-    tally(`${passed ?? count} ${word}`, NUMBER_FIRST),
-  );
-}
+const GOOGLETEST =
+  /^(?:\[=+\] (\d+) tests? from .* ran\..*\n)?\[ PASSED \] (\d+) tests?\.(?:\n\[ SKIPPED \] (\d+) test)?/gm;
+
+/** The rest have failed. With --gtest_brief, no line counts them. */
+const googleTest: Runner = (text) =>
+  Array.from(text.matchAll(GOOGLETEST), ([, ...figures]) => {
+    const [total = 0, passed = 0, skipped = 0] = figures.map((figure) => Number(figure ?? 0));
+    const failed = Math.max(0, total - passed - skipped);
+    return { total: passed + failed + skipped, passed, failed, skipped };
+  });
 
 const countOf = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
 
@@ -80,17 +83,30 @@ const unittestSummaries = summary(
   WORD_FIRST,
 );
 
+/** unittest's marks of progress, which a test's log or a warning may follow on the same line. */
+const PROGRESS = /^[.sxFEu]+(?=$|[A-Z[\d]|\/\S+\.py:\d+: )/gm;
+
 /** "Ran 4 tests" leaves out a class that was skipped whole, and "failures=3" counts each subtest. */
-function unittest(text: string): TestCounts[] {
-  const summaries = unittestSummaries(text);
-  if (summaries.length !== 1) return summaries;
+function oneUnittestRun(text: string): TestCounts[] {
   const listed = Array.from(text.matchAll(/^={20,}\n(?:FAIL|ERROR): (\S+ \([\w.]+\))/gm), ([, test]) => test);
   const ran = Number(/^Ran (\d+) tests? in/m.exec(text)?.[1]);
-  const shown = countOf(/^[.sxFEu]+$(?=\n[-=]{20})/m.exec(text)?.[0] ?? '', /\./g) + countOf(text, / \.\.\. ok$/gm);
-  return corrected(summaries, ({ failed: counted, skipped }) => {
+  const [progress = ''] = text.split(/^[-=]{70}$/m, 1);
+  const shown = countOf(progress.match(PROGRESS)?.join('') ?? '', /\./g) + countOf(progress, /(?:^| \.\.\. )ok$/gm);
+  return corrected(unittestSummaries(text), ({ failed: counted, skipped }) => {
     const failed = Math.max(0, counted - listed.length + new Set(listed).size);
     return { failed, passed: Math.max(ran - failed - skipped, Math.min(shown, ran - failed), 0) };
   });
+}
+
+function unittest(text: string): TestCounts[] {
+  let start = 0;
+  return Array.from(text.matchAll(/^Ran \d+ tests? in [\d.]+s$(?:\n(?:OK|FAILED).*)?/gm)).flatMap(
+    ({ index, 0: end }) => {
+      const run = text.slice(start, index + end.length);
+      start = index + end.length;
+      return oneUnittestRun(run);
+    },
+  );
 }
 
 const ctestSummaries = summary(/^\d+% tests passed,?(?<counts>(?: \d+ tests? failed)?) out of (?<total>\d+)$/gm);
@@ -146,6 +162,7 @@ export const RUNNERS: Record<string, Runner> = {
     /^Total tests: (?<total>\d+)(?<counts>(?:\n(?:Passed|Failed|Skipped): \d+$){1,3})/gm,
     WORD_FIRST,
   ),
+  dotnetTestingPlatform: summary(/^total: \d+\nfailed: \d+\nsucceeded: \d+\nskipped: \d+$/gm, WORD_FIRST),
   googleTest,
   minitest: summary(/^(?<total>\d+) (?:runs|tests), \d+ assertions, (?<counts>.*)/gm),
   exUnit: summary(/^(?<total>\d+) tests?, (?<counts>\d+ failures?.*)/gm),

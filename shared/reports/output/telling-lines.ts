@@ -1,8 +1,8 @@
 import { clip } from '../../text.ts';
-import { type Role, roleOf } from './line-roles.ts';
-import { outputLines } from './output-lines.ts';
+import { classify, type Line } from './classify.ts';
+import { failureLines } from './failure-lines.ts';
+import { roleOf } from './line-roles.ts';
 
-type Line = { index: number; text: string; role: Role };
 /** A cause with the lines that explain it. A lower rank is shown first. */
 type Failure = { rank: number; lines: Line[] };
 
@@ -18,26 +18,6 @@ const RANK = { underHeading: 0, alone: 1, warning: 2, inAside: 3 };
 /** Keeps a flood of short lines from holding up the daemon. */
 const bothEnds = (texts: string[]) =>
   texts.length > MAX_LINES ? [...texts.slice(0, MAX_LINES / 2), ...texts.slice(-MAX_LINES / 2)] : texts;
-
-/** `go test -json` wraps each line of the usual output in an event. */
-function unwrap(text: string): string | string[] {
-  if (!/^\{"(?:Time|ImportPath)":.*"Action":"/.test(text)) return text;
-  const printed = /"Output":"((?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*)/.exec(text.replace(/\p{Cc}/gu, ''))?.[1] ?? '';
-  return (JSON.parse(`"${printed}"`) as string).trim() || [];
-}
-
-/** `go test -v` prints a test's messages before it says whether the test failed. */
-function classify(texts: string[]): Line[] {
-  const failed = new Set(texts.flatMap((text) => /^--- FAIL: (\S+)/.exec(text)?.[1] ?? []));
-  return texts.map((text, index) => {
-    const running = failed.size > 0 && /^=== (?:RUN|CONT|NAME) +(\S+)/.exec(text)?.[1];
-    if (running && failed.has(running)) return { index, text: `--- FAIL: ${running}`, role: 'heading' };
-    const role = roleOf(text);
-    // Jest puts a failure's message, in any words, right under its name.
-    const underJestHeading = role === 'other' && /^● (?!Console$)/.test(texts[index - 1] ?? '');
-    return { index, text, role: underJestHeading ? 'cause' : role };
-  });
-}
 
 function explanationOf(cause: Line, lines: Line[]): Line[] {
   const details: Line[] = [];
@@ -80,6 +60,7 @@ function failuresIn(lines: Line[]): Failure[] {
 const undecorated = (text: string) =>
   text
     .replace(/^[=_]{3,} (.*) [=_]{3,}$/, '$1')
+    .replace(/^\d+\/\d+ (Test +#.*?) ?\.*(\*\*\*.*?) +[\d.]+ sec$/, '$1 $2')
     .replace(/ \(?\d+(?:\.\d+)? ?m?s\)?$(?<! in \S+)/, (timing) => (roleOf(text) === 'heading' ? '' : timing))
     .replace(/[\s\p{Cc}]+/gu, ' ');
 
@@ -106,7 +87,7 @@ function fitted(wanted: Line[], maxBytes: number): string {
 
 /** The few lines of a failed check's output that best say why it failed, or else its last lines. */
 export function tellingLines(output: string, maxBytes: number): string {
-  const lines = classify(bothEnds(outputLines(output)).flatMap(unwrap));
+  const lines = classify(bothEnds(failureLines(output)));
   const failures = failuresIn(lines);
   const headings = lines.filter(({ role }) => role === 'heading');
   const summary = lines.filter(({ role }) => role === 'summary').slice(-1);

@@ -13,10 +13,12 @@ const NONE_FOUND = anyLine(
   /^(?:No tests executed!|testing: warning: no tests to run)$/,
   /^(?:\[[A-Z]+\] )?No tests to run\.$/,
   /^(?:\[[A-Z]+\] )?Tests are skipped\.$/,
-  /^No test (?:is available in |configuration file found!)/,
+  /^No test (?:is available in |matches the given testcase filter |configuration file found!)/,
   /^(?:=+ )?[\d/]+ tests? collected(?: \(.*\))? in [\d.]+s/,
   /^error: regex .* matched 0 tests\./,
-  /^> Task \S*:test (?:NO-SOURCE|SKIPPED)$/,
+  /^The following filters did not match any test files/,
+  /^\[INFO\] --- (?:maven-)?surefire(?:-plugin)?:\S+:test .* ---\n\[INFO\](?: -+)?$(?!\n\[INFO\] T E S T S)/,
+  /^> Task \S*(?::test|Test) (?:NO-SOURCE|SKIPPED)$/,
   /^\? \S+ \[no test files\]$/,
   /^ok \S+ .*\[no tests to run\]$/,
   /^\S+ coverage: 0\.0% of statements$/,
@@ -35,6 +37,14 @@ const SOME_RAN = anyLine(
 /** Only a sign when no summary claims those tests as skipped. */
 const SOME_EXIST = /\b[1-9]\d* (?:tests|specs|examples|scenarios|assertions)\b|^[✓✔] .*\b(?:test|spec)/m;
 
+/** What CTest's tests print may hold their own summaries, and CTest counts those tests itself. */
+function withoutCtestLogs(text: string): string {
+  return text
+    .split(/^(?=Test project )/m)
+    .map((run) => (run.startsWith('Test project ') ? run.slice(Math.max(0, run.search(/^\d+% tests passed/m))) : run))
+    .join('');
+}
+
 /** Lines that look like those signs, though the runner that prints them has said itself that no test ran. */
 function withoutFalseSigns(text: string): string {
   let rest = text.replace(/^.*(?: tests? collected(?: \(.*\))? in | matched 0 tests\.).*/gm, '');
@@ -48,9 +58,11 @@ function withoutFalseSigns(text: string): string {
  * that nothing ran but something else in the output may have: a false zero would block an honest goal.
  */
 export function readTestCounts(output: string): TestReport | undefined {
-  const text = outputLines(output)
-    .join('\n')
-    .replace(/[ \t]{2,}|\t/g, ' ');
+  const text = withoutCtestLogs(
+    outputLines(output)
+      .join('\n')
+      .replace(/[ \t]{2,}|\t/g, ' '),
+  );
   const summaries = Object.values(RUNNERS).flatMap((runner) => runner(text));
   if (summaries.length === 0 && !NONE_FOUND.test(text)) return undefined;
   const report = noTests();

@@ -29,6 +29,8 @@ const SUMMARIES = {
   minitest: '6 runs, 9 assertions, 1 failures, 1 errors, 1 skips',
   exUnit: '6 tests, 2 failures, 1 excluded',
   phpunit: 'Tests: 6, Assertions: 9, Errors: 1, Failures: 1, Skipped: 1.',
+  'dotnet, Testing Platform': 'Test run summary: Failed!\n  total: 6\n  failed: 2\n  succeeded: 3\n  skipped: 1',
+  googleTest: '[==========] 6 tests from 1 test suite ran. (0 ms total)\n[  PASSED  ] 3 tests.\n[  SKIPPED ] 1 test.',
   dotnet: 'Failed!  - Failed:     2, Passed:     3, Skipped:     1, Total:     6, Duration: 5 ms - A.dll',
 };
 const counts = (times: number) => ({ total: 6 * times, passed: 3 * times, failed: 2 * times, skipped: times });
@@ -55,6 +57,16 @@ describe('test counts', () => {
   test("nextest's copy of a failed test's output is not counted again", () => {
     const output = `Starting 5 tests across 1 binary\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n Summary [   0.010s] 5 tests run: 3 passed, 2 failed, 1 skipped`;
     expect(readTestCounts(output)).toMatchObject(counts(1));
+  });
+
+  test('doctests that follow nextest are counted', () => {
+    const output = `Starting 2 tests across 1 binary\n Summary [   0.010s] 2 tests run: 2 passed\n   Doc-tests shop\ntest result: ok. 1 passed; 0 failed`;
+    expect(readTestCounts(output)).toMatchObject({ passed: 3 });
+  });
+
+  test("unittest's progress shows a pass beside a skipped class, among a test's own lines and in each of two runs", () => {
+    const output = `sWARNING:root:slow\n.\n${'-'.repeat(70)}\nRan 1 test in 0.000s\n\nOK (skipped=1)\n`;
+    expect(readTestCounts(output.repeat(2))).toMatchObject({ passed: 2, skipped: 2 });
   });
 
   test.each([
@@ -127,6 +139,16 @@ npm error Lifecycle script failed`;
       'rustc',
       'warning: unused import\n --> src/a.rs:1:5\nerror[E0308]: mismatched types\n --> src/lib.rs:3:14\n  |\nerror: could not compile `x`',
       'error[E0308]: mismatched types\n--> src/lib.rs:3:14',
+    ],
+    [
+      'PHPUnit, with a risky test',
+      'There was 1 failure:\n1) A::testTax\nWrong tax\n/app/A.php:5\n--\nThere was 1 risky test:\n1) A::testNothing\nNo assertions\nFAILURES!',
+      '1) A::testTax\nWrong tax\n/app/A.php:5',
+    ],
+    [
+      'GoogleTest under CTest',
+      '1/1 Test #1: cart ....***Failed    0.01 sec\n[ RUN      ] Cart.Tax\na.cc:2: Failure\nValue of: ok\n[  FAILED  ] Cart.Tax (0 ms)',
+      'Test #1: cart ***Failed\n[ FAILED ] Cart.Tax\na.cc:2: Failure\nValue of: ok',
     ],
     ['tsc', 'compiling\nsrc/a.ts(3,1): error TS2322: Wrong type.', 'src/a.ts(3,1): error TS2322: Wrong type.'],
     [
