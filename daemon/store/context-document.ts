@@ -42,7 +42,7 @@ export class ContextDocument {
   }
 
   /** The file's text for this state. */
-  with(state: State): string[] {
+  with(state: State): (string | Buffer)[] {
     return goalJson((prepare) => this.#text({ ...state, goals: state.goals.map(prepare) }));
   }
 

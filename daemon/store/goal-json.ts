@@ -9,7 +9,7 @@ const MARK = randomUUID();
 const MARKED = new RegExp(`"${MARK}(\\d+)"`);
 
 const entryTexts = new WeakMap<Progress, string>();
-let last: { log: Progress[]; text: string } | undefined;
+let last: { log: Progress[]; bytes: Buffer } | undefined;
 
 function entryText(entry: Progress): string {
   let text = entryTexts.get(entry);
@@ -20,16 +20,16 @@ function entryText(entry: Progress): string {
   return text;
 }
 
-function logText(log: Progress[]): string {
-  if (last?.log !== log) last = { log, text: log.map(entryText).join(`,${INDENT}`) };
-  return last.text;
+function logBytes(log: Progress[]): Buffer {
+  if (last?.log !== log) last = { log, bytes: Buffer.from(log.map(entryText).join(`,${INDENT}`)) };
+  return last.bytes;
 }
 
 /** The JSON text that `write` gives, in pieces. It must pass each goal through `prepare`. */
-export function goalJson(write: (prepare: (goal: Goal) => Goal) => string): string[] {
+export function goalJson(write: (prepare: (goal: Goal) => Goal) => string): (string | Buffer)[] {
   const logs: Progress[][] = [];
   const prepare = (goal: Goal) =>
     goal.progress.length > 0 ? { ...goal, progress: [`${MARK}${logs.push(goal.progress) - 1}`] as never } : goal;
   const pieces = write(prepare).split(MARKED);
-  return pieces.map((piece, index) => (index % 2 === 0 ? piece : logText(logs[Number(piece)] ?? [])));
+  return pieces.map((piece, index) => (index % 2 === 0 ? piece : logBytes(logs[Number(piece)] ?? [])));
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { afterBurst } from '../../shared/burst.ts';
 import { codeOf, GoalError, messageOf } from '../../shared/errors.ts';
 import { type Actor, applyTransition, type Entry, type Transition } from '../../shared/goal/change.ts';
 import { goalOfScope, needsDaemon } from '../../shared/goal/queries.ts';
@@ -35,6 +36,7 @@ export class Store {
   readonly #stash: StashGuard;
   #state: State;
   #queue: Job[] = [];
+  #requestCount = 0;
   #unsaved = false;
   #mirrorIsStale = false;
   #retry: NodeJS.Timeout | undefined;
@@ -61,6 +63,7 @@ export class Store {
     this.#state = approved?.state ?? emptyState();
     this.#stash = new StashGuard(runtime);
     this.#mirror = new Mirror(runtime.paths, approved?.mirrored ?? '');
+    runtime.bus.on('arrival', () => this.#requestCount++);
   }
 
   get state(): State {
@@ -85,8 +88,12 @@ export class Store {
   update<Result>(actor: Actor, transition: Transition<Result>, options?: { evenUnsaved: boolean }): Promise<Result> {
     const enqueue = () =>
       new Promise<Result>((resolve, reject) => {
-        if (this.#queue.push({ actor, transition, ...options, resolve, reject }) === 1)
-          setImmediate(() => this.#flush());
+        if (this.#queue.push({ actor, transition, ...options, resolve, reject }) > 1) return;
+        // A write costs about the same for twenty jobs as for one, so it waits for the requests that are arriving.
+        afterBurst(
+          () => this.#requestCount,
+          () => this.#flush(),
+        );
       });
     return this.#runtime.tracer.span('write', {}, enqueue);
   }

@@ -12,7 +12,7 @@ export function syncFolder(folder: string): void {
 /** Replaces a file in one step, with content that is already on disk. A symlink at `path` is replaced, not followed. */
 export function replaceFile(
   path: string,
-  content: string | Uint8Array | string[],
+  content: string | Uint8Array | (string | Uint8Array)[],
   mode = 0o600,
   isWanted = () => true,
 ): boolean {

@@ -1,6 +1,6 @@
 import { setTimeout as delay, setImmediate } from 'node:timers/promises';
+import { coalesceBursts } from '../burst.ts';
 import type { Env } from '../project/paths.ts';
-import { Serial } from '../serial.ts';
 import { EnvFiles } from './env-files.ts';
 import { LONG_TEXT, redact, shapesIn } from './redact.ts';
 import { isStandIn } from './shapes.ts';
@@ -16,7 +16,6 @@ export class Secrets {
   readonly #root: string;
   readonly #env: Env;
   readonly #files: EnvFiles;
-  readonly #reading = new Serial();
   /** Every value that each variable has been seen with. */
   readonly #variables = new Map<string, Set<string>>();
   /** Variables wait here until some text has to be masked, so that learning them costs a hook nothing. */
@@ -43,12 +42,11 @@ export class Secrets {
     return [...(this.#variables.get(name) ?? [])];
   }
 
-  refresh(): Promise<void> {
-    return this.#reading.run(async () => {
-      for (const [name, value] of await this.#files.readNews()) this.#note(name, value);
-      for (const [name, value] of this.#unexamined.splice(0)) this.#examine(name, value);
-    });
-  }
+  /** It looks at up to a thousand folders, so requests that arrive together share one look. */
+  readonly refresh = coalesceBursts(async () => {
+    for (const [name, value] of await this.#files.readNews()) this.#note(name, value);
+    for (const [name, value] of this.#unexamined.splice(0)) this.#examine(name, value);
+  });
 
   async mask(text: string): Promise<string> {
     let masked = text;
