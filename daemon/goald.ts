@@ -48,9 +48,9 @@ async function main(): Promise<void> {
 
   followMove(paths);
   keepForEarlierFolder(paths);
-  keepHeapSmall();
   process.chdir('/');
   const { startDaemon } = await import('./main.ts');
+  keepHeapSmall();
   // An older client is served, so that two installs never replace each other in turn. systemd would restart this one.
   const yieldsTo = (build: string) => fileVersionOf(__filename) !== program || (!activated && isNewer(build));
   // systemd ends a dead service's other processes, so there the restart is left to it.

@@ -4,6 +4,7 @@ import { join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { addCodeCache, compileAll, compileByLoading } from './code-cache.mjs';
 import { copyGrammars } from './grammars.mjs';
 import { licencesOf } from './licences.mjs';
 
@@ -24,6 +25,14 @@ const WORKERS = { 'integrity-worker': 'daemon/integrity/worker/main.ts' };
 
 /** Started by a hook, and left running. */
 const REVIEWER = { 'goald-reviewer': 'client/reviewer/main.ts' };
+
+/** The bundles whose start the user waits for most often. */
+const PRECOMPILED = {
+  'goald-hook': compileAll,
+  goalctl: compileAll,
+  'client-commands-status': compileAll,
+  'daemon-main': compileByLoading,
+};
 
 const bundles = new Map();
 
@@ -53,6 +62,23 @@ const plainFastify = {
   },
 };
 
+/** fdir searches the folders above the program for a picomatch to load, for an option that goald does not use. */
+const plainFdir = {
+  name: 'plain-fdir',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^module$/ }, ({ path, importer }) =>
+      importer.includes('/node_modules/fdir/') ? { path, namespace: 'no-require' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'no-require' }, () => ({ contents: 'export const createRequire = () => {};' }));
+  },
+};
+
+/** One character past Latin-1 doubles the memory of a whole source. esbuild escapes them, except in regular expressions. */
+function escapeToAscii(file) {
+  const asEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, asEscape));
+}
+
 function bundle(name, source) {
   if (bundles.has(name)) return;
   const options = {
@@ -73,7 +99,7 @@ function bundle(name, source) {
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
-    plugins: [lazyBundles, plainFastify],
+    plugins: [lazyBundles, plainFastify, plainFdir],
   };
   bundles.set(name, build(options));
 }
@@ -103,4 +129,6 @@ const inputs = [...copyGrammars(root, outdir), ...inputsOf(await buildPage(), pa
 // The map grows while it is walked, as each bundle finds the lazy ones that it needs.
 for (const building of bundles.values()) inputs.push(...inputsOf(await building, root));
 writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(inputs));
+for (const name of bundles.keys()) if (name.startsWith('daemon-')) escapeToAscii(join(outdir, `${name}.cjs`));
+for (const [name, compile] of Object.entries(PRECOMPILED)) addCodeCache(outdir, name, buildId, compile);
 for (const name of Object.keys(PROGRAMS)) chmodSync(join(outdir, `${name}.cjs`), 0o755);

@@ -5,11 +5,11 @@ import type { Runtime } from './runtime.ts';
 const GROWTH_BYTES = 4 * 2 ** 20;
 const QUIET_TICKS = 3;
 
-/** Left alone, V8 grows its young generation to 32 MB and never gives it back. Call before the daemon is loaded. */
+/**
+ * Left alone, V8 grows its young generation to 32 MB and never gives it back.
+ * Call once the daemon's code is loaded: any flag voids the code caches, both goald's and those of Node's own modules.
+ */
 export function keepHeapSmall(): void {
-  // Any flag voids the code cache of Node's own modules, so those that the daemon needs are loaded first.
-  for (const name of ['child_process', 'crypto', 'fs/promises', 'http', 'worker_threads'])
-    process.getBuiltinModule(name);
   for (const flag of ['--semi-space-growth-factor=1', '--optimize-for-size', '--expose-gc']) setFlagsFromString(flag);
 }
 
