@@ -6,7 +6,7 @@ import { newAccount } from './account.ts';
 import type { Agent } from './agent.ts';
 import { AGENTS } from './agents.ts';
 import { goaldFor } from './goald-settings.ts';
-import { removePlaceholders } from './placeholders.ts';
+import { PlaceholderRemover } from './placeholders.ts';
 import { notInstalled } from './readiness.ts';
 import { runAgent } from './run-agent.ts';
 import { transcriptFollower } from './transcript-follower.ts';
@@ -23,14 +23,13 @@ async function superviseTurn(agent: Agent, request: TurnRequest, watcher: TurnWa
   const account = newAccount(request.usedBefore);
   const monitor = new TurnMonitor(watcher, { maxCostUsd: request.maxCostUsd, howToSignIn });
   const followTranscript = transcriptFollower(launch.transcript, account, request.session);
-  const tidy = () => removePlaceholders(launch.placeholders?.() ?? [], request);
-  let wasInTool = false;
+  const placeholders = new PlaceholderRemover(launch.placeholders, request);
   const ended = new AbortController();
   const signal = AbortSignal.any([watcher.signal, ended.signal]);
   const endIf = (end: TurnEnd | undefined) => end && ended.abort(end);
   const timer = setInterval(() => void followTranscript().then(() => endIf(monitor.afterTick(account))), TICK_MS);
-  // A runner that was killed has not tidied.
-  tidy();
+  // A runner that was killed may have left some.
+  placeholders.remove();
   const failure = await runAgent(agent, launch, {
     cwd: request.folder,
     env: { ...request.env, [SKIP_HOOKS]: '1' },
@@ -38,14 +37,11 @@ async function superviseTurn(agent: Agent, request: TurnRequest, watcher: TurnWa
     signal,
     account,
     onEvent() {
-      const isInTool = account.openTools.size > 0;
-      // Before the agent can stop, since goald then commits its work.
-      if (!isInTool && (wasInTool || account.activities.length > 0)) tidy();
-      wasInTool = isInTool;
+      placeholders.afterEvent(account);
       endIf(monitor.afterEvent(account));
     },
   }).finally(() => clearInterval(timer));
-  tidy();
+  placeholders.remove();
   const cause = await followTranscript();
   monitor.tell(account);
 

@@ -5,16 +5,26 @@ import { stub } from '../../setup/hosts/opencode.ts';
 import { type Launch, modelFlag } from '../agent.ts';
 import type { TurnRequest } from '../turn.ts';
 import { MORE_EVENTS } from './events.ts';
+import { findPlugin, wasOpenedIn } from './project-plugins.ts';
 
 /** OpenCode reads the first of these that a project has. */
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
 
 export function launchWorking(request: TurnRequest, goald: InstallTarget): Launch {
   const { folder, spare, session, env } = request;
+  const { root } = goald.paths;
+  const isApproved = wasOpenedIn(root);
+  const unapproved = !isApproved && findPlugin(folder);
+  if (unapproved) {
+    throw new Error(
+      `it would run this repository's ${unapproved}. If you trust that, run \`mkdir -p .opencode; opencode\` in ${root} once.`,
+    );
+  }
   const files = { [`${spare}/goald.mjs`]: stub(goald), [`${spare}/events.mjs`]: MORE_EVENTS };
   // The user may have put their provider here.
   const { plugin = [], instructions = [], ...given } = JSON.parse(env.OPENCODE_CONFIG_CONTENT || '{}');
-  const found = INSTRUCTION_FILES.map((name) => `${folder}/${name}`).filter(existsSync);
+  // Skipping the project's settings also skips its instructions.
+  const found = isApproved ? [] : INSTRUCTION_FILES.map((name) => `${folder}/${name}`).filter(existsSync);
   const config = {
     ...given,
     plugin: [...plugin, ...Object.keys(files).map((path) => pathToFileURL(path).href)],
@@ -32,8 +42,7 @@ export function launchWorking(request: TurnRequest, goald: InstallTarget): Launc
     input: request.prompt,
     env: {
       OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
-      // OpenCode never asks before it runs a repository's plugins and servers. This also drops its instructions.
-      OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+      ...(!isApproved && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
       OPENCODE_PURE: undefined,
     },
     files,
