@@ -24,7 +24,7 @@ export class StartingTrees {
   async save(goalId: string, snapshot: Snapshot): Promise<string> {
     const { runtime, workspace, savedTrees } = this.#parts;
     const { writeCount, sequence } = workspace.actions.nextMoment();
-    const id = await savedTrees.save(goalId, snapshot).catch((err) => {
+    const id = await savedTrees.save(goalId, snapshot, workspace.scannedFiles(snapshot)).catch((err) => {
       runtime.log.error({ err, goal: goalId }, 'could not save the starting tree');
       return `unsaved-${process.pid}-${sequence}`;
     });

@@ -6,7 +6,7 @@ import { statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { coalesce } from '../../shared/serial.ts';
 import type { CheckPlace } from '../../shared/tree/check-folders.ts';
-import { fileId, targetOf, versionOfTarget } from '../../shared/tree/content-id.ts';
+import { blobIdOf, fileId, targetOf, versionOfTarget } from '../../shared/tree/content-id.ts';
 import { isRecent, isUpToDate, type Listing, listFiles } from '../../shared/tree/listing.ts';
 import { isUsualOutput } from '../../shared/tree/sources.ts';
 import { isHostFile } from '../hosts/hosts.ts';
@@ -15,11 +15,20 @@ import { Repository } from './repository.ts';
 /** Each file's content id, by path from the root. Scans that find the same content give the same object. */
 export type Snapshot = ReadonlyMap<string, string>;
 
+/** What a scan learnt of a regular file that it read at once. It spares a saved tree from reading the file again. */
+export interface ScannedFile {
+  /** In a repository of SHA-1 objects. */
+  blob: string;
+  mode: number;
+  size: number;
+}
+
 interface File {
   path: string;
   absolute: string;
   /** Undefined for a file that git lists and the disk lacks. */
   id: string | undefined;
+  scanned: ScannedFile | undefined;
   ino: number;
   size: number;
   ctimeMs: number;
@@ -110,6 +119,13 @@ export class Tree {
     return !folder || isNobodysWork(path.slice(folder.length));
   }
 
+  /** By path, for the files whose content at the last scan was the snapshot's. */
+  scannedFiles(snapshot: Snapshot): Map<string, ScannedFile> {
+    const found = new Map<string, ScannedFile>();
+    for (const { path, id, scanned } of this.#files) if (scanned && id === snapshot.get(path)) found.set(path, scanned);
+    return found;
+  }
+
   /** Files written since that scan, even if with the same content. */
   touchedSince(scan: number): string[] {
     return this.#files.filter(({ touchedIn }) => touchedIn > scan).map(({ path }) => path);
@@ -137,6 +153,7 @@ export class Tree {
     const known = new Map(this.#files.map((file) => [file.path, file]));
     const unread = {
       id: undefined,
+      scanned: undefined,
       ino: 0,
       size: 0,
       ctimeMs: 0,
@@ -180,7 +197,12 @@ export class Tree {
   async #read(file: File, stats: Stats | undefined, pass: Pass): Promise<boolean> {
     const wasWritten = !!stats && !looksTheSame(file, stats);
     const target = stats && targetIfLink(file, stats);
-    const id = stats && (await fileId(file.absolute, stats, target, pass.linked));
+    let scanned: ScannedFile | undefined;
+    const id =
+      stats &&
+      (await fileId(file.absolute, stats, target, pass.linked, (bytes) => {
+        scanned = { blob: blobIdOf(bytes), mode: stats.mode & 0o777, size: bytes.length };
+      }));
     const hasChanged = id !== file.id;
     const wasCheckedOut = wasWritten && pass.hasHeadMoved && file.id !== undefined;
     const written = stats && target?.isFile() && target.ctimeMs > stats.ctimeMs ? target : stats;
@@ -190,6 +212,7 @@ export class Tree {
     // git lists it, so it was deleted before the daemon started.
     if (!stats && pass.number === 1) this.#noteDeletion(file.path);
     file.id = id;
+    file.scanned = scanned;
     file.target = versionOfTarget(target);
     file.isStable = !!written && !isRecent(written, pass.started);
     if (stats) {

@@ -16,6 +16,10 @@ export function targetOf(link: string): Stats | undefined {
 
 export const idOfBytes = (bytes: string | Buffer): string => hash('sha1', bytes, 'base64url');
 
+/** git's name for these bytes. */
+export const blobIdOf = (bytes: Buffer, algorithm: 'sha1' | 'sha256' = 'sha1'): string =>
+  hash(algorithm, Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
+
 async function hashInPieces(path: string): Promise<string> {
   const sum = createHash('sha1');
   for await (const piece of createReadStream(path, { highWaterMark: PIECE_BYTES })) sum.update(piece);
@@ -23,7 +27,7 @@ async function hashInPieces(path: string): Promise<string> {
 }
 
 /** Names a regular file's bytes, and whether it is executable. Of a file that cannot be read, it names the version. */
-function contentId(path: string, stats: Stats): string | Promise<string> {
+function contentId(path: string, stats: Stats, onRead?: (bytes: Buffer) => void): string | Promise<string> {
   const mode = stats.mode & 0o100 ? 'x' : '';
   if (stats.size > PIECE_BYTES) {
     return hashInPieces(path).then(
@@ -33,7 +37,9 @@ function contentId(path: string, stats: Stats): string | Promise<string> {
   }
   try {
     // A link may lead to a file of the kernel's, which has no size and may never end.
-    return idOfBytes(stats.size > 0 ? readFileSync(path) : '') + mode;
+    const bytes = stats.size > 0 ? readFileSync(path) : Buffer.alloc(0);
+    onRead?.(bytes);
+    return idOfBytes(bytes) + mode;
   } catch {
     return fileVersionFrom(stats);
   }
@@ -45,14 +51,16 @@ export const versionOfTarget = (target: Stats | undefined): string =>
 /**
  * Names a file of any kind. `target` is what a symlink leads to.
  * `linked` keeps content ids by version, so that a file that many links lead to is read once.
+ * `onRead` is shown the bytes of a regular file that is small enough to be read at once.
  */
 export async function fileId(
   path: string,
   stats: Stats,
   target: Stats | undefined,
   linked: Map<string, string>,
+  onRead?: (bytes: Buffer) => void,
 ): Promise<string> {
-  if (!stats.isSymbolicLink()) return stats.isFile() ? contentId(path, stats) : 'special';
+  if (!stats.isSymbolicLink()) return stats.isFile() ? contentId(path, stats, onRead) : 'special';
   const version = versionOfTarget(target);
   const id = linked.get(version) ?? (target?.isFile() ? await contentId(path, target) : '');
   linked.set(version, id);

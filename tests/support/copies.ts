@@ -28,5 +28,6 @@ export async function withCopy<Result>(project: Project, work: (copy: Copy) => P
 
 /** Saves the project's tree as it is now, and gives it as the source of a checkout. */
 export async function saveTree(project: Project) {
-  return { saved: await project.savedTrees().save((await project.goal()).id, await project.scan()) };
+  const [{ id }, tree] = [await project.goal(), await project.scan()];
+  return { saved: await project.savedTrees().save(id, tree, project.scannedFiles(tree)) };
 }

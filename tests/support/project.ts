@@ -130,6 +130,7 @@ export async function openProject(options: ScratchOptions & { hasAudio?: boolean
     },
 
     scan: () => daemon.workspace.scan(),
+    scannedFiles: (tree) => daemon.workspace.scannedFiles(tree),
     savedTrees: () => daemon.savedTrees,
     copies: () => daemon.copies,
 

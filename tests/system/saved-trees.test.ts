@@ -107,7 +107,7 @@ test('a link with saved files below it is restored as a folder, not written thro
   project.write({ '../beside/a.txt': 'start' });
   fs.symlinkSync('../beside', `${project.root}/link`);
   const snapshot = new Map(Object.entries({ link: 'link', 'link/a.txt': 'a' }));
-  const saved = await project.savedTrees().save(id, snapshot);
+  const saved = await project.savedTrees().save(id, snapshot, project.scannedFiles(snapshot));
   project.write({ '../beside/a.txt': 'later' });
   await withCopy(project, async (copy) => {
     await copy.checkout({ saved });

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { join, posix } from 'node:path';
 import { refused } from '../../../shared/errors.ts';
@@ -7,7 +6,8 @@ import { Pace } from '../../../shared/pace.ts';
 import { replaceFile } from '../../../shared/project/durable.ts';
 import { fileVersionFrom, fileVersionOf, statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
-import type { Snapshot } from '../tree.ts';
+import { blobIdOf } from '../../../shared/tree/content-id.ts';
+import type { ScannedFile, Snapshot } from '../tree.ts';
 import type { Repository } from './repositories.ts';
 
 /** Where a saved file's content is: in a repository's history, in the pack, in the project still, or a link's text. */
@@ -31,12 +31,6 @@ export interface Place {
 const MAX_SAVED_BYTES = 64 * 2 ** 20;
 const BATCH_BYTES = 32 * 2 ** 20;
 
-const blobIdOf = (content: Buffer, like: string) =>
-  createHash(like.length === 40 ? 'sha1' : 'sha256')
-    .update(`blob ${content.length}\0`)
-    .update(content)
-    .digest('hex');
-
 /** Only committed blobs are borrowed, since the reflog keeps them through a rebase and nothing keeps a staged one. */
 async function committedBlobs({ root, env }: Place, repositories: Repository[]) {
   const blobs = new Map<string, { blob: string; repository: number }>();
@@ -49,7 +43,13 @@ async function committedBlobs({ root, env }: Place, repositories: Repository[]) 
   return blobs;
 }
 
-export async function saveTree(place: Place, snapshot: Snapshot, repositories: Repository[]): Promise<void> {
+/** A file that the scan found to hold its committed bytes is not read again. */
+export async function saveTree(
+  place: Place,
+  snapshot: Snapshot,
+  repositories: Repository[],
+  scanned: ReadonlyMap<string, ScannedFile>,
+): Promise<void> {
   const { root, stem } = place;
   const blobs = await committedBlobs(place, repositories);
   fs.mkdirSync(posix.dirname(stem), { recursive: true, mode: 0o700 });
@@ -62,7 +62,8 @@ export async function saveTree(place: Place, snapshot: Snapshot, repositories: R
     if (!content) return { version: fileVersionFrom(stats) };
     // The bytes are compared, because git's own idea of "unchanged" allows for filters and line endings.
     const committed = blobs.get(path);
-    if (committed && committed.blob === blobIdOf(content, committed.blob)) return committed;
+    if (committed && committed.blob === blobIdOf(content, committed.blob.length === 40 ? 'sha1' : 'sha256'))
+      return committed;
     fs.writeFileSync(pack, content);
     packed += content.length;
     return { offset: packed - content.length, size: content.length };
@@ -72,11 +73,16 @@ export async function saveTree(place: Place, snapshot: Snapshot, repositories: R
   try {
     const pace = new Pace();
     for (const [path, id] of snapshot) {
+      if (pace.due()) await pace.rest();
+      const [known, committed] = [scanned.get(path), blobs.get(path)];
+      if (known && known.blob === committed?.blob) {
+        files.push({ path, id, ...known, repository: committed.repository });
+        continue;
+      }
       const stats = statOf(`${root}/${path}`);
       if (stats?.isFile() || stats?.isSymbolicLink()) {
         files.push({ path, id, mode: stats.mode & 0o777, size: stats.size, ...keep(path, stats) });
       }
-      if (pace.due()) await pace.rest();
     }
     fs.fsyncSync(pack);
   } finally {

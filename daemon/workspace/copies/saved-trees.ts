@@ -5,7 +5,7 @@ import { Serial } from '../../../shared/serial.ts';
 import { shortHash } from '../../../shared/text.ts';
 import { treeId } from '../../../shared/tree/sources.ts';
 import type { Commit, Runtime } from '../../runtime/runtime.ts';
-import type { Snapshot } from '../tree.ts';
+import type { ScannedFile, Snapshot } from '../tree.ts';
 import { findRepositories } from './repositories.ts';
 import { contentsOf, type Place, readManifest, saveTree } from './saved-tree.ts';
 
@@ -25,14 +25,14 @@ export class SavedTrees {
   }
 
   /** Reads the files as they are now, so call it straight after the scan. Gives the saved tree's id. */
-  save(goalId: string, snapshot: Snapshot): Promise<string> {
+  save(goalId: string, snapshot: Snapshot, scanned: ReadonlyMap<string, ScannedFile>): Promise<string> {
     return this.#writes.run(async () => {
       const { paths, env } = this.#runtime;
       // The same files under another HEAD are another tree, to a check that asks git.
       const repositories = await findRepositories(paths.root, snapshot.keys(), env);
       const id = `${treeId(snapshot, () => true, 'every file')}-${shortHash(JSON.stringify(repositories))}`;
       const place = this.placeOf(goalId, id);
-      if (!existsSync(`${place.stem}.json`)) await saveTree(place, snapshot, repositories);
+      if (!existsSync(`${place.stem}.json`)) await saveTree(place, snapshot, repositories, scanned);
       return id;
     });
   }
