@@ -166,9 +166,10 @@ export function termsOfSources(
     constraints: listOf(used, 'constraint', 'constraints', name),
     risks: listOf(used, 'risk', 'risks', name),
     open_questions: listOf(used, 'question', 'open questions', name),
-    sources: sources
-      .filter(({ location }) => location)
-      .map(({ path, objective }) => ({ path, brief: startOf(objective || basename(path), SOURCE_BRIEF) })),
+    sources: sources.map(({ path, objective }) => ({
+      path,
+      brief: startOf(objective || basename(path), SOURCE_BRIEF),
+    })),
   };
   return { terms, notes };
 }

@@ -17,8 +17,19 @@ async function mapProse(value: unknown, map: (text: string) => Promise<string>):
   return copy;
 }
 
+/** An imported brief is somebody's whole document, where a sample password or a pasted log must not stop the import. */
+async function withDocumentMasked<Params>(secrets: Masker, params: Params): Promise<Params> {
+  const { sources, brief, tasks } = params as { sources?: unknown[]; brief?: string; tasks?: unknown[] };
+  if (!sources?.length || !brief) return params;
+  return {
+    ...params,
+    ...((await mapProse({ brief, ...(tasks && { tasks }) }, (text) => secrets.mask(text))) as object),
+  };
+}
+
 /** Refuses a goal's terms that hold a secret. In all other text, such as a reason or a note, it is masked. */
-export async function withoutSecrets<Params>(secrets: Masker, method: MethodName, params: Params): Promise<Params> {
+export async function withoutSecrets<Params>(secrets: Masker, method: MethodName, given: Params): Promise<Params> {
+  const params = STATES_TERMS.test(method) ? await withDocumentMasked(secrets, given) : given;
   const texts: string[] = [];
   await mapProse(params, async (text) => {
     texts.push(text);

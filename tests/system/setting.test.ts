@@ -390,9 +390,10 @@ describe('importing', () => {
     const project = await openProject();
     await project.set();
     await project.ctl('abandon', '--yes');
-    const input = 'title:\tLogin loops\nlabels:\tbug\n--\n### Expected\nIt ends.\n### Version\n1.2.3';
+    const input = `title:\tLogin loops\nlabels:\tbug\n--\n### Expected\nIt ends.\n### Version\n1.2.3 with ghp_${'a1B2'.repeat(9)}`;
     const { out } = await goalctl(project, ['import', '-', '--check', './check.sh', '--yes'], { input });
     expect(out).toContain('Only passed on to the agent: Version');
+    expect((await project.goal()).brief).not.toContain('a1B2');
     project.write({ 'plan.md': '- [x] Find it\n- [ ] Mend it' });
     expect(await project.ctl('import', 'plan.md', '--yes', '--max-stops', '5')).toMatchObject({ code: 2 });
     await project.ctl('import', 'plan.md', '--yes');
