@@ -55,6 +55,8 @@ export async function scrape({ runtime: { clock, paths }, store, health, isGraph
       histogram('goald_check_duration_seconds', 'Time that a check ran.', 'result', health.checks),
     ],
   ]);
+  // node_exporter joins the files of several projects, and fails where two hold the same series.
+  registry.setDefaultLabels({ project: paths.root });
   const { goals, sessions } = store.state;
   const live = goals.filter(isLive);
   const { user, system } = process.cpuUsage();
@@ -89,11 +91,11 @@ export async function scrape({ runtime: { clock, paths }, store, health, isGraph
     ['goald_alerts', 'Alerts that are firing.', by('kind', alerts)],
     ['goald_neo4j_failing', '1 while Neo4j cannot be written.', Number(isGraphFailing)],
     ['goald_disk_free_bytes', 'Free space where goald keeps its state.', freeBytes(paths.state) ?? []],
-    ['process_resident_memory_bytes', 'Resident memory.', process.memoryUsage.rss()],
-    ['nodejs_heap_size_used_bytes', 'JavaScript heap in use.', process.memoryUsage().heapUsed],
-    ['process_cpu_seconds_total', 'User and system CPU time.', (user + system) / 1e6],
+    ['goald_process_resident_memory_bytes', 'Resident memory.', process.memoryUsage.rss()],
+    ['goald_process_heap_used_bytes', 'JavaScript heap in use.', process.memoryUsage().heapUsed],
+    ['goald_process_cpu_seconds_total', 'User and system CPU time.', (user + system) / 1e6],
     [
-      'process_start_time_seconds',
+      'goald_process_start_time_seconds',
       'When the process started, in Unix time.',
       Math.round(performance.timeOrigin / 1000),
     ],

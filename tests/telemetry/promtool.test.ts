@@ -16,7 +16,7 @@ test('promtool accepts /metrics of the built daemon, both new and after a goal',
     return text;
   }
   await project.run('goalctl', ['daemon', 'start']);
-  expect(await expectAccepted()).toContain('goald_holds_total 0');
+  expect(await expectAccepted()).toMatch(/^goald_holds_total\{project=.*\} 0$/m);
 
   await project.run('goalctl', ['set', 'Fix the app', '--check', './check.sh']);
   await project.run('goalctl', ['check']);
@@ -24,7 +24,7 @@ test('promtool accepts /metrics of the built daemon, both new and after a goal',
   project.write({ 'app.txt': 'fixed' });
   await project.run('goalctl', ['check']);
   const text = await expectAccepted();
-  for (const series of ['goald_check_duration_seconds_bucket{', 'goald_request_errors_total{', '{how="proven"} 1']) {
+  for (const series of ['goald_check_duration_seconds_bucket{', 'goald_request_errors_total{', '{how="proven",']) {
     expect(text).toContain(series);
   }
 });

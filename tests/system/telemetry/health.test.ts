@@ -103,7 +103,7 @@ describe('an alert fires once and clears', () => {
       }
       expect(firing()).toHaveLength(flips < 3 ? 0 : 1);
     }
-    expect((await http(project, '/metrics')).text).toContain('goald_alerts{kind="flipping"} 1');
+    expect((await http(project, '/metrics')).text).toMatch(/^goald_alerts\{kind="flipping",.*\} 1$/m);
     await project.ctl('abandon', '--yes');
     await project.clock.advance(2_000);
     await expectOneAlert(/c1 .* broke 3 times/);
@@ -137,7 +137,11 @@ test("the first scrape counts from the daemon's start", async () => {
   await agent.edit({ 'app.txt': 'fixed' });
   await agent.stop();
   await http(project, '/metrics');
-  const lines = (await http(project, '/metrics')).text.split('\n');
+  const { text } = await http(project, '/metrics');
+  const label = `project="${project.root}"`;
+  const series = text.split('\n').filter((line) => /^\w/.test(line));
+  expect(series.filter((line) => !line.startsWith('goald_') || !line.includes(label))).toEqual([]);
+  const lines = series.map((line) => line.replace(`{${label}}`, '').replace(`,${label}`, ''));
   for (const line of [
     'goald_requests_total{method="goal.set"} 1',
     'goald_request_duration_seconds_bucket{method="goal.set",le="600"} 1',
