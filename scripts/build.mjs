@@ -79,6 +79,15 @@ function escapeToAscii(file) {
   writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, asEscape));
 }
 
+/** The MCP server brings its own check of answers, so the SDK's default one, which is all of Ajv, is left out. */
+const plainMcp = {
+  name: 'plain-mcp',
+  setup({ onLoad }) {
+    const contents = "export { default as process } from 'node:process'; export class DefaultJsonSchemaValidator {}";
+    onLoad({ filter: /@modelcontextprotocol\/server\/dist\/shimsNode\.mjs$/ }, () => ({ contents }));
+  },
+};
+
 function bundle(name, source) {
   if (bundles.has(name)) return;
   const options = {
@@ -99,7 +108,7 @@ function bundle(name, source) {
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
-    plugins: [lazyBundles, plainFastify, plainFdir],
+    plugins: [lazyBundles, plainFastify, plainFdir, plainMcp],
   };
   bundles.set(name, build(options));
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { type Run, textFlag } from '../commands/command.ts';
 import { hostNamed } from '../setup/host-name.ts';
 import { createMcpServer } from './server.ts';
@@ -12,8 +13,10 @@ const GRACE_MS = 5_000;
 export const mcp: Run = async ({ connection: { env, caller }, cwd, flags }) => {
   const named = textFlag(flags, 'host');
   const host = named === undefined ? caller.host : hostNamed(named);
+  // The SDK drops the calls under way when its input ends, so it never sees the end.
+  const transport = new StdioServerTransport(process.stdin.pipe(new PassThrough(), { end: false }));
   // The launcher ends in `exec`, so the parent is the host.
-  await createMcpServer({ host, pid: process.ppid, cwd, env }).connect(new StdioServerTransport());
+  serveStdio(() => createMcpServer({ host, pid: process.ppid, cwd, env }), { transport });
   await once(process.stdin, 'end');
   await Promise.race([
     once(process, 'beforeExit'),

@@ -1,6 +1,19 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { isGoalError, messageOf } from '../../shared/errors.ts';
+import { randomUUID } from 'node:crypto';
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
+  type Implementation,
+  type InputRequiredResult,
+  inputRequired,
+  inputResponse,
+  type jsonSchemaValidator,
+  Server,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import { isGoalError, messageOf, refused } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import type { Env } from '../../shared/project/paths.ts';
@@ -8,7 +21,7 @@ import { BUILD } from '../../shared/rpc/protocol.ts';
 import type { Connection } from '../connection/client.ts';
 import { connectionOf } from '../connection/session.ts';
 import { withPluginCommand } from '../setup/plugin-command.ts';
-import { type Ask, decideOnDraft } from './dialog.ts';
+import { type Dialog, dialogOn } from './dialog.ts';
 import { callTool, TOOLS, type ToolAnswer } from './tools.ts';
 import { instructions } from './wording.ts';
 
@@ -44,37 +57,91 @@ function connectionFor({ host, pid, cwd, env }: Client, sessionId: unknown): Con
   return { ...connection, caller: { ...connection.caller, host, session } };
 }
 
+/** `settle` takes only the answers that it knows. The SDK's own validator would slow every start. */
+const NO_VALIDATION: jsonSchemaValidator = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
+
+/** What a client of protocol 2026-07-28 says of itself with each request. The SDK checks it, and gives it no type. */
+interface Envelope {
+  [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
+  [CLIENT_INFO_META_KEY]?: Implementation;
+}
+
+/** What a tool said, and the dialog that may yet replace it. */
+interface Unanswered {
+  id: string;
+  answer: ToolAnswer;
+  dialog: Dialog;
+}
+
 export function createMcpServer(client: Client): Server {
   const server = new Server(
     { name: 'goald', version: BUILD.replace(/\+.*/, '') },
-    { capabilities: { tools: {} }, instructions: instructions(TOOLS.map(({ name }) => name)) },
+    {
+      capabilities: { tools: {} },
+      instructions: instructions(TOOLS.map(({ name }) => name)),
+      jsonSchemaValidator: NO_VALIDATION,
+    },
   );
+  // A project has one draft, so only the latest dialog can still approve anything.
+  let unanswered: Unanswered | undefined;
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
+  const settled = async ({ answer, dialog }: Omit<Unanswered, 'id'>, reply: Parameters<Dialog['settle']>[0]) => ({
+    ...answer,
+    text: (await dialog.settle(reply)) ?? answer.text,
+  });
+
+  /** From protocol 2026-07-28 on, a server sends no requests. It returns the form, and the client repeats its call with the reply. */
+  async function askOn(answer: ToolAnswer, dialog: Dialog, { mcpReq }: ServerContext) {
+    const capabilities = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+    if (!capabilities) {
+      const options = { signal: mcpReq.signal, timeout: DIALOG_MS, relatedRequestId: mcpReq.id };
+      // It rejects where the host has no dialogs, or the time is up.
+      return settled({ answer, dialog }, await server.elicitInput(dialog.form, options).catch(() => undefined));
+    }
+    const { elicitation } = capabilities;
+    if (!elicitation || (elicitation.url && !elicitation.form)) return answer;
+    unanswered = { id: randomUUID(), answer, dialog };
+    return inputRequired({ inputRequests: { draft: inputRequired.elicit(dialog.form) }, requestState: unanswered.id });
+  }
+
+  function takeReply({ mcpReq }: ServerContext): Promise<ToolAnswer> {
+    const asked = unanswered;
+    if (!asked || asked.id !== mcpReq.requestState())
+      throw refused('That dialog is out of date, so nothing was approved.');
+    unanswered = undefined;
+    const reply = inputResponse(mcpReq.inputResponses, 'draft');
+    return settled(asked, reply.kind === 'elicit' ? (reply as Parameters<Dialog['settle']>[0]) : undefined);
+  }
+
+  server.setRequestHandler('tools/list', () => ({
     tools: TOOLS.map(({ readOnly, ...tool }) => ({
-      ...tool,
+      ...(tool as Tool),
       ...(readOnly && { annotations: { readOnlyHint: true } }),
     })),
   }));
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
-    // It rejects where the host has no dialogs, or the time is up.
-    const ask: Ask = async (form) => {
-      if (client.host === 'codex' && !fitsCodex(form.message)) return undefined;
-      return server
-        .elicitInput(form, { signal, timeout: DIALOG_MS, relatedRequestId: requestId })
-        .catch(() => undefined);
-    };
-    const perform = async (): Promise<ToolAnswer> => {
+  server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult | InputRequiredResult> => {
+    const { mcpReq } = context;
+    const perform = async () => {
+      if (mcpReq.requestState() !== undefined) return takeReply(context);
       const connection = connectionFor(client, params._meta?.sessionId ?? params._meta?.threadId);
-      const answer = await callTool(connection, params.name, params.arguments, signal);
-      if (!answer.draft || CUTS_DIALOGS_SHORT.includes(server.getClientVersion()?.name ?? '')) return answer;
-      return { ...answer, text: (await decideOnDraft(connection, answer.draft, ask)) ?? answer.text };
+      const answer = await callTool(connection, params.name, params.arguments, mcpReq.signal);
+      const info = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
+      const name = info?.name ?? (client.host === 'claude' ? 'claude-code' : '');
+      if (!answer.draft || CUTS_DIALOGS_SHORT.includes(name)) return answer;
+      const dialog = await dialogOn(connection, answer.draft);
+      return client.host === 'codex' && !fitsCodex(dialog.form.message) ? answer : askOn(answer, dialog, context);
     };
-    const { text, status } = await perform().catch((error) => ({
-      text: messageOf(error),
-      status: isGoalError(error) && error.kind === 'refused' ? 'refused' : 'error',
-    }));
+    const result = await perform().catch(
+      (error): ToolAnswer => ({
+        text: messageOf(error),
+        status: isGoalError(error) && error.kind === 'refused' ? 'refused' : 'error',
+      }),
+    );
+    if ('resultType' in result) return result;
+    const { text, status } = result;
     return { content: [{ type: 'text', text: withPluginCommand(text, client.env) }], isError: status === 'error' };
   });
   return server;

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
-import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createMcpServer } from '../../client/mcp/server.ts';
 import { openProject } from '../support/project.ts';
@@ -13,19 +12,22 @@ const choose = (choice: string, changes?: string) => () => ({ action: 'accept', 
 /** A host's MCP client. With `answer`, it has dialogs. */
 async function connect(
   { root, env }: { root: string; env: object },
-  { answer, host = 'claude', session = 'worker', name = 'test' }: any = {},
+  { answer, host = 'claude', session = 'worker', name = 'test', pin }: any = {},
 ) {
-  const client = new Client({ name, version: '1' }, { capabilities: answer ? { elicitation: {} } : {} });
+  const client = new Client(
+    { name, version: '1' },
+    { capabilities: answer ? { elicitation: {} } : {}, ...(pin && { versionNegotiation: { mode: { pin } } }) },
+  );
   const shown: string[] = [];
   if (answer) {
-    client.setRequestHandler(ElicitRequestSchema, async ({ params }) => {
+    client.setRequestHandler('elicitation/create', async ({ params }) => {
       shown.push(params.message);
       return JSON.parse(JSON.stringify(await answer()));
     });
   }
   const [near, far] = InMemoryTransport.createLinkedPair();
   const variables = { ...env, CLAUDE_CODE_SESSION_ID: session, CLAUDE_PROJECT_DIR: root, FROM_MCP: 'yes' };
-  await createMcpServer({ host, pid: process.pid, cwd: root, env: variables }).connect(far);
+  serveStdio(() => createMcpServer({ host, pid: process.pid, cwd: root, env: variables }), { transport: far });
   await client.connect(near);
   onTestFinished(() => client.close());
   async function use(name: string, args: any = {}, _meta?: any) {
@@ -102,6 +104,26 @@ describe('the tools', () => {
     await use('update_progress', { add: ['Read it'], start: 't1' }, { threadId: 'thread-7' });
     expect((await project.goal()).tasks[0].owner).toBe('thread-7');
   });
+});
+
+test('a client pinned to protocol 2026-07-28 gets the tools, and the dialog if it has one', async () => {
+  const project = await openProject();
+  const pin = '2026-07-28';
+  for (const more of [
+    {},
+    { answer: () => ({ action: 'decline' }) },
+    { answer: choose('Start'), name: 'claude-code' },
+  ]) {
+    const { use } = await connect(project, { pin, ...more });
+    expect(await use('propose_goal', DRAFT)).toEqual(soft('/goal approve'));
+  }
+  const { client, use, shown } = await connect(project, { pin, answer: choose('Start') });
+  expect((await client.listTools()).tools).toHaveLength(7);
+  const unasked = { name: 'propose_goal', requestState: 'x', inputResponses: { draft: choose('Start')() } };
+  expect((await client.callTool(unasked)).content[0].text).toContain('nothing was approved');
+  expect(await project.goal()).toBeNull();
+  expect(await use('propose_goal', DRAFT)).toEqual(soft('Start on the goal now.'));
+  expect(shown).toEqual([expect.stringContaining('runs: ./check.sh')]);
 });
 
 describe('the dialog after propose_goal', () => {
