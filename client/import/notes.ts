@@ -16,15 +16,19 @@ const shown = (section: string) => clip(oneLine(section), 70);
 
 /** What was made of each section. Each entry of `used` has the role that it has in the goal. */
 export function notesOn(sections: string[], used: Entry[]): string[] {
-  const named = new Set(used.map(({ section }) => section));
-  const inOrder = new Set([...sections.filter((section) => named.has(section)), ...named]);
-  const notes = [...inOrder].map((section) => {
+  const bySection = new Map(sections.map((section) => [section, [] as string[]]));
+  for (const { section, role } of used)
+    bySection
+      .set(section, bySection.get(section) ?? [])
+      .get(section)
+      ?.push(role);
+  const notes = [...bySection].flatMap(([section, roles]) => {
     const phrases = Object.entries(PHRASES).flatMap(([role, phrase]) => {
-      const count = used.filter((entry) => entry.section === section && entry.role === role).length;
+      const count = roles.filter((each) => each === role).length;
       return count > 0 ? [phrase(count)] : [];
     });
-    return `${shown(section)}: ${phrases.join(', ')}`;
+    return roles.length > 0 ? [`${shown(section)}: ${phrases.join(', ')}`] : [];
   });
-  const others = sections.filter((section) => !named.has(section));
+  const others = sections.filter((section) => bySection.get(section)?.length === 0);
   return [...notes, ...(others.length > 0 ? [`Only passed on to the agent: ${others.map(shown).join('; ')}`] : [])];
 }

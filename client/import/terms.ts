@@ -140,12 +140,17 @@ export function termsOfSources(
   const criteria: Term[] = [];
   const used: Term[] = [];
   const notes: string[] = [];
+  const shownParts = new Set(sources.map(({ path }) => basename(path))).size === sources.length ? 1 : 2;
   for (const source of sources) {
     const own = termsOfSource(source, source === main, suggestions);
     const fresh = new Set(distinct(criteria, own.criteria, ({ text }) => text).map(({ text }) => text));
     criteria.push(...own.criteria.filter(({ text }) => sources.length === 1 || fresh.has(text)));
     used.push(...own.others);
-    notes.push(...own.notes.map((note) => (sources.length > 1 ? `${source.path}: ${note}` : note)));
+    notes.push(
+      ...own.notes.map((note) =>
+        sources.length > 1 ? `${source.path.split('/').slice(-shownParts).join('/')}: ${note}` : note,
+      ),
+    );
   }
   const unchecked = criteria.filter(({ text, command }) => !command && namesOwnChecks(text));
   for (const text of new Set(unchecked.map((each) => each.text))) {
