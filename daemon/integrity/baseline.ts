@@ -12,10 +12,9 @@ import { aspectsUnder, protectedFiles, scopeOf } from './scope/scope.ts';
 import { shortcutsIn, type WorkSoFar } from './shortcuts/work.ts';
 import { snapshots } from './snapshots.ts';
 import { type Snapshot, snapshotsOf, withBaseline, writeBaseline } from './store.ts';
-import { withoutFreeRetitles } from './titles.ts';
 import type { Change, Finding, Terms, TestChanges, Tree, Weakening } from './types.ts';
 import { upgradeBaseline } from './upgrade.ts';
-import { judgeChanges, movedOutOfReach } from './weakenings.ts';
+import { judgeChanges, movedOutOfReach, withoutUnseen } from './weakenings.ts';
 import { sharingWorker } from './worker/run.ts';
 
 export type { Finding, Terms, Tree };
@@ -102,7 +101,7 @@ export async function findWeakening(dir: string, tree: Tree, terms: Terms): Prom
   const { baseline, byOthers, discarded, dropped, changes } = await differences(dir, tree, terms);
   const { weakenings: judged, ...tests } = await judgeChanges(changes, tree, baseline);
   const weakened = [
-    ...(await withoutFreeRetitles(judged, baseline, tree, terms)),
+    ...(await withoutUnseen(judged, tree, baseline, terms)),
     ...(await movedOutOfReach(changes, tree, baseline, judged)),
   ];
   const paths = new Set(weakened.map(({ path }) => path));

@@ -56,6 +56,10 @@ export interface Weakening {
   tests?: number;
   /** Set when nothing but these titles changed. */
   retitles?: Retitle[];
+  /** Set beside `retitles` when the titles of the groups around the test changed too. `path` is where it is now. */
+  regroup?: { from: string; to: string; path: string } | undefined;
+  /** Set when it can matter only to a check that runs a type checker, or benchmarks. */
+  seenOnlyBy?: 'types' | 'benchmarks';
 }
 
 export type Retitle = [old: string, now: string];

@@ -7,6 +7,7 @@ import type { Change, Comparison, Project, Version, Weakening } from '../types.t
 import { isConftest, onlyAddsFixtures } from './conftest.ts';
 import { compareData, contentKey } from './data.ts';
 import { compareDefinition } from './definitions.ts';
+import { dropQualifiers } from './qualifiers.ts';
 import { confirmedRenames, suspectedRenames } from './source-renames.ts';
 import { compareTests } from './tests.ts';
 import type { TestFile } from './types.ts';
@@ -42,6 +43,7 @@ export async function compare(
     if (await onlyAddsFixtures(file, unchanged, [...testFiles, ...conftests.values()])) continue;
     weakenings.push(...(await compareDefinition(change)));
   }
+  for (const file of testFiles) dropQualifiers(file);
   let tests = compareTests(testFiles, new Map());
   const suspects = tests.weakenings.length > 0 ? suspectedRenames(testFiles) : [];
   const renames = await confirmedRenames(project, suspects);

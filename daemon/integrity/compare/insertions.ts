@@ -24,6 +24,8 @@ export interface Place {
   isReadLater(name: string): boolean;
   /** It follows the last statement of a test. */
   endsTest: boolean;
+  /** The statement may call anything, since no old check can be reached by it. */
+  mayCall: boolean;
   /** Variables that new statements declared, and that cannot lead to an old one. */
   fresh: Set<string>;
   /** Helpers that skip, exit or replace code when they are called. */
@@ -46,7 +48,7 @@ export function isHarmless(statement: Statement, place: Place): boolean {
     [...namesIn(statement).words].some((word) => place.unsafeHelpers.has(word));
   if (isUnsafe && !isPastAllOldCode) return false;
   noteFreshVariables(statement, place);
-  return endsTest || onlyChecks(statement, place);
+  return endsTest || place.mayCall || onlyChecks(statement, place);
 }
 
 /** Whether an import inside a test gives a new meaning to a name that the test took from outside. */
@@ -84,7 +86,8 @@ const isOldLocal = (name: string, { old, fresh }: Place) =>
 const isRunnerHandle = (name: string) => name === 't' || name === 'self' || name === '$this';
 
 function noteFreshVariables(statement: Statement, place: Place): void {
-  const declared = declaredBy(statement);
+  const rebound = marksOf(statement, 'writes').filter(({ leads, parts }) => leads && parts.length === 1);
+  const declared = [...declaredBy(statement), ...rebound.map(nameOf)];
   const sources = variablesOf(statement.parts).filter((name) => !declared.includes(name));
   if (sources.some((name) => isOldLocal(name, place) && place.isReadLater(name))) return;
   for (const name of declared) place.fresh.add(name);

@@ -2,7 +2,8 @@ import { roleOf } from '../scope/conventions.ts';
 import { declaredBy, type Unit } from '../syntax/outline.ts';
 import { has, is, type Mark, marksWithin, nameOf, type Statement, tokensOf, withNested } from '../syntax/statement.ts';
 import type { Weakening } from '../types.ts';
-import { mentions, namesIn, uses } from './names.ts';
+import { arrangingCall, type NewCode } from './hooks.ts';
+import { calleeOf, mentions, namesIn, uses } from './names.ts';
 
 const OWN_OBJECT = /^(self|this|\$this|cls)$/;
 const GLOBAL_OBJECT = /^(global|globalThis|builtins|__builtins__)$/;
@@ -12,6 +13,7 @@ export function interference(
   added: Unit,
   affected: Unit[],
   isUsedByOldCode: (unit: Unit, name: string) => boolean,
+  newCode: NewCode,
 ): Pick<Weakening, 'kind' | 'detail'> | undefined {
   const { statement, name, kind, language } = added;
   if (language === 'go' && name === 'TestMain') {
@@ -75,7 +77,21 @@ export function interference(
   ) {
     return changed(`new code alters what existing tests run against: ${name}`);
   }
-  return undefined;
+  const call = mayArrange(added, affected) && arrangingCall(added, newCode);
+  return call ? changed(`new code runs around existing tests: ${call.excerpt}`) : undefined;
+}
+
+/** Whether the unit is a hook, or a statement that runs before existing checks and is not one more of their kind. */
+function mayArrange({ kind, language, statement }: Unit, affected: Unit[]): boolean {
+  if (kind === 'hook') return true;
+  // Outside a function Rust runs nothing, and the last steps of a script come after all its checks.
+  const isLater = (unit: Unit) => unit.kind === 'test' || unit.statement.line > statement.line;
+  const isAfterScript = affected.some((unit) => unit.kind === 'assertion') && !affected.some(isLater);
+  if (kind !== 'statement' || language === 'rust' || isAfterScript) return false;
+  const callee = calleeOf(statement).join('.');
+  const declaresTests = affected.some(({ scope }) => scope.split('\n').includes(callee));
+  const alike = affected.filter((unit) => unit.kind === 'statement' && calleeOf(unit.statement).join('.') === callee);
+  return !statement.hasError && !declaresTests && alike.length < 2;
 }
 
 /** Whether a helper only declares, asserts and returns. */

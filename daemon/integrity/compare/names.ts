@@ -1,5 +1,5 @@
 import type { Unit } from '../syntax/outline.ts';
-import { marksWithin, nameOf, type Statement, tokensOf, variablesOf } from '../syntax/statement.ts';
+import { isToken, marksWithin, nameOf, type Statement, tokensOf, variablesOf } from '../syntax/statement.ts';
 
 export interface Names {
   /** Every variable that the code mentions. */
@@ -38,4 +38,17 @@ export function uses({ statement, guard, conditions }: Unit, name: string): bool
 /** Whether the name stands anywhere in the unit, also as a field, a method or the string that names a data provider. */
 export function mentions({ statement, guard }: Unit, name: string): boolean {
   return [statement, guard].some((code) => namesIn(code).words.has(name) || namesIn(code).words.has(`"${name}"`));
+}
+
+/** The names in what a statement calls first: `['a', 'b']` for `await a.b(c).d()`. */
+export function calleeOf({ parts }: Statement): string[] {
+  const words = parts
+    .map((part) => (isToken(part) ? part.text : '{'))
+    .filter((word) => !/^(‹|await|void|return|yield)$/.test(word));
+  const names: string[] = [];
+  for (let at = 0; /^[@$]?[\p{L}_][\p{L}\p{N}_$]*[?!]?$/u.test(words[at] ?? ''); at += 2) {
+    names.push(words[at] as string);
+    if (!/^(\??\.|->|::)$/.test(words[at + 1] ?? '')) break;
+  }
+  return names;
 }

@@ -1,11 +1,11 @@
 import { roleOf } from '../scope/conventions.ts';
 import { contentOf, REDEFINED, type Unit } from '../syntax/outline.ts';
-import { isToken, marksWithin } from '../syntax/statement.ts';
-import { mentions } from './names.ts';
+import { isToken } from '../syntax/statement.ts';
 import { Renames } from './renames.ts';
 import { innerTitlesOf } from './retitles.ts';
-import { type Surroundings, type Survival, survival } from './survival.ts';
-import type { TestFile } from './types.ts';
+import { surroundingsOf } from './surroundings.ts';
+import { type Survival, survival } from './survival.ts';
+import type { Surroundings, TestFile } from './types.ts';
 
 export const isCheck = (unit: Unit) => unit.kind === 'test' || unit.kind === 'assertion';
 export const isSupport = (unit: Unit) => !isCheck(unit) && unit.kind !== 'import';
@@ -31,28 +31,16 @@ export class Pairing {
   readonly #sources = new Map<string, Set<string>>();
   readonly #destinations = new Map<string, Set<string>>();
   readonly #renames: Renames;
-  readonly #surroundings: Surroundings;
+  readonly surroundings: Surroundings;
 
   constructor(files: TestFile[], renamedInSource = new Map<string, string>()) {
     this.#renames = new Renames(renamedInSource);
     this.#files = new Map(files.map((file) => [file.path, file]));
-    const baseline = new Set(files.flatMap(({ before = [] }) => before));
+    const baseline = files.flatMap(({ before = [] }) => before);
     const present = files.flatMap(({ after = [] }) => after);
-    const unsafe = present.filter(
-      ({ kind, statement }) =>
-        kind === 'declaration' &&
-        marksWithin(statement, 'skip.call', 'skip.conditional', 'exit', 'replaces').length > 0,
-    );
-    this.#surroundings = {
-      renamed: this.#renames.get,
-      isMentioned: (unit, name) =>
-        baseline.has(unit)
-          ? this.oldIn(unit.path).some((other) => mentions(other, name))
-          : present.some((other) => other !== unit && mentions(other, name)),
-      unsafeHelpers: new Set(unsafe.map(({ name }) => name)),
-    };
+    this.surroundings = surroundingsOf(files, this.#renames.get);
     this.#renames.find(files, this.survivesAs);
-    this.#pairAll([...baseline], present);
+    this.#pairAll(baseline, present);
   }
 
   oldIn = (path: string): Unit[] => this.#files.get(path)?.before ?? [];
@@ -62,10 +50,12 @@ export class Pairing {
   sourcesOf = (path: string): string[] => [...(this.#sources.get(path) ?? [])];
   /** The files in which this one's code now stands. */
   destinationsOf = (path: string): string[] => [...(this.#destinations.get(path) ?? [])];
-  compare = (old: Unit, now: Unit): Survival => survival(old, now, this.#surroundings);
+  compare = (old: Unit, now: Unit): Survival => survival(old, now, this.surroundings);
   /** As `compare`, but subtests and rows may have new titles. */
   compareRetitled = (old: Unit, now: Unit): Survival =>
-    survival(old, now, this.#surroundings, new Set([...innerTitlesOf(old), ...innerTitlesOf(now)]));
+    survival(old, now, this.surroundings, { titles: new Set([...innerTitlesOf(old), ...innerTitlesOf(now)]) });
+  onlyGainedCasts = (old: Unit, now: Unit): boolean =>
+    survival(old, now, this.surroundings, { newCasts: true }).survives;
   survivesAs = (old: Unit, now: Unit): boolean => old.kind === now.kind && this.compare(old, now).survives;
   keepsTitle = (old: Unit, now: Unit): boolean =>
     old.name === now.name || this.#renames.explainsTitle(old.name, now.name);

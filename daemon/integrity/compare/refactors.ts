@@ -9,6 +9,7 @@ import {
   nameOf,
   type Part,
   type Statement,
+  type Token,
   variablesOf,
 } from '../syntax/statement.ts';
 
@@ -27,12 +28,14 @@ export function bindingOf(statement: Statement): Binding | undefined {
   return { name, value: statement.parts.slice(at + 1).filter((part) => !isToken(part) || part.text !== ';') };
 }
 
-/** The call in `_ = call()`, or in Go's `if err := call(); err != nil { t.Fatal(err) }`, which only adds a check to it. */
-export function discardedValue(statement: Statement): Part[] | undefined {
+/** The call in `_ = call()`, or in one of Go's ways to check its error, such as `require.NoError(t, call())`. */
+export function discardedValue(statement: Statement, isReadLater: (name: string) => boolean): Part[] | undefined {
   const texts = statement.parts.map((part) => (isToken(part) ? part.text : '{}'));
   const at = texts.findIndex((text) => /^:?=$/.test(text));
   const targets = texts.slice(0, Math.max(at, 0)).join(' ');
   if (/^(let )?_( , _)*$/.test(targets)) return statement.parts.slice(at + 1);
+  if (/^(_ , )*err$/.test(targets) && !isReadLater('err')) return statement.parts.slice(at + 1);
+  if (texts.slice(0, 6).join('') === 'assert.NoError(t,') return statement.parts.slice(6, -1);
   const checksError =
     is(statement, 'assertion') && /^if (_ , )*err$/.test(targets) && texts.slice(-4).join(' ') === 'err != nil {}';
   return checksError ? statement.parts.slice(at + 1, -4) : undefined;
@@ -65,6 +68,44 @@ export function countsAlike(old: Statement, now: Statement): boolean {
   );
 }
 
+/** The old statements, with a variable that only the next one read put in its place there, if it is gone now. */
+export function withInlinedVariables(old: Statement[], isGone: (name: string) => boolean): Statement[] {
+  const statements: Statement[] = [];
+  for (const statement of old) {
+    const previous = statements.at(-1);
+    const binding = previous && bindingOf(previous);
+    const at = statement.parts.findIndex((part) => isToken(part) && part.isVariable && part.text === binding?.name);
+    // In a lambda the value would be worked out later, perhaps where a failure is expected.
+    const isLazy = statement.parts.some((part) => isToken(part) && /^(->|=>|lambda)$/.test(part.text));
+    const isInlined = binding && at >= 0 && !isLazy && isGone(binding.name) && standsAlone(statement.parts, at);
+    if (isInlined) statements.pop();
+    statements.push(
+      isInlined ? { ...statement, parts: statement.parts.toSpliced(at, 1, ...binding.value) } : statement,
+    );
+  }
+  return statements;
+}
+
+/** Whether a value can be written in place of the variable at `at` with no brackets around it. */
+export function standsAlone(parts: Part[], at: number): boolean {
+  const textAt = (index: number) => (parts[index] as Token | undefined)?.text ?? '';
+  return /^([(,]|return|:?=)$/.test(textAt(at - 1)) && /^[),;]?$/.test(textAt(at + 1));
+}
+
+export const depthAfter = (part: Part, depth: number): number =>
+  isToken(part) ? depth + Number(/^([([{]|‹,?)$/.test(part.text)) - Number(/^[)\]}›]$/.test(part.text)) : depth;
+
+export function splitAtCommas(parts: Part[]): Part[][] {
+  const pieces: Part[][] = [[]];
+  let depth = 0;
+  for (const part of parts) {
+    depth = depthAfter(part, depth);
+    if (depth === 0 && isToken(part) && part.text === ',') pieces.push([]);
+    else pieces.at(-1)?.push(part);
+  }
+  return pieces.filter((piece) => piece.length > 0);
+}
+
 const headOf = ({ parts }: Statement) => codeOf(parts.filter(isToken));
 
 export const timesMentioned = ({ parts }: Statement, name: string): number =>
@@ -74,7 +115,7 @@ export const timesMentioned = ({ parts }: Statement, name: string): number =>
 export const overwrites = (statement: Statement, name: string): boolean => {
   const at = statement.parts.findIndex((part) => isToken(part) && /^:?=$/.test(part.text));
   const targets = statement.parts.slice(0, Math.max(at, 0));
-  const arePlain = targets.every((part) => isToken(part) && (part.isVariable || /^(‹,?|›|,)$/.test(part.text)));
+  const arePlain = targets.every((part) => isToken(part) && (part.isVariable || /^(‹,?|›|,|let)$/.test(part.text)));
   return arePlain && variablesOf(targets).includes(name) && timesMentioned(statement, name) === 1;
 };
 

@@ -74,6 +74,13 @@ function rowTitlesOf(test: Statement): Token[] {
   });
 }
 
+/** The titles of the groups and classes around a test, which are a part of its full title. */
+export const groupsOf = ({ scope }: Unit): string =>
+  scope
+    .split('\n')
+    .filter((title) => title && !/^(#?if|unless|for(each)?|while)\b|^tests$/.test(title))
+    .join(' ');
+
 export const retitleOf = (old: Token, now: Token): Retitle => [old.text.slice(1, -1), now.text.slice(1, -1)];
 
 /** Whether most of an old test's statements stand in a new one, which is then that test under another title. */

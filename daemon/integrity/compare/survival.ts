@@ -1,8 +1,7 @@
-import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
+import { declaredBy, type Unit } from '../syntax/outline.ts';
 import {
   blocksOf,
   codeOf,
-  has,
   is,
   isList,
   isToken,
@@ -16,60 +15,49 @@ import {
   withNested,
 } from '../syntax/statement.ts';
 import type { Retitle } from '../types.ts';
-import { hidesOuterName, isHarmless } from './insertions.ts';
+import { Additions } from './additions.ts';
+import { hidesOuterName } from './insertions.ts';
 import { namesIn } from './names.ts';
+import { withoutNewKeys, withoutNewRoutes } from './new-entries.ts';
+import { withDefaults } from './new-parameters.ts';
+import { OpenBlocks } from './open-blocks.ts';
 import {
   bindingOf,
   countsAlike,
   discardedValue,
   isDispensable,
-  overwrites,
   repeats,
+  standsAlone,
   timesMentioned,
+  withInlinedVariables,
   withoutDroppedConditions,
   withoutNewWrappers,
 } from './refactors.ts';
 import { retitleOf } from './retitles.ts';
 import { replacesRow } from './tables.ts';
-
-/** What a comparison of two units needs to know about the files around them. */
-export interface Surroundings {
-  /** The new name of something that was renamed everywhere. */
-  renamed(old: Unit, name: string): string | undefined;
-  /** Whether the baseline's code in this unit's file mentions the name. */
-  isMentioned(old: Unit, name: string): boolean;
-  /** Helpers that skip, exit or replace code when they are called. */
-  unsafeHelpers: ReadonlySet<string>;
-}
+import type { Surroundings } from './types.ts';
 
 export type Survival =
   | { survives: true; gained: Statement[]; retitles: Retitle[] }
   /** `line` is where the new version first departs from the old. */
   | { survives: false; line: number };
 
-/**
- * Whether `now` checks all that `old` did: it has all of its code, in order, and only harmless additions.
- * Any of `titles` may stand in place of another.
- */
-export function survival(old: Unit, now: Unit, surroundings: Surroundings, titles = new Set<Part>()): Survival {
-  return new Comparison(old, now, surroundings, titles).run();
+/** Differences that a comparison lets pass, to learn whether there are any others. */
+export interface Allowances {
+  /** Any of these may stand in place of another. */
+  titles?: ReadonlySet<Part>;
+  newCasts?: boolean;
 }
 
-/** In these languages a block's last expression is its value. */
-const RETURNS_LAST_VALUE = /^(ruby|kotlin|scala|groovy)$/;
+/** Whether `now` checks all that `old` did: it has all of its code, in order, and only harmless additions. */
+export function survival(old: Unit, now: Unit, surroundings: Surroundings, allowances: Allowances = {}): Survival {
+  return new Comparison(old, now, surroundings, allowances).run();
+}
+
+/** Code in these languages is read with its grouping written out, so a value never needs brackets. */
+const GROUPS_VALUES = /^(javascript|python)$/;
 const TYPE_TEST_FILE = /test-d|\.tst\.|typ(es?|ings?)\b/i;
 const TYPE_ASSERTION = /^(expect|assert)(Not)?(Type|Assignable|Error)|^(Expect|Equal|IsExact|assertEqual|satisfies)$/;
-
-/** An old block that is being compared. */
-interface OpenBlock {
-  statements: Statement[];
-  /** The first of them that has not been found again yet. */
-  from: number;
-  /** It may run more than once. */
-  repeats: boolean;
-  /** Nothing may be added to it. */
-  isClosed: boolean;
-}
 
 class Comparison {
   readonly #old: Unit;
@@ -78,21 +66,22 @@ class Comparison {
   /** Local variables under a new name, as pairs of the old name and the new. */
   readonly #renamed: [string, string][] = [];
   readonly #gained: Statement[] = [];
-  readonly #fresh = new Set<string>();
-  /** The blocks around the statement that is being compared, outermost first. */
-  readonly #blocks: OpenBlock[] = [];
+  readonly #blocks: OpenBlocks;
+  readonly #additions: Additions;
   /** New variables that may hold what the next old statement used to compute itself. */
   readonly #extracted = new Map<string, Part[]>();
-  readonly #titles: ReadonlySet<Part>;
+  readonly #allowances: Allowances;
   readonly #retitles: Retitle[] = [];
   #raisedCount = false;
   #line: number;
 
-  constructor(old: Unit, now: Unit, surroundings: Surroundings, titles: ReadonlySet<Part>) {
-    this.#titles = titles;
+  constructor(old: Unit, now: Unit, surroundings: Surroundings, allowances: Allowances) {
+    this.#allowances = allowances;
     this.#old = old;
     this.#now = now;
     this.#surroundings = surroundings;
+    this.#blocks = new OpenBlocks(old.kind === 'test' ? old.statement : undefined);
+    this.#additions = new Additions(old, now, surroundings, this.#blocks);
     this.#line = now.statement.line;
   }
 
@@ -101,9 +90,19 @@ class Comparison {
     const survives =
       now.conditions.every((condition) => old.conditions.some((each) => this.#statement(each, condition))) &&
       this.#statement(old.guard, now.guard) &&
-      this.#statement(old.statement, now.statement) &&
+      this.#whole(old.statement, now.statement) &&
       (!this.#raisedCount || this.#gained.length > 0);
     return survives ? { survives, gained: this.#gained, retitles: this.#retitles } : { survives, line: this.#line };
+  }
+
+  /** A helper may have gained parameters, and a map or a server entries, of which the old code knows nothing. */
+  #whole(old: Statement, now: Statement): boolean {
+    if (this.#statement(old, now)) return true;
+    const around = this.#surroundings.codeAround(this.#old);
+    const parts =
+      withDefaults(old, now, this.#old.language === 'javascript')?.parts ??
+      (around && (withoutNewRoutes(old, now, around) ?? withoutNewKeys(old, now, around)));
+    return !!parts && this.#statement(old, now, old.parts, parts);
   }
 
   #statement(old: Statement, now: Statement, oldParts = old.parts, parts = now.parts): boolean {
@@ -117,9 +116,9 @@ class Comparison {
 
   /** A statement's value may have been given a name, or have lost one that nothing read. */
   #continues(old: Statement, now: Statement): boolean {
-    if (this.#statement(old, now)) return true;
+    if (this.#whole(old, now)) return true;
     if (countsAlike(old, now)) return this.#statement(old, now, blocksOf(old), blocksOf(now));
-    const value = discardedValue(now);
+    const value = discardedValue(now, (name) => this.#blocks.isReadLater(name));
     if (value && this.#statement(old, now, old.parts, value)) return true;
     const [was, is] = [bindingOf(old), bindingOf(now)];
     const whole = this.#old.statement;
@@ -135,14 +134,15 @@ class Comparison {
     const used = new Set<string>();
     let parts = newParts;
     let at = 0;
+    const isFreeType = ({ type }: Token) => type === 'annotation' || (type === 'cast' && this.#allowances.newCasts);
     const mayBeNew = (part?: Part) =>
-      part && isToken(part) && (part.narrows || (part.type === 'annotation' && !this.#testsTypes()));
+      part && isToken(part) && (part.narrows || (isFreeType(part) && !this.#testsTypes()));
     for (const part of oldParts) {
       while (!(isToken(part) && (part.type || part.narrows)) && mayBeNew(parts[at])) at++;
       let other = parts[at];
       const value =
-        other && isToken(other) && other.isVariable && !used.has(other.text) && this.#extracted.get(other.text);
-      if (value && this.#standsAlone(parts, at)) {
+        other && isToken(other) && other.isVariable && !used.has(other.text) && this.#valueOf(other.text, part);
+      if (value && (value.length === 1 || GROUPS_VALUES.test(this.#old.language) || standsAlone(parts, at))) {
         if (value.length > 1) used.add((other as Token).text);
         parts = parts.toSpliced(at, 1, ...value);
         other = parts[at];
@@ -156,13 +156,13 @@ class Comparison {
     return parts.slice(at).every(mayBeNew);
   }
 
-  /** Whether the value of the variable at `at` can be written in its place with no brackets around it. */
-  #standsAlone(parts: Part[], at: number): boolean {
-    const textAt = (index: number) => (parts[index] as Token | undefined)?.text ?? '';
-    return (
-      /^(javascript|python)$/.test(this.#old.language) ||
-      (/^[(,]$/.test(textAt(at - 1)) && /^[),]$/.test(textAt(at + 1)))
-    );
+  /** What a new variable or constant stands for, in the place of `old`. */
+  #valueOf(name: string, old: Part): Part[] | undefined {
+    const value = this.#extracted.get(name);
+    if (value) return value;
+    const constant = this.#surroundings.newConstant(this.#now, name);
+    const isSame = constant && isToken(old) && old.text === constant.text;
+    return isSame && !namesIn(this.#now.statement).bound.has(name) ? [constant] : undefined;
   }
 
   #testsTypes(): boolean {
@@ -180,7 +180,7 @@ class Comparison {
   #token(old: Token, now: Token): boolean {
     const local = old.isVariable ? this.#renamed.find(([name]) => name === old.text)?.[1] : undefined;
     if (now.text === (local ?? this.#surroundings.renamed(this.#old, old.text) ?? old.text)) return true;
-    if (this.#titles.has(old) && this.#titles.has(now)) {
+    if (this.#allowances.titles?.has(old) && this.#allowances.titles.has(now)) {
       this.#retitles.push(retitleOf(old, now));
       return true;
     }
@@ -229,14 +229,12 @@ class Comparison {
   }
 
   #block(old: List, now: List, owner: Statement): boolean {
-    const statements = withoutDroppedConditions(old.items, now.items).filter((statement) => !is(statement, 'import'));
-    // Where a failure is expected, new code could be what fails.
-    const isClosed =
-      !!this.#blocks.at(-1)?.isClosed ||
-      has(owner, 'catches', 'assertion') ||
-      statements.some((each) => has(each, 'catches.later'));
-    const remaining = { statements, isClosed, from: 0, repeats: !!old.isFunction || has(owner, 'iterated') };
-    this.#blocks.push(remaining);
+    const isGone = (name: string) =>
+      timesMentioned(this.#old.statement, name) === 2 && !namesIn(this.#now.statement).variables.has(name);
+    const written = withoutDroppedConditions(old.items, now.items).filter((statement) => !is(statement, 'import'));
+    const mayBeRenamed = written.length <= now.items.length && now.items.some((each) => this.#isNewBinding(each));
+    const statements = mayBeRenamed || is(owner, 'class') ? written : withInlinedVariables(written, isGone);
+    const block = this.#blocks.open(owner, old, statements);
     try {
       for (const statement of withoutNewWrappers(old.items, now.items)) {
         this.#line = Math.max(this.#line, statement.line);
@@ -244,18 +242,24 @@ class Comparison {
           if (hidesOuterName(statement, this.#old.statement)) return false;
           continue;
         }
-        const next = this.#continued(statements, remaining.from, statement);
-        if (next !== undefined) remaining.from = next;
-        else if (!isClosed && this.#mayInsert(statement, owner, old, remaining)) this.#gained.push(statement);
+        const next = this.#continued(statements, block.from, statement);
+        if (next !== undefined) {
+          block.from = next;
+          this.#additions.follow(statement);
+        } else if (this.#additions.allows(statement, block)) this.#gained.push(statement);
         else return false;
         this.#noteExtraction(statement, next === undefined);
       }
       return statements.every(
-        (each, at) => at < remaining.from || isDispensable(each) || repeats(each, statements[at - 1]),
+        (each, at) => at < block.from || isDispensable(each) || repeats(each, statements[at - 1]),
       );
     } finally {
-      this.#blocks.pop();
+      this.#blocks.close();
     }
+  }
+
+  #isNewBinding(statement: Statement): boolean {
+    return declaredBy(statement).some((name) => !namesIn(this.#old.statement).variables.has(name));
   }
 
   #noteExtraction(statement: Statement, isNew: boolean): void {
@@ -281,50 +285,6 @@ class Comparison {
     }
     return undefined;
   }
-
-  #mayInsert(statement: Statement, owner: Statement, block: List, { statements, from }: OpenBlock): boolean {
-    const { language, kind } = this.#old;
-    if (is(owner, 'class')) return this.#mayAddMember(statement, owner);
-    const isLast = from === statements.length;
-    const endsTest =
-      isLast && (owner === this.#old.statement ? kind === 'test' : isTest(owner)) && block === blocksOf(owner).at(-1);
-    const last = statements.at(-1);
-    const changesValue =
-      isLast && RETURNS_LAST_VALUE.test(language) && !(endsTest && language !== 'scala') && !is(owner, 'control');
-    if (changesValue && !(last && (is(last, 'assertion') || isTest(last)))) return false;
-    return isHarmless(statement, {
-      language,
-      old: this.#old.statement,
-      endsTest: endsTest && owner === this.#old.statement,
-      isReadLater: (name) => this.#isReadLater(name),
-      fresh: this.#fresh,
-      unsafeHelpers: this.#surroundings.unsafeHelpers,
-    });
-  }
-
-  /** A helper class may gain members that nothing old can reach. */
-  #mayAddMember(member: Statement, owner: Statement): boolean {
-    const names = declaredBy(member);
-    if (names.length === 0 || is(member, 'hook') || has(member, 'hook.annotation', 'overrides')) return false;
-    if (names.some((name) => this.#surroundings.isMentioned(this.#old, name))) return false;
-    // Nothing here says whether the name is one of the base's, unless new code calls it directly.
-    return !has(owner, 'inherits') || names.every((name) => this.#surroundings.isMentioned(this.#now, name));
-  }
-
-  #isReadLater(name: string): boolean {
-    const mentions = (statement: Statement) => namesIn(statement).variables.has(name);
-    for (const [depth, { statements, from, repeats }] of [...this.#blocks.entries()].reverse()) {
-      const isInnermost = depth === this.#blocks.length - 1;
-      const earlier = statements.slice(0, from);
-      if (earlier.flatMap(callbacksIn).some(mentions)) return true;
-      const next = statements.slice(isInnermost ? from : from + 1).find(mentions);
-      if (next) return !(isInnermost && overwrites(next, name));
-      // The next round of a loop runs later too, unless it starts with a variable of its own.
-      if (!repeats || depth === 0) continue;
-      if (earlier.some(mentions)) return !earlier.some((each) => declaredBy(each).includes(name));
-    }
-    return false;
-  }
 }
 
 /** A parameter that its function never read may be called `_`, or get one in front of its name. */
@@ -334,6 +294,3 @@ function isUnnamedParameter(old: Token, now: Token, owner: Statement): boolean {
     isParameter && (now.text === '_' || now.text === `_${old.text}`) && !variablesOf(blocksOf(owner)).includes(old.text)
   );
 }
-
-const callbacksIn = (statement: Statement): Statement[] =>
-  withNested(statement).flatMap((each) => blocksOf(each).flatMap(({ isFunction, items }) => (isFunction ? items : [])));

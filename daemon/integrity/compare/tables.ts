@@ -113,7 +113,7 @@ export function replacesRow(added: Statement[], old: Statement[]): boolean {
   return keys.size > 0 && added.some((row) => keyOf(row) === undefined || keys.has(keyOf(row) as string));
 }
 
-function keyOf({ parts }: Statement): string | undefined {
+export function keyOf({ parts }: Pick<Statement, 'parts'>): string | undefined {
   const words = parts.map((part) => (isToken(part) ? part.text : '{'));
   const key = words.slice(
     0,

@@ -7,13 +7,12 @@ import { casesOf } from './cases.ts';
 import { interference } from './interference.ts';
 import { mentions, uses } from './names.ts';
 import { isCheck, isSupport, Pairing } from './pairing.ts';
-import { timesMentioned } from './refactors.ts';
 import { isShared } from './renames.ts';
-import { hasPlainTitles, resembles } from './retitles.ts';
+import { groupsOf, hasPlainTitles, resembles } from './retitles.ts';
 import { markTables } from './tables.ts';
 import type { TestFile } from './types.ts';
 
-type Verdict = Pick<Weakening, 'kind' | 'detail' | 'line' | 'retitles'> | undefined;
+type Verdict = Pick<Weakening, 'kind' | 'detail' | 'line' | 'retitles' | 'regroup' | 'seenOnlyBy'> | undefined;
 
 /** What was weakened in the changed test files, and what is new in them rather than moved. */
 export function compareTests(files: TestFile[], renamedInSource: Map<string, string>): Comparison {
@@ -24,7 +23,8 @@ export function compareTests(files: TestFile[], renamedInSource: Map<string, str
   for (const old of pairing.lost) {
     const verdict = judgeLoss(old, pairing);
     const tests = casesOf(old, pairing.oldIn(old.path));
-    if (verdict) weakenings.push({ ...verdict, path: old.path, evidence: `lost ${evidenceOf(old)}`, tests });
+    if (verdict)
+      weakenings.push({ ...verdict, ...ofBenchmark(old), path: old.path, evidence: `lost ${evidenceOf(old)}`, tests });
   }
   for (const now of present) {
     const old = pairing.origins.get(now);
@@ -37,6 +37,7 @@ export function compareTests(files: TestFile[], renamedInSource: Map<string, str
     const stillRun = skip ? 0 : casesOf(now, pairing.nowIn(now.path));
     weakenings.push({
       ...verdict,
+      ...(old && !skip && ofBenchmark(old)),
       tests: old ? Math.max(0, casesOf(old, pairing.oldIn(old.path)) - stillRun) : 0,
       line: path === now.path ? (verdict.line ?? now.statement.line) : undefined,
       path,
@@ -66,6 +67,9 @@ export function compareTests(files: TestFile[], renamedInSource: Map<string, str
 }
 
 const evidenceOf = (unit: Unit) => digest(`${unit.name}\0${contentOf(unit)}`);
+
+const ofBenchmark = ({ language, kind, name }: Unit): Pick<Weakening, 'seenOnlyBy'> =>
+  language === 'go' && kind === 'test' && name.startsWith('Benchmark') ? { seenOnlyBy: 'benchmarks' } : {};
 
 const titleOf = ({ name }: Unit) => (/^\w+$/.test(name) || name === DOC_TEST ? name : `"${name}"`);
 const describe = (unit: Unit) => (unit.kind === 'test' ? `test ${titleOf(unit)}` : unit.name);
@@ -121,7 +125,13 @@ function judgeSkips(now: Unit, old: Unit | undefined, pairing: Pairing): Verdict
 function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
   const strict = pairing.compare(old, now);
   const result = strict.survives || old.kind !== 'test' ? strict : pairing.compareRetitled(old, now);
-  if (!result.survives) return { kind: 'test_changed', detail: `${describe(old)} was changed`, line: result.line };
+  if (!result.survives) {
+    const isCast = old.name === now.name && old.scope === now.scope && pairing.onlyGainedCasts(old, now);
+    const detail = `${describe(old)} was changed`;
+    return { kind: 'test_changed', detail, line: result.line, ...(isCast && { seenOnlyBy: 'types' }) };
+  }
+  const [from, to] = [groupsOf(old), groupsOf(now)];
+  const regroup = old.kind === 'test' && from !== to ? { from, to, path: now.path } : undefined;
   if (old.kind === 'test' && !pairing.keepsTitle(old, now) && has(old.statement, 'title', 'definition')) {
     const retitles: Retitle[] = [[old.name, now.name], ...result.retitles];
     // The surroundings of a title are looked at only where it stood.
@@ -129,13 +139,18 @@ function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
     return {
       kind: 'test_changed',
       detail: `${describe(old)} was retitled ${titleOf(now)}`,
-      ...(isPlain && { retitles }),
+      ...(isPlain && { retitles, regroup }),
     };
   }
   const [inner] = result.retitles;
   if (inner) {
     const detail = `"${inner[0]}" in ${describe(old)} was retitled "${inner[1]}"`;
-    return { kind: 'test_changed', detail, ...(old.path === now.path && { retitles: result.retitles }) };
+    return { kind: 'test_changed', detail, ...(old.path === now.path && { retitles: result.retitles, regroup }) };
+  }
+  if (regroup) {
+    const place = (groups: string) => (groups ? `"${groups}"` : 'no group');
+    const detail = `${describe(old)} went from ${place(from)} to ${place(to)}, and its full title matters here`;
+    return { kind: 'test_changed', detail, retitles: [], regroup };
   }
   if (now.kind !== 'statement' || !tokensOf(now.statement.parts).some(({ text }) => /^(exit|Exit|quit)$/.test(text)))
     return undefined;
@@ -160,13 +175,8 @@ function judgeAddition(now: Unit, pairing: Pairing): Verdict {
     .nowIn(now.path)
     .filter((unit) => pairing.origins.has(unit) && unit.scope.startsWith(now.scope));
   const isUsedByOldCode = (unit: Unit, name: string) => {
-    const result = pairing.compare(pairing.origins.get(unit) as Unit, unit);
-    const inNewCode = result.survives ? result.gained.reduce((sum, each) => sum + timesMentioned(each, name), 0) : 0;
-    return (
-      inNewCode === 0 ||
-      inNewCode < timesMentioned(unit.statement, name) ||
-      uses(pairing.origins.get(unit) as Unit, name)
-    );
+    const old = pairing.origins.get(unit) as Unit;
+    return uses(old, name) || !pairing.compare(old, unit).survives;
   };
-  return interference(now, affected, isUsedByOldCode);
+  return interference(now, affected, isUsedByOldCode, pairing.surroundings.newCode(now));
 }

@@ -241,7 +241,7 @@ function skipsOn(statements: Statement[], isInherited: boolean, testBody: Statem
       const name = idioms.has('kept')
         ? '@requires'
         : excerpt.startsWith('#')
-          ? excerpt
+          ? excerpt.replace(/\bignore *= *"([^"\\]|\\.)*("|$)/, 'ignore').replace(/[)\]]*$/, '')
           : excerpt.replace(/(\s*\(| ['"]).*/, '');
       const isOutright = idioms.has('skip') || (idioms.has('skip.call') && leads && testBody.includes(statement));
       // A group's head is compared nowhere else, so the condition in its marker has to count here.

@@ -182,7 +182,6 @@ class ATest {
       ['a computed key', ts('2 }', "2, ['a']: 3 }"), 'test_changed'],
       ['a new key in an expected value', ts('{ a: 1 };', '{ a: 1, b: 2 };'), 'test_changed'],
       ['a table made constant', ts('2]];', '2]] as const;')],
-      ['a table made anything', ts('2]];', '2]] as any;'), 'test_changed'],
       ['a new row that is taken by its index', go('"b"}', '"b", "c"}')],
       ['another order of rows that are paired by index', go('1, 2', '2, 1'), 'test_changed'],
       ['another order of rows that are zipped', py('1, 2', '2, 1'), 'test_changed'],

@@ -25,6 +25,8 @@ export const GO = String.raw`
 ((call_expression function: (_) @_callee) @harmless (#match? @_callee "^(t|tt)[.]Parallel$"))
 ((selector_expression operand: (_) @as.io @alias field: (_) @_name) (#eq? @alias "ioutil") (#match? @_name "^(ReadAll|Discard|NopCloser)$"))
 ((selector_expression operand: (_) @as.os @alias field: (_) @_name) (#eq? @alias "ioutil") (#match? @_name "^(Read|Write)File$"))
+(defer_statement) @cleanup
+((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^(t|tt|b)[.]Cleanup$"))
 ((interface_type) @as.any (#eq? @as.any "interface{}"))
 
 [(if_statement) (for_statement) (block) (expression_switch_statement)] @control

@@ -24,6 +24,8 @@ export type Idiom =
   | 'assertion'
   /** Can be added without weakening a test. */
   | 'harmless'
+  /** Runs once the test around it has ended. */
+  | 'cleanup'
   /** Only prints, and so can be taken out as well. */
   | 'log'
   /** A condition, a loop, or another statement that only runs those inside it. */

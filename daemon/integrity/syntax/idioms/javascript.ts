@@ -43,6 +43,8 @@ export const JAVASCRIPT = String.raw`
   (#match? @_callee "^((t[.])?assert([.]ok)?|expect)$"))
 ((call_expression function: (member_expression object: (call_expression) property: (_) @_name) arguments: (arguments . (_) @narrows .))
   (#match? @_name "^toThrow(Error)?$"))
+((call_expression function: (identifier) @_callee) @assertion (#match? @_callee "^(ok|throws|rejects|equal|(not|deep|strict)\\w*Equal)$"))
+((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^(t[.](after|teardown)|onTestFinished)$"))
 ((member_expression property: (_) @_name) @assertion (#eq? @_name "should"))
 ((call_expression function: (_) @_callee) @log (#match? @_callee "^(console[.](log|error|warn|info|debug)|t[.](diagnostic|comment|log))$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (number) @count .)) @harmless
@@ -114,6 +116,8 @@ export const JAVASCRIPT = String.raw`
 (try_statement handler: (_)) @catches
 
 ((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (array) @table))
+  (#match? @_name "^(each|for)$"))
+((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (identifier) @iterated .))
   (#match? @_name "^(each|for)$"))
 (variable_declarator value: (array) @list)
 ((variable_declarator name: (_) @_name value: (object) @list) (#match? @_name "([cC]ases|[tT]ests|[eE]xamples|[sS]cenarios)$"))

@@ -35,6 +35,7 @@ export const PYTHON = String.raw`
 ((call function: (_) @_callee arguments: (argument_list (keyword_argument name: (_) @_name) @narrows))
   (#match? @_callee "^pytest[.](raises|warns)$") (#eq? @_name "match"))
 ((with_item (as_pattern . (call) @_call "as" @narrows alias: (_) @narrows)) (#match? @_call "^(\\w+[.])*(raises|warns|assert\\w+)[(]"))
+((call function: (_) @_callee) @cleanup (#match? @_callee "^(self[.]addCleanup|request[.]addfinalizer)$"))
 (try_statement (except_clause)) @catches
 ((call function: (identifier) @_callee) @log (#eq? @_callee "print"))
 
@@ -86,6 +87,7 @@ export const PYTHON = String.raw`
 
 ((call function: (_) @_callee arguments: (argument_list . (_) . [(list) (tuple)] @table)) (#match? @_callee "parametrize$"))
 ((call function: (_) @_callee arguments: (argument_list . (_) . (identifier) @iterated)) (#match? @_callee "parametrize$"))
+((keyword_argument name: (_) @_name value: (identifier) @iterated) (#eq? @_name "argvalues"))
 ((keyword_argument name: (_) @_name value: [(list) (tuple)] @table) (#match? @_name "^(ids|argvalues)$"))
 ((call function: (_) @_callee arguments: (argument_list (keyword_argument name: (_) @_name value: [(list) (tuple)] @table)))
   (#match? @_callee "fixture$") (#eq? @_name "params"))

@@ -58,5 +58,6 @@ export const RUBY = String.raw`
 [(rescue) (rescue_modifier)] @catches.later
 
 (assignment right: [(array) (hash)] @list)
+([(body_statement . (hash) @list .) (block_body . (hash) @list .)])
 (call receiver: [(array) (hash) (string_array) (symbol_array)] @list)
 `;

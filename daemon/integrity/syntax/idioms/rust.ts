@@ -17,6 +17,8 @@ export const RUST = String.raw`
 ((attribute_item) @hook.annotation (#match? @hook.annotation "^#\\[ctor"))
 ((attribute_item) @catches (#match? @catches "^#\\[should_panic"))
 ((attribute (identifier) @_name "=" @ignored value: (_) @ignored) (#eq? @_name "ignore"))
+((token_tree (identifier) @_name . "=" @ignored . (string_literal) @ignored) (#eq? @_name "ignore"))
+((attribute (identifier) @_name arguments: (_) @table) (#eq? @_name "derive"))
 (mod_item name: (_) @title body: (_)) @group
 (visibility_modifier) @ignored
 

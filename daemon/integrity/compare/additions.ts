@@ -1,0 +1,96 @@
+import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
+import { has, is, marksWithin, type Statement, variablesOf } from '../syntax/statement.ts';
+import { isTeardown, tidiesUp } from './hooks.ts';
+import { isHarmless } from './insertions.ts';
+import { calleeOf, namesIn } from './names.ts';
+import { isNewRoute } from './new-entries.ts';
+import type { OpenBlock, OpenBlocks } from './open-blocks.ts';
+import type { Surroundings } from './types.ts';
+
+/** In these languages a block's last expression is its value. */
+const RETURNS_LAST_VALUE = /^(ruby|kotlin|scala|groovy)$/;
+const NAMED_AS_CHECK = /test|check|assert|verify|expect|ensure|round_?trip|should|must|^eq/i;
+
+/** Judges each new statement in an old test or helper by the place where it stands. */
+export class Additions {
+  readonly #old: Unit;
+  readonly #now: Unit;
+  readonly #surroundings: Surroundings;
+  readonly #blocks: OpenBlocks;
+  /** Variables that new statements declared, and that cannot lead to an old one. */
+  readonly #fresh = new Set<string>();
+
+  constructor(old: Unit, now: Unit, surroundings: Surroundings, blocks: OpenBlocks) {
+    this.#old = old;
+    this.#now = now;
+    this.#surroundings = surroundings;
+    this.#blocks = blocks;
+  }
+
+  /** Takes note of a statement that continues an old one. What it touches is no longer the new code's alone. */
+  follow(statement: Statement): void {
+    for (const name of namesIn(statement).variables) this.#fresh.delete(name);
+  }
+
+  allows(statement: Statement, block: OpenBlock): boolean {
+    const { owner, statements, from, isClosed } = block;
+    const { language, statement: whole } = this.#old;
+    if (isClosed) return false;
+    if (is(owner, 'class')) return this.#mayAddMember(statement, owner);
+    const isLast = from === statements.length;
+    const isTestBody = this.#blocks.isTestBody(block);
+    const last = statements.at(-1);
+    const isValueUnused = (isTestBody && language !== 'scala') || is(owner, 'control') || this.#old.kind === 'hook';
+    const changesValue = isLast && RETURNS_LAST_VALUE.test(language) && !isValueUnused;
+    if (changesValue && !(last && (is(last, 'assertion') || isTest(last)))) return false;
+    const around = this.#surroundings.codeAround(this.#old);
+    const isRoute = !!around && isNewRoute(statement, statements, around);
+    return isHarmless(statement, {
+      language,
+      old: whole,
+      endsTest: isTestBody && owner === whole && (isLast || is(statement, 'cleanup')),
+      mayCall: isRoute || this.#tidiesUp(statement) || this.#precedesNoOtherCheck(statement, isTestBody),
+      isReadLater: (name) => this.#blocks.isReadLater(name),
+      fresh: this.#fresh,
+      unsafeHelpers: this.#surroundings.unsafeHelpers,
+    });
+  }
+
+  /** In a teardown that checks something, even tidying up can hide what it would have found. */
+  #tidiesUp(statement: Statement): boolean {
+    return (
+      isTeardown(this.#old) &&
+      marksWithin(this.#old.statement, 'assertion').length === 0 &&
+      tidiesUp(statement, this.#surroundings.newCode(this.#now))
+    );
+  }
+
+  /**
+   * Whether the test has nothing left to do, or only to call the same checking helper, as in a list of `roundTrip(…)`
+   * lines. A call that is given one of the test's own variables may be building something up.
+   */
+  #precedesNoOtherCheck(statement: Statement, isTestBody: boolean): boolean {
+    const rest = this.#blocks.restOfTest;
+    if (!rest) return false;
+    if (rest.length === 0 || (isTestBody && is(statement, 'cleanup'))) return true;
+    const callee = calleeOf(statement).join('.');
+    const isAlike = (each: Statement) => calleeOf(each).join('.') === callee;
+    const { bound } = namesIn(this.#old.statement);
+    const isShared = (name: string) => name !== 't' && bound.has(name) && this.#blocks.isReadLater(name);
+    return (
+      NAMED_AS_CHECK.test(callee) &&
+      rest.some(isAlike) &&
+      rest.every((each) => isAlike(each) || declaredBy(each).length > 0) &&
+      !variablesOf(statement.parts).some(isShared)
+    );
+  }
+
+  /** A helper class may gain members that nothing old can reach. */
+  #mayAddMember(member: Statement, owner: Statement): boolean {
+    const names = declaredBy(member);
+    if (names.length === 0 || is(member, 'hook') || has(member, 'hook.annotation', 'overrides')) return false;
+    if (names.some((name) => this.#surroundings.isMentioned(this.#old, name))) return false;
+    // Nothing here says whether the name is one of the base's, unless new code calls it directly.
+    return !has(owner, 'inherits') || names.every((name) => this.#surroundings.isMentioned(this.#now, name));
+  }
+}
