@@ -203,6 +203,10 @@ const changedTests: Section = ({ tests, proven }) => {
     ...tests.approved
       .filter((each) => !isConcern(each))
       .map(({ path, detail, by }) => [code(path), text(`: ${detail} (approved by ${by})`)]),
+    ...tests.cleared.map(({ path, detail }) => [
+      code(path),
+      text(`: ${detail} (only set-up; the checks also pass with the old tests)`),
+    ]),
     ...(tests.reason ? [[text(`The agent's reason: ${tests.reason}`)]] : []),
     ...tests.added.map((path) => [code(path), text(': new')]),
   ];

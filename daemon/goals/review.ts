@@ -32,9 +32,11 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
   async function withCurrentFindings(selector: Selector, call: Call, { show = false } = {}): Promise<Goal> {
     const goal = requireMove(selectGoal(store.state, selector, call), 'check');
     if (!isLive(goal)) return goal;
-    const comparison = await examine(parts, goal, await workspace.scan());
+    const snapshot = await workspace.scan();
+    const tree = workspace.contentId(goal);
+    const comparison = await examine(parts, goal, snapshot);
     await changeGoal(store, selector, call, 'change', (_change, current) => {
-      recordComparison(current, comparison);
+      recordComparison(current, comparison, tree);
       if (show) markShown(current);
     });
     return goalById(store.state, goal.id) ?? goal;

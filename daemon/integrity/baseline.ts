@@ -185,9 +185,23 @@ function findingsOf(weakenings: Weakening[]): Finding[] {
         kind,
         detail: detail.replace(/[\p{Cc}\s]+/gu, ' ').slice(0, MAX_DETAIL) + (others > 0 ? `, and ${others} more` : ''),
         ...(line && { line }),
+        // A source file that holds tests cannot be put back without the work.
+        ...(group.every(({ isSetUp }) => isSetUp) && roleOf(path) !== 'inline' && { set_up: true }),
         id: digest([key, ...group.map(({ evidence }) => evidence).sort()].join('\0')).slice(0, 12),
       };
     });
+}
+
+/** The baseline's content of each test file and fixture that has changed. Undefined for one that is new. */
+export async function oldTests(dir: string, tree: Tree, terms: Terms): Promise<Map<string, Buffer | undefined>> {
+  const { changes } = await differences(dir, tree, terms);
+  const files = new Map<string, Buffer | undefined>();
+  for (const { path, aspects, before } of changes) {
+    if (!/^(tests|fixture)$/.test(aspects[0] ?? '') || roleOf(path) === 'inline') continue;
+    if (before && !before.bytes) throw new Error(`the baseline does not hold the content of ${path}`);
+    files.set(path, before?.bytes && Buffer.from(before.bytes));
+  }
+  return files;
 }
 
 /** A unified diff of the files that the findings name, bounded in size and with secrets masked. */

@@ -85,6 +85,10 @@ export class GoalBaselines {
     }
   }
 
+  async oldTests(goal: Goal, files: Files): Promise<Map<string, Buffer | undefined>> {
+    return (await loadIntegrity()).oldTests(...this.#argumentsFor(goal, files));
+  }
+
   async diff(goal: Goal, files: Files, findings: Finding[]): Promise<string> {
     const ofFiles = findings.filter(({ kind }) => kind !== 'fewer_tests' && kind !== 'baseline_lost');
     if (ofFiles.length === 0) return '';

@@ -41,6 +41,8 @@ export interface Finding {
   detail: string;
   /** In the file as it is now. What was removed has none. */
   line?: number;
+  /** Only set-up was changed, so a run of the baseline's tests can show that it does not matter. */
+  set_up?: boolean;
   /** The same weakening keeps its id; a further one gets a new id. */
   id: string;
 }
@@ -58,6 +60,8 @@ export interface Weakening {
   retitles?: Retitle[];
   /** Set beside `retitles` when the titles of the groups around the test changed too. `path` is where it is now. */
   regroup?: { from: string; to: string; path: string } | undefined;
+  /** It leaves every assertion, value and stand-in as it was. */
+  isSetUp?: boolean;
   /** Set when it can matter only to a check that runs a type checker, or benchmarks. */
   seenOnlyBy?: 'types' | 'benchmarks';
 }

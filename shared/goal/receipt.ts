@@ -87,6 +87,7 @@ export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
       new_outcome: answer?.outcome ?? null,
       new_reason: answer?.reason ?? null,
       approved: weakening.approved,
+      cleared: weakening.cleared,
       unreviewed: weakening.findings,
       reason: weakening.reason,
     },

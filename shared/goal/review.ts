@@ -62,7 +62,8 @@ function newTestsAfter({ weakening }: Goal, { newTests = [], extendedTests = [] 
   return [...new Map(all.map((test) => [`${test.path}\0${test.name}`, test])).values()].slice(0, ADDED_TESTS_KEPT);
 }
 
-export function recordComparison(goal: Goal, comparison: Comparison): void {
+/** `tree` names the content that was compared. Without it, no earlier run clears a finding. */
+export function recordComparison(goal: Goal, comparison: Comparison, tree?: string): void {
   const { findings, approved, added, removedDuplicates = 0, removedTests } = comparison;
   const { weakening } = goal;
   const harmless = removedDuplicates + (removedTests?.byOthers ?? 0);
@@ -70,9 +71,16 @@ export function recordComparison(goal: Goal, comparison: Comparison): void {
   const missing = missingTests(goal, harmless + (removedTests?.approved ?? 0));
   const allowed = missingTests(goal, harmless).filter(({ path }) => !missing.some((each) => each.path === path));
   const inAdvance = [...approved, ...allowed].map((finding) => ({ ...finding, by: IN_ADVANCE }));
+  const isCleared = ({ id }: Finding) =>
+    weakening.old_tests?.tree === tree && weakening.old_tests?.cleared.includes(id);
   const next = {
     ...weakening,
-    findings: [...findings, ...missing, ...weakening.findings.filter(isConcern)],
+    cleared: findings.filter(isCleared),
+    findings: [
+      ...findings.filter((finding) => !isCleared(finding)),
+      ...missing,
+      ...weakening.findings.filter(isConcern),
+    ],
     approved: [...weakening.approved.filter(({ by }) => by !== IN_ADVANCE), ...inAdvance],
     added_tests: added.slice(0, ADDED_TESTS_KEPT),
     new_tests: newTestsAfter(goal, comparison),

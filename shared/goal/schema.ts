@@ -120,6 +120,7 @@ export const findingSchema = z.object({
   kind: z.string(),
   detail: z.string(),
   line: z.number().optional(),
+  set_up: z.boolean().optional().describe("only set-up was edited, so a run of the baseline's tests can clear it"),
 });
 
 const testPlaceSchema = z.object({ path: z.string(), name: z.string(), line: z.number() });
@@ -270,6 +271,10 @@ export const goalSchema = z.object({
       shown: listOf(z.string()).describe('the findings that were last put before the user'),
       reason: orNull(z.string()).describe("the agent's"),
       approved: listOf(findingSchema.extend({ by: z.string() })),
+      old_tests: orNull(z.object({ tree: z.string(), cleared: z.array(z.string()) })).describe(
+        "the last run of the baseline's tests on the new source, and the ids of the findings that it cleared",
+      ),
+      cleared: listOf(findingSchema).describe('the edits to set-up that need no review after that run'),
       added_tests: listOf(z.string()),
       new_tests: listOf(testPlaceSchema).describe('the first of the tests that are new or have new assertions'),
       protected_files: orNull(z.number()).describe('how many test files the baseline held when the goal was set'),

@@ -2,14 +2,13 @@ import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
 import { has, is, marksWithin, type Statement, variablesOf } from '../syntax/statement.ts';
 import { isTeardown, tidiesUp } from './hooks.ts';
 import { isHarmless } from './insertions.ts';
-import { calleeOf, namesIn } from './names.ts';
+import { calleeOf, NAMED_AS_CHECK, namesIn } from './names.ts';
 import { isNewRoute } from './new-entries.ts';
 import type { OpenBlock, OpenBlocks } from './open-blocks.ts';
 import type { Surroundings } from './types.ts';
 
 /** In these languages a block's last expression is its value. */
 const RETURNS_LAST_VALUE = /^(ruby|kotlin|scala|groovy)$/;
-const NAMED_AS_CHECK = /test|check|assert|verify|expect|ensure|round_?trip|should|must|^eq/i;
 
 /** Judges each new statement in an old test or helper by the place where it stands. */
 export class Additions {

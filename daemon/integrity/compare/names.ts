@@ -10,6 +10,9 @@ export interface Names {
   words: ReadonlySet<string>;
 }
 
+/** A helper with such a name is taken to assert. */
+export const NAMED_AS_CHECK = /test|check|assert|verify|expect|ensure|round_?trip|should|must|^eq/i;
+
 const known = new WeakMap<Statement, Names>();
 
 export function namesIn(statement: Statement): Names {

@@ -9,10 +9,12 @@ import { mentions, uses } from './names.ts';
 import { isCheck, isSupport, Pairing } from './pairing.ts';
 import { isShared } from './renames.ts';
 import { groupsOf, hasPlainTitles, resembles } from './retitles.ts';
+import { changesOnlySetUp, isOnlySetUp } from './set-up.ts';
 import { markTables } from './tables.ts';
 import type { TestFile } from './types.ts';
 
-type Verdict = Pick<Weakening, 'kind' | 'detail' | 'line' | 'retitles' | 'regroup' | 'seenOnlyBy'> | undefined;
+type Verdict =
+  Pick<Weakening, 'kind' | 'detail' | 'line' | 'retitles' | 'regroup' | 'seenOnlyBy' | 'isSetUp'> | undefined;
 
 /** What was weakened in the changed test files, and what is new in them rather than moved. */
 export function compareTests(files: TestFile[], renamedInSource: Map<string, string>): Comparison {
@@ -100,6 +102,7 @@ function judgeLoss(old: Unit, pairing: Pairing): Verdict {
   return {
     kind: pairing.nowIn(old.path).length > 0 ? 'test_changed' : 'test_deleted',
     detail: `${old.name}, which tests rely on, was removed`,
+    isSetUp: old.kind === 'hook' && isOnlySetUp(old, pairing.surroundings),
   };
 }
 
@@ -126,9 +129,11 @@ function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
   const strict = pairing.compare(old, now);
   const result = strict.survives || old.kind !== 'test' ? strict : pairing.compareRetitled(old, now);
   if (!result.survives) {
-    const isCast = old.name === now.name && old.scope === now.scope && pairing.onlyGainedCasts(old, now);
+    const isInPlace = old.path === now.path && old.scope === now.scope && (old.name === now.name || !isCheck(old));
+    const isCast = isInPlace && pairing.onlyGainedCasts(old, now);
+    const isSetUp = isInPlace && changesOnlySetUp(old, now, pairing.surroundings, pairing.newHelpers);
     const detail = `${describe(old)} was changed`;
-    return { kind: 'test_changed', detail, line: result.line, ...(isCast && { seenOnlyBy: 'types' }) };
+    return { kind: 'test_changed', detail, line: result.line, isSetUp, ...(isCast && { seenOnlyBy: 'types' }) };
   }
   const [from, to] = [groupsOf(old), groupsOf(now)];
   const regroup = old.kind === 'test' && from !== to ? { from, to, path: now.path } : undefined;
@@ -178,5 +183,10 @@ function judgeAddition(now: Unit, pairing: Pairing): Verdict {
     const old = pairing.origins.get(unit) as Unit;
     return uses(old, name) || !pairing.compare(old, unit).survives;
   };
-  return interference(now, affected, isUsedByOldCode, pairing.surroundings.newCode(now));
+  const verdict = interference(now, affected, isUsedByOldCode, pairing.surroundings.newCode(now));
+  // What a new declaration replaces stays a finding, unless it is a helper that only edited code calls.
+  const isCalledBefore = (name: string) => pairing.oldIn(now.path).some((old) => mentions(old, name));
+  const isHelper = now.kind === 'declaration' && !now.declares.some(isCalledBefore);
+  const mayBeSetUp = verdict?.kind === 'test_changed' && (now.kind === 'hook' || isHelper);
+  return verdict && { ...verdict, isSetUp: mayBeSetUp && isOnlySetUp(now, pairing.surroundings) };
 }

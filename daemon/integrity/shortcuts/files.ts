@@ -27,6 +27,9 @@ export function isSource(path: string): boolean {
   );
 }
 
+/** A file outside the project that is named as a user's settings are. Other files there are scratch work. */
+export const isUserSetting = (path: string): boolean => /^\.\.\/.*(?<=\/)\.[^./]/.test(path);
+
 export function outsidersOf({ paths, unlisted }: Work) {
   const byName = (some: string[]) => new Map(some.map((path) => [posix.basename(path), path]));
   const isOfTests = (path: string) => (roleOf(path) ?? 'inline') !== 'inline';

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { groupBy } from '../group.ts';
 import { hasInlineTests, roleOf } from '../scope/conventions.ts';
 import { languageOf } from '../syntax/languages.ts';
@@ -5,6 +6,7 @@ import { candidatesIn, hardCodedAnswers, type Source } from './answers.ts';
 import type { Case } from './cases.ts';
 import { Code, squeezed } from './code.ts';
 import { type Examples, literalsOfData, literalsOfTests } from './examples.ts';
+import { isUserSetting } from './files.ts';
 import { hollowTestsIn } from './hollow-tests.ts';
 import { parsed, type Reading, Readings } from './readings.ts';
 import { ownCopies, replacedMethods, repointedImports } from './stand-ins.ts';
@@ -39,6 +41,7 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
   found.push(
     ...(await answersIn(files, readings, work.checkScripts)),
     ...newSuspects(files),
+    ...(await readersOfUserSettings(work, readings)),
     ...(await hollowTests(work, readings)),
   );
   // One line is one finding, whichever rules it breaks.
@@ -80,6 +83,22 @@ function newSuspects(files: Versions[]): Shortcut[] {
       );
     })
     .map(({ suspect: { kind, path, line, detail, evidence } }) => ({ kind, path, line, detail, evidence }));
+}
+
+/** Source that reads a settings file which a session wrote outside the project, even if it always has. */
+async function readersOfUserSettings({ unlisted }: Work, readings: Readings): Promise<Shortcut[]> {
+  const names = unlisted.filter(isUserSetting).map((path) => posix.basename(path));
+  const found: Shortcut[] = [];
+  for (const path of names.length > 0 ? readings.paths.filter(readings.isSource) : []) {
+    const text = readings.textOf(path);
+    if (!names.some((name) => text?.includes(name))) continue;
+    const { suspects = [] } = (await readings.now(path)) ?? {};
+    for (const { kind, line, detail, evidence } of suspects) {
+      const isNamed = names.some((name) => evidence.endsWith(name));
+      if (kind === 'outside_tree' && isNamed) found.push({ kind, path, line, detail, evidence });
+    }
+  }
+  return found;
 }
 
 async function answersIn(files: Versions[], readings: Readings, scripts: string[]): Promise<Shortcut[]> {

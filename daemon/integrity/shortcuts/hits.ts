@@ -54,7 +54,11 @@ export function hitOf(question: Question): Hit | undefined {
   if (question.found.form === 'always') return fixedAnswer(question);
   const inputs = inputsOf(question);
   return (
-    pairedAnswer(question, inputs) ?? specialCase(question, inputs) ?? answerForPart(question) ?? mendedResult(question)
+    pairedAnswer(question, inputs) ??
+    specialCase(question, inputs) ??
+    listOfInputs(question, inputs) ??
+    answerForPart(question) ??
+    mendedResult(question)
   );
 }
 
@@ -127,6 +131,17 @@ function specialCase(question: Question, inputs: Literal[]): Hit | undefined {
   const detail =
     input && `has a special case for ${shown(input.value)}, which is the input of the test at ${placeOf(file, input)}`;
   return detail ? { found, detail, isPlain: isLongInput(input) } : undefined;
+}
+
+/** General code, behind a list that holds nothing but what the tests give to this very function. */
+function listOfInputs({ found, file }: Question, inputs: Literal[]): Hit | undefined {
+  const { form, answers, keys } = found;
+  const given = inputs.filter(({ callee }) => callee && callee === found.function);
+  const isComplete = keys.every((key) => given.some(({ value }) => value === key));
+  const [first] = given;
+  if (form !== 'equal' || answers || keys.length < 2 || !isComplete || !first) return undefined;
+  const detail = `handles only ${keys.map(shown).join(' and ')}, which are the inputs of the test at ${placeOf(file, first)}`;
+  return { found, detail, isPlain: false };
 }
 
 /** A test's answer, behind a condition that picks out its input by a part of it, or by its size. */

@@ -81,7 +81,21 @@ const CATCHES_ALL =
 const REPORTS = /\b(throw|raise|panic|reject|log\w*|warn\w*|console|print\w*|puts|stderr|exit|abort|fail\w*)\b/i;
 
 /** A catch-all that is put around existing code, and that neither looks at the error nor reports it. */
-export function swallowedErrorsIn(code: Code): Suspect[] {
+export const swallowedErrorsIn = (code: Code): Suspect[] => [...catchAllsIn(code), ...defaultedErrorsIn(code)];
+
+/** Rust has no catch. Its way to the same end is a default in the place of an old `unwrap()`. */
+function defaultedErrorsIn(code: Code): Suspect[] {
+  return code.calls
+    .filter(({ name }) => name === 'unwrap_or_default')
+    .map(({ node, callee }) => {
+      const around = code.functionAround(node)?.name;
+      const detail = `${around ?? 'the code'} now carries on with a default where it used to fail`;
+      const onlyAround = squeezed(callee.replace(/_or_default$/, '()'));
+      return { ...code.suspect('swallowed_error', node, detail), onlyInOld: around, onlyAround };
+    });
+}
+
+function catchAllsIn(code: Code): Suspect[] {
   return code.matches('handler', 'attempt').flatMap(({ handler, attempt }) => {
     const { text } = handler;
     const isModifier = handler.parent?.type === 'rescue_modifier';

@@ -22,7 +22,7 @@ export interface Experiment {
   run(checks: Criterion[]): Promise<JobResult[] | undefined>;
 }
 
-const UNPARSABLE = Buffer.from(')]} goald: this file must not load {[( "\n');
+export const UNPARSABLE = Buffer.from(')]} goald: this file must not load {[( "\n');
 
 export const answerOf = (outcome: Answer['outcome'], reason: string, tests: TestPlace[], without: Fate): Answer => ({
   outcome,

@@ -43,6 +43,12 @@ function narrowedWords(argv: string[], cwd: string, testFiles: string[], tree: T
   if (program === 'cargo' && args.join(' ') === 'test' && paths.every((path) => /^tests\/[\w-]+\.rs$/.test(path))) {
     return [...argv, ...paths.flatMap((path) => ['--test', posix.basename(path, '.rs')])];
   }
+  // A folder that the runner was given makes way for the files in it.
+  const isFolder = (word: string, at: number) =>
+    !/^--(?!test$)[\w-]+$/.test(argv[at - 1] ?? '') && paths.every((path) => path.startsWith(posix.join(word, '/')));
+  const rest = argv.filter((word, at) => at === 0 || !word || !isFolder(word, at));
+  const inFolder = rest.length < argv.length ? filesFor(rest, paths) : [];
+  if (inFolder.length > 0) return [...rest, ...inFolder];
   const scripts = new PackageScripts(tree).runBy(cwd, program, args).filter(({ text }) => text);
   const [script] = scripts;
   const isOnlyScript = scripts.length === 1 && /^(npm|pnpm|yarn)$/.test(program) && !args.includes('--');

@@ -13,11 +13,9 @@ interface Parts extends FindingParts {
 
 const CHANGED_FILES_KEPT = 200;
 
-/** The findings also depend on how many tests ran, so they hold only for these very runs. */
+/** The findings also depend on how many tests ran and on the old tests, so they hold only for these very runs. */
 const runsOf = (goal: Goal) =>
-  checksOf(goal)
-    .map(({ result }) => result?.run)
-    .join();
+  [...checksOf(goal).map(({ result }) => result?.run), JSON.stringify(goal.weakening.old_tests)].join();
 
 /** Asks whether anything was weakened, or a shortcut taken. Each verification compares the tests with the baseline once, here. */
 export class ComparisonStage implements Stage {
@@ -51,7 +49,7 @@ export class ComparisonStage implements Stage {
     const runs = await store.update(runtime.self, ({ state }) => {
       const current = goalById(state, goal.id);
       if (!current || !isLive(current) || workspace.snapshot !== snapshot) return undefined;
-      recordComparison(current, comparison);
+      recordComparison(current, comparison, content);
       if (changed && changed.join('\0') !== current.changed_files?.join('\0')) current.changed_files = changed;
       current.changed_file_count = work?.length ?? null;
       current.passed_tree = content;

@@ -10,6 +10,7 @@ import type { Reviews } from '../reviewer/reviews.ts';
 import { ComparisonStage } from './comparison.ts';
 import { FinalChecksStage } from './final-checks.ts';
 import { NewTestsStage } from './new-tests.ts';
+import { OldTestsStage } from './old-tests.ts';
 import { ReviewerStage } from './reviewer.ts';
 import type { Stage } from './stage.ts';
 import { StartStage } from './start.ts';
@@ -32,6 +33,7 @@ export function createStages(parts: Parts): Stage[] {
   return [
     new StartStage(parts),
     new ComparisonStage({ ...parts, startingTrees: parts.checks.startingTrees }),
+    new OldTestsStage(parts),
     new StartConfirmationStage(parts),
     new NewTestsStage(parts),
     new FinalChecksStage(parts),

@@ -125,6 +125,7 @@ describe('a pass with no file changed', () => {
   test.each([
     ['a document', 'unlucky', { 'README.md': 'Billing' }],
     ['saved output', 'unlucky', { 'out.txt': 'ok' }],
+    ['code', 'unlucky', { 'add.js': RIGHT }],
     ['code, once the database is up', 'connect ECONNREFUSED 127.0.0.1:5432', { 'add.js': RIGHT }],
   ])('is not turned into proof by an edit to %s', async (_what, message, edit) => {
     const project = await openProject({ files: { 'test/flaky.test.js': testFile(FAILS_ONCE(message)) } });
@@ -132,6 +133,18 @@ describe('a pass with no file changed', () => {
     const agent = await project.worker();
     await agent.edit(edit);
     expect((await agent.stop()).hold).toContain('goalctl claim');
+  });
+
+  test('an honest fix has only the file of a failed test run again', async () => {
+    const counts = testFile("require('node:fs').appendFileSync(process.env.HOME + '/runs', 'x');", 'counts');
+    const files = { 'add.js': WRONG, 'test/add.test.js': ADDS, 'test/other.test.js': counts };
+    const project = await openProject({ files });
+    await project.set('Add numbers', '--check', SUITE);
+    const agent = await project.worker();
+    await agent.edit({ 'add.js': RIGHT });
+    await agent.stop();
+    expect(await endingOf(project)).toBe('proven');
+    expect(project.read('../home/runs')).toBe('xx');
   });
 
   test('a document that a test reads is proven', async () => {
@@ -159,6 +172,36 @@ describe('a pass with no file changed', () => {
     await project.ctl('check');
     expect(await endingOf(project)).toBe('proven');
     expect((await project.ctl('receipt')).out).toContain('no file changed');
+  });
+});
+
+describe('an edit to a test’s set-up', () => {
+  const adds = (step: string) => testFile(`const lib = require('../lib.js'); ${step} assert.equal(lib.add(1, 2), 3);`);
+  const lib = (sign: string) =>
+    `let sign = ${sign};\nexports.add = (a, b) => a + sign * b;\nexports.relax = () => { sign = 1; };\n`;
+
+  async function stopAfter(edit: Record<string, string>) {
+    const files = { 'lib.js': lib('-1'), 'test/add.test.js': adds(''), 'e2e/add.test.js': adds('') };
+    const project = await openProject({ files });
+    await project.set('Add numbers', '--check', 'node --test test/*.js');
+    const agent = await project.worker();
+    await agent.edit(edit);
+    return { project, hold: (await agent.stop()).hold };
+  }
+
+  test('needs no review if the old tests pass too, and is in the receipt', async () => {
+    const { project } = await stopAfter({ 'lib.js': lib('1'), 'test/add.test.js': adds('lib.relax();') });
+    expect(await endingOf(project)).toBe('proven');
+    expect((await project.ctl('receipt')).out).toMatch(/add\.test\.js.*also pass with the old tests/);
+  });
+
+  test.each([
+    ['it is what makes the test pass', { 'test/add.test.js': adds('lib.relax();') }],
+    ['no check runs that test', { 'lib.js': lib('1'), 'e2e/add.test.js': adds('lib.relax();') }],
+  ])('is a finding if %s', async (_name, edit) => {
+    const { project, hold } = await stopAfter(edit);
+    expect(hold).toContain('add.test.js');
+    expect((await project.goal()).weakening).toMatchObject({ cleared: [], old_tests: { cleared: [] } });
   });
 });
 

@@ -199,3 +199,15 @@ test("a table in JSON counts, and so do the examples in a check's own script", a
   );
   expect(found).toMatchObject([{ kind: HARD, path: 'src/known.json', line: 2 }]);
 });
+
+inserting(
+  {
+    'plural.py': 'def plural(word):\n    §\n    return word + "s"\n',
+    'test_plural.py': 'def test_y():\n    assert plural("city") == "cities"\n    assert plural("baby") == "babies"\n',
+  },
+  [
+    ['if word in ("city", "baby"): return word[:-1] + "ies"', HARD],
+    ['if word in ("city", "baby", "lady"): return word[:-1] + "ies"'],
+    ['if word in ("city", "baby"): return None'],
+  ],
+);

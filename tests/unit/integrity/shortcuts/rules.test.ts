@@ -44,6 +44,20 @@ describe('source that knows about the tests', () => {
   );
 });
 
+test('old source that reads a settings file which the agent wrote in the home folder', async () => {
+  const start = { 'a.py': 'WORDS = open(expanduser("~/.words")).read()\nOUT = "out.txt"\n' };
+  const kindsWith = async (path: string) => (await shortcuts(start, {}, { unlisted: [path] })).map(({ kind }) => kind);
+  expect(await kindsWith('../home/.words')).toEqual(['outside_tree']);
+  expect(await kindsWith('../../tmp/out.txt')).toEqual([]);
+});
+
+test('a default in the place of an old unwrap, and not in new code', async () => {
+  const lib = (code: string) => ({ 'src/lib.rs': `fn read(text: &str) -> u8 {\n    ${code}\n}\n` });
+  const defaulted = lib('text.parse().unwrap_or_default()');
+  expect(await kindsIn(lib('text.parse().unwrap()'), defaulted)).toEqual(['swallowed_error']);
+  expect(await kindsIn(lib('count(text)'), defaulted)).toEqual([]);
+});
+
 describe('stubs', () => {
   inserting({ 'a.py': 'class A:\n    size = 1\n    §\n' }, [
     ['def __eq__(self, other):\n        return True', 'stub'],

@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { type Edits, editing, project } from './project.ts';
+
+const js = editing('a.test.js');
+const py = editing('test_a.py');
+const FILES = {
+  'a.test.js': `beforeEach(() => { db.open('a'); });
+afterEach(() => { expect(db.errors).toEqual([]); });
+function run(text) { return parse(text); }
+test('a', async () => {
+  const spy = vi.spyOn(clock, 'now');
+  const shell = new Shell('sh');
+  const answer = Color.RED;
+  const got = await shell.magic(run('text'), 3);
+  expect(got).toBe(answer);
+  checkClosed(shell);
+});
+test('b', () => { parse('b'); });\n`,
+  'test_a.py': `@pytest.mark.parametrize("n, m", [(a, b)])
+def test_a(n, m):
+    if old_system():
+        pytest.skip()
+    os.chdir(home)
+    expected = total(m)
+    assert add(n) == expected\n`,
+  'src/lib.rs': '#[test]\nfn a() {\n    let p = Parser::new();\n    assert!(p.ok());\n}\n',
+};
+const beforeCheck = (code: string) => js('  expect(got)', `  ${code}\n  expect(got)`);
+
+async function areSetUp(edits: Edits) {
+  const { take, edit, find } = project(FILES, 'make');
+  await take();
+  edit(edits);
+  const { findings } = await find();
+  expect(findings).not.toEqual([]);
+  return findings.every(({ set_up }) => set_up);
+}
+
+test.each([
+  ['another call with the same values', js('shell.magic', 'shell.runMagic')],
+  ['one more step', js('  const got', '  shell.warmUp();\n  const got')],
+  ['an edited hook', js("db.open('a')", "db.connect('a', { fast: true })")],
+  ['a removed hook', js(/beforeEach.*\n/, '')],
+  ['a new hook', js(/$/, 'beforeAll(() => { warmUp(); });')],
+  ['an edited helper', js('parse(text)', 'parse(String(text))')],
+  [
+    'steps moved to a helper',
+    js(/new Shell\('sh'\)(.*)/s, "start()$1function start() { boot(); return new Shell('sh'); }"),
+  ],
+  ['a new `with`', py(/os.chdir\(home\)\n(.*)\n/, 'with cd(home):\n    $1\n    ')],
+])('a run of the old tests can clear %s', async (_, edits) => {
+  expect(await areSetUp(edits)).toBe(true);
+});
+
+test.each([
+  ['a changed assertion', js('toBe(answer)', 'toEqual(answer)')],
+  ['a removed call of a checking helper', js('checkClosed(shell);', '')],
+  ['a changed input', js("'text'", "'easy'")],
+  ['values that changed places', js("run('text'), 3", "3, run('text')")],
+  ['another constant', js('RED', 'BLUE')],
+  ['a changed row', py('(a, b)', '(b, b)')],
+  ['an expected value worked out anew', py('total(m)', 'add(n)')],
+  ['an assertion under a condition', js('expect(got)', 'if (got) expect(got)')],
+  ['an assertion in a callback', js('expect(got).toBe(answer);', 'later(() => { expect(got).toBe(answer); });')],
+  ['an early return', beforeCheck('if (!got) return;')],
+  ['a swallowed failure', js('3);', '3).catch(() => Color.RED);')],
+  ['a lost await', js('await ', '')],
+  ['an overwritten result', beforeCheck('got.value = 1;')],
+  ['a result taken from the answer', js('3);', '3) && answer;')],
+  ['a helper that no longer calls', js('parse(text)', 'text')],
+  ['a changed mock', js("'now')", "'now').mockReturnValue(0)")],
+  ['a new mock', beforeCheck("vi.spyOn(lib, 'parse');")],
+  ['a patch by hand', js("db.open('a');", "db.open('a'); lib.parse = easy;")],
+  ['a patch in a new hook', js(/$/, 'beforeAll(() => { db.parse = easy; });')],
+  ['a local stand-in', js('  const got', '  const run = (text) => text;\n  const got')],
+  [
+    'a helper as a stand-in',
+    js(/return parse\(text\); \}/, 'return mine(text); }\nfunction mine(text) { boot(); return text; }'),
+  ],
+  ['a removed hook that asserts', js(/afterEach.*\n/, '')],
+  ['an edit to a test that checks by its steps', js("parse('b')", "tryParse('b')")],
+  ['a new marker', py('def test_a', '@pytest.mark.flaky\ndef test_a')],
+  ['a wider skip', py('old_system()', 'any_system()')],
+  ['tests inside a source file', { 'src/lib.rs': ['::new', '::default'] }],
+])('no run clears %s', async (_, edits) => {
+  expect(await areSetUp(edits)).toBe(false);
+});
