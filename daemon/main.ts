@@ -119,6 +119,7 @@ export async function startDaemon(options: Options) {
       changes,
       baselines,
       savedTrees,
+      copies,
       beforeNewGoal: (change) => sessions.tracker.forgetUnreportedWork(change),
       showDraft: (session, draft) => sessions.outbox.showDraft(session, draft),
       otherProblems: () => [...alarm.problems(), ...notices.problems(), ...hookFiles.problems()],

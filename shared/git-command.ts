@@ -15,9 +15,15 @@ export class Git {
   readonly #cwd: string;
   readonly #env: Env;
 
-  constructor(cwd: string, env: Env) {
+  /** `locations` points git at another index or the like. Any that `env` has are dropped. */
+  constructor(cwd: string, env: Env, locations: Env = {}) {
     this.#cwd = cwd;
-    this.#env = { ...withoutGitLocations(env), PATH: `${env.PATH}:/usr/bin:/usr/local/bin`, GIT_OPTIONAL_LOCKS: '0' };
+    this.#env = {
+      ...withoutGitLocations(env),
+      ...locations,
+      PATH: `${env.PATH}:/usr/bin:/usr/local/bin`,
+      GIT_OPTIONAL_LOCKS: '0',
+    };
   }
 
   async bytes(args: string[], input = ''): Promise<Buffer> {

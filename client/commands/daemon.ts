@@ -1,13 +1,11 @@
-import { existsSync } from 'node:fs';
-import { setTimeout as delay } from 'node:timers/promises';
+import { stopDaemon as stopAndWait } from '../connection/stop-daemon.ts';
 import { badInput } from '../../shared/errors.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
-import { call, isNotRunning } from '../connection/client.ts';
+import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { EXIT, type Run } from './command.ts';
 
 const SOUNDS = ['achieved', 'blocked', 'met', 'regressed'] as const;
-const STOP_WAIT_MS = 15_000;
 
 export const silence: Run = async ({ connection }) => {
   const { alarm, alarms } = await readStatus(connection);
@@ -58,15 +56,6 @@ export const startDaemon: Run = async (context) => {
 };
 
 export const stopDaemon: Run = async ({ connection }) => {
-  try {
-    await call(connection, 'daemon.stop', {}, { start: false, silenceMs: 2_000 });
-  } catch (error) {
-    if (!isNotRunning(error)) throw error;
-    return { text: 'The daemon is not running.', json: { stopped: false } };
-  }
-  // It removes this file last, when its checks and sounds have ended.
-  for (const deadline = Date.now() + STOP_WAIT_MS; existsSync(connection.paths.pid) && Date.now() < deadline; ) {
-    await delay(10);
-  }
-  return { text: 'The daemon has stopped. The goal is kept.', json: { stopped: true } };
+  const stopped = await stopAndWait(connection);
+  return { text: stopped ? 'The daemon has stopped. The goal is kept.' : 'The daemon is not running.', json: { stopped } };
 };

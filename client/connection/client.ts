@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { badInput, codeOf, type ErrorKind, GoalError, type Remedy } from '../../shared/errors.ts';
+import { RUN } from '../../shared/project/environment.ts';
 import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 import type { Caller, MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
 import { LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
@@ -53,7 +54,7 @@ function explain(response: Response, { paths, env }: Connection): GoalError {
   return Object.assign(error, { code: NOT_RUNNING });
 }
 
-function resultOf<Value>(body: string): Value {
+export function resultOf<Value>(body: string): Value {
   const { result, error } = JSON.parse(body) as {
     result: Value;
     error?: { message: string; data?: { kind: ErrorKind } & Partial<Remedy> };
@@ -71,7 +72,8 @@ export async function call<Name extends MethodName>(
   params: ParamsInput<Name>,
   options: CallOptions = {},
 ): Promise<Result<Name>> {
-  const { paths, env, caller, node } = connection;
+  const { paths, env, node } = connection;
+  const caller = env[RUN] ? { ...connection.caller, run: env[RUN] } : connection.caller;
   // The daemon can mask only the secrets that it knows. Frequent calls say nothing, or bring the environment themselves.
   const from = /^(session\.\w+|goal\.(status|changed|describe))$/.test(method) ? caller : { ...caller, env };
   const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method, params: { ...params, caller: from } });

@@ -97,13 +97,14 @@ const criteriaTable: Section = ({ criteria }) => {
   return [{ type: 'table', children: rows }];
 };
 
-const circumstances: Section = ({ commit, tree, usage, environment }) => {
+const circumstances: Section = ({ commit, tree, usage, environment, run }) => {
+  const clean = [text('The checks passed in a clean checkout of commit '), code(commit ?? ''), text('. ')];
   const ranOn = tree
     ? [text('Ran on tree '), code(tree), ...(commit ? [text(', over commit '), code(commit)] : []), text('. ')]
     : [];
   const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}`;
   return [
-    paragraph(...ranOn, text(`It took ${took}.`)),
+    paragraph(...(run?.is_commit_proven ? clean : ranOn), text(`It took ${took}.`)),
     ...environmentRemarks(environment).map((remark) => paragraph(text(remark))),
   ];
 };

@@ -92,7 +92,8 @@ export class AlarmEffects {
       if (alarm) this.#ring(alarm.kind);
       else this.#alarm.silence();
     }
-    const hasStarted = (id: string | null) => before.goals.some((goal) => goal.id === id && goal.start !== 'unknown');
+    const hasStarted = (id: string | null) =>
+      before.goals.some((goal) => goal.id === id && goal.start !== 'unknown' && !goal.run);
     const actions = entries.filter(({ goal_id }) => hasStarted(goal_id)).map(({ action }) => action);
     if (actions.includes('criterion regressed')) this.#alarm.chime('regressed');
     else if (actions.includes('criterion met')) this.#alarm.chime('met');

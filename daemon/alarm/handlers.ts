@@ -1,3 +1,4 @@
+import { addAlarm } from '../../shared/goal/alarms.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
 import type { Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -17,12 +18,24 @@ export const alarmHandlers = ({
   store,
   alarm,
   notices,
-}: Parts): Handlers<`alarm.${'play' | 'cancel' | 'bell' | 'probe'}`> => ({
+}: Parts): Handlers<`alarm.${'play' | 'cancel' | 'bell' | 'probe'}` | 'run.call' | 'run.silence'> => ({
   'alarm.bell': () => alarm.takeBell(),
 
   'alarm.play': ({ kind }) => alarm.play(kind),
 
   'alarm.cancel': async (_params, { actor }) => (await store.update(actor, silence, { evenUnsaved: true })).length > 0,
+
+  async 'run.call'({ root, ...alarm }, { actor }) {
+    const { goal_id: _goal, ...news } = alarm;
+    notices.add({ ...news, root });
+    await store.update(actor, ({ state, at }) => addAlarm(state, { ...alarm, at }), { evenUnsaved: true });
+    return true;
+  },
+
+  async 'run.silence'({ goal_id }, { actor }) {
+    const ended = await store.update(actor, (change) => silence(change, (alarm) => alarm.goal_id === goal_id));
+    return ended.length > 0;
+  },
 
   async 'alarm.probe'({ notify }) {
     const test = { kind: 'test', statement: 'This is a test of your goald notices.', reason: '' };

@@ -19,7 +19,10 @@ import type { Store } from '../store/store.ts';
 import type { Notice } from './notice.ts';
 import type { Delivery } from './notify.ts';
 
-export type News = Pick<Notice, 'kind' | 'ready' | 'statement' | 'reason'>;
+export type News = Pick<Notice, 'kind' | 'ready' | 'statement' | 'reason'> & {
+  /** The project that holds the goal, if that is a run's worktree. */
+  root?: string;
+};
 type Config = ReturnType<Runtime['userConfig']>;
 
 const FIRST_RETRY_MS = 1_000;
@@ -45,6 +48,8 @@ function newsIn(entries: HistoryEntry[], { goals }: State): News[] {
   return entries.flatMap(({ action, note, goal_id, goal }) => {
     if (action !== 'achieved' && action !== 'blocked' && action !== 'stalled') return [];
     const subject = goal ?? goals.find(({ id }) => id === goal_id);
+    // The runner decides what the user must hear of a run.
+    if (subject?.run) return [];
     const ready = action === 'blocked' && subject && isReadyForSignOff(subject);
     return { kind: action, statement: subject?.statement ?? '', reason: note, ...(ready && { ready }) };
   });
@@ -114,7 +119,7 @@ export class NoticeOutbox {
     if (!CHANNELS.some((channel) => notify[channel])) return [];
     const { paths, env, log, clock } = this.#runtime;
     const { sendNotice } = await import('./notify.ts');
-    const notice = { ...news, root: paths.root, project: basename(paths.root) };
+    const notice = { ...news, root: news.root ?? paths.root, project: basename(paths.root) };
     return sendNotice(notice, { notify, env, log, clock, signal: this.#closing.signal });
   }
 
@@ -183,10 +188,10 @@ export class NoticeOutbox {
     let failed: Delivery | undefined;
     for (let notice = next(); notice && !this.#closing.signal.aborted; notice = next()) {
       tried.add(notice);
-      const { kind, ready, statement, reason } = notice;
+      const { kind, ready, statement, reason, root } = notice;
       const only = { desktop: false, [channel]: notify[channel] };
       const unset = { channel, failure: 'correct your config', needsUser: true };
-      const [delivery = unset as Delivery] = await this.sendNow({ kind, ready, statement, reason }, only);
+      const [delivery = unset as Delivery] = await this.sendNow({ kind, ready, statement, reason, root }, only);
       notice.failure = delivery.failure;
       if (delivery.failure) failed = delivery;
       else this.#file.pending = this.#file.pending.filter((other) => other !== notice);

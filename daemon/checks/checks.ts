@@ -78,7 +78,8 @@ export class Checks {
     this.startingTrees = new StartingTrees(parts);
     this.#cache = new ResultCache(runtime, workspace);
     this.#recorder = new Recorder({ ...parts, cache: this.#cache, profiles, startingTrees: this.startingTrees });
-    this.queue = new RunQueue(runtime, new AgentTestRuns({ runtime, store, actions: workspace.actions, profiles }));
+    const agentRuns = new AgentTestRuns({ runtime, store, actions: workspace.actions, profiles });
+    this.queue = new RunQueue(runtime, agentRuns, () => store.state.goals.some(({ run }) => run));
     this.environments = new Environments(runtime, store, (goalId) => this.#cache.forget(goalId));
     runtime.bus.on('commit', (commit) => this.#dropUnwanted(commit));
   }

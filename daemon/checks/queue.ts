@@ -1,3 +1,5 @@
+import { awaitLease, type Lease } from '../../shared/election.ts';
+import { queuePaths } from '../../shared/runs/paths.ts';
 import { Serial } from '../../shared/serial.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { ToolCall } from '../workspace/actions.ts';
@@ -26,13 +28,16 @@ const ACTION_WAIT_MS = 50_000;
 export class RunQueue {
   readonly #runtime: Runtime;
   readonly #agentRuns: AgentTestRuns;
+  readonly #isForRun: () => boolean;
   readonly #serial = new Serial();
   readonly #firstRounds = new Set<Promise<unknown>>();
   /** The actions that wait for the current run. They go before the next run. */
   readonly #waitingActions = new Set<Promise<unknown>>();
   #current: { run: Run; ended: Promise<unknown> } | undefined;
 
-  constructor(runtime: Runtime, agentRuns: AgentTestRuns) {
+  /** `isForRun`: a run works here, and other runs may have checks of their own in other worktrees. */
+  constructor(runtime: Runtime, agentRuns: AgentTestRuns, isForRun: () => boolean) {
+    this.#isForRun = isForRun;
     this.#runtime = runtime;
     this.#agentRuns = agentRuns;
   }
@@ -48,6 +53,8 @@ export class RunQueue {
   add<Value>(run: Run, patienceMs: number, work: (hasWaited: boolean) => Promise<Value>): Promise<Value> {
     let hasWaited = !!this.#current;
     return this.#serial.run(async () => {
+      const lease = await this.#awaitOtherWorktrees(run);
+      hasWaited ||= !!lease;
       const deadline = this.#runtime.clock.steady() + patienceMs;
       do {
         hasWaited ||= this.#waitingActions.size > 0;
@@ -56,6 +63,7 @@ export class RunQueue {
       } while (this.#waitingActions.size > 0);
       const result = work(hasWaited).finally(() => {
         this.#current = undefined;
+        lease?.release();
       });
       this.#current = { run, ended: result.catch(() => {}) };
       return result;
@@ -81,6 +89,12 @@ export class RunQueue {
     const admission = this.#admit(call, deadline, signal, begin);
     this.#waitingActions.add(admission);
     return admission.finally(() => this.#waitingActions.delete(admission));
+  }
+
+  /** A repository's runs may share a database or a fixed port, so their checks take turns. */
+  async #awaitOtherWorktrees({ signal }: Run): Promise<Lease | undefined> {
+    const queue = this.#isForRun() && queuePaths(this.#runtime.paths.root, this.#runtime.env);
+    return queue ? awaitLease(queue.checks, signal) : undefined;
   }
 
   async #admit(call: ToolCall, deadline: number, signal: AbortSignal, begin: () => void) {

@@ -118,6 +118,8 @@ export class Approval {
     const result = await store.update(call.actor, (change) => {
       const edited = transition(change);
       const goal = goalById(change.state, before.id);
+      // A run's commit was checked against the terms as they were.
+      if (goal?.run) goal.run.commit = null;
       if (goal && startingTree) assignStartingTree(goal, startingTree);
       // A host's environment has none of what the user prepared in their terminal for the other checks.
       if (env && goal && isLive(goal))

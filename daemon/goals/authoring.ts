@@ -4,18 +4,17 @@ import { buildGoal, install, requireVacancy } from '../../shared/goal/authoring.
 import { snapshot } from '../../shared/goal/change.ts';
 import { approve, editsLiveGoal, goalOfDraft, keepDraft, termsHash, toDraft } from '../../shared/goal/drafts.ts';
 import { goalOfScope, sessionById } from '../../shared/goal/queries.ts';
-import type { GoalTerms } from '../../shared/goal/terms.ts';
 import { afterProposal } from '../../shared/goal/wording/drafting.ts';
 import { seeSession } from '../../shared/goal/workers.ts';
 import { readSettings } from '../../shared/project/config.ts';
 import type { Params } from '../../shared/rpc/methods.ts';
 import type { GoalBaselines } from '../integrity/goal-baselines.ts';
-import type { Call, Handlers } from '../runtime/handlers.ts';
+import type { Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import { chooseReviewer, folderOf, requireShown, requireValidPatterns, type ShowDraft } from './admission.ts';
 import type { Approval } from './approval.ts';
-import type { Selector } from './selection.ts';
+import { draftGoal } from './new-goal.ts';
 
 interface Parts {
   runtime: Runtime;
@@ -23,16 +22,6 @@ interface Parts {
   baselines: GoalBaselines;
   approval: Approval;
   showDraft: ShowDraft;
-}
-
-async function draftGoal({ runtime, store }: Parts, terms: GoalTerms, { session }: Selector, call: Call) {
-  const at = new Date(runtime.clock.now()).toISOString();
-  const id = `goal-${at.slice(0, 10).replaceAll('-', '')}-${String(store.state.goals_set + 1).padStart(3, '0')}`;
-  const settings = readSettings(runtime.paths);
-  const goal = buildGoal(terms, { id, at, settings, cwd: folderOf(runtime.paths, call), session: session ?? null });
-  const { findSetup } = await import('../workspace/copies/installs.ts');
-  goal.found_setup = await findSetup(goal, runtime.paths.root, runtime.env);
-  return goal;
 }
 
 /** The user's own words and flags outrank the model's. */

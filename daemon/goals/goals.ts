@@ -1,5 +1,6 @@
 import type { Changes } from '../runtime/changes.ts';
 import type { SavedTrees } from '../workspace/copies/saved-trees.ts';
+import type { ScratchCopies } from '../workspace/copies/scratch-copies.ts';
 import type { ShowDraft } from './admission.ts';
 import { Approval, type ApprovalParts } from './approval.ts';
 import { authoringHandlers } from './authoring.ts';
@@ -8,11 +9,13 @@ import { checkingHandlers } from './checking.ts';
 import { lifecycleHandlers } from './lifecycle.ts';
 import { readingHandlers } from './reading.ts';
 import { reviewHandlers } from './review.ts';
+import { runHandlers } from './runs.ts';
 import { workHandlers } from './work.ts';
 
 interface Parts extends ApprovalParts {
   changes: Changes;
   savedTrees: SavedTrees;
+  copies: ScratchCopies;
   showDraft: ShowDraft;
   otherProblems(): string[];
 }
@@ -21,8 +24,10 @@ interface Parts extends ApprovalParts {
 export function goalHandlers(parts: Parts) {
   const { runtime, changes, store, workspace, baselines, checks, verifier, showDraft, otherProblems } = parts;
   const { environments } = checks;
+  const approval = new Approval(parts);
   return {
-    ...authoringHandlers({ runtime, store, baselines, approval: new Approval(parts), showDraft }),
+    ...authoringHandlers({ runtime, store, baselines, approval, showDraft }),
+    ...runHandlers({ ...parts, approval }),
     ...readingHandlers({ runtime, changes, store, checks, verifier, otherProblems }),
     ...checkingHandlers({ runtime, changes, store, checks, verifier }),
     ...workHandlers(store),

@@ -1,10 +1,14 @@
 import { isLive } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
 import { TICK_MS } from '../runtime/clock.ts';
 import type { IdleTimer } from '../runtime/idle-timer.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 
 const IDLE_MS = 60_000;
+
+/** The runner starts the daemon of a parked run again when it needs it. */
+const isAttended = (goal: Goal) => isLive(goal) && !goal.run?.is_parked;
 
 interface Parts {
   runtime: Runtime;
@@ -22,7 +26,7 @@ export function startTicking({ runtime, store, idleTimer, isReachable, isCalling
   function reasonToClose(): string | undefined {
     if (!store.isSameCheckout) return 'the project folder is gone';
     if (!isReachable()) return 'the socket is gone';
-    if (isCallingUser() || store.isUnsaved || store.state.goals.some(isLive)) idleTimer.reset();
+    if (isCallingUser() || store.isUnsaved || store.state.goals.some(isAttended)) idleTimer.reset();
     return idleTimer.idleMs >= IDLE_MS ? 'idle' : undefined;
   }
 

@@ -35,6 +35,8 @@ const isGoalCommand = (prompt: string) => /^[/$](goald:)?goal(\s|$)/.test(prompt
 /** Answers the hooks of every host. */
 export class SessionEvents {
   readonly #parts: Parts;
+  /** The last hold of a run's agent, until the agent shows that it has read it. */
+  #unreadHold: string | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -62,6 +64,12 @@ export class SessionEvents {
     const delivered = { ...outbox.deliver(id, reply), bell: takeBell() || undefined };
     // A hold already says where the goal stands, so a Stop delivers only the messages for the user.
     return event.type === 'stop' ? { ...delivered, context: undefined } : delivered;
+  }
+
+  takeUnreadHold(): string | undefined {
+    const hold = this.#unreadHold;
+    this.#unreadHold = undefined;
+    return hold;
   }
 
   async #respond(hook: HookCall, event: SessionEvent): Promise<SessionReply> {
@@ -105,6 +113,7 @@ export class SessionEvents {
   /** For every event that shows the session at work: it may take the goal, and it may have switched the branch. */
   async #atWork(hook: HookCall, endsWorkerCommand?: () => boolean): Promise<void> {
     const { tracker, verifier, actions } = this.#parts;
+    if (hook.actor.run) this.#unreadHold = undefined;
     const isNewToGoal = await tracker.recordWork(hook);
     await verifier.followBranch(actions.mayWorkerMoveHead || endsWorkerCommand?.());
     if (isNewToGoal) this.#greet(hook);
@@ -146,8 +155,9 @@ export class SessionEvents {
     return tellAll(notices);
   }
 
-  async #isFromPerson({ activity, caller }: HookCall, { human, headless, hook_pid, text }: EventOf<'prompt'>) {
-    if (!human || headless || activity.machinePrompts.some((prompt) => prompt && text.startsWith(prompt))) return false;
+  async #isFromPerson({ activity, caller, actor }: HookCall, { human, headless, hook_pid, text }: EventOf<'prompt'>) {
+    if (!human || headless || actor.run || activity.machinePrompts.some((prompt) => prompt && text.startsWith(prompt)))
+      return false;
     // Looking at a process takes time, which only an alarm is worth.
     if (!hook_pid || this.#parts.store.state.alarms.length === 0) return true;
     const isHeadless = profileOf(caller.host).isHeadless?.(hook_pid);
@@ -187,7 +197,9 @@ export class SessionEvents {
     await this.#atWork(hook);
     if (event.exempt !== 'a subagent') actions.endAll(hook.id);
     await this.#offerEnvironment(hook, event.env);
-    const reply = await new Stop(this.#parts, hook, event).reply();
+    const stop = new Stop(this.#parts, hook, event);
+    const reply = await stop.reply();
+    if (hook.actor.run && !stop.isUnfinished) this.#unreadHold = reply.hold;
     if (event.exempt === 'an interrupt' || event.exempt === 'plan mode') hook.activity.phase = { kind: 'interrupted' };
     return reply;
   }

@@ -34,8 +34,12 @@ function sessionOfCall(parts: Parts, caller: Caller): string | undefined {
 }
 
 function identify(parts: Parts, caller: Caller, request: string): Actor {
-  const { via, host } = caller;
+  const { via, host, run } = caller;
   const base = { via, host, user: parts.runtime.self.user, request };
+  if (run) {
+    const session = via === 'hook' ? caller.session : sessionOfCall(parts, caller);
+    return { ...base, role: 'agent', session, run, identified: "the run's variable in its environment" };
+  }
   switch (via) {
     case 'hook':
       return { ...base, role: 'agent', session: caller.session, identified: "the host's hook payload" };

@@ -11,6 +11,7 @@ import { SessionEvents } from './events.ts';
 import { identifier } from './identify.ts';
 import { Meter } from './meter.ts';
 import { Outbox } from './outbox.ts';
+import { runSessionHandlers } from './runs.ts';
 import { TerminationWatch } from './termination.ts';
 import { startTimekeeper } from './timekeeper.ts';
 import { SessionTracker } from './tracker.ts';
@@ -38,9 +39,10 @@ export function startSessions(parts: Parts) {
   const meter = new Meter({ runtime, store, tracker });
   const events = new SessionEvents({ ...parts, actions, environments, outbox, tracker, meter });
   const waiters = new Waiters({ ...parts, tracker, outbox });
-  const handlers: Handlers<'session.event' | 'session.wait'> = {
+  const handlers: Handlers<'session.event' | 'session.wait' | 'run.verdict' | 'run.release'> = {
     'session.event': (params, call) => events.handle(params, call),
     'session.wait': ({ since }, call) => waiters.wait(since, call),
+    ...runSessionHandlers({ store, events, tracker, meter }),
   };
   const watchdog = startWatchdog({ ...parts, actions, tracker, meter, ...startTimekeeper(runtime, store) });
   const termination = new TerminationWatch({ runtime, store, tracker });

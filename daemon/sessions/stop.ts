@@ -47,6 +47,8 @@ export class Stop {
   readonly #hook: HookCall;
   readonly #event: EventOf<'stop'>;
   readonly #startedAt: number;
+  /** The session was held only because goald is still verifying. */
+  isUnfinished = false;
 
   constructor(parts: StopParts, hook: HookCall, event: EventOf<'stop'>) {
     this.#parts = parts;
@@ -155,6 +157,7 @@ export class Stop {
   #hold(goal: Goal, decision: Extract<StopDecision, { kind: 'hold' }>, freshness: Freshness): SessionReply {
     const { runtime, runAhead } = this.#parts;
     const { id: session, activity } = this.#hook;
+    this.isUnfinished = decision.reason === 'running';
     // One failure was enough to answer. The other checks may not have run on this tree.
     if (freshness.current.size < ordinaryChecksOf(goal).length) runAhead.schedule();
     const hasBackgroundCommand = this.#event.waits.some(({ kind }) => kind === 'command');

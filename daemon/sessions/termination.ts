@@ -58,7 +58,7 @@ export class TerminationWatch {
     const { runtime, store, tracker } = this.#parts;
     const hasWaitingWorker = (goal: Goal) =>
       liveWorkers(store.state, goal).some(({ id }) => isRestarted || isWaiting(tracker.activityOf(id)));
-    const active = store.state.goals.filter(({ status }) => status === 'active');
+    const active = store.state.goals.filter(({ status, run }) => status === 'active' && !run);
     return active.filter((goal) => isSnoozed(goal, runtime.clock.now()) || hasWaitingWorker(goal));
   }
 

@@ -139,6 +139,11 @@ export class Verifier {
     this.#stages.cancelStale();
   }
 
+  /** Resolves once the stage under way has ended. */
+  cancelStage(goalId: string): Promise<void> {
+    return this.#stages.cancel(goalId);
+  }
+
   /** Pauses the goals whose branch someone other than a worker has left, and resumes them when HEAD is back. */
   followBranch(byWorker = this.#parts.workspace.actions.mayWorkerMoveHead): Promise<void> {
     return followBranch(this.#parts.store, this.#parts.workspace.head, byWorker);
@@ -177,7 +182,8 @@ export class Verifier {
     const goal = goalById(state, goalId);
     const { workerCommandCount } = this.#parts.workspace.actions.counts;
     const isAwaited = this.#unanswered.get(goalId)?.since.workerCommandCount === workerCommandCount;
-    return this.hasWaitingStop(goalId) || isAwaited || (goal?.status === 'active' && !anyMidTurn(state, goal));
+    const isUnattended = goal?.status === 'active' && !goal.run && !anyMidTurn(state, goal);
+    return this.hasWaitingStop(goalId) || isAwaited || isUnattended;
   }
 
   /** Which results the Stop must still wait for: any that describe this tree, or new ones. */

@@ -14,6 +14,8 @@ export interface Actor {
   user: string;
   session?: string;
   host?: Host;
+  /** The run whose agent this is. */
+  run?: string;
   request?: string;
 }
 

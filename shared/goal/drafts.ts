@@ -77,6 +77,7 @@ export function toDraft(goal: Goal, source: Draft['source'], replace = false): D
     environment,
     branch,
     review: goalSchema.shape.review.parse({}),
+    run: null,
     detached_at: null,
     head_away: null,
     active_since: null,

@@ -10,6 +10,8 @@ import { type Alarm, type BlockedKind, type Goal, type GoalStatus, goalSchema } 
 type Ending = NonNullable<Goal['ending']>;
 
 function raiseAlarm(change: Change, goal: Goal, kind: Alarm['kind'], reason: string, session?: string): void {
+  // The runner decides what the user must hear of a run.
+  if (goal.run) return;
   addAlarm(change.state, {
     kind,
     reason,
@@ -62,11 +64,11 @@ export function block(change: Change, goal: Goal, kind: BlockedKind, ...reasons:
 }
 
 /** Budgets, strikes and snoozes all start again. */
-export function unblock(change: Change, goal: Goal): void {
+export function unblock(change: Change, goal: Goal, note = 'Unblocked with a fresh allowance'): void {
   moveTo(change, requireMove(goal, 'unblock'), 'active');
   goal.allowance = goalSchema.shape.allowance.parse({ from: goal.usage });
   goal.retry_counts = {};
-  change.log(goal, 'unblocked', 'Unblocked with a fresh allowance');
+  change.log(goal, 'unblocked', note);
 }
 
 export function achieve(change: Change, goal: Goal, how: Exclude<Ending['how'], 'abandoned'>, reason: string): void {

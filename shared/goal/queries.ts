@@ -35,7 +35,8 @@ export const isReadyForSignOff = (goal: Goal): boolean =>
 export const statusName = (goal: Goal): string => (isReadyForSignOff(goal) ? READY_FOR_SIGN_OFF : goal.status);
 
 /** An id means nothing to its reader without the criterion's text. */
-export const nameOf = ({ id, description }: Criterion): string => `${id} (${clip(oneLine(description), 80)})`;
+export const nameOf = ({ id, description }: Pick<Criterion, 'id' | 'description'>): string =>
+  `${id} (${clip(oneLine(description), 80)})`;
 
 /** Everything that decides a criterion's result. When this changes, the result no longer applies. */
 export const definitionOf = (criterion: Criterion): string =>

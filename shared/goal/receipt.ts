@@ -1,6 +1,7 @@
 import { newTestsAnswer, newTestsOf } from './new-tests.ts';
 import { isManual, isReadyForSignOff, usageOf } from './queries.ts';
 import { reviewSummary } from './reviewer-text.ts';
+import { isCommitProven } from './run-queries.ts';
 import type { Criterion, Goal } from './schema.ts';
 import { mendedTests } from './test-history.ts';
 
@@ -52,7 +53,8 @@ function entryFor(criterion: Criterion) {
 
 /** What `goalctl receipt --json` prints. */
 export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
-  const { id, statement, status, set_at, achieved_at, ending, weakening, blockers } = goal;
+  const { id, statement, status, set_at, achieved_at, ending, weakening, blockers, run } = goal;
+  const provenCommit = isCommitProven(goal, goal.passed_tree ?? '') ? run?.commit?.id : undefined;
   const criteria = goal.criteria.map(entryFor);
   const answer = newTestsAnswer(goal);
   const last = criteria
@@ -70,7 +72,8 @@ export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
     criteria,
     ready_for_sign_off: isReadyForSignOff(goal),
     proven: status === 'achieved' && ending?.how !== 'overridden',
-    commit: last?.commit ?? null,
+    commit: provenCommit ?? last?.commit ?? null,
+    run: run && { id: run.id, branch: run.branch, is_commit_proven: !!provenCommit },
     tree: last?.tree ?? null,
     changed_files: goal.changed_files,
     changed_file_count: goal.changed_file_count ?? goal.changed_files?.length ?? null,

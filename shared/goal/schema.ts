@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { METRICS } from '../reports/report.ts';
 import { DEFAULT_LIMITS, SCHEMA_VERSION } from './limits.ts';
+import { runLinkSchema } from './run-link.ts';
 
 /** ISO 8601. Other tools may leave out the zone, so the text is kept as written. */
 const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)), 'Expected an ISO 8601 time');
@@ -206,6 +207,7 @@ export const goalSchema = z.object({
   retry_counts: z.record(z.string(), z.number()).default({}),
 
   session: orNull(z.string()).describe("set for a session's own goal"),
+  run: orNull(runLinkSchema).describe('set while a run works on the goal'),
   brief: orNull(z.string()),
   constraints: listOf(z.string()),
   risks: listOf(z.string()),

@@ -4,6 +4,7 @@ import { MAX } from './limits.ts';
 import { isNewTestOpen } from './new-tests.ts';
 import { checksOf, isSnoozed, isWorker, nameOf, openManual, spentBudget, unclaimed } from './queries.ts';
 import { hasConcerns, isConcern } from './reviewer.ts';
+import { awaitsReviewer, commitFailure } from './run-queries.ts';
 import type { BlockedKind, Criterion, Finding, Goal } from './schema.ts';
 import { isShortcut } from './shortcuts.ts';
 
@@ -39,7 +40,7 @@ export interface StopFacts extends StopRequest {
   canWait: boolean;
 }
 
-export type HoldReason = 'unmet' | 'running' | 'claim' | 'weakened' | 'new_test';
+export type HoldReason = 'unmet' | 'running' | 'claim' | 'weakened' | 'new_test' | 'commit';
 
 /** Why a session may stop whatever the checks say. An `excuse` counts against the budget of stops. */
 export type Exemption = { kind: 'allow'; why: string } | { kind: 'excuse'; why: string };
@@ -77,7 +78,7 @@ function fingerprint(goal: Goal, { printed }: { printed: boolean }): string {
 export function currentStrikes(goal: Goal, { content, current }: Freshness) {
   const { allowance } = goal;
   const score = fingerprint(goal, { printed: false });
-  const failure = fingerprint(goal, { printed: true });
+  const failure = fingerprint(goal, { printed: true }) + (commitFailure(goal, content)?.signature ?? '');
   const cannotCheck = failing(goal).some(({ result }) => result?.kind === 'unknown' && current.has(result.run));
   return {
     content,
@@ -102,7 +103,9 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
     return { kind: 'block', blockedKind: 'environment', why: `Could not check ${unknown.map(name).join(', ')}` };
   }
   const isIdle = strikes.idle >= goal.limits.idle_stops;
-  if (!isIdle && (stuck.length === 0 || strikes.same_failure < goal.limits.same_failure_stops)) return undefined;
+  const ofCommit = commitFailure(goal, freshness.content);
+  if (!isIdle && ((stuck.length === 0 && !ofCommit) || strikes.same_failure < goal.limits.same_failure_stops))
+    return undefined;
   const outside = stuck.find(({ result }) => result?.environment);
   if (outside) {
     const why = `${nameOf(outside)} keeps failing on its environment`;
@@ -115,7 +118,7 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
       ? `still failing: ${stuck.map(name).join(', ')}`
       : isNewTestOpen(goal)
         ? `no new test shows the work (${goal.new_tests_answer?.reason})`
-        : 'the manual criteria have no claim';
+        : (ofCommit?.reason ?? 'the manual criteria have no claim');
   return {
     kind: 'block',
     blockedKind: 'no_progress',
@@ -151,6 +154,7 @@ export function whyNotHeld(goal: Goal | null | undefined, request: StopRequest):
   if (session !== null && !isWorker(goal, session)) return { kind: 'allow', why: 'this session is not a worker' };
   if (exempt) return { kind: 'allow', why: exempt };
   if (isSnoozed(goal, now)) return { kind: 'allow', why: 'the goal is snoozed' };
+  if (awaitsReviewer(goal, now)) return { kind: 'allow', why: "the reviewer's usage limit has yet to reset" };
   // A background command may be a server, which never ends and so never wakes the agent.
   const pending = waits?.find(({ kind }) => kind !== 'command');
   if (!pending || spentBudget(goal, now)) return undefined;
@@ -170,7 +174,8 @@ export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canW
     (checks.length === 0 || goal.start !== 'unknown');
   if (!anyUnmet && !complete && canWait) return { kind: 'wait', fresh: false };
 
-  const allMet = complete && !anyUnmet;
+  const hasCommitFailed = goal.weakening.findings.length === 0 && !!commitFailure(goal, freshness.content);
+  const allMet = complete && !anyUnmet && !hasCommitFailed;
   // A finding comes first, since the new tests are not examined while there is one.
   const lacksNewTest = goal.weakening.findings.length === 0 && isNewTestOpen(goal);
   if (allMet && goal.weakening.findings.length === 0 && openManual(goal).length === 0 && !lacksNewTest)
@@ -189,6 +194,7 @@ export function judgeGoal(goal: Goal, facts: Pick<StopFacts, 'freshness' | 'canW
     const isFresh = [...checks, ...known].every(({ result }) => result && freshness.fresh.has(result.run));
     return isFresh || !canWait ? limit : { kind: 'wait', fresh: true };
   }
+  if (hasCommitFailed && !anyUnmet) return { kind: 'hold', reason: 'commit' };
   return { kind: 'hold', reason: anyUnmet ? 'unmet' : mustExplain ? 'weakened' : lacksNewTest ? 'new_test' : 'claim' };
 }
 

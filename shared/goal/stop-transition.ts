@@ -5,6 +5,7 @@ import { isNewTestOpen, needsNewTests } from './new-tests.ts';
 import { anyMidTurn, checksOf, isManual, unclaimed } from './queries.ts';
 import { IN_ADVANCE, markShown } from './review.ts';
 import { isConcern } from './reviewer.ts';
+import { needsStop } from './run-queries.ts';
 import type { Goal } from './schema.ts';
 import { isShortcut } from './shortcuts.ts';
 import {
@@ -30,6 +31,9 @@ function achieveByProof(change: Change, goal: Goal): void {
   const reviewed = goal.weakening.approved.length - shortcuts - overruled;
   const parts = [
     checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
+    goal.run?.commit?.id &&
+      checks.length > observed &&
+      `also in a clean checkout of ${goal.run.commit.id.slice(0, 12)}`,
     observed > 0 && `${plural(observed, 'report')} observed`,
     goal.new_tests_answer?.outcome === 'shown' && needsNewTests(goal) && goal.new_tests_answer.reason,
     excused > 0 && `${plural(excused, 'failed test')} excused`,
@@ -65,6 +69,7 @@ const HOLD_NOTES: Record<HoldReason, string> = {
   unmet: 'Criteria are not met',
   running: 'Checks are still running',
   new_test: 'No new test fails without the change',
+  commit: 'The commit was refused, or fails in a clean checkout',
   claim: 'Manual criteria have no claim',
   weakened: 'Asked about findings',
 };
@@ -122,7 +127,7 @@ export function applyStop(
 
 /** For a goal whose checks all pass. If no worker is in the middle of a turn, no Stop is coming to end it. */
 export function applyPassWithoutStop(change: Change, goal: Goal, freshness: Freshness): void {
-  if (goal.status !== 'active') return;
+  if (goal.status !== 'active' || needsStop(goal, freshness.content)) return;
   const decision = judgeGoal(goal, { freshness, canWait: true, now: change.now });
   if (decision.kind === 'wait') return;
   if (anyMidTurn(change.state, goal)) {

@@ -131,6 +131,7 @@ export function assignRole(change: Change, session: Session, justStarted: boolea
   const attended = liveWorkers(change.state, goal).some(({ id }) => id !== session.id);
   // After the last worker's `leave`, nobody is a worker, and only `start` makes one.
   const takes = hasRole('worker') ? justStarted && !attended : !hasRole('left');
-  if (takes || goal.guard === 'all') join(change, goal, session.id);
+  const isRunsAgent = !!goal.run && goal.run.id === change.actor.run;
+  if (takes || isRunsAgent || goal.guard === 'all') join(change, goal, session.id);
   else setRole(goal, session.id, 'standby');
 }

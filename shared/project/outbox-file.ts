@@ -13,6 +13,8 @@ export interface PendingNotice {
   ready?: boolean;
   statement: string;
   reason: string;
+  /** The project that holds the goal, if that is a run's worktree. */
+  root?: string;
   /** When it was raised, in milliseconds. */
   at: number;
   /** Why the last attempt failed. */

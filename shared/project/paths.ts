@@ -37,6 +37,8 @@ function userFolder(env: Env, variable: string, usual: string): string {
 
 export const stateHome = (env: Env): string => userFolder(env, 'XDG_STATE_HOME', '.local/state');
 
+export const dataHome = (env: Env): string => userFolder(env, 'XDG_DATA_HOME', '.local/share');
+
 const userConfigFile = (env: Env): string => `${userFolder(env, 'XDG_CONFIG_HOME', '.config')}/config.json`;
 
 export function projectPaths(root: string, env: Env) {

@@ -46,6 +46,8 @@ export const userConfigSchema = z.strictObject({
   neo4j: neo4j.optional(),
   opencode: opencode.prefault({}),
   reviewer: reviewerChoice.optional(),
+  /** As if every `goalctl run` had --unconfined. */
+  unconfined: z.boolean().default(false),
   allow: z.array(z.string().min(1)).default([]),
 });
 

@@ -6,6 +6,7 @@ import { daemonMethods } from './methods/daemon.ts';
 import { lifecycleMethods } from './methods/lifecycle.ts';
 import { readingMethods } from './methods/reading.ts';
 import { reviewMethods } from './methods/review.ts';
+import { runMethods } from './methods/runs.ts';
 import { sessionMethods } from './methods/session.ts';
 import { workMethods } from './methods/work.ts';
 
@@ -21,6 +22,7 @@ export const methods = {
   ...reviewMethods,
   ...alarmMethods,
   ...sessionMethods,
+  ...runMethods,
   ...daemonMethods,
 };
 

@@ -10,6 +10,7 @@ const HELD_BECAUSE: Record<HoldReason, string> = {
   unmet: 'criteria are not met',
   running: 'the checks are still running',
   new_test: 'no new test fails without the change',
+  commit: 'the commit was refused, or fails in a clean checkout',
   claim: 'manual criteria need a claim',
   weakened: 'findings need an answer',
 };

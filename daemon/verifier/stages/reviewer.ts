@@ -13,6 +13,7 @@ import {
   subjectOfReview,
 } from '../../../shared/goal/reviewer.ts';
 import { hostOfChoice } from '../../../shared/goal/reviewer-choice.ts';
+import { awaitsReviewer, commitFailure, reviewResumesAt } from '../../../shared/goal/run-queries.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import type { ReviewJob } from '../../../shared/rpc/review-job.ts';
 import { clip } from '../../../shared/text.ts';
@@ -58,14 +59,15 @@ export class ReviewerStage implements Stage {
   }
 
   isDue(goal: Goal, { content }: Subject): boolean {
-    if (goal.review.last?.subject === subjectOfReview(goal, content)) return false;
+    if (goal.review.last?.subject === subjectOfReview(goal, content)) return reviewResumesAt(goal) !== undefined;
     if (goal.weakening.findings.length > 0) return hasConcerns(goal);
+    if (commitFailure(goal, content)) return false;
     return hasReviewer(goal) && unclaimed(goal).length === 0 && !isNewTestOpen(goal);
   }
 
   mustWait(goal: Goal, { content }: Subject): boolean {
-    const { store, reviews } = this.#parts;
-    if (goal.status === 'paused') return true;
+    const { runtime, store, reviews } = this.#parts;
+    if (goal.status === 'paused' || awaitsReviewer(goal, runtime.clock.now())) return true;
     if (this.#deferred.get(goal.id) !== subjectOfReview(goal, content)) return false;
     return !reviews.starterFor(goal.id) && !reviews.isStopWaiting(goal.id) && liveWorkers(store.state, goal).length > 0;
   }

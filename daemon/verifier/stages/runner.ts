@@ -91,6 +91,12 @@ export class StageRunner {
     workspace.scan().then(cancel, (err) => runtime.log.error({ err }, 'scan failed'));
   }
 
+  async cancel(goalId: string): Promise<void> {
+    const running = this.#running.get(goalId);
+    running?.abort.abort();
+    await running?.ended.catch(() => {});
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     const running = [...this.#running.values()];

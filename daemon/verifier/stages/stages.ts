@@ -7,6 +7,7 @@ import type { SavedTrees } from '../../workspace/copies/saved-trees.ts';
 import type { ScratchCopies } from '../../workspace/copies/scratch-copies.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Reviews } from '../reviewer/reviews.ts';
+import { CommitStage } from './commit.ts';
 import { ComparisonStage } from './comparison.ts';
 import { FinalChecksStage } from './final-checks.ts';
 import { NewTestsStage } from './new-tests.ts';
@@ -37,6 +38,7 @@ export function createStages(parts: Parts): Stage[] {
     new StartConfirmationStage(parts),
     new NewTestsStage(parts),
     new FinalChecksStage(parts),
+    new CommitStage(parts),
     new ReviewerStage({ ...parts, startingTrees: parts.checks.startingTrees }),
   ];
 }

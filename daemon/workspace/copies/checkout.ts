@@ -6,7 +6,14 @@ import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
 import { copyAll, type Move, namesIn, writeLink } from './files.ts';
-import { checkOutCommit, findRepositories, foldersOf, mirrorRepository, type Repository } from './repositories.ts';
+import {
+  checkOutCommit,
+  findRepositories,
+  foldersOf,
+  mirrorRepository,
+  type Repository,
+  topOf,
+} from './repositories.ts';
 import { contentsOf, type Place, readManifest } from './saved-tree.ts';
 
 /** What is copied to where. `top` is wider than `root` for a project that is one folder of a repository. */
@@ -15,6 +22,12 @@ export interface Target {
   top: Move;
   env: Env;
   signal: AbortSignal;
+}
+
+/** From one checkout of a project to another. */
+export async function targetBetween(from: string, to: string, env: Env, signal: AbortSignal): Promise<Target> {
+  const top = await topOf(from, env);
+  return { root: { from, to }, top: { from: top, to: join(to, relative(from, top)) }, env, signal };
 }
 
 /** Writes a tree's files with `write`, inside repositories that stand where the user's stood. */

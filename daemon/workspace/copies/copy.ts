@@ -5,7 +5,15 @@ import { withoutGitLocations } from '../../../shared/git-command.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import type { Snapshot } from '../tree.ts';
-import { copyIgnored, copyIncluded, type Target, writeCommit, writeSaved, writeSnapshot } from './checkout.ts';
+import {
+  copyIgnored,
+  copyIncluded,
+  type Target,
+  targetBetween,
+  writeCommit,
+  writeSaved,
+  writeSnapshot,
+} from './checkout.ts';
 import { type Needs, provideDependencies } from './dependencies.ts';
 import { isUnder, movedText, removeAll } from './files.ts';
 import { resolveCommit, topOf } from './repositories.ts';
@@ -77,7 +85,9 @@ export async function openCopy(options: CopyOptions): Promise<Copy> {
       fs.mkdirSync(spare, { recursive: true });
       const paths = await writeSource(target, source, options);
       signal.throwIfAborted();
-      await copyIncluded(target, `${spare}/git`);
+      // A run's agent may have edited the worktree's copies of these files.
+      const usersOwn = isClean && goal.run && (await targetBetween(goal.run.checkout, root.to, env, signal));
+      await copyIncluded(usersOwn || target, `${spare}/git`);
       if (!isClean) await copyIgnored(target, paths, /^\.env/);
       const ready = await provideDependencies({ ...target, goal, paths, spare, isClean, runSetup });
       copy.env = ready.env;

@@ -1,4 +1,4 @@
-import { oneLine } from '../../text.ts';
+import { clip, oneLine } from '../../text.ts';
 import { data, escapeMarks } from '../data-marks.ts';
 import { MAX } from '../limits.ts';
 import { spentOf } from '../queries.ts';
@@ -16,6 +16,15 @@ function askForNewTest(goal: Goal): string {
   return lines(reason && `Nothing shows the work yet: ${phrase(reason, 300)}.`, askToBuild(goal));
 }
 
+function commitReport({ run }: Goal): string {
+  const { reason = '', excerpt, log } = run?.commit?.failure ?? {};
+  return lines(
+    `The checks pass here, but that is not enough. ${phrase(reason, 600)}.`,
+    excerpt && data(`\n${excerpt}\n`, 1_600),
+    log && `Log: ${clip(log, 200)}`,
+  );
+}
+
 const askAboutConcerns = (concerns: string[]) =>
   lines(
     `The checks pass, but a reviewer has concerns: ${bullets(concerns, DETAIL_BYTES - 200)}`,
@@ -28,6 +37,8 @@ export function holdDetail(goal: Goal, { reason, current, editedByOthers, pendin
       return failureReport(goal, current);
     case 'new_test':
       return askForNewTest(goal);
+    case 'commit':
+      return commitReport(goal);
     case 'claim':
       return lines(askToBuild(goal), askForClaims(goal));
     case 'offline':
@@ -81,7 +92,7 @@ function remaining(goal: Goal, { reason, current, pendingStage }: Hold): string[
     reason === 'weakened'
       ? [hasConcerns(goal) ? "the reviewer's concerns" : subjectOfFindings(goal.weakening.findings), ...names]
       : names;
-  return open.length > 0 ? open : ["goald's verification"];
+  return open.length > 0 ? open : [reason === 'commit' ? 'a commit that passes' : "goald's verification"];
 }
 
 /** Says so when this hold is the last of its kind. The agent can then still block the goal, and give its reason. */

@@ -9,6 +9,7 @@ export const callerSchema = z.object({
   session: sessionId.optional(),
   pid: z.int().positive().optional().describe("the host's process"),
   cwd: z.string().optional(),
+  run: z.string().max(200).optional().describe("set for every process of a run's agent, which is never the user"),
   has_terminal: z.boolean().optional().describe('a person reads the answer, so a new goal has a reviewer by default'),
   env: environment.describe('its secrets are masked in what the caller says, and restore those that a restart lost'),
 });

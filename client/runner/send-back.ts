@@ -1,0 +1,48 @@
+import { refused } from '../../shared/errors.ts';
+import { Git } from '../../shared/git-command.ts';
+import { isManual } from '../../shared/goal/queries.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
+import { mergeBrief } from '../../shared/goal/wording/run.ts';
+import type { Run } from '../../shared/runs/run.ts';
+import { call } from '../connection/client.ts';
+import { daemonOf, linkOf } from './daemons.ts';
+import type { Queue } from './queue.ts';
+
+type Target = NonNullable<Run['send_back']>;
+
+/** The first goal showed the work. This one asks only that the same checks pass after the merge. */
+function mergeGoal(terms: Goal, branch: string, conflicts: string[]): Goal {
+  const checks = terms.criteria.filter((criterion) => !criterion.implicit && !isManual(criterion));
+  return {
+    ...terms,
+    brief: mergeBrief(terms, branch, conflicts),
+    criteria: checks.length > 0 ? checks : terms.criteria,
+    tasks: [],
+    new_tests: false,
+    green_is_done: true,
+    // What fails once the two are joined is the very thing to mend.
+    no_new_failures: false,
+  };
+}
+
+/** Merges the user's branch into a finished run's worktree, and gives the agent a goal for what that broke. */
+export async function beginSendBack(queue: Queue, run: Run, { commit, branch }: Target): Promise<void> {
+  const daemon = daemonOf(queue, run);
+  const git = new Git(run.root, daemon.env);
+  const earlier = queue.goalAt(run);
+  if (!run.terms || !earlier) throw refused("The run's goal is gone. Merge its branch yourself.");
+  let goalId = earlier.id;
+  if (goalId === run.goal_id) {
+    const isMerging = () => git.line(['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']);
+    if (!(await isMerging())) {
+      const merge = git.text(['merge', '--no-commit', '--no-ff', commit]);
+      await merge.catch(async (error) => (await isMerging()) || Promise.reject(error));
+    }
+    const conflicts = await git.records(['diff', '--name-only', '--diff-filter=U', '-z']);
+    const goal = mergeGoal(run.terms, branch, conflicts);
+    goal.may_fail = [...new Set([...goal.may_fail, ...earlier.criteria.flatMap(({ result }) => result?.excused?.names ?? [])])];
+    const env = { ...daemon.env, PORT: String(run.port) };
+    goalId = (await call(daemon, 'run.begin', { goal, run: linkOf(run), set_up: false, replace: false, env })).id;
+  }
+  queue.update(run, { goal_id: goalId, send_back: null, session: null, commit: null });
+}

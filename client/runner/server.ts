@@ -1,0 +1,40 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Server } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { createJSONRPCErrorResponse, type JSONRPCRequest, JSONRPCServer } from 'json-rpc-2.0';
+import { isGoalError, messageOf } from '../../shared/errors.ts';
+import type { Requests } from './requests.ts';
+
+/** Lets a client tell a long request from a frozen runner. */
+const HEARTBEAT_MS = 1_000;
+const REFUSED = -32_000;
+
+/** Answers requests on the runner's socket, in the daemon's protocol. Gives the time for which none has been open. */
+export function serve(socket: Server, requests: Requests): () => number {
+  const rpc = new JSONRPCServer({ errorListener: () => {} });
+  rpc.mapErrorToJSONRPCErrorResponse = (id, error) =>
+    createJSONRPCErrorResponse(id, REFUSED, messageOf(error), isGoalError(error) ? { kind: error.kind } : undefined);
+  for (const name of ['add', 'supply', 'follow', 'stop', 'resume', 'sendBack', 'merged', 'remove'] as const) {
+    rpc.addMethod(name, (params) => requests[name](params));
+  }
+  let open = 0;
+  let closedAt = performance.now();
+
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const heartbeat = setInterval(() => response.writeProcessing(), HEARTBEAT_MS);
+    open += 1;
+    try {
+      response.end(JSON.stringify(await rpc.receive((await json(request)) as JSONRPCRequest)));
+    } catch {
+      response.destroy();
+    } finally {
+      clearInterval(heartbeat);
+      open -= 1;
+      closedAt = performance.now();
+    }
+  }
+
+  const http = createServer(answer);
+  socket.on('connection', (connection) => http.emit('connection', connection));
+  return () => (open > 0 ? 0 : performance.now() - closedAt);
+}

@@ -1,0 +1,137 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { MINUTE } from '../../shared/goal/limits.ts';
+import type { Goal } from '../../shared/goal/schema.ts';
+import { turnPrompt } from '../../shared/goal/wording/run.ts';
+import { RUN } from '../../shared/project/environment.ts';
+import type { Env } from '../../shared/project/paths.ts';
+import type { Status } from '../../shared/rpc/methods.ts';
+import { runFolder } from '../../shared/runs/files.ts';
+import { addDollars, dollarsLeft, hostOf, type Run } from '../../shared/runs/run.ts';
+import { withVariables } from '../../shared/runs/variables.ts';
+import { shellWord } from '../../shared/shell/quote.ts';
+import { clip, oneLine } from '../../shared/text.ts';
+import { endMarkedProcesses } from '../agents/marked-processes.ts';
+import type { Spending, TurnEnd, TurnRequest, TurnWatcher } from '../agents/turn.ts';
+import { call } from '../connection/client.ts';
+import { programFile } from '../connection/programs.ts';
+import { followStatus, readStatus } from '../connection/status.ts';
+import { afterTurn, type Consequence } from './after-turn.ts';
+import { takeCommandTurn } from './command-agent.ts';
+import { daemonOf, daemonOfAgent } from './daemons.ts';
+import { park } from './next-step.ts';
+import type { Queue } from './queue.ts';
+
+/** From the agent's first tool call. By then its hooks have had several chances. */
+const REPORT_IN_MS = MINUTE / 2;
+
+const hasReportedIn = (run: Run, status: Status | undefined) =>
+  !!status?.sessions.some(({ heard, host }) => heard && host === hostOf(run));
+
+const unheard = (run: Run) =>
+  park('failed', `${hostOf(run)} never reported in, so nothing held it to the goal. See that its settings allow hooks`, 'resume');
+
+/** The agent is told to run `goalctl`, which the user may have started by a path or through npx. */
+function provideGoalctl(folder: string): string {
+  mkdirSync(folder, { recursive: true });
+  const script = `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(programFile('goalctl'))} "$@"\n`;
+  writeFileSync(`${folder}/goalctl`, script, { mode: 0o755 });
+  return folder;
+}
+
+function environmentOf(queue: Queue, run: Run, goal: Goal): Env {
+  const env = withVariables(queue.envOf(run), goal.run?.variables ?? {});
+  const PATH = `${provideGoalctl(`${runFolder(queue.paths, run.id)}/bin`)}:${env.PATH}`;
+  return { ...env, PATH, [RUN]: run.id, ...(run.port && { PORT: String(run.port) }) };
+}
+
+function requestOf(queue: Queue, run: Run, goal: Goal, hold: string | undefined): TurnRequest {
+  const { agent, session } = run;
+  const folder = runFolder(queue.paths, run.id);
+  const turn = { isResumed: !!session, isOnHost: 'host' in agent, hold, lastSession: run.last_session ?? undefined };
+  mkdirSync(`${folder}/host`, { recursive: true });
+  return {
+    folder: run.root,
+    spare: `${folder}/host`,
+    title: clip(oneLine(run.statement), 80),
+    prompt: turnPrompt(goal, turn),
+    session: session?.id,
+    model: 'host' in agent ? agent.model : undefined,
+    isConfined: 'host' in agent && agent.is_confined,
+    maxCostUsd: dollarsLeft(run, queue.runs),
+    usedBefore: { tokens: session?.tokens ?? 0, costUsd: session?.cost_usd ?? null },
+    mark: folder,
+    env: environmentOf(queue, run, goal),
+  };
+}
+
+/** Stores a turn's session and spending as they come, so that a kill loses neither. */
+function recorderOf(queue: Queue, run: Run): Pick<TurnWatcher, 'onSession' | 'onSpending'> {
+  const before = { tokens: run.tokens, cost_usd: run.cost_usd };
+  const sessionBefore = { tokens: run.session?.tokens ?? 0, cost_usd: run.session?.cost_usd ?? null };
+  const plus = (used: typeof before, { tokens, costUsd }: Spending) => ({
+    tokens: used.tokens + tokens,
+    cost_usd: addDollars(used.cost_usd, costUsd),
+  });
+  return {
+    onSession: (id) => queue.record(run, { session: { ...sessionBefore, ...run.session, id } }),
+    onSpending(spending) {
+      const session = run.session && { id: run.session.id, ...plus(sessionBefore, spending) };
+      queue.record(run, { ...plus(before, spending), session });
+    },
+  };
+}
+
+async function takeHostTurn(queue: Queue, run: Run, request: TurnRequest, watcher: TurnWatcher): Promise<TurnEnd | 'unheard'> {
+  const daemon = daemonOf(queue, run);
+  const over = new AbortController();
+  let status: Status | undefined;
+  let patience: NodeJS.Timeout | undefined;
+  const follow = async () => {
+    for await (status of followStatus(daemon, undefined, over.signal)) {
+      const shown = status.verifying && !status.verifying.startsWith('comparing') ? 'verifying' : 'working';
+      if (shown !== run.state) queue.record(run, { state: shown, reason: status.verifying ?? WORKING });
+    }
+  };
+  const following = follow().catch(() => {});
+  const { takeTurn } = await import('../agents/take-turn.ts');
+  const end = await takeTurn(hostOf(run) ?? 'claude', request, {
+    ...watcher,
+    signal: AbortSignal.any([watcher.signal, over.signal]),
+    isWaitingForGoald: () => !!status?.evaluating,
+    onActivity(activity) {
+      watcher.onActivity(activity);
+      if (activity.kind === 'tool') patience ??= setTimeout(() => hasReportedIn(run, status) || over.abort(), REPORT_IN_MS);
+    },
+  });
+  const wasCutShort = over.signal.aborted;
+  clearTimeout(patience);
+  over.abort();
+  await following;
+  return wasCutShort || (end.kind === 'finished' && !hasReportedIn(run, await readStatus(daemon))) ? 'unheard' : end;
+}
+
+export const WORKING = 'The agent is at work';
+
+/** Starts the agent once, and waits until it has ended. `hold`: what the last verdict has to tell it. */
+export async function takeOneTurn(queue: Queue, run: Run, hold: string | undefined, signal: AbortSignal): Promise<Consequence> {
+  const goal = queue.goalOf(run);
+  if (goal?.status !== 'active') return { changes: {} };
+  const request = requestOf(queue, run, goal, hold);
+  // A runner that was killed may have left its agent, and two must never work in one folder.
+  if (!hold) await endMarkedProcesses(request.mark);
+  queue.update(run, { state: 'working', reason: WORKING, attempts: run.attempts + 1 });
+  const watcher: TurnWatcher = {
+    ...recorderOf(queue, run),
+    signal,
+    onActivity: ({ kind, text }) => queue.log.add(run.id, kind, text),
+    isWaitingForGoald: () => false,
+  };
+  const end =
+    'command' in run.agent
+      ? await takeCommandTurn(run.agent.command, daemonOfAgent(queue, run), request, watcher)
+      : await takeHostTurn(queue, run, request, watcher);
+  if (end === 'unheard') return { changes: { refusal: unheard(run).reason }, parking: unheard(run) };
+  if (end.kind !== 'finished') await call(daemonOf(queue, run), 'run.release', {}, { repeatable: true });
+  const said = 'detail' in end ? { ...end, detail: clip(oneLine(await queue.secrets.mask(end.detail)), 600) } : end;
+  return afterTurn(run, said, Date.now());
+}

@@ -1,0 +1,24 @@
+import { basename, dirname } from 'node:path';
+import { gitFolders } from '../project/git-folders.ts';
+import { dataHome, type Env, projectPaths, stateHome } from '../project/paths.ts';
+
+/** Where a repository's runs are kept. All of its worktrees get the same answer. Undefined outside a repository. */
+export function queuePaths(folder: string, env: Env) {
+  const common = gitFolders(folder)?.common;
+  if (!common) return undefined;
+  const { id, runtimeHome, runtime, socket, pid } = projectPaths(common, env);
+  const repository = basename(common) === '.git' ? dirname(common) : common;
+  const name = `${basename(repository).replace(/\W+/g, '_').slice(0, 32)}-${id.slice(-8)}`;
+  return {
+    repository,
+    /** A folder for each run, named by its id. */
+    runs: `${stateHome(env)}/runs/${name}`,
+    /** Not under goald's state, which no agent may edit. */
+    worktrees: `${dataHome(env)}/worktrees/${name}`,
+    runner: { runtimeHome, runtime, socket, pid },
+    /** Its holder may run checks. */
+    checks: { runtimeHome, runtime: `${runtime}/checks`, socket: '', pid: `${runtime}/checks/pid` },
+  };
+}
+
+export type QueuePaths = NonNullable<ReturnType<typeof queuePaths>>;
