@@ -13,7 +13,7 @@ const ISOLATED = [
 /** These play whole goals with real runners, copies and processes, and would take `npm test` past three minutes. */
 const LONG = [
   'tests/system/agents/launch.test.ts',
-  'tests/system/{promises,released}/*.test.ts',
+  'tests/system/{promises,released,runs}/*.test.ts',
   'tests/system/{check-processes,copies,excused-tests,final-checks,protection,reuse,reviewer,verify}.test.ts',
 ];
 

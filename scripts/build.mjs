@@ -23,8 +23,8 @@ const PLUGINS = Object.fromEntries(
 /** Programs that only the daemon starts. */
 const WORKERS = { 'integrity-worker': 'daemon/integrity/worker/main.ts' };
 
-/** Started by a hook, and left running. */
-const REVIEWER = { 'goald-reviewer': 'client/reviewer/main.ts' };
+/** Started by a hook or by goalctl, and left running. */
+const BACKGROUND = { 'goald-reviewer': 'client/reviewer/main.ts', 'goald-runner': 'client/runner/main.ts' };
 
 /** The bundles whose start the user waits for most often. */
 const PRECOMPILED = {
@@ -132,7 +132,8 @@ const buildPage = () =>
 
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
-for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS, ...REVIEWER })) bundle(name, source);
+for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS, ...BACKGROUND }))
+  bundle(name, source);
 const inputsOf = ({ metafile }, folder) => Object.keys(metafile.inputs).map((path) => resolve(folder, path));
 const inputs = [...copyGrammars(root, outdir), ...inputsOf(await buildPage(), pageFolder)];
 // The map grows while it is walked, as each bundle finds the lazy ones that it needs.

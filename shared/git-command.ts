@@ -53,6 +53,27 @@ export class Git {
     return (await this.text(args, input)).split('\0').slice(0, -1);
   }
 
+  /** The commit that a user's revision names, if any. */
+  async commitNamed(rev: string): Promise<string | undefined> {
+    // In two steps, since `:/text^{commit}` would search for the suffix too.
+    const object = await this.line(['rev-parse', '--verify', '--end-of-options', rev]);
+    return object && /^\w+$/.test(object) ? this.line(['rev-parse', '--verify', `${object}^{commit}`]) : undefined;
+  }
+
+  tipOf(branch: string): Promise<string | undefined> {
+    return this.line(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+  }
+
+  async isMerging(): Promise<boolean> {
+    return !!(await this.line(['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']));
+  }
+
+  /** The files of a merge that are not resolved, from this folder. */
+  async conflicts(): Promise<string[]> {
+    const entries = await this.records(['ls-files', '-z', '--unmerged', '--', ':/']);
+    return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
+  }
+
   async ignoredAmong(paths: string[]): Promise<string[]> {
     if (paths.length === 0) return [];
     // git fails when it ignores none of them.

@@ -66,6 +66,8 @@ export interface Command {
   args?: string;
   summary: string;
   flags?: Record<string, Flag>;
+  /** The words of a last argument that is text stay apart, since they may be paths. */
+  keepsWords?: boolean;
   /** It needs a terminal or a process of its own, so `/goal` does not offer it. */
   terminalOnly?: boolean;
   /** Loaded on use, so that no command pays for another's libraries. */
@@ -77,6 +79,7 @@ export const COMMON_FLAGS: Record<string, Flag> = {
   yes: { short: 'y', help: 'do not ask first' },
   directory: { short: 'C', value: 'DIR', help: 'run as if in DIR' },
   session: { value: 'ID', help: "mean this session's own goal" },
+  run: { value: 'RUN', help: "mean this run's goal" },
   help: { short: 'h', help: 'show how a command is used' },
 };
 

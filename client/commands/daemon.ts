@@ -1,8 +1,8 @@
-import { stopDaemon as stopAndWait } from '../connection/stop-daemon.ts';
 import { badInput } from '../../shared/errors.ts';
 import { whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
+import { stopDaemon as stopAndWait } from '../connection/stop-daemon.ts';
 import { EXIT, type Run } from './command.ts';
 
 const SOUNDS = ['achieved', 'blocked', 'met', 'regressed'] as const;
@@ -57,5 +57,8 @@ export const startDaemon: Run = async (context) => {
 
 export const stopDaemon: Run = async ({ connection }) => {
   const stopped = await stopAndWait(connection);
-  return { text: stopped ? 'The daemon has stopped. The goal is kept.' : 'The daemon is not running.', json: { stopped } };
+  return {
+    text: stopped ? 'The daemon has stopped. The goal is kept.' : 'The daemon is not running.',
+    json: { stopped },
+  };
 };

@@ -1,9 +1,9 @@
 import { type Command, type Flag, from } from './command.ts';
 
-const allow: Flag = { help: 'approve commands that are not on the allow list, pipes included' };
-const replace: Flag = { help: 'put it in place of the live goal, which goes to the history' };
+export const allow: Flag = { help: 'approve commands that are not on the allow list, pipes included' };
+export const replace: Flag = { help: 'put it in place of the live goal, which goes to the history' };
 const start: Flag = { help: 'in a host, hand the goal to the agent at once' };
-const passing: Record<string, Flag> = {
+export const passing: Record<string, Flag> = {
   'pass-env': { value: 'NAME', repeats: true, help: 'give the checks this variable as it is now, even an API key' },
 };
 
@@ -12,7 +12,7 @@ const serving: Record<string, Flag> = {
   ready: { value: 'URL', help: 'the address that answers once that server is up' },
 };
 
-const terms: Record<string, Flag> = {
+export const terms: Record<string, Flag> = {
   check: { value: 'CMD', repeats: true, help: 'a command that must exit 0' },
   final: { value: 'CMD', repeats: true, help: 'a slow check that runs only once all else passes' },
   report: { value: 'GLOB', help: 'a test, coverage or lint report that the check writes' },

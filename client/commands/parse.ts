@@ -113,7 +113,7 @@ function requireQuotedValues(command: Command, tokens: ReturnType<typeof tokensO
 /** In `set Add a --json flag`, the switch would silently leave the text. */
 function requireUnbrokenText(command: Command, tokens: ReturnType<typeof tokensOf>): void {
   const slots = command.args?.split(' ') ?? [];
-  if (!slots.at(-1)?.includes('...')) return;
+  if (!slots.at(-1)?.includes('...') || command.keepsWords) return;
   const text = tokens
     .filter(({ kind }) => kind === 'positional')
     .slice(command.name.split(' ').length + slots.length - 1);
@@ -134,7 +134,7 @@ function bindArguments(command: Command, words: string[], usage: string): string
   const slots = command.args?.split(' ') ?? [];
   const missing = slots.slice(words.length).find((slot) => !slot.startsWith('['));
   if (missing) throw badInput(`${missing.replace('...', '')} is missing. ${usage}`);
-  if (words.length <= slots.length) return words;
+  if (words.length <= slots.length || command.keepsWords) return words;
   if (!slots.at(-1)?.includes('...')) {
     const extra = words[slots.length] ?? '';
     throw badInput(`"${clip(oneLine(extra), 60)}" is one word too many. ${flagAdvice(command, extra) ?? usage}`);

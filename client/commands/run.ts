@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
+import { projectPaths } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import { plain } from '../../shared/text.ts';
 import { agentOfShell, shellCaller } from '../connection/caller.ts';
@@ -24,16 +25,24 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
   const words = first === 'help' ? [...argv.toSpliced(argv.indexOf('help'), 1), '--help'] : argv;
   const [verb = '', object] = leadingWords(words);
   const family = object ? [] : familyOf(verb);
-  if (family.length > 0 && words.some((word) => /^(--help|-h)$/.test(word))) return said(familyUsage(family));
+  if (family.length > 0 && words.some((word) => /^(--help|-h)$/.test(word)))
+    return said(familyUsage([...COMMANDS.filter(({ name }) => name === verb), ...family]));
   const { command, args, flags } = parseCommand('goalctl', words);
   if (flags.help) return said(commandUsage('goalctl', command));
 
   const { env } = io;
-  const cwd = resolve(io.cwd, textFlag(flags, 'directory') ?? '.');
-  if (flags.directory && statSync(cwd, { throwIfNoEntry: false })?.isFile()) {
-    throw badInput(`${cwd} is not a folder. Give -C the project's folder.`);
+  const folder = resolve(io.cwd, textFlag(flags, 'directory') ?? '.');
+  if (flags.directory && statSync(folder, { throwIfNoEntry: false })?.isFile()) {
+    throw badInput(`${folder} is not a folder. Give -C the project's folder.`);
   }
-  const paths = projectOfCommand(cwd, env, flags.directory ? {} : agentOfShell(env));
+  const here = projectOfCommand(folder, env, flags.directory ? {} : agentOfShell(env));
+  const runName = textFlag(flags, 'run');
+  const pointed =
+    runName === undefined
+      ? undefined
+      : (await import('./runs/pointed.ts')).pointAtRun({ paths: here, env }, command, runName);
+  const cwd = pointed?.root ?? folder;
+  const paths = pointed ? projectPaths(pointed.root, env) : here;
   const connection = {
     paths,
     env,
@@ -47,7 +56,7 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     await (await import('../terminal/prompts.ts')).confirm(question);
   };
   const run = await command.load();
-  return run({
+  const outcome = await run({
     cwd,
     args,
     flags,
@@ -56,7 +65,7 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     canAsk: isLive,
     confirm,
     commands: COMMANDS,
-    program: 'goalctl',
+    program: pointed ? `goalctl --run ${pointed.id}` : 'goalctl',
     session: textFlag(flags, 'session'),
     connection,
     paint: createPaint(io.hasColour),
@@ -64,6 +73,8 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     logInvalidTransition(paths, error);
     throw error;
   });
+  const news = await pointed?.afterCommand(connection);
+  return news ? { ...outcome, text: `${outcome.text}\n${news}` } : outcome;
 }
 
 /** Runs `goalctl` and gives its exit code. Results go to stdout, errors to stderr. */

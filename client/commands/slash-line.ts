@@ -17,6 +17,9 @@ import { synopsis } from './usage.ts';
 /** A word, or quoted text. A quote counts only around a whole word, so an apostrophe is just text. */
 const WORD = /(--[\w-]+=)?(?:"((?:\\.|[^\\])*?)"(?=\s|$)|'([\s\S]*?)'(?=\s|$)|“([\s\S]*?)”(?=\s|$))|\S+/g;
 
+/** `run` and `runs` are for terminals, so `/goal run the migration` is a statement. */
+const SLASH_WORDS = VERBS.filter((verb) => verb !== 'run' && verb !== 'runs');
+
 interface Word {
   value: string;
   isQuoted: boolean;
@@ -43,8 +46,8 @@ function isStatement([first, ...rest]: Word[]): boolean {
   if (verb === 'complete' && others.length > 1) {
     throw badInput('To end the goal unproven, use `/goal achieved REASON`. For a new goal, use `/goal set …`.');
   }
-  if (VERBS.includes(verb)) return false;
-  const guess = nearest(verb, VERBS);
+  if (SLASH_WORDS.includes(verb)) return false;
+  const guess = nearest(verb, SLASH_WORDS);
   // "lock the door" and "get it done" are near a verb too, so a sentence needs a closer likeness.
   const isClose =
     guess?.[0] === verb[0] &&
@@ -64,7 +67,7 @@ const FLAG = /^(?:--?|[–—])([a-z][\w-]+)(=|$)/i;
 const UNFINISHED = / (the|for|with|without|of|to|and|or)$|^([Aa]dd|[Ss]upport|[Ii]mplement|[Rr]emove|[Tt]he)$/;
 
 /** These change only how a command answers, so next to a text they are taken as part of it. */
-const SELDOM_MEANT = ['json', 'help', 'directory'];
+const SELDOM_MEANT = ['json', 'help', 'directory', 'run'];
 
 /** A word that is, or is nearly, one of the command's flags. */
 interface FlagWord {
@@ -120,7 +123,8 @@ function isSpokenOf(
 export function slashArguments(line: string, sessionId: string): string[] {
   const words = wordsOf(line);
   const lead = words.filter(({ value, isQuoted }) => isQuoted || !/^--[a-z]/.test(value));
-  const isImplicit = words[0] !== lead[0] ? !VERBS.includes(lead[0]?.value.toLowerCase() ?? '') : isStatement(words);
+  const isImplicit =
+    words[0] !== lead[0] ? !SLASH_WORDS.includes(lead[0]?.value.toLowerCase() ?? '') : isStatement(words);
   const command = findCommand('/goal', isImplicit ? ['set'] : lead.map(({ value }) => value));
   const known: Record<string, Flag> = flagsOf(command);
   const slots = command.args?.split(' ') ?? [];

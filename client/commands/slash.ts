@@ -49,7 +49,7 @@ async function answer(session: HostSession, line: string, ask?: Context['confirm
   }
   const { command, args, flags } = parseCommand('/goal', slashArguments(line, session.id));
   if (flags.help) return { text: commandUsage('/goal', command) };
-  if (command.terminalOnly || flags.directory || flags.watch) {
+  if (command.terminalOnly || flags.directory || flags.run || flags.watch) {
     const text = `Run \`goalctl ${command.name}\` in a terminal for that. For a new goal, use \`/goal set …\`.`;
     return { text, failed: true };
   }

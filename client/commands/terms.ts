@@ -22,7 +22,7 @@ function readGoalFile(context: Context, path: string): Partial<GoalTermsInput> {
   return termsOfGoalFile(parseJson(readNamed(context, path), source, { handwritten: true }), source, context.args[0]);
 }
 
-function wholeNumberFlag({ flags }: Context, name: string): number | undefined {
+export function wholeNumberFlag({ flags }: Context, name: string): number | undefined {
   const text = textFlag(flags, name);
   if (text === undefined) return undefined;
   if (!/^[1-9]\d*([,_]\d{3})*$/.test(text)) throw badInput(`--${name} takes a whole number above zero, such as 50.`);
@@ -51,11 +51,11 @@ function shortened(objective: string): { statement: string; brief?: string } {
   };
 }
 
-/** The goal that a command line describes. Flags add to, or override, what `--file` says. */
-export function termsOf(context: Context): Terms {
+/** The goal that a command line describes. Flags add to, or override, what `--file` or a ticket says. */
+export function termsOf(context: Context, ticket: Partial<GoalTermsInput> = {}): Terms {
   const { flags, args, io } = context;
   const [filePath, briefPath] = [textFlag(flags, 'file'), textFlag(flags, 'brief')];
-  const file = filePath ? readGoalFile(context, filePath) : {};
+  const file = filePath ? readGoalFile(context, filePath) : ticket;
   const said = args[0] ?? file.statement ?? '';
   const { statement, brief = file.brief } = io ? { statement: said, brief: undefined } : shortened(said);
   return withFlags(context, {

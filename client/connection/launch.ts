@@ -7,9 +7,19 @@ import { nodeProgram, programFile } from './programs.ts';
 const START_MS = 25_000;
 
 /** Starts a daemon, and resolves once that one or a rival serves the project. */
-export function launchDaemon({ root }: Paths, env: Env, node = nodeProgram()): Promise<void> {
+export const launchDaemon = ({ root }: Paths, env: Env, node?: string): Promise<void> =>
+  launchProgram('daemon', 'goald', ['-C', root], env, node);
+
+/** Starts one of goald's background programs, and resolves once it says that it, or a rival, serves. */
+export function launchProgram(
+  role: string,
+  program: string,
+  args: string[],
+  env: Env,
+  node = nodeProgram(),
+): Promise<void> {
   // Through a shell that exits at once: a host that kills its hook also kills the hook's own children.
-  const argv = ['-c', '"$@" &', 'sh', node, programFile('goald'), '-C', root];
+  const argv = ['-c', '"$@" &', 'sh', node, programFile(program), ...args];
   const child = spawn('/bin/sh', argv, {
     cwd: '/',
     // Otherwise glibc keeps a few MB of freed memory for each of V8's threads.
@@ -19,7 +29,7 @@ export function launchDaemon({ root }: Paths, env: Env, node = nodeProgram()): P
   });
   return new Promise<void>((resolve, reject) => {
     let complaint = '';
-    const fail = (why: string) => reject(new GoalError('no_daemon', `The daemon did not start: ${why}`));
+    const fail = (why: string) => reject(new GoalError('no_daemon', `The ${role} did not start: ${why}`));
     setTimeout(fail, START_MS, 'it took too long. See `goalctl logs`.').unref();
     child.stdout.once('data', () => resolve());
     child.stderr.on('data', (chunk) => {

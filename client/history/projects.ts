@@ -4,7 +4,9 @@ import { badInput, messageOf } from '../../shared/errors.ts';
 import { readApproved } from '../../shared/project/approved.ts';
 import { historyKey, mentioning, milestones, readHistory } from '../../shared/project/history.ts';
 import { isAboutGoal, summarizeGoals } from '../../shared/project/history-summary.ts';
-import { stateHome } from '../../shared/project/paths.ts';
+import { projectPaths, stateHome } from '../../shared/project/paths.ts';
+import { readRuns } from '../../shared/runs/files.ts';
+import { queuePaths } from '../../shared/runs/paths.ts';
 import type { Connection } from '../connection/client.ts';
 import type { Project } from './project.ts';
 
@@ -53,6 +55,25 @@ function historiesUnder(home: string): HistoryFile[] {
     .filter(({ history }) => existsSync(history));
 }
 
+/** The project with the goals of the runs that were started from it. Their ids are their own. */
+async function withRuns(
+  own: Project,
+  { paths, env }: Pick<Connection, 'paths' | 'env'>,
+  goalId?: string,
+): Promise<Project> {
+  const queue = queuePaths(paths.root, env);
+  const runs = queue
+    ? readRuns(queue).runs.filter(({ checkout, worktree }) => worktree && checkout === paths.root)
+    : [];
+  if (runs.length === 0) return own;
+  const projects = [own, ...(await Promise.all(runs.map(({ root }) => readProject(projectPaths(root, env), goalId))))];
+  return {
+    ...own,
+    goals: projects.flatMap(({ goals }) => goals).sort((a, b) => a.set_at.localeCompare(b.set_at)),
+    timeline: (id) => (projects.find(({ goals }) => goals.some((goal) => goal.id === id)) ?? own).timeline(id),
+  };
+}
+
 /** Hands `use` the goals of this project or of all, or only those with one id. A database is open until it returns. */
 export async function withProjects<Value>(
   { paths, env }: Connection,
@@ -61,6 +82,7 @@ export async function withProjects<Value>(
 ): Promise<Value> {
   const local: Project[] = [];
   for (const file of all ? historiesUnder(stateHome(env)) : [paths]) local.push(await readProject(file, goalId));
+  if (!all) local[0] = await withRuns(local[0] as Project, { paths, env }, goalId);
   const found = (source: Found['source'], projects: Project[], remark?: string): Found => ({
     source,
     remark,

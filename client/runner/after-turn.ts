@@ -25,12 +25,16 @@ export interface Consequence {
 export function afterInterruption(run: Run, detail: string, now: number): Consequence {
   const ms = BACK_OFF_MS[hostOf(run) ? 'host' : 'command'][run.failures];
   const failures = run.failures + 1;
-  if (ms === undefined) return { changes: {}, parking: park('failed', `${failures} tries in a row failed: ${detail}`, 'resume') };
-  return { changes: { failures, wait: { until: now + ms, reason: `Trying again after: ${detail}`, is_shared: false } } };
+  if (ms === undefined)
+    return { changes: {}, parking: park('failed', `${failures} tries in a row failed: ${detail}`, 'resume') };
+  return {
+    changes: { failures, wait: { until: now + ms, reason: `Trying again after: ${detail}`, is_shared: false } },
+  };
 }
 
 function afterLimit(run: Run, { detail, resetsAt }: Extract<TurnEnd, { kind: 'limit' }>, now: number): Consequence {
-  if (run.limits >= MAX_LIMITS) return { changes: {}, parking: park('needs_you', `The limit does not end: ${detail}`, 'resume') };
+  if (run.limits >= MAX_LIMITS)
+    return { changes: {}, parking: park('needs_you', `The limit does not end: ${detail}`, 'resume') };
   const guess = now + Math.min(LONGEST_LIMIT_MS, FIRST_LIMIT_MS * 2 ** run.limits);
   const until = resetsAt && resetsAt > now ? resetsAt + RESET_MARGIN_MS : guess;
   return { changes: { limits: run.limits + 1, wait: { until, reason: detail, is_shared: !!hostOf(run) } } };

@@ -21,7 +21,9 @@ export class Wakefulness {
     this.#inhibitor?.stdin?.destroy();
     this.#inhibitor?.kill();
     const [program = '', ...args] = INHIBITOR;
-    this.#inhibitor = isWanted ? spawn(program, args, { env: this.#env, stdio: ['pipe', 'ignore', 'ignore'] }) : undefined;
+    this.#inhibitor = isWanted
+      ? spawn(program, args, { env: this.#env, stdio: ['pipe', 'ignore', 'ignore'] })
+      : undefined;
     this.#inhibitor?.on('error', () => {});
   }
 }

@@ -61,7 +61,8 @@ export async function takeCommandTurn(
   if (end.kind === 'not_started') return { kind: 'interrupted', detail: `The agent did not start (${end.errorCode})` };
   if (end.kind === 'signalled') return { kind: 'interrupted', detail: `The agent was ended by ${end.signal}` };
   if (end.code === 0) return { kind: 'finished' };
-  if (end.code === TRY_AGAIN) return { kind: 'limit', detail: 'The agent asked to be tried again later', resetsAt: null };
+  if (end.code === TRY_AGAIN)
+    return { kind: 'limit', detail: 'The agent asked to be tried again later', resetsAt: null };
   const detail = [`The agent exited with ${end.code}`, oneLine(lastOutput)].filter(Boolean).join(': ');
   if (!CANNOT_RUN.includes(end.code)) return { kind: 'interrupted', detail };
   const advice = `It runs in the worktree, so give \`${clip(oneLine(command), 80)}\` a full path, or commit it`;

@@ -32,7 +32,10 @@ export async function askRunner<Each extends Name>(
   const response = await post(queue.runner.socket, { body, silenceMs: SILENCE_MS, signal });
   if (response.kind === 'answered') return { result: resultOf(response.body) };
   if (response.kind === 'frozen') {
-    throw new GoalError('no_daemon', `The runner does not answer. End it (its pid is in ${queue.runner.pid}), and run \`goalctl runs resume\`.`);
+    throw new GoalError(
+      'no_daemon',
+      `The runner does not answer. End it (its pid is in ${queue.runner.pid}), and run \`goalctl runs resume\`.`,
+    );
   }
   return undefined;
 }
@@ -48,6 +51,10 @@ export async function callRunner<Each extends Name>(
     if (answer) return answer.result;
     const launch = launchProgram('runner', 'goald-runner', [place.queue.repository], place.env);
     if (attempt < ATTEMPTS) await launch.catch(() => {});
-    else throw (await launch.catch((error) => error)) ?? new GoalError('no_daemon', 'The runner keeps ending. See `goalctl runs`.');
+    else
+      throw (
+        (await launch.catch((error) => error)) ??
+        new GoalError('no_daemon', 'The runner keeps ending. See `goalctl runs`.')
+      );
   }
 }

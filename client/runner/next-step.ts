@@ -60,7 +60,8 @@ function outcomeOf(run: Run, goal: Goal): Parking {
   const { status, ending, blocked_kind: kind, head_away } = goal;
   const why = goal.blockers.join('; ');
   if (ending?.how === 'abandoned') return byUser(park('stopped', `Abandoned: ${ending.reason}`, 'nothing'));
-  if (ending?.how === 'overridden') return byUser(park('signed_off', `Overridden, not proven: ${ending.reason}`, 'nothing'));
+  if (ending?.how === 'overridden')
+    return byUser(park('signed_off', `Overridden, not proven: ${ending.reason}`, 'nothing'));
   if (ending) return park(run.was_signed_off ? 'signed_off' : ending.how, ending.reason, 'nothing');
   if (head_away) return park('needs_you', head_away, 'resume');
   if (status === 'paused') return byUser(park('stopped', 'Paused by the user', 'resume'));
@@ -78,7 +79,8 @@ function stepWhenParked(run: Run, { goal }: Facts): Step {
 /** A reason to stop that is not in the goal. */
 function stopping(run: Run, { now, runs }: Facts): Parking | undefined {
   if (run.stop_reason) return park('stopped', run.stop_reason, 'resume');
-  if (run.deadline !== null && now >= run.deadline) return park('stopped', 'The time that --until gave is up', 'resume');
+  if (run.deadline !== null && now >= run.deadline)
+    return park('stopped', 'The time that --until gave is up', 'resume');
   // A verdict costs little, and the work for it is paid for.
   const isSpent = run.next === 'turn' && (dollarsLeft(run, runs) ?? 1) <= 0;
   return isSpent ? park('stopped', `The --max-cost of $${run.budget?.max_usd} is spent`, 'resume') : undefined;
@@ -87,11 +89,21 @@ function stopping(run: Run, { now, runs }: Facts): Parking | undefined {
 /** A run that will not finish until the user acts. */
 function isStuck(run: Run | undefined, runs: Run[]): boolean {
   if (!run || isParked(run)) return !run || !isFinished(run);
-  return !run.goal_id && run.after.some((id) => isStuck(runs.find((each) => each.id === id), runs));
+  return (
+    !run.goal_id &&
+    run.after.some((id) =>
+      isStuck(
+        runs.find((each) => each.id === id),
+        runs,
+      ),
+    )
+  );
 }
 
 function awaitingPredecessor(run: Run, { runs }: Facts): Step | undefined {
-  const id = run.goal_id ? undefined : run.after.find((each) => !runs.some((other) => other.id === each && isFinished(other)));
+  const id = run.goal_id
+    ? undefined
+    : run.after.find((each) => !runs.some((other) => other.id === each && isFinished(other)));
   return id ? { kind: 'queue', reason: `Waiting for ${id}`, isStuck: isStuck(run, runs) } : undefined;
 }
 
@@ -100,7 +112,9 @@ function waiting(run: Run, { now, goal, runs }: Facts): Step | undefined {
   const shared = runs.filter((other) => other.wait?.is_shared && run.next === 'turn' && hostOf(other) === hostOf(run));
   const waits = [
     ...[run, ...shared].flatMap(({ wait }) => wait ?? []),
-    ...(goal?.snooze && isSnoozed(goal, now) ? [{ until: Date.parse(goal.snooze.until), reason: goal.snooze.reason }] : []),
+    ...(goal?.snooze && isSnoozed(goal, now)
+      ? [{ until: Date.parse(goal.snooze.until), reason: goal.snooze.reason }]
+      : []),
     { until: (goal && reviewResumesAt(goal)) ?? 0, reason: 'The reviewer met a usage limit' },
   ];
   const { until, reason } = waits.reduce((last, wait) => (wait.until > last.until ? wait : last));
@@ -124,7 +138,8 @@ export function nextStep(run: Run, facts: Facts): Step {
   const obstacle = stopping(run, facts) ?? awaitingPredecessor(run, facts);
   if (obstacle) return obstacle;
   if (environment === 'expected') return { kind: 'none' };
-  if (environment === 'lost') return park('stopped', 'The runner was restarted, and keeps no sign-in on disk', 'resume');
+  if (environment === 'lost')
+    return park('stopped', 'The runner was restarted, and keeps no sign-in on disk', 'resume');
   const refusal = runs.find((other) => other.batch === run.batch && other.refusal)?.refusal;
   if (refusal && !isUnderWay(run)) return park('stopped', refusal, 'resume');
   const wait = waiting(run, facts);

@@ -2,12 +2,11 @@ import { messageOf } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { isLive } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
-import { runFolder } from '../../shared/runs/files.ts';
 import { isFinished, isParked, type Run } from '../../shared/runs/run.ts';
-import { endMarkedProcesses } from '../agents/marked-processes.ts';
 import { call } from '../connection/client.ts';
 import { stopDaemon } from '../connection/stop-daemon.ts';
 import { awaitQuiet, daemonOf, putToRest } from './daemons.ts';
+import { endLeftovers } from './marks.ts';
 import { type Parking, standingOf } from './next-step.ts';
 import type { Queue } from './queue.ts';
 
@@ -19,7 +18,8 @@ const EXAMINATION_MS = 30 * MINUTE;
 /** Gives the commit that holds the work. */
 async function keepWork(queue: Queue, run: Run, goal: Goal | undefined, { state }: Parking, signal: AbortSignal) {
   const daemon = daemonOf(queue, run);
-  const proven = goal?.ending?.how === 'proven' || goal?.ending?.how === 'signed_off' ? goal.run?.commit?.id : undefined;
+  const proven =
+    goal?.ending?.how === 'proven' || goal?.ending?.how === 'signed_off' ? goal.run?.commit?.id : undefined;
   if (!goal?.run || proven) {
     if (run.worktree) await stopDaemon(daemon);
     return proven ?? run.commit;
@@ -28,7 +28,8 @@ async function keepWork(queue: Queue, run: Run, goal: Goal | undefined, { state 
   if (state === 'ready') await awaitQuiet(daemon, patience).catch(() => {});
   const commit = await putToRest(queue, run);
   // With no runner to watch it, the project's own goal must call the user by itself again.
-  if (!run.worktree && isLive(goal) && (state === 'stopped' || state === 'failed')) await call(daemon, 'run.attach', { run: null });
+  if (!run.worktree && isLive(goal) && (state === 'stopped' || state === 'failed'))
+    await call(daemon, 'run.attach', { run: null });
   return state === 'ready' ? (goal.run.commit?.id ?? commit) : commit;
 }
 
@@ -38,7 +39,7 @@ export async function parkRun(queue: Queue, run: Run, parking: Parking, signal: 
   const goal = queue.goalOf(run);
   const changes: Partial<Run> = { state, reason, needs, problem: null, stop_reason: null, parked_on: standingOf(goal) };
   try {
-    if (run.has_worktree) await endMarkedProcesses(runFolder(queue.paths, run.id));
+    await endLeftovers(run);
     changes.commit = await keepWork(queue, run, goal, parking, signal);
     if (run.remote && isFinished(parking)) {
       const { openPullRequest } = await import('./pull-request.ts');

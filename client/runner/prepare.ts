@@ -3,19 +3,15 @@ import { existsSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { refused } from '../../shared/errors.ts';
 import { Git } from '../../shared/git-command.ts';
-import { HOUR } from '../../shared/goal/limits.ts';
 import { ensureProjectFolder } from '../../shared/project/folder.ts';
 import { gitFolders } from '../../shared/project/git-folders.ts';
-import { runFolder } from '../../shared/runs/files.ts';
-import type { Run } from '../../shared/runs/run.ts';
-import { endMarkedProcesses } from '../agents/marked-processes.ts';
+import { DEFAULT_TIME_MS, type Run } from '../../shared/runs/run.ts';
 import { call } from '../connection/client.ts';
 import { daemonOf, linkOf } from './daemons.ts';
+import { renewMark } from './marks.ts';
 import type { Queue } from './queue.ts';
 import { beginSendBack } from './send-back.ts';
 import { prepareWorktree } from './worktree.ts';
-
-export const DEFAULT_TIME_MS = 4 * HOUR;
 
 /** A port that nothing listens on, and that no other run has been given. */
 async function freePort(runs: Run[]): Promise<number> {
@@ -28,17 +24,18 @@ async function freePort(runs: Run[]): Promise<number> {
 
 async function makePlace(queue: Queue, run: Run, signal: AbortSignal): Promise<void> {
   const env = queue.envOf(run);
-  const mark = runFolder(queue.paths, run.id);
   const top = gitFolders(run.checkout)?.top;
   if (!top) throw refused(`${run.checkout} is no longer in a git repository. Put it back, then resume the run.`);
-  await endMarkedProcesses(mark);
+  const mark = await renewMark(queue, run);
   if (run.worktree) {
     const starts = run.after.flatMap((id) => queue.runs.find((other) => other.id === id)?.commit ?? []);
     await prepareWorktree(top, run, starts, { env, mark, signal });
-    if (!existsSync(run.root)) throw refused(`The base has no folder for ${run.checkout}. Commit it, and start the run again.`);
+    if (!existsSync(run.root))
+      throw refused(`The base has no folder for ${run.checkout}. Commit it, and start the run again.`);
   } else if (run.branch) {
     const git = new Git(run.root, env);
-    if ((await git.line(['branch', '--show-current'])) !== run.branch) await git.text(['switch', '--create', run.branch]);
+    if ((await git.line(['branch', '--show-current'])) !== run.branch)
+      await git.text(['switch', '--create', run.branch]);
   }
 }
 
@@ -48,7 +45,8 @@ async function beginGoal(queue: Queue, run: Run, signal: AbortSignal): Promise<s
   // The runner may have been killed just after the goal began.
   if (present?.run?.id === run.id) return present.id;
   if (!run.terms) {
-    if (present?.statement !== run.statement) throw refused("The project's goal has changed since the run was approved.");
+    if (present?.statement !== run.statement)
+      throw refused("The project's goal has changed since the run was approved.");
     await call(daemon, 'run.attach', { run: linkOf(run), time_ms: DEFAULT_TIME_MS });
     return present.id;
   }

@@ -1,45 +1,32 @@
 import { refused } from '../../shared/errors.ts';
-import { Git, withoutGitLocations } from '../../shared/git-command.ts';
-import { MINUTE } from '../../shared/goal/limits.ts';
+import { Git } from '../../shared/git-command.ts';
 import { receiptOf } from '../../shared/goal/receipt.ts';
-import { runProcess } from '../../shared/process.ts';
-import type { Env } from '../../shared/project/paths.ts';
 import type { Run } from '../../shared/runs/run.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { projectNow } from '../receipt/project-now.ts';
 import { receiptMarkdown } from '../terminal/receipt-view.ts';
 import { daemonOf } from './daemons.ts';
 import type { Queue } from './queue.ts';
+import { runUnattended } from './unattended.ts';
 
-const TIMEOUT_MS = 10 * MINUTE;
 /** GitHub's limits, with room to spare. */
 const TITLE_BYTES = 200;
 const BODY_BYTES = 60_000;
 
-/** Gives a program's output, or throws what it complained of. Nobody is there to answer a question. */
-export async function runRemote(argv: string[], cwd: string, env: Env, input?: string): Promise<string> {
-  let [output, complaint] = ['', ''];
-  const end = await runProcess(argv, {
-    cwd,
-    input,
-    env: { ...withoutGitLocations(env), GIT_TERMINAL_PROMPT: '0', GH_PROMPT_DISABLED: '1' },
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-    onStdout: (chunk) => {
-      output += chunk;
-    },
-    onStderr: (chunk) => {
-      complaint += chunk;
-    },
-  });
-  if (end.kind === 'exited' && end.code === 0) return output.trim();
-  const why = end.kind === 'not_started' ? `${argv[0]} is not on the PATH` : clip(oneLine(complaint || output), 2_000);
-  throw refused(`\`${argv.slice(0, 3).join(' ')}\` failed: ${why}`);
-}
-
 async function requireNoSecret({ secrets }: Queue, git: Git, { base, commit }: Run): Promise<void> {
-  const patch = await git.text(['log', '--patch', '--format=%B', '--no-ext-diff', '--no-textconv', `${base}..${commit}`]);
+  const patch = await git.text([
+    'log',
+    '--patch',
+    '--format=%B',
+    '--no-ext-diff',
+    '--no-textconv',
+    `${base}..${commit}`,
+  ]);
   const kind = await secrets.find(patch.replace(/^[- ].*\n/gm, '').replace(/^\+/gm, ''));
-  if (kind) throw refused(`Nothing was pushed, since the commits hold a secret (${kind}). Take it out, and push the branch yourself.`);
+  if (kind)
+    throw refused(
+      `Nothing was pushed, since the commits hold a secret (${kind}). Take it out, and push the branch yourself.`,
+    );
 }
 
 /** Pushes the run's commit, and opens or renews its pull request. Gives its address. */
@@ -49,13 +36,19 @@ export async function openPullRequest(queue: Queue, run: Run): Promise<string | 
   const { root, remote, branch, commit, pull_request } = run;
   if (!goal || !remote || !branch || !commit) return pull_request;
   await requireNoSecret(queue, new Git(root, daemon.env), run);
-  await runRemote(['git', 'push', remote, `${commit}:refs/heads/${branch}`], root, daemon.env);
+  await runUnattended(['git', 'push', remote, `${commit}:refs/heads/${branch}`], root, daemon.env);
   const body = clip(receiptMarkdown(receiptOf(goal, Date.now(), await projectNow(daemon, goal))), BODY_BYTES);
-  const gh = (...args: string[]) => runRemote(['gh', 'pr', ...args, '--body-file', '-'], root, daemon.env, body);
+  const gh = (...args: string[]) => runUnattended(['gh', 'pr', ...args, '--body-file', '-'], root, daemon.env, body);
   if (pull_request) return gh('edit', pull_request).then(() => pull_request);
   const predecessor = queue.runs.find(({ id, pull_request }) => id === run.after[0] && pull_request);
   const base = predecessor?.branch ?? run.base_branch;
-  const options = ['--title', clip(oneLine(run.statement), TITLE_BYTES), '--head', branch, ...(base ? ['--base', base] : [])];
+  const options = [
+    '--title',
+    clip(oneLine(run.statement), TITLE_BYTES),
+    '--head',
+    branch,
+    ...(base ? ['--base', base] : []),
+  ];
   const output = await gh('create', ...options, ...(run.state === 'proven' ? [] : ['--draft']));
   return oneLine(output.split('\n').at(-1) ?? '') || branch;
 }

@@ -14,6 +14,8 @@ import { RunLog } from './log.ts';
 export class Queue extends EventEmitter<{ change: []; environment: [] }> {
   readonly paths: QueuePaths;
   readonly runs: Run[];
+  /** The files that could not be read. */
+  readonly problems: string[];
   readonly secrets: Secrets;
   readonly log: RunLog;
   /** The runner's own, which holds no credentials. */
@@ -27,7 +29,7 @@ export class Queue extends EventEmitter<{ change: []; environment: [] }> {
     this.setMaxListeners(0);
     this.paths = paths;
     this.#env = env;
-    this.runs = readRuns(paths).runs;
+    ({ runs: this.runs, problems: this.problems } = readRuns(paths));
     this.secrets = new Secrets(paths.repository, env);
     this.log = new RunLog(paths, this.secrets, () => this.emit('change'));
   }

@@ -4,7 +4,16 @@ import { rmSync } from 'node:fs';
 import { refused } from '../../shared/errors.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { findRun, runFolder } from '../../shared/runs/files.ts';
-import { costOf, dollarsLeft, isDone, isFinished, isParked, newRun, type Run, type RunPlan } from '../../shared/runs/run.ts';
+import {
+  costOf,
+  dollarsLeft,
+  isDone,
+  isFinished,
+  isParked,
+  newRun,
+  type Run,
+  type RunPlan,
+} from '../../shared/runs/run.ts';
 import { summaryOf } from '../../shared/runs/summary.ts';
 import { call } from '../connection/client.ts';
 import { stopDaemon } from '../connection/stop-daemon.ts';
@@ -40,24 +49,42 @@ export class Requests {
     const queue = this.#queue;
     const known = (plan: RunPlan) => queue.runs.find(({ id }) => id === plan.id);
     const taken = plans.find((plan) => known(plan) && known(plan)?.batch !== plan.batch);
-    if (taken) throw refused(`Another \`goalctl run\` has just queued ${taken.id}. See \`goalctl runs\`, and try again.`);
+    if (taken)
+      throw refused(`Another \`goalctl run\` has just queued ${taken.id}. See \`goalctl runs\`, and try again.`);
     for (const plan of plans.filter((each) => !known(each))) queue.add(newRun(plan));
-    queue.supply(plans.map(({ id }) => id), env);
+    queue.supply(
+      plans.map(({ id }) => id),
+      env,
+    );
   }
 
   /** Gives an environment to those of the runs that have none, and to the runs that wait for them. */
   supply({ ids, env }: { ids: string[]; env: Env }): void {
     const queue = this.#queue;
     const waiting = queue.runs.filter(({ after, goal_id }) => !goal_id && after.some((id) => ids.includes(id)));
-    queue.supply(ids.filter((id) => !queue.environments.has(id)), env);
+    queue.supply(
+      ids.filter((id) => !queue.environments.has(id)),
+      env,
+    );
     if (waiting.length > 0) this.supply({ ids: waiting.map(({ id }) => id), env });
   }
 
+  /** The user has changed a parked run's goal. Resolves once the run's state says so. */
+  async notice({ id, env }: { id: string; env: Env }): Promise<void> {
+    const run = findRun(this.#queue.runs, id);
+    this.supply({ ids: [id], env });
+    this.#runner.advance();
+    const { state } = run;
+    while (isParked(run) && run.state === state && this.#runner.canGoOn(run)) await once(this.#queue, 'change');
+  }
+
   /** The runs, once something has changed since `after`, or a second has passed. */
-  async follow({ after }: { after: number }) {
+  async follow({ after, ids }: { after: number; ids?: string[] }) {
     const queue = this.#queue;
-    if (after === this.#version) await once(queue, 'change', { signal: AbortSignal.timeout(FOLLOW_MS) }).catch(() => {});
-    const runs = queue.runs.map((run) => {
+    if (after === this.#version)
+      await once(queue, 'change', { signal: AbortSignal.timeout(FOLLOW_MS) }).catch(() => {});
+    const wanted = queue.runs.filter(({ id }) => ids?.includes(id) ?? true);
+    const runs = wanted.map((run) => {
       const criteria = isParked(run) ? [] : (queue.goalOf(run)?.criteria ?? []);
       return {
         ...summaryOf(run),
@@ -66,7 +93,7 @@ export class Requests {
         activity: run.state === 'working' ? (queue.log.activities.get(run.id) ?? null) : null,
       };
     });
-    return { version: this.#version, runs };
+    return { version: this.#version, runs, problems: queue.problems };
   }
 
   /** Resolves once nothing of the runs is left running, and their work is committed. */
@@ -116,7 +143,8 @@ export class Requests {
       const daemon = daemonOf(queue, run);
       if (!isParked(run)) throw refused(`${id} is at work again. Stop it with \`goalctl runs stop ${id}\`.`);
       if (run.worktree) {
-        if (queue.goalOf(run)?.ending === null) await call(daemon, 'goal.abandon', { reason: 'Its run was removed' }).catch(() => {});
+        if (queue.goalOf(run)?.ending === null)
+          await call(daemon, 'goal.abandon', { reason: 'Its run was removed' }).catch(() => {});
         await stopDaemon(daemon);
         await removeWorktree(queue.paths.repository, run.worktree, daemon.env);
         for (const name of ['live', 'tools']) rmSync(`${daemon.paths.state}/${name}`, { recursive: true, force: true });
@@ -141,13 +169,18 @@ export class Requests {
     if (!isParked(run)) return;
     if (isFinished(run)) {
       // Only its pull request is left to try again.
-      if (run.problem) await parkRun(queue, run, park(run.state as 'proven', run.reason, run.needs), new AbortController().signal);
+      if (run.problem)
+        await parkRun(queue, run, park(run.state as 'proven', run.reason, run.needs), new AbortController().signal);
       return;
     }
     const status = queue.goalOf(run)?.status;
     if (status === 'paused' || status === 'blocked') {
       await call(daemonOf(queue, run), status === 'paused' ? 'goal.resume' : 'goal.unblock', {});
     }
-    queue.update(run, { ...REQUEUED, next: status === 'active' ? run.next : 'turn', wait: run.wait?.is_shared ? run.wait : null });
+    queue.update(run, {
+      ...REQUEUED,
+      next: status === 'active' ? run.next : 'turn',
+      wait: run.wait?.is_shared ? run.wait : null,
+    });
   }
 }

@@ -33,14 +33,15 @@ export async function beginSendBack(queue: Queue, run: Run, { commit, branch }: 
   if (!run.terms || !earlier) throw refused("The run's goal is gone. Merge its branch yourself.");
   let goalId = earlier.id;
   if (goalId === run.goal_id) {
-    const isMerging = () => git.line(['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']);
-    if (!(await isMerging())) {
+    if (!(await git.isMerging())) {
       const merge = git.text(['merge', '--no-commit', '--no-ff', commit]);
-      await merge.catch(async (error) => (await isMerging()) || Promise.reject(error));
+      await merge.catch(async (error) => (await git.isMerging()) || Promise.reject(error));
     }
-    const conflicts = await git.records(['diff', '--name-only', '--diff-filter=U', '-z']);
+    const conflicts = await git.conflicts();
     const goal = mergeGoal(run.terms, branch, conflicts);
-    goal.may_fail = [...new Set([...goal.may_fail, ...earlier.criteria.flatMap(({ result }) => result?.excused?.names ?? [])])];
+    goal.may_fail = [
+      ...new Set([...goal.may_fail, ...earlier.criteria.flatMap(({ result }) => result?.excused?.names ?? [])]),
+    ];
     const env = { ...daemon.env, PORT: String(run.port) };
     goalId = (await call(daemon, 'run.begin', { goal, run: linkOf(run), set_up: false, replace: false, env })).id;
   }

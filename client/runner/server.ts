@@ -14,7 +14,7 @@ export function serve(socket: Server, requests: Requests): () => number {
   const rpc = new JSONRPCServer({ errorListener: () => {} });
   rpc.mapErrorToJSONRPCErrorResponse = (id, error) =>
     createJSONRPCErrorResponse(id, REFUSED, messageOf(error), isGoalError(error) ? { kind: error.kind } : undefined);
-  for (const name of ['add', 'supply', 'follow', 'stop', 'resume', 'sendBack', 'merged', 'remove'] as const) {
+  for (const name of ['add', 'supply', 'notice', 'follow', 'stop', 'resume', 'sendBack', 'merged', 'remove'] as const) {
     rpc.addMethod(name, (params) => requests[name](params));
   }
   let open = 0;

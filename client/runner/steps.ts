@@ -1,10 +1,10 @@
 import { isGoalError, messageOf } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
-import { failureReport } from '../../shared/goal/wording/failures.ts';
 import type { Run } from '../../shared/runs/run.ts';
 import { call } from '../connection/client.ts';
 import { afterInterruption, type Consequence } from './after-turn.ts';
 import { awaitQuiet, daemonOf, linkOf, putToRest } from './daemons.ts';
+import { endLeftovers } from './marks.ts';
 import { park, type Step } from './next-step.ts';
 import { parkRun } from './park.ts';
 import { prepare } from './prepare.ts';
@@ -50,13 +50,17 @@ export class Steps {
     const queue = this.#queue;
     const started = { wait: null, started_at: run.started_at ?? Date.now() };
     if (step.kind === 'prepare') queue.record(run, { ...started, state: 'preparing', reason: 'Setting up' });
-    else if (step.kind === 'verdict') queue.record(run, { ...started, state: 'verifying', reason: 'Checking the work' });
-    else if (step.kind === 'turn' && run.state !== 'preparing') queue.record(run, { ...started, state: 'working', reason: WORKING });
+    else if (step.kind === 'verdict')
+      queue.record(run, { ...started, state: 'verifying', reason: 'Checking the work' });
+    else if (step.kind === 'turn' && run.state !== 'preparing')
+      queue.record(run, { ...started, state: 'working', reason: WORKING });
   }
 
   /** Never rejects: a fault parks the run, or has it tried again. */
   async perform(run: Run, step: Step, signal: AbortSignal): Promise<void> {
-    const { changes, parking } = await this.#perform(run, step, signal).catch((error) => this.#afterFault(run, error, signal));
+    const { changes, parking } = await this.#perform(run, step, signal).catch((error) =>
+      this.#afterFault(run, error, signal),
+    );
     const { tokens, cost_usd } = this.#queue.goalOf(run)?.review ?? run.review;
     if (Object.keys(changes).length > 0) this.#queue.record(run, { ...changes, review: { tokens, cost_usd } });
     if (!parking) return;
@@ -105,6 +109,7 @@ export class Steps {
   async #attach(run: Run): Promise<void> {
     if (this.#attached.has(run.id)) return;
     const daemon = daemonOf(this.#queue, run);
+    await endLeftovers(run);
     await call(daemon, 'run.release', {}, { repeatable: true });
     const link = this.#queue.goalOf(run)?.run;
     if (!link || link.is_parked) await call(daemon, 'run.attach', { run: linkOf(run) }, { repeatable: true });
@@ -140,7 +145,9 @@ export class Steps {
 
   /** The user has continued the goal. After an acceptance, the agent has nothing to do. */
   #reopen(run: Run): Consequence {
-    const lastWord = this.#queue.goalOf(run)?.progress.findLast(({ action }) => /^(accepted|rejected|answered|blocked)$/.test(action));
+    const lastWord = this.#queue
+      .goalOf(run)
+      ?.progress.findLast(({ action }) => /^(accepted|rejected|answered|blocked)$/.test(action));
     const next = run.needs === 'review' && lastWord?.action === 'accepted' ? 'verdict' : 'turn';
     return { changes: { ...REQUEUED, next } };
   }

@@ -10,7 +10,6 @@ import { addDollars, dollarsLeft, hostOf, type Run } from '../../shared/runs/run
 import { withVariables } from '../../shared/runs/variables.ts';
 import { shellWord } from '../../shared/shell/quote.ts';
 import { clip, oneLine } from '../../shared/text.ts';
-import { endMarkedProcesses } from '../agents/marked-processes.ts';
 import type { Spending, TurnEnd, TurnRequest, TurnWatcher } from '../agents/turn.ts';
 import { call } from '../connection/client.ts';
 import { programFile } from '../connection/programs.ts';
@@ -18,6 +17,7 @@ import { followStatus, readStatus } from '../connection/status.ts';
 import { afterTurn, type Consequence } from './after-turn.ts';
 import { takeCommandTurn } from './command-agent.ts';
 import { daemonOf, daemonOfAgent } from './daemons.ts';
+import { renewMark } from './marks.ts';
 import { park } from './next-step.ts';
 import type { Queue } from './queue.ts';
 
@@ -28,7 +28,11 @@ const hasReportedIn = (run: Run, status: Status | undefined) =>
   !!status?.sessions.some(({ heard, host }) => heard && host === hostOf(run));
 
 const unheard = (run: Run) =>
-  park('failed', `${hostOf(run)} never reported in, so nothing held it to the goal. See that its settings allow hooks`, 'resume');
+  park(
+    'failed',
+    `${hostOf(run)} never reported in, so nothing held it to the goal. See that its settings allow hooks`,
+    'resume',
+  );
 
 /** The agent is told to run `goalctl`, which the user may have started by a path or through npx. */
 function provideGoalctl(folder: string): string {
@@ -44,7 +48,7 @@ function environmentOf(queue: Queue, run: Run, goal: Goal): Env {
   return { ...env, PATH, [RUN]: run.id, ...(run.port && { PORT: String(run.port) }) };
 }
 
-function requestOf(queue: Queue, run: Run, goal: Goal, hold: string | undefined): TurnRequest {
+function requestOf(queue: Queue, run: Run, goal: Goal, hold: string | undefined): Omit<TurnRequest, 'mark'> {
   const { agent, session } = run;
   const folder = runFolder(queue.paths, run.id);
   const turn = { isResumed: !!session, isOnHost: 'host' in agent, hold, lastSession: run.last_session ?? undefined };
@@ -59,7 +63,6 @@ function requestOf(queue: Queue, run: Run, goal: Goal, hold: string | undefined)
     isConfined: 'host' in agent && agent.is_confined,
     maxCostUsd: dollarsLeft(run, queue.runs),
     usedBefore: { tokens: session?.tokens ?? 0, costUsd: session?.cost_usd ?? null },
-    mark: folder,
     env: environmentOf(queue, run, goal),
   };
 }
@@ -81,7 +84,12 @@ function recorderOf(queue: Queue, run: Run): Pick<TurnWatcher, 'onSession' | 'on
   };
 }
 
-async function takeHostTurn(queue: Queue, run: Run, request: TurnRequest, watcher: TurnWatcher): Promise<TurnEnd | 'unheard'> {
+async function takeHostTurn(
+  queue: Queue,
+  run: Run,
+  request: TurnRequest,
+  watcher: TurnWatcher,
+): Promise<TurnEnd | 'unheard'> {
   const daemon = daemonOf(queue, run);
   const over = new AbortController();
   let status: Status | undefined;
@@ -100,7 +108,8 @@ async function takeHostTurn(queue: Queue, run: Run, request: TurnRequest, watche
     isWaitingForGoald: () => !!status?.evaluating,
     onActivity(activity) {
       watcher.onActivity(activity);
-      if (activity.kind === 'tool') patience ??= setTimeout(() => hasReportedIn(run, status) || over.abort(), REPORT_IN_MS);
+      if (activity.kind === 'tool')
+        patience ??= setTimeout(() => hasReportedIn(run, status) || over.abort(), REPORT_IN_MS);
     },
   });
   const wasCutShort = over.signal.aborted;
@@ -113,13 +122,16 @@ async function takeHostTurn(queue: Queue, run: Run, request: TurnRequest, watche
 export const WORKING = 'The agent is at work';
 
 /** Starts the agent once, and waits until it has ended. `hold`: what the last verdict has to tell it. */
-export async function takeOneTurn(queue: Queue, run: Run, hold: string | undefined, signal: AbortSignal): Promise<Consequence> {
+export async function takeOneTurn(
+  queue: Queue,
+  run: Run,
+  hold: string | undefined,
+  signal: AbortSignal,
+): Promise<Consequence> {
   const goal = queue.goalOf(run);
   if (goal?.status !== 'active') return { changes: {} };
-  const request = requestOf(queue, run, goal, hold);
-  // A runner that was killed may have left its agent, and two must never work in one folder.
-  if (!hold) await endMarkedProcesses(request.mark);
-  queue.update(run, { state: 'working', reason: WORKING, attempts: run.attempts + 1 });
+  const mark = await renewMark(queue, run, { state: 'working', reason: WORKING, attempts: run.attempts + 1 });
+  const request = { ...requestOf(queue, run, goal, hold), mark };
   const watcher: TurnWatcher = {
     ...recorderOf(queue, run),
     signal,
@@ -130,6 +142,7 @@ export async function takeOneTurn(queue: Queue, run: Run, hold: string | undefin
     'command' in run.agent
       ? await takeCommandTurn(run.agent.command, daemonOfAgent(queue, run), request, watcher)
       : await takeHostTurn(queue, run, request, watcher);
+  run.mark = null;
   if (end === 'unheard') return { changes: { refusal: unheard(run).reason }, parking: unheard(run) };
   if (end.kind !== 'finished') await call(daemonOf(queue, run), 'run.release', {}, { repeatable: true });
   const said = 'detail' in end ? { ...end, detail: clip(oneLine(await queue.secrets.mask(end.detail)), 600) } : end;

@@ -1,6 +1,6 @@
 import { isSnoozed } from '../../shared/goal/queries.ts';
-import { awaitsReviewer } from '../../shared/goal/run-queries.ts';
 import { hasReviewer } from '../../shared/goal/reviewer.ts';
+import { awaitsReviewer } from '../../shared/goal/run-queries.ts';
 import type { Run } from '../../shared/runs/run.ts';
 import { call } from '../connection/client.ts';
 import { offerReviews } from '../reviewer/offer.ts';
@@ -26,7 +26,11 @@ async function stop(queue: Queue, run: Run, signal: AbortSignal): Promise<string
 }
 
 /** Asks the daemon what the agent's work amounts to. */
-export async function askVerdict(queue: Queue, run: Run, signal: AbortSignal): Promise<Consequence & { hold?: string }> {
+export async function askVerdict(
+  queue: Queue,
+  run: Run,
+  signal: AbortSignal,
+): Promise<Consequence & { hold?: string }> {
   const hold = await stop(queue, run, signal);
   if (hold) return { hold, changes: { next: 'turn' } };
   const goal = queue.goalOf(run);

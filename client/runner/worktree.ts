@@ -24,10 +24,17 @@ async function slowGit(cwd: string, args: string[], { env, mark, signal }: GitPl
   const keep = (chunk: Buffer) => {
     output = (output + chunk).slice(-1_000);
   };
-  const options = { cwd, signal, env: { ...withoutGitLocations(env), GIT_TERMINAL_PROMPT: '0' }, onStdout: keep, onStderr: keep };
+  const options = {
+    cwd,
+    signal,
+    env: { ...withoutGitLocations(env), GIT_TERMINAL_PROMPT: '0' },
+    onStdout: keep,
+    onStderr: keep,
+  };
   const end = await runMarked(['git', '-c', 'core.hooksPath=/dev/null', ...args], mark, options);
   signal?.throwIfAborted();
-  if (end.kind !== 'exited' || end.code !== 0) throw refused(`git failed in ${cwd}: ${output.trim() || 'it did not start'}`);
+  if (end.kind !== 'exited' || end.code !== 0)
+    throw refused(`git failed in ${cwd}: ${output.trim() || 'it did not start'}`);
 }
 
 /** Checks out the submodules that the user has, from the user's own copies, so that no network is needed. */
@@ -52,14 +59,19 @@ export function removeWorktree(repository: string, worktree: string, env: Env): 
   });
 }
 
-export const tipOf = (git: Git, branch: string): Promise<string | undefined> =>
-  git.line(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
-
 /** Makes a worktree at a commit, on a new branch or on none. What an earlier attempt left of it goes first. */
-export async function addWorktree(top: string, worktree: string, commit: string, branch: string | null, place: GitPlace) {
-  const tip = branch && (await tipOf(new Git(top, place.env), branch));
+export async function addWorktree(
+  top: string,
+  worktree: string,
+  commit: string,
+  branch: string | null,
+  place: GitPlace,
+) {
+  const tip = branch && (await new Git(top, place.env).tipOf(branch));
   if (tip && tip !== commit) {
-    throw refused(`The branch ${branch} exists, and holds other work. Rename it with \`git branch -m\`, then resume the run.`);
+    throw refused(
+      `The branch ${branch} exists, and holds other work. Rename it with \`git branch -m\`, then resume the run.`,
+    );
   }
   if (tip || existsSync(worktree)) await removeWorktree(top, worktree, place.env);
   mkdirSync(dirname(worktree), { recursive: true, mode: 0o700 });
@@ -72,7 +84,7 @@ export async function prepareWorktree(top: string, run: Run, starts: string[], p
   const worktree = run.worktree ?? '';
   const [first = run.base, ...others] = starts;
   const git = new Git(top, place.env);
-  const earlier = run.branch && others.length > 0 ? await tipOf(git, run.branch) : undefined;
+  const earlier = run.branch && others.length > 0 ? await git.tipOf(run.branch) : undefined;
   // An earlier attempt may have merged some of them already.
   const hasFirst = earlier && (await git.line(['merge-base', '--is-ancestor', first, earlier])) !== undefined;
   await addWorktree(top, worktree, hasFirst ? earlier : first, run.branch, place);

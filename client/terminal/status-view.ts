@@ -61,6 +61,7 @@ export function nextStep({ goal, sessions, verifying, idle }: Status, program: s
   if (goal.status === 'blocked') {
     return `Answer with \`${program} answer TEXT\`. Continue it with \`${program} unblock\`, or give up with \`${program} abandon\`.`;
   }
+  if (goal.run) return undefined;
   const workers = sessions.filter(({ id, ended }) => !ended && isWorker(goal, id));
   if (workers.length === 0 && !goal.session) {
     return 'No session works on it. Start your agent here, or type `/goal start` in one that is open.';
@@ -135,7 +136,7 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
 /** Loaded only when there is a draft, since describing one takes the shell parser. */
 async function draftText(draft: Draft, { program }: View): Promise<string> {
   const { describeDraft } = await import('../../shared/goal/describe.ts');
-  return describeDraft(draft, program === 'goalctl' ? 'terminal' : 'slash');
+  return describeDraft(draft, program === '/goal' ? 'slash' : 'terminal');
 }
 
 export async function statusText(status: Status, view: View): Promise<string> {

@@ -77,7 +77,7 @@ export class TerminationWatch {
 
   #spawnRestarter(command: string[]): AfterDeath {
     const { env, log } = this.#parts.runtime;
-    const restarter = new AfterDeath(command, env, log);
+    const restarter = new AfterDeath(command, env, { log });
     restarter.setArgument('--after-kill');
     return restarter;
   }

@@ -1,6 +1,6 @@
-import { git } from '../../shared/git.ts';
 import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { git } from '../../shared/git.ts';
 import { Git } from '../../shared/git-command.ts';
 import type { RunLink } from '../../shared/goal/run-link.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
@@ -38,7 +38,7 @@ export class Commits {
     if (run.branch && !(await this.#isOnBranch())) {
       return `the work must be on the branch ${run.branch}. Bring it there, and leave that branch checked out`;
     }
-    const unmerged = await this.#git.records(['diff', '--name-only', '--relative', '--diff-filter=U', '-z']);
+    const unmerged = await this.#git.conflicts();
     const marked = unmerged.filter((path) => CONFLICT_MARKER.test(textIn(`${root}/${path}`)));
     return marked.length > 0 ? `a merge conflict is left in ${clip(marked.join(', '), 300)}` : undefined;
   }
@@ -78,7 +78,7 @@ export class Commits {
   async save(): Promise<string> {
     const message = `${clip(`WIP: ${oneLine(this.#work.goal.statement)}`, SUBJECT_BYTES)}\n\n${this.#unfinishedNote}`;
     // A commit would conclude a merge whose conflicts may still be open.
-    if (!(await this.#isOnBranch()) || (await this.#isMerging())) return this.#commitAside(message);
+    if (!(await this.#isOnBranch()) || (await this.#git.isMerging())) return this.#commitAside(message);
     await this.#stage(this.#git);
     if (await this.#hasStaged()) {
       const amend = (await this.#isUnfinished()) ? ['--amend', '--allow-empty'] : [];
@@ -99,17 +99,13 @@ export class Commits {
     return (await this.#git.line(['symbolic-ref', 'HEAD'])) === `refs/heads/${this.#work.run.branch}`;
   }
 
-  async #isMerging(): Promise<boolean> {
-    return !!(await this.#git.line(['rev-parse', '--verify', '--quiet', 'MERGE_HEAD']));
-  }
-
   async #isUnfinished(): Promise<boolean> {
     const body = await this.#git.line(['log', '-1', '--no-show-signature', '--format=%b']);
-    return body === this.#unfinishedNote && !(await this.#isMerging());
+    return body === this.#unfinishedNote && !(await this.#git.isMerging());
   }
 
   async #hasStaged(): Promise<boolean> {
-    return (await this.#git.line(['diff', '--cached', '--quiet'])) === undefined || this.#isMerging();
+    return (await this.#git.line(['diff', '--cached', '--quiet'])) === undefined || this.#git.isMerging();
   }
 
   async #stage(index: Git): Promise<void> {

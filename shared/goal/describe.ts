@@ -10,7 +10,7 @@ export const APPROVAL_WARNING =
   "Checks run the project's code as you, outside the agent's sandbox. " +
   "goald guards against an agent's shortcuts, not against a hostile program.";
 
-function criterionLines(criterion: Criterion): string[] {
+export function criterionLines(criterion: Criterion): string[] {
   const { id, description, verify_command, verify_pattern, verify_report, verify_expect, cwd, inputs } = criterion;
   const objection = verify_command && whyNotAllowed(verify_command, cwd, []);
   const { serve, ready } = criterion;
@@ -40,10 +40,26 @@ export function describeSetup({ setup, found_setup }: Goal): string[] {
   return [`Setup, in a scratch copy: ${showCommand(setup)}`, ...warning];
 }
 
-export function describeTerms(goal: Goal): string {
+const list = (label: string, items: string[]) => (items.length > 0 ? [`${label}: ${oneLine(items.join('; '))}`] : []);
+
+/** All that bears on a verdict, beside the criteria and the reviewer. */
+export function describeRules(goal: Goal): string[] {
   const { stops, time_ms, tokens } = goal.limits;
   const budgets = [`${stops} stops`, time_ms && formatDuration(time_ms), tokens && `${tokens} tokens`];
-  const list = (label: string, items: string[]) => (items.length > 0 ? [`${label}: ${oneLine(items.join('; '))}`] : []);
+  return [
+    ...list('Tests may change', goal.tests_may_change),
+    ...list('Tests that may fail', [...(goal.no_new_failures ? ['all that fail at the start'] : []), ...goal.may_fail]),
+    ...list('Checks also get', goal.environment.passed),
+    ...list('Protected', goal.protect),
+    ...list('Changes ignored in', goal.outputs),
+    ...list('Holds', goal.guard === 'all' ? ['every session'] : []),
+    ...list('Ends', goal.green_is_done ? ['even if the checks pass already'] : []),
+    ...list('Status', goal.status === 'active' ? [] : [goal.status]),
+    `Budget: ${budgets.filter(Boolean).join(', ')}`,
+  ];
+}
+
+export function describeTerms(goal: Goal): string {
   return [
     oneLine(goal.statement),
     ...goal.criteria.flatMap(criterionLines),
@@ -59,15 +75,7 @@ export function describeTerms(goal: Goal): string {
       'Tasks',
       goal.tasks.map(({ description }) => description),
     ),
-    ...list('Tests may change', goal.tests_may_change),
-    ...list('Tests that may fail', [...(goal.no_new_failures ? ['all that fail at the start'] : []), ...goal.may_fail]),
-    ...list('Checks also get', goal.environment.passed),
-    ...list('Protected', goal.protect),
-    ...list('Changes ignored in', goal.outputs),
-    ...list('Holds', goal.guard === 'all' ? ['every session'] : []),
-    ...list('Ends', goal.green_is_done ? ['even if the checks pass already'] : []),
-    ...list('Status', goal.status === 'active' ? [] : [goal.status]),
-    `Budget: ${budgets.filter(Boolean).join(', ')}`,
+    ...describeRules(goal),
   ].join('\n');
 }
 

@@ -23,7 +23,7 @@ function userVerb(words: string[]): string | undefined {
   if (start < 0 || !(isGoalctl(program) || WRAPPERS.test(posix.basename(program)))) return undefined;
   const args = words.slice(start + 1);
   if (args.includes('--help') || args.includes('--dry-run')) return undefined;
-  const isValue = (index: number) => /^(-C|--directory|--session)$/.test(args[index - 1] ?? '');
+  const isValue = (index: number) => /^(-C|--directory|--session|--run)$/.test(args[index - 1] ?? '');
   return userVerbIn(args.filter((arg, index) => !arg.startsWith('-') && !isValue(index)));
 }
 

@@ -2,14 +2,22 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Logger } from 'pino';
 import type { Env } from '../project/paths.ts';
 
-const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || exec "$@" "$last" </dev/null';
+const AWAIT_DEATH = 'while read -r line; do last=$line; done; [ -z "$last" ] ||';
+
+/** Every user can read a process's arguments, so a secret goes by stdin. */
+const PASSING = { argument: 'exec "$@" "$last" </dev/null', stdin: 'printf %s "$last" | exec "$@"' };
+
+interface Options {
+  log?: Logger;
+  passesBy?: keyof typeof PASSING;
+}
 
 /** Runs a command once this process is gone, even if it was killed outright: that closes the pipe that a shell reads. */
 export class AfterDeath {
   readonly #shell: ChildProcess;
 
-  constructor(command: string[], env: Env, log?: Logger) {
-    this.#shell = spawn('/bin/sh', ['-c', SCRIPT, 'goald-after-death', ...command], {
+  constructor(command: string[], env: Env, { log, passesBy = 'argument' }: Options = {}) {
+    this.#shell = spawn('/bin/sh', ['-c', `${AWAIT_DEATH} ${PASSING[passesBy]}`, 'goald-after-death', ...command], {
       cwd: '/',
       env,
       detached: true,

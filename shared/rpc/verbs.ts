@@ -16,8 +16,10 @@ export const COMMANDS_WITHOUT_METHOD = {
     'completion',
     'daemon start',
     'daemon status',
+    'runs',
+    'runs log',
   ],
-  user: ['complete', 'init', 'uninstall', 'service', 'mcp'],
+  user: ['complete', 'init', 'uninstall', 'service', 'mcp', 'runs stop', 'runs resume', 'runs merge', 'runs remove'],
 };
 
 const verbsOf = (role: 'agent' | 'user'): string[] => [

@@ -54,7 +54,8 @@ export function writeRun(queue: QueuePaths, run: Run): void {
 export function findRun(runs: Run[], name: string): Run {
   const wanted = name.toLowerCase().replace(/^goald\//, '');
   const exact = runs.filter(({ id }) => id === wanted);
-  const [run, ...others] = exact.length > 0 ? exact : runs.filter(({ id, removed_at }) => wanted && !removed_at && id.startsWith(wanted));
+  const [run, ...others] =
+    exact.length > 0 ? exact : runs.filter(({ id, removed_at }) => wanted && !removed_at && id.startsWith(wanted));
   const shown = clip(oneLine(name), 80);
   if (!run) throw badInput(`There is no run "${shown}". \`goalctl runs --all\` lists them.`);
   if (others.length === 0) return run;

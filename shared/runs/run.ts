@@ -1,3 +1,4 @@
+import { HOUR } from '../goal/limits.ts';
 import type { Goal, Host } from '../goal/schema.ts';
 
 /*
@@ -7,6 +8,9 @@ import type { Goal, Host } from '../goal/schema.ts';
 export type LiveState = 'queued' | 'preparing' | 'working' | 'waiting' | 'verifying';
 export type ParkedState = 'proven' | 'signed_off' | 'ready' | 'needs_you' | 'stopped' | 'failed';
 export type RunState = LiveState | ParkedState;
+
+/** A run's `--max-time`, unless it is given one. */
+export const DEFAULT_TIME_MS = 4 * HOUR;
 
 export type RunAgent = { host: Host; model?: string; is_confined: boolean } | { command: string };
 
@@ -68,6 +72,8 @@ export interface RunProgress {
   /** Why the agent could not be started. It would be the same for the rest of the batch. */
   refusal: string | null;
   has_worktree: boolean;
+  /** Borne by every process that the runner last started for it. */
+  mark: string | null;
   port: number | null;
   /** The host's session, and what it has used. */
   session: { id: string; tokens: number; cost_usd: number | null } | null;
@@ -112,6 +118,7 @@ export const newRun = (plan: RunPlan): Run => ({
   wait: null,
   refusal: null,
   has_worktree: false,
+  mark: null,
   port: null,
   session: null,
   attempts: 0,
@@ -139,7 +146,8 @@ type WithState = { state: RunState };
 export const isUnderWay = ({ state }: WithState): boolean =>
   state === 'preparing' || state === 'working' || state === 'verifying';
 
-export const isParked = (run: WithState): boolean => !isUnderWay(run) && run.state !== 'queued' && run.state !== 'waiting';
+export const isParked = (run: WithState): boolean =>
+  !isUnderWay(run) && run.state !== 'queued' && run.state !== 'waiting';
 
 export const isDone = ({ state }: WithState): boolean => state === 'proven' || state === 'signed_off';
 

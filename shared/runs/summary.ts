@@ -46,7 +46,12 @@ export type RunSummary = ReturnType<typeof summaryOf>;
 export const withoutRunner = (run: Run): Run =>
   isParked(run) || (run.state === 'queued' && !run.goal_id && run.after.length > 0)
     ? run
-    : { ...run, state: 'stopped', needs: 'resume', reason: 'The runner was ended, by a restart of the machine perhaps' };
+    : {
+        ...run,
+        state: 'stopped',
+        needs: 'resume',
+        reason: 'The runner was ended, by a restart of the machine perhaps',
+      };
 
 const STATE_NAMES: Partial<Record<Run['state'], string>> = {
   signed_off: 'signed off',

@@ -113,9 +113,7 @@ export async function resolveCommit(root: string, rev: string, env: Env): Promis
   }
   const git = new Git(root, env);
   await git.text(['rev-parse', '--git-dir']);
-  // In two steps, since `:/text^{commit}` would search for the suffix too.
-  const object = await git.line(['rev-parse', '--verify', '--end-of-options', rev]);
-  const commit = object && /^\w+$/.test(object) && (await git.line(['rev-parse', '--verify', `${object}^{commit}`]));
+  const commit = await git.commitNamed(rev);
   if (commit) return commit;
   const advice = rev === 'HEAD' ? 'Commit your work first.' : 'Give a branch, a tag or a commit id.';
   throw refused(`"${rev}" names no commit in this repository. ${advice}`);

@@ -1,6 +1,6 @@
 import { clip } from '../../text.ts';
-import { MAX } from '../limits.ts';
 import { data } from '../data-marks.ts';
+import { MAX } from '../limits.ts';
 import type { Goal } from '../schema.ts';
 import { progressText, termsText } from './briefing.ts';
 import { failureReport } from './failures.ts';
