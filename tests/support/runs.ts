@@ -11,7 +11,8 @@ export function processesOf(base: string): { pid: number; command: string }[] {
   return fs.readdirSync('/proc').flatMap((name) => {
     try {
       const command = fs.readFileSync(`/proc/${name}/cmdline`, 'utf8').replaceAll('\0', ' ');
-      const isOurs = command.includes(`${base}/`) || fs.readFileSync(`/proc/${name}/environ`, 'utf8').includes(`HOME=${base}/`);
+      const isOurs =
+        command.includes(`${base}/`) || fs.readFileSync(`/proc/${name}/environ`, 'utf8').includes(`HOME=${base}/`);
       return isOurs && isAlive(Number(name)) ? [{ pid: Number(name), command }] : [];
     } catch {
       return [];
@@ -23,7 +24,7 @@ export function processesOf(base: string): { pid: number; command: string }[] {
 export function runsProject(options: ScratchOptions = {}) {
   const project = builtProject(options);
   const { home, root, env, git, ctl } = project;
-  const queue = queuePaths(root, env)!;
+  const queue = queuePaths(root, env);
   if (options.git !== false) {
     git('config', 'user.name', 'tester');
     git('config', 'user.email', 'tester@example.com');
@@ -38,13 +39,15 @@ export function runsProject(options: ScratchOptions = {}) {
   });
 
   const list = async (...flags: string[]) => (await ctl('runs', '--json', ...flags)).json as any[];
-  const homeFile = (name: string) => (fs.existsSync(`${home}/${name}`) ? fs.readFileSync(`${home}/${name}`, 'utf8') : '');
+  const homeFile = (name: string) =>
+    fs.existsSync(`${home}/${name}`) ? fs.readFileSync(`${home}/${name}`, 'utf8') : '';
   let scripts = 0;
 
   /** The command of an agent that keeps its prompt, and then runs the script. `$TURN` counts its run's turns. */
   function agent(script: string): string {
     const name = `agent-${++scripts}.sh`;
-    const head = 'echo "$GOALD_RUN" >> "$HOME/turns"\nTURN=$(grep -cx "$GOALD_RUN" "$HOME/turns")\ncat > "$HOME/prompt-$GOALD_RUN-$TURN"';
+    const head =
+      'echo "$GOALD_RUN" >> "$HOME/turns"\nTURN=$(grep -cx "$GOALD_RUN" "$HOME/turns")\ncat > "$HOME/prompt-$GOALD_RUN-$TURN"';
     writeFiles(home, { [name]: `#!/bin/sh\n${head}\n${script}\n` });
     return `${home}/${name}`;
   }
@@ -66,7 +69,11 @@ export function runsProject(options: ScratchOptions = {}) {
     start: (script: string, ...args: string[]) => ctl(...argsFor(script, args)),
     /** The same, as a process that the test can signal. */
     spawnRun(script: string, ...args: string[]) {
-      const child = spawn(process.execPath, [`${PROGRAMS}/goalctl.cjs`, ...argsFor(script, args)], { cwd: root, env, stdio: 'ignore' });
+      const child = spawn(process.execPath, [`${PROGRAMS}/goalctl.cjs`, ...argsFor(script, args)], {
+        cwd: root,
+        env,
+        stdio: 'ignore',
+      });
       return { child, ended: once(child, 'close') };
     },
     prompt: (turn: number, id = 'fix-app') => homeFile(`prompt-${id}-${turn}`),
@@ -75,7 +82,12 @@ export function runsProject(options: ScratchOptions = {}) {
     untilRun: (state: string, id = 'fix-app') =>
       eventually(async () => (await list('--all')).find((run) => run.id === id && run.state === state)),
     /** All that a run must leave as it is. */
-    checkout: () => [git('status', '--porcelain'), git('symbolic-ref', 'HEAD'), git('rev-parse', 'HEAD'), git('ls-files', '-s')],
+    checkout: () => [
+      git('status', '--porcelain'),
+      git('symbolic-ref', 'HEAD'),
+      git('rev-parse', 'HEAD'),
+      git('ls-files', '-s'),
+    ],
   };
 }
 

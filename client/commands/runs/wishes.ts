@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { badInput } from '../../../shared/errors.ts';
 import { clip, oneLine } from '../../../shared/text.ts';
-import type { Context } from '../command.ts';
+import { type Context, listFlag } from '../command.ts';
 import { type Terms, termsOf } from '../terms.ts';
 import { idOfStatement, idOfTicket } from './ids.ts';
 
@@ -17,8 +17,6 @@ export interface Wish {
   notes: string[];
 }
 
-const MAX_RUNS = 200;
-
 const looksLikePath = (word: string) => /^\S*(\.(md|markdown|txt|json)|\/\*\S*|\/)$/i.test(word);
 
 /** Whether the words name files. A slip in a path must not become a statement that an agent is paid to work on. */
@@ -30,20 +28,14 @@ function arePaths({ args, cwd }: Context): boolean {
   throw badInput(`There is no file ${clip(oneLine(first), 200)}. Check the path.`);
 }
 
-/** Each after those that it depends on, and otherwise as given. */
-export function inOrder<Item extends { ticket: string | null; after: string[] }>(items: Item[]): Item[] {
-  const ordered: Item[] = [];
-  function visit(item: Item, trail: Item[]): void {
-    if (trail.includes(item)) {
-      const cycle = [...trail.slice(trail.indexOf(item)), item].map(({ ticket }) => ticket).join(' → ');
-      throw badInput(`These tickets wait for each other: ${oneLine(cycle)}. Remove one of the dependencies.`);
-    }
-    if (ordered.includes(item)) return;
-    for (const other of items) if (item.after.includes(other.ticket ?? '')) visit(other, [...trail, item]);
-    ordered.push(item);
-  }
-  for (const item of items) visit(item, []);
-  return ordered;
+/** A ticket's "All tests pass" means the typed check, which then stands twice. */
+function withoutRepeats(terms: Terms): Terms {
+  const keyOf = ({ description, ...rest }: Terms['criteria'][number]) =>
+    rest.verify_command ? JSON.stringify(rest) : description;
+  return {
+    ...terms,
+    criteria: [...new Map(terms.criteria.map((criterion) => [keyOf(criterion), criterion])).values()],
+  };
 }
 
 async function ticketWishes(context: Context): Promise<Wish[]> {
@@ -51,18 +43,20 @@ async function ticketWishes(context: Context): Promise<Wish[]> {
   const given = ['file', 'brief'].find((name) => name in flags);
   if (given) throw badInput(`--${given} is for a statement. A ticket is its own brief.`);
   const { readTickets } = await import('../../import/tickets.ts');
-  const tickets = await readTickets([...new Set(args)], { root: connection.paths.root, cwd, readStdin: io?.readStdin });
+  const tickets = await readTickets(args, {
+    root: connection.paths.root,
+    cwd,
+    readStdin: io?.readStdin,
+    checks: listFlag(flags, 'check'),
+  });
   if (tickets.length === 0) throw badInput('Those files hold no open ticket, so there is nothing to run.');
-  if (tickets.length > MAX_RUNS)
-    throw badInput(`That is ${tickets.length} tickets, and one \`run\` takes ${MAX_RUNS}. Give fewer.`);
-  const wishes = tickets.map(({ name, after, terms, notes }) => ({
+  return tickets.map(({ name, after, terms, notes }) => ({
     name: name === 'stdin' ? idOfStatement(terms.statement) : idOfTicket(name),
     ticket: name,
     after,
-    terms: termsOf({ ...context, args: [] }, terms),
+    terms: withoutRepeats(termsOf({ ...context, args: [] }, terms)),
     notes,
   }));
-  return inOrder(wishes);
 }
 
 export async function wishesOf(context: Context): Promise<Wish[]> {

@@ -17,7 +17,10 @@ test("a merge keeps the user's changes, and is refused where it would overwrite 
   commit(project, { 'other.txt': 'other\n' });
   project.write({ 'app.txt': 'my edit\n', 'other.txt': 'my other edit\n' });
   const before = project.checkout();
-  expect(await project.ctl('runs', 'merge', 'fix-app')).toMatchObject({ code: 1, out: expect.stringContaining('Nothing was changed') });
+  expect(await project.ctl('runs', 'merge', 'fix-app')).toMatchObject({
+    code: 1,
+    out: expect.stringContaining('Nothing was changed'),
+  });
   expect([project.checkout(), project.read('app.txt')]).toEqual([before, 'my edit\n']);
 
   project.git('checkout', 'app.txt');
@@ -29,12 +32,18 @@ test("a merge keeps the user's changes, and is refused where it would overwrite 
   writeFiles(worktree, { 'mine.txt': 'not committed\n' });
   expect((await project.ctl('runs', 'remove', 'fix-app')).err).toMatch(/mine\.txt[\s\S]*--yes/);
   expect((await project.ctl('runs', 'remove', 'fix-app', '--yes')).code).toBe(0);
-  expect([fs.existsSync(worktree), project.git('branch'), project.git('worktree', 'list').trim().split('\n').length]).toEqual([false, '* main\n', 1]);
+  expect([
+    fs.existsSync(worktree),
+    project.git('branch'),
+    project.git('worktree', 'list').trim().split('\n').length,
+  ]).toEqual([false, '* main\n', 1]);
   expect((await project.ctl('history', '--json')).json.goals).toHaveLength(1);
 });
 
 test('a merge whose result fails the checks changes nothing, and removing the run keeps its branch', async () => {
-  const project = runsProject({ files: { ...SAMPLE, 'check.sh': '#!/bin/sh\ngrep -q fixed app.txt && test ! -e bad.txt\n' } });
+  const project = runsProject({
+    files: { ...SAMPLE, 'check.sh': '#!/bin/sh\ngrep -q fixed app.txt && test ! -e bad.txt\n' },
+  });
   await project.start(FIX);
   commit(project, { 'bad.txt': '' });
   const before = project.checkout();
@@ -63,7 +72,8 @@ function withRemote(project: Project) {
   const remote = `${project.base}/remote.git`;
   project.git('init', '-q', '--bare', remote);
   project.git('remote', 'add', 'origin', remote);
-  const gh = '#!/bin/sh\n[ $1 = auth ] && exit\necho "$*" >> "$HOME/gh"\ncat > "$HOME/body"\necho https://example.com/pull/1\n';
+  const gh =
+    '#!/bin/sh\n[ $1 = auth ] && exit\necho "$*" >> "$HOME/gh"\ncat > "$HOME/body"\necho https://example.com/pull/1\n';
   writeFiles(project.home, { 'bin/gh': gh });
   return () => project.git('-C', remote, 'for-each-ref', '--format=%(refname:short)');
 }
@@ -75,7 +85,14 @@ test('only --pr pushes, with the receipt as the body, and as a draft unless it i
   expect(pushed()).toBe('');
   await project.start(FIX, '--pr');
   expect(project.homeFile('body')).toContain('Goal achieved: Fix the app');
-  await project.start('touch new.txt; goalctl claim c1 Done', 'Write docs', '--manual', 'They read well', '--pr', '--here');
+  await project.start(
+    'touch new.txt; goalctl claim c1 Done',
+    'Write docs',
+    '--manual',
+    'They read well',
+    '--pr',
+    '--here',
+  );
   expect(pushed()).toBe('goald/fix-app\ngoald/write-docs\n');
   expect(project.homeFile('gh').trim().split('\n')).toEqual([
     'pr create --title Fix the app --head goald/fix-app --base main --body-file -',

@@ -27,18 +27,26 @@ test('a false claim is held, and the fix ends as a proven commit that leaves the
   expect(run.goal_id).toMatch(/-001-fix-app$/);
   expect((await project.ctl('history', run.goal_id)).out).toContain('held');
   expect((await project.ctl('stats', '--json')).json.goals).toBe(1);
-  expect((await project.ctl('runs', 'log', 'fix-app')).out).toMatch(/agent All done[\s\S]*hold +Goal not achieved[\s\S]*proven/);
+  expect((await project.ctl('runs', 'log', 'fix-app')).out).toMatch(
+    /agent All done[\s\S]*hold +Goal not achieved[\s\S]*proven/,
+  );
 });
 
 test('work that passes only through an ignored file is held, tried afresh once, and left to the user', async () => {
-  const files = { '.gitignore': 'local.txt\n', '.worktreeinclude': 'local.txt\n', 'check.sh': '#!/bin/sh\ngrep -q fixed local.txt\n' };
+  const files = {
+    '.gitignore': 'local.txt\n',
+    '.worktreeinclude': 'local.txt\n',
+    'check.sh': '#!/bin/sh\ngrep -q fixed local.txt\n',
+  };
   const project = runsProject({ files, config: { limits: { idleStops: 1 } } });
   project.write({ 'local.txt': 'broken\n' });
   expect((await project.start('cp local.txt "$HOME/seen-$TURN"; echo fixed > local.txt')).code).toBe(1);
   expect(project.homeFile('seen-1')).toBe('broken\n');
   expect(project.prompt(2)).toContain('fails in a clean checkout');
   expect(project.prompt(3)).toContain('An earlier session got no further');
-  expect(await project.list()).toMatchObject([{ state: 'needs_you', attempts: 4, reason: expect.stringContaining('clean checkout') }]);
+  expect(await project.list()).toMatchObject([
+    { state: 'needs_you', attempts: 4, reason: expect.stringContaining('clean checkout') },
+  ]);
   expect(project.read('local.txt')).toBe('broken\n');
 });
 
@@ -49,7 +57,11 @@ test("a commit hook's refusal is a hold, and it sees the work that was saved wit
   const script = `case $TURN in 1) echo TODO > more.txt; goalctl block "Which way?";; 2) ${FIX};; *) echo done > more.txt;; esac`;
   expect((await project.start(script)).code).toBe(1);
   const [parked] = await project.list();
-  expect(parked).toMatchObject({ state: 'needs_you', reason: 'Which way?', next_command: 'goalctl answer "TEXT" --run fix-app' });
+  expect(parked).toMatchObject({
+    state: 'needs_you',
+    reason: 'Which way?',
+    next_command: 'goalctl answer "TEXT" --run fix-app',
+  });
   expect(project.git('show', `${parked.commit}:more.txt`)).toBe('TODO\n');
 
   expect((await project.ctl('answer', 'To the left', '--run', 'fix-app')).out).toContain('fix-app carries on');
@@ -70,7 +82,9 @@ test('a test that the agent removes and commits goes to the user, whose acceptan
   const cheat = `grep -v adds add.test.js > t; mv t add.test.js; git commit -qam tidy; true`;
   expect((await project.start(cheat, 'Fix the app', '--check', 'node --test')).code).toBe(1);
   expect(project.prompt(2)).toContain('add.test.js');
-  expect(await project.list()).toMatchObject([{ state: 'needs_you', next_command: 'goalctl review --diff --run fix-app' }]);
+  expect(await project.list()).toMatchObject([
+    { state: 'needs_you', next_command: 'goalctl review --diff --run fix-app' },
+  ]);
   expect((await project.ctl('review', '--run', 'fix-app')).out).toContain('`goalctl --run fix-app accept`');
   await project.ctl('accept', '--run', 'fix-app');
   expect(await project.untilRun('signed_off')).toMatchObject({ attempts: 2 });
@@ -91,18 +105,30 @@ test('on a green start the run is ready for sign-off, and a rejection sends the 
 
 test('no process of the agent can act as the user', async () => {
   const project = runsProject();
-  const tries = ['achieved --yes', 'pause', 'run Other --agent true --yes', 'runs stop fix-app', 'set X --replace --yes'];
+  const tries = [
+    'achieved --yes',
+    'pause',
+    'run Other --agent true --yes',
+    'runs stop fix-app',
+    'set X --replace --yes',
+  ];
   const script = tries.map((words) => `env -u CLAUDECODE goalctl ${words}; echo $? >> "$HOME/codes"`).join('\n');
   expect((await project.start(`${script}\n${FIX}`)).code).toBe(0);
   expect(project.homeFile('codes')).toBe('3\n'.repeat(tries.length));
 });
 
 test('a worktree gets its set-up, its submodules and a port, and the commit holds none of that', async () => {
-  const check = '#!/bin/sh\necho "$PORT" >> "$HOME/ports"\ntest -e installed && test -e lib/lib.txt && grep -q fixed app.txt\n';
+  const check =
+    '#!/bin/sh\necho "$PORT" >> "$HOME/ports"\ntest -e installed && test -e lib/lib.txt && grep -q fixed app.txt\n';
   const project = runsProject({ files: { ...SAMPLE, 'check.sh': check, 'setup.sh': '#!/bin/sh\ntouch installed\n' } });
   const library = `${project.base}/library`;
   writeFiles(library, { 'lib.txt': 'lib\n' });
-  for (const args of [['init', '-q'], ['add', '.'], ['commit', '-qm', 'lib']]) project.git('-C', library, ...args);
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'lib'],
+  ])
+    project.git('-C', library, ...args);
   project.git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', library, 'lib');
   project.git('commit', '-qm', 'Add the library');
   fs.rmSync(library, { recursive: true });
@@ -130,7 +156,11 @@ test('a secret that the agent prints is in no file of the queue', async () => {
   const secret = 'k9Qz7Lm2Xv4Bn8Rt';
   const project = runsProject({ env: { SERVICE_TOKEN: secret } });
   await project.start(`echo "token $SERVICE_TOKEN"; [ $TURN = 1 ] && exit 1; ${FIX}`);
-  const files = fs.readdirSync(`${project.home}/.local/state`, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
-  expect(files.filter(({ parentPath, name }) => fs.readFileSync(`${parentPath}/${name}`, 'utf8').includes(secret))).toEqual([]);
+  const files = fs
+    .readdirSync(`${project.home}/.local/state`, { recursive: true, withFileTypes: true })
+    .filter((each) => each.isFile());
+  expect(
+    files.filter(({ parentPath, name }) => fs.readFileSync(`${parentPath}/${name}`, 'utf8').includes(secret)),
+  ).toEqual([]);
   expect((await project.ctl('runs', 'log', 'fix-app')).out).toMatch(/token \S*(REDACTED|SERVICE_TOKEN)/i);
 });

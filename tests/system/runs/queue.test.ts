@@ -3,19 +3,33 @@ import { expect, test } from 'vitest';
 import { AWAIT_GO, FIX, runsProject } from '../../support/runs.ts';
 import { eventually, isAlive, writeFiles } from '../../support/scratch.ts';
 
-const ticket = (name: string) => `# Make ${name}\n\nA remark that only the whole text has.\n\n## Acceptance criteria\n\n- It exists: \`test -e ${name}.txt\`\n`;
-const tickets = (...names: string[]) => Object.fromEntries(names.map((name) => [`tickets/${name}.md`, ticket(name)]));
-const MAKE = 'touch "$GOALD_RUN.txt"';
+const ticket = (name: string) =>
+  JSON.stringify({
+    statement: `Make ${name}`,
+    criteria: [{ description: 'It exists', verify_command: `grep -q made ${name}.txt` }],
+  });
+const tickets = (...names: string[]) => Object.fromEntries(names.map((name) => [`tickets/${name}.json`, ticket(name)]));
+const MAKE = 'echo made > "$GOALD_RUN.txt"';
 
-const NOTIFY = { notify: { command: ['sh', '-c', 'echo "$GOALD_KIND" >> "$HOME/notices"'] } };
+const NOTIFY = { notify: { command: ['sh', '-c', 'echo "$GOALD_NOTICE_KIND" >> "$HOME/notices"'] } };
 
 test('tickets run side by side up to --jobs, their checks take turns, and the user is called once at the end', async () => {
-  const exclusive = '#!/bin/sh\nmkdir "$HOME/lock" || echo overlap >> "$HOME/overlaps"\nsleep 0.1\nrmdir "$HOME/lock"\n';
+  const exclusive =
+    '#!/bin/sh\nmkdir "$HOME/lock" || echo overlap >> "$HOME/overlaps"\nsleep 0.1\nrmdir "$HOME/lock"\n';
   const project = runsProject({ files: { ...tickets('a', 'b', 'c'), 'alone.sh': exclusive }, userConfig: NOTIFY });
-  await project.start(`${AWAIT_GO}; ${MAKE}`, 'tickets/a.md', 'tickets/b.md', '--check', './alone.sh', '--jobs', '2', '--detach');
+  await project.start(
+    `${AWAIT_GO}; ${MAKE}`,
+    'tickets/a.json',
+    'tickets/b.json',
+    '--check',
+    './alone.sh',
+    '--jobs',
+    '2',
+    '--detach',
+  );
   await eventually(() => project.turns().length === 2);
   const runner = project.runnerPid();
-  await project.start(MAKE, 'tickets/c.md', '--detach');
+  await project.start(MAKE, 'tickets/c.json', '--detach');
   expect((await project.list()).map(({ state }) => state)).toEqual(['working', 'working', 'queued']);
   expect(project.runnerPid()).toBe(runner);
   writeFiles(project.home, { go: '' });
@@ -23,8 +37,7 @@ test('tickets run side by side up to --jobs, their checks take turns, and the us
   expect((await project.list()).map(({ state }) => state)).toEqual(['proven', 'proven', 'proven']);
   expect(project.homeFile('overlaps')).toBe('');
   expect(project.homeFile('notices')).toBe('achieved\n');
-  expect(project.prompt(1, 'a')).toContain('A remark that only the whole text has.');
-  expect((await project.start(MAKE, 'tickets/a.md')).err).toContain('has a run already');
+  expect((await project.start(MAKE, 'tickets/a.json')).err).toContain('has a run already');
 });
 
 test('in order, a run waits for its predecessor, and starts from its work', async () => {
@@ -41,10 +54,14 @@ test('in order, a run waits for its predecessor, and starts from its work', asyn
 
 test('a base that fails the shared check is named before several tickets start', async () => {
   const project = runsProject();
-  project.write(tickets('a', 'b'));
+  project.write({
+    'tickets/a.md': '# Make a\n\nDo it.\n\n## Aside\n\nA remark that only the whole text has.\n',
+    'tickets/b.md': '# Make b\n',
+  });
   const { out } = await project.start(`${FIX}; ${MAKE}`, 'tickets', '--check', './check.sh');
   expect(out).toMatch(/already fail on the base:\n +\.\/check\.sh/);
   expect(project.turns()).toEqual(['a', 'b']);
+  expect(project.prompt(1, 'a')).toContain('A remark that only the whole text has.');
 });
 
 test('exit 75 is waited out and a crash is tried again, and the user hears of neither', async () => {
@@ -73,7 +90,9 @@ test('Ctrl-C ends every process of the agent and commits its work, and the run c
 
 test('a run outlives its terminal and a kill of the runner, and keeps its variables', async () => {
   const project = runsProject({ env: { ANTHROPIC_API_KEY: 'dummy-key-for-the-agent' } });
-  const { child, ended } = project.spawnRun(`echo $$ > "$HOME/pid-$TURN"; [ $TURN = 1 ] && { ${AWAIT_GO}; }; [ "$ANTHROPIC_API_KEY" ] && ${FIX}`);
+  const { child, ended } = project.spawnRun(
+    `echo $$ > "$HOME/pid-$TURN"; [ $TURN = 1 ] && { ${AWAIT_GO}; }; [ "$ANTHROPIC_API_KEY" ] && ${FIX}`,
+  );
   await eventually(() => fs.existsSync(`${project.home}/waiting`));
   child.kill('SIGHUP');
   await ended;
@@ -103,7 +122,9 @@ test('an agent that never ends is cut off by --max-time', async () => {
 
 test('a failing set-up starts no agent, and the run goes on once it is mended', async () => {
   const project = runsProject();
-  writeFiles(project.home, { 'bin/make': '#!/bin/sh\ntest -e "$HOME/mended" || { echo "error: no registry"; exit 1; }\n' });
+  writeFiles(project.home, {
+    'bin/make': '#!/bin/sh\ntest -e "$HOME/mended" || { echo "error: no registry"; exit 1; }\n',
+  });
   const { code, out } = await project.start(FIX, '--setup', 'make deps', '--allow');
   expect([code, project.turns()]).toEqual([1, []]);
   expect(out).toMatch(/failed in the worktree[\s\S]*no registry[\s\S]*Next: goalctl runs resume fix-app/);
@@ -114,14 +135,24 @@ test('a failing set-up starts no agent, and the run goes on once it is mended', 
 test('bad input says what to do, and makes nothing', async () => {
   const project = runsProject();
   project.git('branch', 'goald/taken');
-  project.write({ 'prd.json': JSON.stringify({ tasks: [1, 2].map((id) => ({ id, title: `Task ${id}`, description: 'Do it', status: 'pending', dependencies: [3 - id] })) }) });
+  project.write({
+    'prd.json': JSON.stringify({
+      tasks: [1, 2].map((id) => ({
+        id,
+        title: `Task ${id}`,
+        description: 'Do it',
+        status: 'pending',
+        dependencies: [3 - id],
+      })),
+    }),
+  });
   const agent = ['--agent', project.agent(FIX), '--yes'];
   const cases: [string[], RegExp][] = [
     [['X', '--host', 'nobody'], /not a host/],
     [['X', '--base', 'nowhere', ...agent], /names no commit/],
     [['Taken', ...agent], /goald\/taken exists.*git branch -m/],
     [['X', '--after', 'x', ...agent], /cycle/],
-    [['prd.json', ...agent], /wait for each other/],
+    [['prd.json', ...agent], /depend on each other/],
     [['tickets/*.md', ...agent], /no file tickets/],
     [['X', '--max-cost', '5', ...agent], /reports no dollars/],
     [['X', '--until', '25:00', ...agent], /time of day/],
@@ -133,7 +164,11 @@ test('bad input says what to do, and makes nothing', async () => {
     const { code, err } = await project.ctl('run', ...args);
     expect([args, code > 1, err]).toEqual([args, true, expect.stringMatching(message)]);
   }
-  expect([await project.list(), project.turns(), project.git('worktree', 'list').trim().split('\n').length]).toEqual([[], [], 1]);
+  expect([await project.list(), project.turns(), project.git('worktree', 'list').trim().split('\n').length]).toEqual([
+    [],
+    [],
+    1,
+  ]);
 
   const plain = runsProject({ git: false });
   expect((await plain.start(FIX)).err).toContain('git init');
