@@ -13,6 +13,7 @@ const PLAIN_TOOLS = wordSet('jq cat ls wc head tail echo printf true false sleep
 const BUILD_TOOLS = wordSet(`
   npm npx pnpm pnpx yarn bun bunx deno node tsx ts-node playwright cypress c8 nyc prettier turbo nx lerna vite next ng nuxt nuxi
   astro svelte-kit react-scripts esbuild webpack rollup tsup parcel run-s run-p npm-run-all serve http-server
+  madge size-limit stryker storybook jekyll srb pip-audit
   python tox nox uv uvx poetry pipenv hatch pdm coverage ruff black isort mkdocs sphinx-build uvicorn gunicorn flask maturin
   go gofmt cargo rustc rustfmt mvn gradle ant sbt mill java javac kotlinc lein clojure dotnet swift xcodebuild flutter dart
   make gmake just task mage cmake ninja meson bazel bazelisk buck2 gcc g++ cc clang clang-format zig
@@ -28,17 +29,20 @@ const CHECKING_COMMANDS: [programs: RegExp, commands: RegExp][] = [
   [/^rails$/, /^(test|spec|t|server|s|zeitwerk:check|db:test:prepare|(test|spec):.+)$/],
   [/^(forge|hardhat|anchor)$/, /^(test|build|compile|fmt|lint|coverage|snapshot)$/],
   [
-    /^(helm|buf|prisma|kustomize|dbt|expo|django-admin)$/,
+    /^(helm|buf|prisma|kustomize|dbt|expo|django-admin|alembic)$/,
     /^(lint|test|unittest|template|breaking|validate|generate|check)$/,
   ],
   [/^(docker|podman)$/, /^(build|compose)$/],
   [/^(docker|podman)-compose$/, COMPOSING],
-  [/^nix$/, /^(build|flake)$/],
+  [/^nix$/, /^(build|flake|run)$/],
   [/^(mise|pixi)$/, /^(run|install|test|lint|check|build)$/],
 ];
 const CHECKING_SUBCOMMANDS = new Map([
-  ['compose', COMPOSING],
-  ['flake', /^check$/],
+  ['docker compose', COMPOSING],
+  ['podman compose', COMPOSING],
+  // An app of the project's own flake.
+  ['nix run', /^\.#/],
+  ['nix flake', /^check$/],
 ]);
 const OPTION_WITH_VALUE = /^(-C|-f|--file|-p|--project-name|--profile|--env-file)$/;
 
@@ -55,7 +59,7 @@ function whyNotThisCommand(name: string, args: string[], commands: RegExp): stri
   const [command = '', subcommand = ''] = args.filter(
     (word, at) => !word.startsWith('-') && !OPTION_WITH_VALUE.test(args[at - 1] ?? ''),
   );
-  const subcommands = CHECKING_SUBCOMMANDS.get(command);
+  const subcommands = CHECKING_SUBCOMMANDS.get(`${name} ${command}`);
   const replacesProgram = args.some((word) => /^--(entrypoint|config-env|exec-path)/.test(word));
   if (commands.test(command) && (subcommands?.test(subcommand) ?? true) && !replacesProgram) return undefined;
   const said = [name, command, subcommands && subcommand].filter(Boolean).join(' ');

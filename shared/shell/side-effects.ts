@@ -16,7 +16,10 @@ const INTERPRETERS = /^(node|tsx|ts-node|bun|deno|(python|pypy)[\d.]*|ruby|perl|
 const NAMING_OPTIONS = wordSet(`
   -c --config --configuration --profile --mode --preset -P -p -pl --projects --project --package --bin --filter -F --scope
   -w --workspace workspace -C --prefix --dir --cwd --build -f --file -x --exclude-task --tests -B -S -o --output -scheme -configuration
+  --features -tags
 `);
+/** After these, an interpreter is given code or tests, and no script. */
+const NO_SCRIPT = /^(-[cep]|--eval|--print|--test)$/;
 const ACTION_OPTION = /^--(publish|push|upload|deploy)$/;
 
 /** `publishToMavenLocal`, `build:deploy` and `deploy-prod.sh` as their words. */
@@ -47,6 +50,7 @@ export function actionNamedIn([first = '', ...args]: string[]): string | undefin
   let hasSeveralTasks = TAKES_SEVERAL_TASKS.test(program);
   for (const [at, each] of args.entries()) {
     const word = each.replace(/^--targets?=/, '');
+    if (awaitsScript && NO_SCRIPT.test(word)) return undefined;
     if (ACTION_OPTION.test(word) && program !== 'pipenv') return word;
     const isNamed =
       NAMING_OPTIONS.has(args[at - 1] ?? '') && !(program === 'make' && /^-[BSw]$/.test(args[at - 1] ?? ''));
