@@ -14,7 +14,9 @@ export interface Objective {
 }
 
 const KINDS = String.raw`(?:(?:product|feature|ralph|implementation|fix|technical|software|bug) )*(?:requirements?|specification|spec|design|plan|tasks|task list|todo|prd|proposal|change|report|issue|bug|checklist)(?: documents?| \(prd\))?`;
-const TEMPLATE_TITLE = new RegExp(`^(?:${KINDS}|(?:added|modified|removed|renamed) requirements|implementation)$`);
+const TEMPLATE_TITLE = new RegExp(
+  `^(?:${KINDS}|(?:added|modified|removed|renamed) requirements|implementation)(?: md)?$`,
+);
 const KIND_BEFORE = new RegExp(String.raw`^[^\p{L}\p{N}]*${KINDS}(?: \d+)?(?:\]:?|:| [-–—]) +`, 'iu');
 const KIND_AFTER =
   /(?: [-–—]|:)? (?:implementation plan|fix plan|implementation tasks|product requirements document)$/i;

@@ -11,6 +11,8 @@ import { shortened, startOf } from './shorten.ts';
 import { type ImportedCriterion, type Term, withCommands } from './work.ts';
 
 const SOURCE_BRIEF = 160;
+/** It leaves room for the user's own checks. */
+const MAX_JOINED = MAX.criteria - 5;
 
 export interface ImportedTerms {
   statement: string;
@@ -77,14 +79,21 @@ function briefOf(sources: Source[], isMerged: boolean): string {
 const criterionOf = ({ text, command }: Term): ImportedCriterion =>
   command ? { description: text, verify_command: command } : { description: text };
 
-/** A long plan has more criteria than a goal holds, so each story's manual ones are signed off together. */
+/** A long plan has more criteria than a goal holds, so those of one story, or of a few, are signed off together. */
 function joinedByStory(criteria: Term[]): Term[] {
+  const checks = criteria.filter(({ command }) => command);
   const manual = criteria.filter(({ command }) => !command);
-  const stories = [...new Set(manual.map(({ section }) => section))].map((section): Term => {
+  const stories = [...new Set(manual.map(({ section }) => section))].map((section) => {
     const lines = manual.filter((each) => each.section === section).map(({ text }) => text);
-    return { role: 'criterion', section, text: shortened(`${section}: ${lines.join('; ')}`) };
+    return `${section}: ${lines.join('; ')}`;
   });
-  return [...stories, ...criteria.filter(({ command }) => command)];
+  const size = Math.ceil(stories.length / Math.max(1, MAX_JOINED - distinct([], checks, ({ text }) => text).length));
+  const joined: Term[] = [];
+  for (let start = 0; start < stories.length; start += size) {
+    const texts = stories.slice(start, start + size).map((story) => shortened(story, Math.floor(MAX.item / size) - 1));
+    joined.push({ role: 'criterion', section: '', text: texts.join(' ') });
+  }
+  return [...joined, ...checks];
 }
 
 /** What one document adds to the goal, and the notes on it. */
@@ -97,7 +106,7 @@ function termsOfSource(source: Source, isMain: boolean, suggestions: () => Sugge
   const others = all.filter((term) => !isCriterion(term));
   const counted = [...criteria, ...others].map((term) => (source.isPlan ? { ...term, section: 'Stories' } : term));
   const notes = notesOn(source.sections, counted);
-  if (isTooLong) notes.push(`Each story's manual criteria are joined into one, since a goal holds ${MAX.criteria}`);
+  if (isTooLong) notes.push(`The stories' manual criteria are joined, since a goal holds ${MAX.criteria}`);
   return { criteria, others, notes };
 }
 
@@ -115,8 +124,7 @@ function listOf(used: Entry[], role: Entry['role'], noun: string, name: string):
 export function withDistinctCriteria(terms: ImportedTerms, name: string): ImportedTerms {
   const criteria = distinct([], terms.criteria, ({ description }) => description);
   if (criteria.length <= MAX.criteria) return { ...terms, criteria };
-  const advice =
-    'Import a smaller part of it, or give a prd.json or tasks.json to `goalctl run`. `goalctl import --dry-run` lists them.';
+  const advice = 'Import a smaller part of it. `goalctl import --dry-run` lists them.';
   throw badInput(`${name} holds ${criteria.length} criteria, and a goal has at most ${MAX.criteria}. ${advice}`);
 }
 

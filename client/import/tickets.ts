@@ -112,7 +112,7 @@ export async function readTickets(paths: string[], given: TicketOptions): Promis
   )) {
     const file = group.find((each) => each.path === path);
     const data = file && jsonOf(file);
-    const name = file ? parse(path).name : basename(path);
+    const name = !file ? basename(path) : file.location ? parse(path).name : 'stdin';
     const plan = file && !isIssue(data) && !(isObject(data) && 'statement' in data) ? planIn(file, data) : undefined;
     if (isObject(data) && 'statement' in data) {
       list.add({ name, after: [], terms: termsOfGoalFile(data, path) as GoalTermsInput, notes: [] });

@@ -197,6 +197,8 @@ describe('plans in JSON', () => {
     );
     const { criteria } = await termsOf(JSON.stringify({ userStories }), 'prd.json');
     expect([criteria.length, criteria[1].description]).toEqual([20, 'Story 1: a1; b1; c1']);
+    const list = Array.from({ length: 90 }, (_, id) => ({ description: `Case ${id}` }));
+    expect((await termsOf(JSON.stringify(list), 'prd.json')).criteria).toHaveLength(45);
   });
 
   test.each([
