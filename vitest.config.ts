@@ -14,7 +14,7 @@ const ISOLATED = [
 const LONG = [
   'tests/system/agents/launch.test.ts',
   'tests/system/{promises,released,runs}/*.test.ts',
-  'tests/system/{check-processes,copies,excused-tests,final-checks,protection,reuse,reviewer,verify}.test.ts',
+  'tests/system/{check-processes,copies,excused-tests,final-checks,phone,protection,reuse,reviewer,verify}.test.ts',
 ];
 
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };

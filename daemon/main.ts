@@ -7,6 +7,7 @@ import { Secrets } from '../shared/secrets/secrets.ts';
 import { AlarmEffects } from './alarm/effects.ts';
 import { alarmHandlers } from './alarm/handlers.ts';
 import { NoticeOutbox } from './alarm/outbox.ts';
+import { keepPhoneRunning, phoneProblems } from './alarm/phone.ts';
 import { createSpeaker, type Speaker } from './alarm/speaker.ts';
 import { Checks } from './checks/checks.ts';
 import { setupRunner } from './checks/setup.ts';
@@ -107,6 +108,7 @@ export async function startDaemon(options: Options) {
   const health = new Health(runtime);
   const graph = new GraphFeed(runtime, idleTimer);
   startAlerts({ runtime, store, health, notify: (notice) => notices.add(notice) });
+  keepPhoneRunning(runtime, store);
   logCommits(runtime);
 
   const lower = { runtime, store, workspace, checks, verifier };
@@ -122,7 +124,12 @@ export async function startDaemon(options: Options) {
       copies,
       beforeNewGoal: (change) => sessions.tracker.forgetUnreportedWork(change),
       showDraft: (session, draft) => sessions.outbox.showDraft(session, draft),
-      otherProblems: () => [...alarm.problems(), ...notices.problems(), ...hookFiles.problems()],
+      otherProblems: () => [
+        ...alarm.problems(),
+        ...notices.problems(),
+        ...phoneProblems(runtime),
+        ...hookFiles.problems(),
+      ],
     }),
     ...verifyingHandlers({ runtime, store, checks, copies }),
     ...alarmHandlers({ runtime, store, alarm, notices }),

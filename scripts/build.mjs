@@ -23,8 +23,12 @@ const PLUGINS = Object.fromEntries(
 /** Programs that only the daemon starts. */
 const WORKERS = { 'integrity-worker': 'daemon/integrity/worker/main.ts' };
 
-/** Started by a hook or by goalctl, and left running. */
-const BACKGROUND = { 'goald-reviewer': 'client/reviewer/main.ts', 'goald-runner': 'client/runner/main.ts' };
+/** Started by a hook, a daemon or goalctl, and left running. */
+const BACKGROUND = {
+  'goald-reviewer': 'client/reviewer/main.ts',
+  'goald-runner': 'client/runner/main.ts',
+  'goald-phone': 'client/phone/main.ts',
+};
 
 /** The bundles whose start the user waits for most often. */
 const PRECOMPILED = {

@@ -1,6 +1,7 @@
 import { type Command, from } from './command.ts';
 
 const init = () => import('../setup/init.ts');
+const phone = () => import('./phone.ts');
 const service = () => import('../setup/service.ts');
 
 /** Written out, since the schema that lists the hosts would make every command load zod. */
@@ -31,6 +32,8 @@ const commands: Command[] = [
     flags: { words: { value: 'LINES', help: 'complete these words, one a line, as the script does' } },
     load: from(() => import('../setup/completion.ts'), 'completion'),
   },
+  { name: 'phone pair', summary: 'Get notices in a Telegram chat, and answer from there', load: from(phone, 'pair') },
+  { name: 'phone unpair', summary: 'Stop using that chat', load: from(phone, 'unpair') },
   { name: 'service install', summary: "Let systemd run this project's daemon", load: from(service, 'installService') },
   { name: 'service uninstall', summary: 'Remove that service', load: from(service, 'uninstallService') },
 ];

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { badInput, codeOf, type ErrorKind, GoalError, type Remedy } from '../../shared/errors.ts';
+import { badInput, codeOf, GoalError } from '../../shared/errors.ts';
 import { RUN } from '../../shared/project/environment.ts';
 import { type Env, type Paths, verifyRuntimeHome } from '../../shared/project/paths.ts';
 import type { Caller, MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
 import { LEAVING, MAX_REQUEST_BYTES } from '../../shared/rpc/protocol.ts';
-import { post, type Response } from './transport.ts';
+import { post, type Response, resultOf } from '../../shared/rpc/transport.ts';
 
 /** A project, and who is calling its daemon. */
 export interface Connection {
@@ -54,17 +54,6 @@ function explain(response: Response, { paths, env }: Connection): GoalError {
   return Object.assign(error, { code: NOT_RUNNING });
 }
 
-export function resultOf<Value>(body: string): Value {
-  const { result, error } = JSON.parse(body) as {
-    result: Value;
-    error?: { message: string; data?: { kind: ErrorKind } & Partial<Remedy> };
-  };
-  if (!error) return result;
-  if (!error.data) throw new Error(error.message);
-  const { kind, needs, cause = '' } = error.data;
-  throw new GoalError(kind, error.message, needs && { needs, cause });
-}
-
 /** Calls a method, starting or replacing the daemon where that is needed. */
 export async function call<Name extends MethodName>(
   connection: Connection,
@@ -95,7 +84,7 @@ export async function call<Name extends MethodName>(
     // An older daemon exits when this build calls it. Replace it, even if this call would not have started one.
     const starts = response.kind === 'answered' ? env.GOALD_NO_DAEMON !== '1' : mayStart;
     if (attempt === ATTEMPTS || !starts || !(isDown || isLeaving)) throw explain(response, connection);
-    await (await import('./launch.ts')).launchDaemon(paths, env, node);
+    await (await import('../../shared/processes/launch.ts')).launchDaemon(paths, env, node);
     // The daemon has just started, so it is not frozen. Other callers may be starting daemons too, so allow it longer.
     silenceMs = SILENCE_MS;
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isGoalError } from '../../shared/errors.ts';
-import { IN_RUN } from '../../shared/project/environment.ts';
+import { RUN } from '../../shared/project/environment.ts';
 import { call } from './client.ts';
 import { connectionOf, type HostSession } from './session.ts';
 
@@ -13,7 +13,7 @@ const AGAIN_MS = 1_000;
  */
 export async function awaitWake(session: HostSession, signal: AbortSignal): Promise<string | undefined> {
   const since = Date.now();
-  while (!signal.aborted && !session.env[IN_RUN]) {
+  while (!signal.aborted && !session.env[RUN]) {
     try {
       const connection = connectionOf(session, 'hook');
       if (!existsSync(connection.paths.live)) return undefined;

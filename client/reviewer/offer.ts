@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasReviewer } from '../../shared/goal/reviewer.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { nodeProgram, programFile } from '../../shared/processes/programs.ts';
 import { AGENT_MARKS } from '../../shared/project/environment.ts';
 import { type Connection, call } from '../connection/client.ts';
-import { nodeProgram, programFile } from '../connection/programs.ts';
 
 export interface Offer {
   /** The session whose own goal is meant. */

@@ -1,9 +1,8 @@
 import { GoalError } from '../../shared/errors.ts';
+import { launchProgram } from '../../shared/processes/launch.ts';
 import { type Env, verifyRuntimeHome } from '../../shared/project/paths.ts';
+import { post, resultOf } from '../../shared/rpc/transport.ts';
 import type { QueuePaths } from '../../shared/runs/paths.ts';
-import { resultOf } from '../connection/client.ts';
-import { launchProgram } from '../connection/launch.ts';
-import { post } from '../connection/transport.ts';
 import type { Requests } from './requests.ts';
 
 type Name = keyof Requests;

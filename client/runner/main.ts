@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { withoutHost } from '../../shared/project/environment.ts';
 import { queuePaths } from '../../shared/runs/paths.ts';
 import { isParked } from '../../shared/runs/run.ts';
+import { serve } from '../connection/serve.ts';
 import { readAll, writeAll } from '../stdio.ts';
 import { Wakefulness } from './awake.ts';
 import { Calls } from './calls.ts';
@@ -12,7 +13,6 @@ import { Queue } from './queue.ts';
 import { Requests } from './requests.ts';
 import { isRestartLoop, readHandover, restartIfKilled } from './restarter.ts';
 import { Runner } from './runner.ts';
-import { serve } from './server.ts';
 
 // Usage: goald-runner REPOSITORY [--after-kill]. goalctl starts it.
 
@@ -41,7 +41,17 @@ async function main(): Promise<void> {
   const wakefulness = new Wakefulness(env);
   const command = [process.execPath, __filename, repository, '--after-kill'];
   const cancelRestart = isRestartLoop(handover) ? () => {} : restartIfKilled(queue, command, env, handover.restarts);
-  const idleMs = serve(lease.server, requests);
+  const idleMs = serve(lease.server, requests, [
+    'add',
+    'supply',
+    'notice',
+    'follow',
+    'stop',
+    'resume',
+    'sendBack',
+    'merged',
+    'remove',
+  ]);
   const startedAt = performance.now();
   let isEnding = false;
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { nodeProgram, programFile } from '../../shared/processes/programs.ts';
 import { isProgram } from '../../shared/program.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { shellWord } from '../../shared/shell/quote.ts';
 import type { Connection } from '../connection/client.ts';
-import { nodeProgram, programFile } from '../connection/programs.ts';
 import type { InstallTarget } from './host-setup.ts';
 
 export function installTargetOf({

@@ -18,6 +18,9 @@ export async function confirm(question: string, initialValue = false): Promise<v
   if (!answered(await clack.confirm({ message, initialValue }))) throw cancelled();
 }
 
+/** What is typed is not shown. */
+export const askSecret = async (message: string): Promise<string> => answered(await clack.password({ message })) ?? '';
+
 /** Lets the user tick the checks that were found, and type more. `objection` says why one needs their allowance. */
 export async function pickChecks(found: Suggestion[], objection: (command: string) => string | undefined) {
   const picked: Suggestion[] = [];

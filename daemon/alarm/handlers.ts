@@ -1,5 +1,6 @@
 import { addAlarm } from '../../shared/goal/alarms.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
+import type { Alarm } from '../../shared/goal/schema.ts';
 import type { Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
@@ -23,7 +24,10 @@ export const alarmHandlers = ({
 
   'alarm.play': ({ kind }) => alarm.play(kind),
 
-  'alarm.cancel': async (_params, { actor }) => (await store.update(actor, silence, { evenUnsaved: true })).length > 0,
+  async 'alarm.cancel'({ only }, { actor }) {
+    const isMeant = ({ goal_id, at }: Alarm) => !only || (goal_id === only.goal_id && at === only.at);
+    return (await store.update(actor, (change) => silence(change, isMeant), { evenUnsaved: true })).length > 0;
+  },
 
   async 'run.call'({ root, ...alarm }, { actor }) {
     const { goal_id: _goal, ...news } = alarm;

@@ -1,10 +1,13 @@
 import type { Logger } from 'pino';
-import type { Channel } from '../../shared/project/outbox-file.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { callPhone } from '../../shared/phone/call.ts';
+import type { PhoneNotice } from '../../shared/phone/requests.ts';
+import type { Channel, Failure } from '../../shared/project/outbox-file.ts';
 import type { UserConfig } from '../../shared/project/user-config.ts';
 import { type Clock, systemClock } from '../runtime/clock.ts';
 import { escapeMarkup, type Notice, type WordedNotice, wordNotice } from './notice.ts';
 import { explain, NOT_INSTALLED, type ProgramOptions, type ProgramResult, runProgram } from './program.ts';
-import { type Failure, postWebhook } from './webhook.ts';
+import { postWebhook } from './webhook.ts';
 
 export type { Notice };
 
@@ -15,7 +18,9 @@ export interface Delivery extends Partial<Failure> {
 }
 
 export interface NotifyOptions {
-  notify: UserConfig['notify'];
+  notify: Partial<UserConfig['notify']>;
+  /** Given if the notice goes to the phone, which needs to know more of it. */
+  phone?: Pick<PhoneNotice, 'at' | 'root' | 'goal'>;
   env: NodeJS.ProcessEnv;
   log: Logger;
   signal: AbortSignal;
@@ -28,7 +33,7 @@ const APPLESCRIPT = ['on run argv', 'display notification (item 2 of argv) with 
 
 /** Tries once to send a notice through every channel that the user has set, side by side. Never rejects. */
 export async function sendNotice(notice: Notice, options: NotifyOptions): Promise<Delivery[]> {
-  const { notify, env, log, signal, clock = systemClock } = options;
+  const { notify, phone, env, log, signal, clock = systemClock } = options;
   const worded = wordNotice(notice);
   const running = { env, clock, signal, limitMs: PROGRAM_LIMIT_MS };
 
@@ -52,7 +57,19 @@ export async function sendNotice(notice: Notice, options: NotifyOptions): Promis
     const posting = postWebhook(worded, notify.webhook, running).then((failure) => ({ ...failure, stderr: '' }));
     deliveries.push(deliver('webhook', posting));
   }
+  if (phone) deliveries.push(deliver('phone', sendToPhone(worded, phone, running)));
   return Promise.all(deliveries);
+}
+
+async function sendToPhone(notice: WordedNotice, more: NonNullable<NotifyOptions['phone']>, options: ProgramOptions) {
+  const { title, kind, statement, reason } = notice;
+  const failure = await callPhone(
+    options.env,
+    'notify',
+    { title, kind, statement, reason, ...more },
+    options.signal,
+  ).catch((error) => ({ failure: messageOf(error), isPassing: true }));
+  return { ...failure, stderr: '' };
 }
 
 async function showOnDesktop({ title, message }: WordedNotice, options: ProgramOptions) {

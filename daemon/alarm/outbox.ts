@@ -22,6 +22,7 @@ import type { Delivery } from './notify.ts';
 export type News = Pick<Notice, 'kind' | 'ready' | 'statement' | 'reason'> & {
   /** The project that holds the goal, if that is a run's worktree. */
   root?: string;
+  goal_id?: string;
 };
 type Config = ReturnType<Runtime['userConfig']>;
 
@@ -36,12 +37,17 @@ const MAX_PENDING = 600;
 /** So that `goalctl wait && goalctl daemon stop` does not put the notice off until the next daemon. */
 const DELIVERY_GRACE_MS = 8_000;
 
+const channelsSetIn = ({ notify, phone }: Config): Channel[] =>
+  CHANNELS.filter((channel) => (channel === 'phone' ? phone?.chat : notify[channel]));
+
 /** The channels that the user wants: those that are set, and those that a fault in the config hides. */
-function wantedChannels({ notify, faults }: Config): Channel[] {
-  const isSet = (channel: Channel) => !!notify[channel];
-  const areAllHidden = !CHANNELS.some(isSet) && faults.some(({ key }) => key === '' || key === 'notify');
-  const isHidden = (channel: Channel) => faults.some(({ key }) => key.startsWith(`notify.${channel}`));
-  return CHANNELS.filter((channel) => isSet(channel) || isHidden(channel) || areAllHidden);
+function wantedChannels(config: Config): Channel[] {
+  const { faults } = config;
+  const set = channelsSetIn(config);
+  const areAllHidden = set.length === 0 && faults.some(({ key }) => key === '' || key === 'notify');
+  const isHidden = (channel: Channel) =>
+    faults.some(({ key }) => key.startsWith(channel === 'phone' ? channel : `notify.${channel}`));
+  return CHANNELS.filter((channel) => set.includes(channel) || isHidden(channel) || areAllHidden);
 }
 
 function newsIn(entries: HistoryEntry[], { goals }: State): News[] {
@@ -51,7 +57,13 @@ function newsIn(entries: HistoryEntry[], { goals }: State): News[] {
     // The runner decides what the user must hear of a run.
     if (subject?.run) return [];
     const ready = action === 'blocked' && subject && isReadyForSignOff(subject);
-    return { kind: action, statement: subject?.statement ?? '', reason: note, ...(ready && { ready }) };
+    return {
+      kind: action,
+      statement: subject?.statement ?? '',
+      reason: note,
+      goal_id: subject?.id,
+      ...(ready && { ready }),
+    };
   });
 }
 
@@ -115,12 +127,8 @@ export class NoticeOutbox {
   }
 
   /** Sends a notice once and keeps nothing, for a test at which the user is present. */
-  async sendNow(news: News, notify = this.#runtime.userConfig().notify): Promise<Delivery[]> {
-    if (!CHANNELS.some((channel) => notify[channel])) return [];
-    const { paths, env, log, clock } = this.#runtime;
-    const { sendNotice } = await import('./notify.ts');
-    const notice = { ...news, root: news.root ?? paths.root, project: basename(paths.root) };
-    return sendNotice(notice, { notify, env, log, clock, signal: this.#closing.signal });
+  sendNow(news: News): Promise<Delivery[]> {
+    return this.#send({ ...news, at: this.#runtime.clock.now() }, this.#runtime.userConfig(), CHANNELS);
   }
 
   problems(): string[] {
@@ -149,7 +157,7 @@ export class NoticeOutbox {
   #sendDue(): void {
     if (this.#file.pending.length === 0 || this.#closing.signal.aborted) return;
     const config = this.#runtime.userConfig();
-    const settings = JSON.stringify(config.notify);
+    const settings = JSON.stringify([config.notify, config.phone]);
     if (this.#settings !== undefined && settings !== this.#settings) {
       this.#pauses.clear();
       this.#file.webhook_not_before = undefined;
@@ -180,25 +188,39 @@ export class NoticeOutbox {
     this.#save();
   }
 
+  /** One attempt, through those of the channels that are set. */
+  async #send(news: News & { at: number }, config: Config, wanted: readonly Channel[]): Promise<Delivery[]> {
+    const channels = channelsSetIn(config).filter((channel) => wanted.includes(channel));
+    if (channels.length === 0) return [];
+    const { paths, env, log, clock } = this.#runtime;
+    const { sendNotice } = await import('./notify.ts');
+    const { kind, ready, statement, reason, at, goal_id, root = paths.root } = news;
+    const notify = Object.fromEntries(
+      Object.entries(config.notify).filter(([name]) => channels.includes(name as Channel)),
+    );
+    const goal = goal_id || news.root ? { root, id: goal_id } : undefined;
+    const phone = channels.includes('phone') ? { at, root: paths.root, goal } : undefined;
+    const notice = { kind, ready, statement, reason, root, project: basename(paths.root) };
+    return sendNotice(notice, { notify, phone, env, log, clock, signal: this.#closing.signal });
+  }
+
   /** Sends a channel's notices, oldest first, until the channel fails. */
-  async #drain(channel: Channel, { notify }: Config): Promise<void> {
+  async #drain(channel: Channel, config: Config): Promise<void> {
     const { clock } = this.#runtime;
     const tried = new Set<PendingNotice>();
     const next = () => this.#file.pending.find((notice) => notice.channel === channel && !tried.has(notice));
     let failed: Delivery | undefined;
     for (let notice = next(); notice && !this.#closing.signal.aborted; notice = next()) {
       tried.add(notice);
-      const { kind, ready, statement, reason, root } = notice;
-      const only = { desktop: false, [channel]: notify[channel] };
       const unset = { channel, failure: 'correct your config', needsUser: true };
-      const [delivery = unset as Delivery] = await this.sendNow({ kind, ready, statement, reason, root }, only);
+      const [delivery = unset as Delivery] = await this.#send(notice, config, [channel]);
       notice.failure = delivery.failure;
       if (delivery.failure) failed = delivery;
       else this.#file.pending = this.#file.pending.filter((other) => other !== notice);
       if (delivery.waitMs) this.#file.webhook_not_before = clock.now() + delivery.waitMs;
       this.#save();
       // One notice that is refused for what it says must not hold back the later ones.
-      if (delivery.failure && !delivery.needsUser && channel === 'webhook') break;
+      if (delivery.failure && !delivery.needsUser && (channel === 'webhook' || channel === 'phone')) break;
     }
     if (!failed) return void this.#pauses.delete(channel);
     const longer = 2 * (this.#pauses.get(channel)?.ms ?? FIRST_RETRY_MS / 2);

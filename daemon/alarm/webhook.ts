@@ -1,24 +1,13 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { codeOf } from '../../shared/errors.ts';
 import { HOUR, MINUTE } from '../../shared/goal/limits.ts';
+import type { Failure } from '../../shared/project/outbox-file.ts';
 import type { Webhook } from '../../shared/project/user-config.ts';
 import { formatDuration } from '../../shared/text.ts';
 import type { Clock } from '../runtime/clock.ts';
 import type { WordedNotice } from './notice.ts';
 import { reasonGivenIn } from './refusal.ts';
 import { base64, guessFormat, PAYLOADS } from './webhook-formats.ts';
-
-/** Why a notice was not delivered. */
-export interface Failure {
-  /** It never quotes the URL or a header, which are secrets. */
-  failure: string;
-  /** Trying again is unlikely to help until the user has changed something. */
-  needsUser?: boolean;
-  /** The server is down or busy, and soon worth another try. */
-  isPassing?: boolean;
-  /** How long the server has asked to be left alone. */
-  waitMs?: number;
-}
 
 /** A slow server has the notice already, so giving up early would send it twice. fetch itself gives up after five. */
 const ATTEMPT_LIMIT_MS = 4 * MINUTE;

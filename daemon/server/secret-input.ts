@@ -4,7 +4,7 @@ import type { Masker } from '../runtime/runtime.ts';
 
 /** The params that are no prose: they address something, or are masked by their handlers if they are kept at all. */
 const NOT_PROSE =
-  /^(env|ticket|model|answer|pass_env|event|transcript|session|id|draft_id|based_on|bookmark|start|done|kind|rev|goal|run|root)$/;
+  /^(env|ticket|model|answer|pass_env|event|transcript|session|id|draft_id|based_on|seen|bookmark|start|done|kind|rev|goal|run|root)$/;
 
 /** The methods that state a goal's terms. Masking would change what the user approves, or the command that runs. */
 const STATES_TERMS = /^(goal\.(set|propose|request|edit|merge)|criterion\.add|run\.preview)$/;

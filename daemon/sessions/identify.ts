@@ -50,6 +50,8 @@ function identify(parts: Parts, caller: Caller, request: string): Actor {
     }
     case 'dashboard':
       return { ...base, role: 'user', identified: "the dashboard's token" };
+    case 'phone':
+      return { ...base, role: 'user', identified: 'the paired chat' };
     case 'tool':
     case 'terminal':
     case 'rpc': {

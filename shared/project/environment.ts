@@ -12,9 +12,6 @@ export const AGENT_MARKS = 'GOALD_AGENT_MARKS';
 /** Set for a host that was given goald's hooks at its launch, so that any which `init` installed do not run as well. */
 export const SKIP_HOOKS = 'GOALD_SKIP_HOOKS';
 
-/** Set, to the run's id, for every process of an agent that goald started. */
-export const IN_RUN = 'GOALD_RUN';
-
 const HOST_VARIABLES =
   /^(GOALD_(RUN|AGENT_MARKS|SKIP_HOOKS)|ANTHROPIC_(API_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|CLAUDE_\w+|CLAUDECODE|AI_AGENT|AGENT|CODEX_\w+|OPENAI_API_KEY|OPENROUTER_API_KEY|GEMINI_\w+|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK|PI_\w+|OPENCODE\w*|TRACEPARENT|LISTEN_(FDS|PID|FDNAMES))$/;
 

@@ -3,8 +3,20 @@ import { kindName } from '../goal/alarms.ts';
 import { clip, oneLine, plural } from '../text.ts';
 import type { Paths } from './paths.ts';
 
-export const CHANNELS = ['desktop', 'command', 'webhook'] as const;
+export const CHANNELS = ['desktop', 'command', 'webhook', 'phone'] as const;
 export type Channel = (typeof CHANNELS)[number];
+
+/** Why a notice was not delivered. */
+export interface Failure {
+  /** It never quotes the URL or a header, which are secrets. */
+  failure: string;
+  /** Trying again is unlikely to help until the user has changed something. */
+  needsUser?: boolean;
+  /** The server is down or busy, and soon worth another try. */
+  isPassing?: boolean;
+  /** How long the server has asked to be left alone. */
+  waitMs?: number;
+}
 
 /** A notice that one channel has yet to take. The channel's address is a secret, and stays in the user's config. */
 export interface PendingNotice {
@@ -15,6 +27,7 @@ export interface PendingNotice {
   reason: string;
   /** The project that holds the goal, if that is a run's worktree. */
   root?: string;
+  goal_id?: string;
   /** When it was raised, in milliseconds. */
   at: number;
   /** Why the last attempt failed. */

@@ -10,8 +10,8 @@ export interface ConfigFault {
   message: string;
 }
 
-/** Without one of its values, this section would name another database than the user meant. */
-const ALL_OR_NOTHING = 'neo4j';
+/** Without one of its values, such a section would name another server than the user meant. */
+const ALL_OR_NOTHING: unknown[] = ['neo4j', 'phone'];
 
 /** A missing comma changes no value. */
 function isWhole(text: string): boolean {
@@ -71,6 +71,6 @@ export function readUserConfig(file: string): UserConfig & { faults: ConfigFault
     const key = path.join('.');
     const why = isUnknown ? 'There is no such setting. Check its spelling, or remove it.' : issue.message;
     faults.push({ key, message: `${file}: ${key}: ${why}` });
-    written = without(written, path[0] === ALL_OR_NOTHING ? [ALL_OR_NOTHING] : path);
+    written = without(written, ALL_OR_NOTHING.includes(path[0]) ? path.slice(0, 1) : path);
   }
 }

@@ -34,6 +34,16 @@ const neo4j = z.strictObject({
   database: z.string().optional(),
 });
 
+export const BOT_TOKEN = /^\d+:[\w-]+$/;
+
+const phone = z.strictObject({
+  token: z.string().regex(BOT_TOKEN, "must be the bot's token from @BotFather").optional(),
+  /** The paired private chat. `goalctl phone pair` writes it. */
+  chat: z.int().positive().optional(),
+  /** For a Bot API server of the user's own. */
+  apiRoot: z.url({ protocol: /^https?$/ }).default('https://api.telegram.org'),
+});
+
 const opencode = z.strictObject({
   /** Makes the first message of each new session that session's own goal. */
   firstMessageIsGoal: z.boolean().default(false),
@@ -43,6 +53,7 @@ const opencode = z.strictObject({
 export const userConfigSchema = z.strictObject({
   alarm: alarm.prefault({}),
   notify: notify.prefault({}),
+  phone: phone.transform(({ token, ...rest }) => (token ? { token, ...rest } : undefined)).optional(),
   neo4j: neo4j.optional(),
   opencode: opencode.prefault({}),
   reviewer: reviewerChoice.optional(),
@@ -53,3 +64,4 @@ export const userConfigSchema = z.strictObject({
 
 export type UserConfig = z.output<typeof userConfigSchema>;
 export type Webhook = NonNullable<UserConfig['notify']['webhook']>;
+export type PhoneSettings = NonNullable<UserConfig['phone']>;

@@ -19,7 +19,18 @@ export const COMMANDS_WITHOUT_METHOD = {
     'runs',
     'runs log',
   ],
-  user: ['complete', 'init', 'uninstall', 'service', 'mcp', 'runs stop', 'runs resume', 'runs merge', 'runs remove'],
+  user: [
+    'complete',
+    'init',
+    'uninstall',
+    'service',
+    'phone',
+    'mcp',
+    'runs stop',
+    'runs resume',
+    'runs merge',
+    'runs remove',
+  ],
 };
 
 const verbsOf = (role: 'agent' | 'user'): string[] => [

@@ -8,7 +8,7 @@ import type { Run } from './run.ts';
 
 // The queue on disk: a folder for each run. Only the runner writes there.
 
-export const runFolder = ({ runs }: QueuePaths, id: string): string => `${runs}/${id}`;
+export const runFolder = ({ runs }: Pick<QueuePaths, 'runs'>, id: string): string => `${runs}/${id}`;
 
 export const runLogFile = (queue: QueuePaths, id: string): string => `${runFolder(queue, id)}/log.jsonl`;
 
@@ -27,7 +27,7 @@ function readRun(file: string): Run {
 }
 
 /** Every run, removed ones too, in the order of the queue. A file that cannot be read is named, and left as it is. */
-export function readRuns(queue: QueuePaths): { runs: Run[]; problems: string[] } {
+export function readRuns(queue: Pick<QueuePaths, 'runs'>): { runs: Run[]; problems: string[] } {
   const runs: Run[] = [];
   const problems: string[] = [];
   for (const id of existsSync(queue.runs) ? readdirSync(queue.runs) : []) {

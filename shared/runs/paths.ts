@@ -2,6 +2,9 @@ import { basename, dirname } from 'node:path';
 import { gitFolders } from '../project/git-folders.ts';
 import { dataHome, type Env, projectPaths, stateHome } from '../project/paths.ts';
 
+/** Holds a folder for each repository that has runs. */
+export const queuesHome = (env: Env): string => `${stateHome(env)}/runs`;
+
 /** Where a repository's runs are kept. All of its worktrees get the same answer. Undefined outside a repository. */
 export function queuePaths(folder: string, env: Env) {
   const common = gitFolders(folder)?.common;
@@ -12,7 +15,7 @@ export function queuePaths(folder: string, env: Env) {
   return {
     repository,
     /** A folder for each run, named by its id. */
-    runs: `${stateHome(env)}/runs/${name}`,
+    runs: `${queuesHome(env)}/${name}`,
     /** Not under goald's state, which no agent may edit. */
     worktrees: `${dataHome(env)}/worktrees/${name}`,
     runner: { runtimeHome, runtime, socket, pid },

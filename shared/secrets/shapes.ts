@@ -66,6 +66,7 @@ export const SHAPES: Shape[] = [
     'a webhook address',
     /hooks\.slack\.com\/services\/[\w/]{20,}|discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/[\w-]{20,}/,
   ),
+  { kind: "a Telegram bot's token", pattern: /(:)(?<=\d{6}:)(AA[\w-]{32,40})/g },
   token('a Stripe key', /[sr]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d]{24,}/),
   token('a Google credential', /AIza[\w-]{35}|ya29\.[\w.-]{30,}|GOCSPX-[\w-]{20,}/),
   token('a package registry token', /npm_[A-Za-z\d]{36,}|pypi-AgE[\w-]{40,}|dckr_pat_[\w-]{20,}/),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { alarmSchema } from '../../goal/schema.ts';
 import { method } from './definition.ts';
 
 export const alarmMethods = {
@@ -11,10 +12,10 @@ export const alarmMethods = {
     result: z.boolean().describe('false if no player worked'),
   }),
   'alarm.cancel': method({
-    summary: 'Silences every alarm.',
+    summary: 'Silences every alarm, or only one.',
     access: 'user',
     verb: 'silence',
-    params: {},
+    params: { only: alarmSchema.pick({ goal_id: true, at: true }).optional() },
     result: z.boolean().describe('false if none was sounding'),
   }),
   'alarm.bell': method({

@@ -4,7 +4,7 @@ import { environment, sessionId } from './fields.ts';
 
 /** Every method takes this beside its own params. Without it, the caller is the user. */
 export const callerSchema = z.object({
-  via: z.enum(['terminal', 'slash', 'dialog', 'dashboard', 'hook', 'tool', 'rpc']).default('rpc'),
+  via: z.enum(['terminal', 'slash', 'dialog', 'dashboard', 'phone', 'hook', 'tool', 'rpc']).default('rpc'),
   host: z.enum(HOSTS).optional(),
   session: sessionId.optional(),
   pid: z.int().positive().optional().describe("the host's process"),

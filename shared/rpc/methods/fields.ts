@@ -28,3 +28,11 @@ export const waitMs = z.number().min(0).max(MAX.durationMs);
 
 /** What a model reads, in place of the whole goal. */
 export const told = z.object({ text: z.string() });
+
+export const asSeen = {
+  seen: z
+    .string()
+    .max(100)
+    .optional()
+    .describe('from the phone: refuse if the goal is no longer as its message showed'),
+};

@@ -3,7 +3,7 @@ import { MAX } from '../../goal/limits.ts';
 import { goalSchema } from '../../goal/schema.ts';
 import { text } from '../../goal/terms.ts';
 import { method } from './definition.ts';
-import { approval, id, ownGoal, passing, reason, sessionId, told } from './fields.ts';
+import { approval, asSeen, id, ownGoal, passing, reason, sessionId, told } from './fields.ts';
 
 const answer = text('The answer', MAX.note);
 
@@ -20,7 +20,7 @@ export const lifecycleMethods = {
     summary: 'Continues a blocked goal, with a fresh allowance.',
     access: 'user',
     verb: 'unblock',
-    params: { text: answer.optional().describe('as for goal.answer'), ...ownGoal, ...passing },
+    params: { text: answer.optional().describe('as for goal.answer'), ...ownGoal, ...asSeen, ...passing },
     result: z.boolean().describe('false if no goal is blocked'),
   }),
   'goal.answer': method({
@@ -28,21 +28,21 @@ export const lifecycleMethods = {
       'Keeps an answer with the goal, beside its question, and unblocks it. A goal that awaits review refuses it.',
     access: 'user',
     verb: 'answer',
-    params: { text: answer, ...ownGoal, ...passing },
+    params: { text: answer, ...ownGoal, ...asSeen, ...passing },
     result: z.boolean().describe('false if no goal is live'),
   }),
   'goal.pause': method({
     summary: 'Stops holding and checking, until goal.resume.',
     access: 'user',
     verb: 'pause',
-    params: ownGoal,
+    params: { ...ownGoal, ...asSeen },
     result: z.boolean().describe('false if no goal is active'),
   }),
   'goal.resume': method({
     summary: 'Continues a paused goal.',
     access: 'user',
     verb: 'resume',
-    params: { ...ownGoal, ...passing },
+    params: { ...ownGoal, ...asSeen, ...passing },
     result: z.boolean().describe('false if no goal is paused'),
   }),
   'goal.achieve': method({

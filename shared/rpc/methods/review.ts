@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { criterionSchema, findingSchema, goalSchema } from '../../goal/schema.ts';
 import { method } from './definition.ts';
-import { id, ownGoal, reason, waitMs } from './fields.ts';
+import { asSeen, id, ownGoal, reason, waitMs } from './fields.ts';
 
 export const reviewMethods = {
   'goal.review': method({
@@ -23,7 +23,7 @@ export const reviewMethods = {
     access: 'user',
     waits: true,
     verb: 'accept',
-    params: { id: id.optional(), wait_ms: waitMs.default(29_000), ...ownGoal },
+    params: { id: id.optional(), wait_ms: waitMs.default(29_000), ...ownGoal, ...asSeen },
     result: goalSchema,
   }),
   'goal.reject': method({
@@ -31,7 +31,7 @@ export const reviewMethods = {
     access: 'user',
     waits: true,
     verb: 'reject',
-    params: { id, reason, ...ownGoal },
+    params: { id, reason, ...ownGoal, ...asSeen },
     result: goalSchema,
   }),
 };

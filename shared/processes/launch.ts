@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { GoalError } from '../../shared/errors.ts';
-import { withoutHost } from '../../shared/project/environment.ts';
-import type { Env, Paths } from '../../shared/project/paths.ts';
+import { GoalError } from '../errors.ts';
+import { withoutHost } from '../project/environment.ts';
+import type { Env, Paths } from '../project/paths.ts';
 import { nodeProgram, programFile } from './programs.ts';
 
 const START_MS = 25_000;

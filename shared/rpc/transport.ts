@@ -1,5 +1,6 @@
 import { lstatSync } from 'node:fs';
-import { BUILD, BUILD_HEADER, CLIENT_HEADER } from '../../shared/rpc/protocol.ts';
+import { type ErrorKind, GoalError, type Remedy } from '../errors.ts';
+import { BUILD, BUILD_HEADER, CLIENT_HEADER } from './protocol.ts';
 
 export interface Request {
   body: string;
@@ -107,4 +108,16 @@ export function post(path: string, request: Request): Promise<Response> {
     signal?.addEventListener('abort', abort);
     if (signal?.aborted) abort();
   });
+}
+
+/** The result in a JSON-RPC answer. An error in it is thrown. */
+export function resultOf<Value>(body: string): Value {
+  const { result, error } = JSON.parse(body) as {
+    result: Value;
+    error?: { message: string; data?: { kind: ErrorKind } & Partial<Remedy> };
+  };
+  if (!error) return result;
+  if (!error.data) throw new Error(error.message);
+  const { kind, needs, cause = '' } = error.data;
+  throw new GoalError(kind, error.message, needs && { needs, cause });
 }

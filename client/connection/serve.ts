@@ -3,19 +3,22 @@ import type { Server } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { createJSONRPCErrorResponse, type JSONRPCRequest, JSONRPCServer } from 'json-rpc-2.0';
 import { isGoalError, messageOf } from '../../shared/errors.ts';
-import type { Requests } from './requests.ts';
 
-/** Lets a client tell a long request from a frozen runner. */
+/** Lets a client tell a long request from a frozen process. */
 const HEARTBEAT_MS = 1_000;
 const REFUSED = -32_000;
 
-/** Answers requests on the runner's socket, in the daemon's protocol. Gives the time for which none has been open. */
-export function serve(socket: Server, requests: Requests): () => number {
+/** Answers requests on the socket of the runner or the phone process, in the daemon's protocol. Gives the time for which none has been open. */
+export function serve<Name extends string>(
+  socket: Server,
+  requests: Record<NoInfer<Name>, (params: never) => unknown>,
+  names: Name[],
+): () => number {
   const rpc = new JSONRPCServer({ errorListener: () => {} });
   rpc.mapErrorToJSONRPCErrorResponse = (id, error) =>
     createJSONRPCErrorResponse(id, REFUSED, messageOf(error), isGoalError(error) ? { kind: error.kind } : undefined);
-  for (const name of ['add', 'supply', 'notice', 'follow', 'stop', 'resume', 'sendBack', 'merged', 'remove'] as const) {
-    rpc.addMethod(name, (params) => requests[name](params));
+  for (const name of names) {
+    rpc.addMethod(name, (params) => requests[name](params as never));
   }
   let open = 0;
   let closedAt = performance.now();
