@@ -73,7 +73,9 @@ const plainFdir = {
     onResolve({ filter: /^module$/ }, ({ path, importer }) =>
       importer.includes('/node_modules/fdir/') ? { path, namespace: 'no-require' } : undefined,
     );
-    onLoad({ filter: /./, namespace: 'no-require' }, () => ({ contents: 'export const createRequire = () => {};' }));
+    // It must not throw: to word a TypeError, V8 parses the whole bundle again.
+    const contents = 'export const createRequire = () => Object.assign(() => null, { resolve() {} });';
+    onLoad({ filter: /./, namespace: 'no-require' }, () => ({ contents }));
   },
 };
 

@@ -6,6 +6,7 @@ import { gitFolders } from '../../shared/project/git-folders.ts';
 import type { Call } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
+import { findSetup } from '../workspace/copies/installs.ts';
 import { folderOf } from './admission.ts';
 import type { Selector } from './selection.ts';
 
@@ -31,7 +32,6 @@ export async function draftGoal(parts: Parts, terms: GoalTerms, { session }: Sel
   const at = new Date(clock.now()).toISOString();
   const origin = { id: nextGoalId(parts), at, settings: readSettings(paths), cwd: folderOf(paths, call) };
   const goal = buildGoal(terms, { ...origin, session: session ?? null });
-  const { findSetup } = await import('../workspace/copies/installs.ts');
   goal.found_setup = await findSetup(goal, paths.root, env);
   return goal;
 }

@@ -16,7 +16,8 @@ export function keepHeapSmall(): void {
 /** V8 collects when it allocates, so a daemon that falls idle would keep its last burst's garbage all night. */
 export function collectWhenIdle({ bus }: Runtime): void {
   const heapBytes = () => getHeapStatistics().total_heap_size;
-  let collectedBytes = heapBytes();
+  // Starting leaves garbage too, so the first pause always collects.
+  let collectedBytes = 0;
   let quietTicks = 0;
   bus.on('arrival', () => {
     quietTicks = 0;
