@@ -1,6 +1,7 @@
 import { type Block, readBlocks } from './blocks.ts';
 import { checklistOf, commandLinesOf } from './checklist.ts';
 import { namesOwnChecks } from './checks.ts';
+import type { SourceFile } from './files.ts';
 import { flatten, isDetail, isPlaceholder, isScenario, isWholeScenario, itemsOf } from './items.ts';
 import { stepOf } from './lines.ts';
 import { liesUnder, type Passage, readPassages, sectionsOf } from './passages.ts';
@@ -25,6 +26,9 @@ export interface Document {
   entries: Entry[];
   sections: string[];
 }
+
+/** A file as it was read. `isPlan`: its sections are the stories of a JSON plan. */
+export type Source = Document & SourceFile & { isPlan?: boolean };
 
 const ALREADY_NEGATIVE = /^(?:no|not|never|do not|don't|won't|will not|we (?:will not|won't|are not))\b/i;
 const TELLS_STORIES = /^(?:(?:user )?(?:story|stories|scenarios?)|us \d)/;

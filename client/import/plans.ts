@@ -1,11 +1,14 @@
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
+import { MAX } from '../../shared/goal/limits.ts';
 import { isObject, parseJson, readJsonFile } from '../../shared/project/json-file.ts';
+import { distinct } from '../../shared/text.ts';
 import { namesOwnChecks } from './checks.ts';
 import type { Document, Entry } from './document.ts';
 import type { SourceFile } from './files.ts';
 import { shortened } from './shorten.ts';
 import { type Plan, readPlan, type Story, textIn } from './stories.ts';
+import type { Term } from './work.ts';
 
 const OPENS_LIKE_JSON = /^\s*(?:\{\s*["}]|\[\s*[{\]])/;
 
@@ -58,4 +61,24 @@ export function documentOfPlan(plan: Plan): Document {
   );
   const objective = textIn(plan.about, 'description', 'goal', 'objective', 'title', 'name', 'project');
   return { objective, objectiveRank: 0, entries, sections: [] };
+}
+
+/** It leaves room for the user's own checks. */
+const MAX_JOINED = MAX.criteria - 5;
+
+/** A long plan has more criteria than a goal holds, so those of one story, or of a few, are signed off together. */
+export function joinedByStory(criteria: Term[]): Term[] {
+  const checks = criteria.filter(({ command }) => command);
+  const manual = criteria.filter(({ command }) => !command);
+  const stories = [...new Set(manual.map(({ section }) => section))].map((section) => {
+    const lines = manual.filter((each) => each.section === section).map(({ text }) => text);
+    return `${section}: ${lines.join('; ')}`;
+  });
+  const size = Math.ceil(stories.length / Math.max(1, MAX_JOINED - distinct([], checks, ({ text }) => text).length));
+  const joined: Term[] = [];
+  for (let start = 0; start < stories.length; start += size) {
+    const texts = stories.slice(start, start + size).map((story) => shortened(story, Math.floor(MAX.item / size) - 1));
+    joined.push({ role: 'criterion', section: '', text: texts.join(' ') });
+  }
+  return [...joined, ...checks];
 }

@@ -2,10 +2,10 @@ import { badInput, messageOf } from '../../shared/errors.ts';
 import { isObject } from '../../shared/project/json-file.ts';
 import { discoverChecks, type Suggestion } from '../discover/discover.ts';
 import { namesTests } from './command.ts';
-import { readDocument } from './document.ts';
+import { readDocument, type Source } from './document.ts';
 import { type Place, readProposalBeside, readSourceFiles, type SourceFile } from './files.ts';
 import { documentOfPlan, jsonOf, openStories, planIn, textOfStories } from './plans.ts';
-import { type Imported, type Source, termsOfSources } from './terms.ts';
+import { type Imported, termsOfSources } from './terms.ts';
 
 const MAX_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){40}(?![-* ]*$)|^[ \t]{200,}[-*+\d]/m;
 

@@ -3,16 +3,16 @@ import { badInput } from '../../shared/errors.ts';
 import { MAX } from '../../shared/goal/limits.ts';
 import { distinct } from '../../shared/text.ts';
 import type { Suggestion } from '../discover/discover.ts';
+import { briefOf } from './brief.ts';
 import { namesOwnChecks } from './checks.ts';
-import type { Document, Entry } from './document.ts';
-import type { SourceFile } from './files.ts';
+import type { Entry, Source } from './document.ts';
+import { mainSourceOf, objectiveOfSource } from './main-source.ts';
 import { notesOn } from './notes.ts';
-import { shortened, startOf } from './shorten.ts';
+import { joinedByStory } from './plans.ts';
+import { startOf } from './shorten.ts';
 import { type ImportedCriterion, type Term, withCommands } from './work.ts';
 
 const SOURCE_BRIEF = 160;
-/** It leaves room for the user's own checks. */
-const MAX_JOINED = MAX.criteria - 5;
 
 export interface ImportedTerms {
   statement: string;
@@ -33,68 +33,8 @@ export interface Imported {
   notes: string[];
 }
 
-export type Source = Document & SourceFile & { isPlan?: boolean };
-
-/** In a folder, the statement comes from the document most like a PRD. */
-function weightOf({ path, objective, objectiveRank, entries }: Source): number {
-  const isNamedSo = /(?:^|[^a-z])(?:prd|spec|requirements)(?:[^a-z]|$)/i.test(basename(path));
-  const name = /^proposal\b/i.test(basename(path)) ? 40 : isNamedSo ? 20 : 0;
-  return objective ? 10 + name + (entries.some(({ role }) => role === 'criterion') ? 10 : 0) - objectiveRank : 0;
-}
-
-/** A plan whose title is all that it says of its purpose is there to be finished. */
-function objectiveOf({ title: ownTitle, objective, objectiveRank, path, entries, location }: Source): string {
-  const name = location ? path : 'the brief';
-  const isChecklist = entries.some(({ role }) => role === 'task') && !entries.some(({ role }) => role === 'criterion');
-  // An OpenSpec change is named only by its folder.
-  const change = /\/changes\/(?:archive\/[\d-]+)?([^/]+)\/proposal\.md$/.exec(location ?? '')?.[1];
-  const title = ownTitle || change?.replace(/[-_]/g, ' ').replace(/^./, (letter) => letter.toUpperCase());
-  if (/^proposal\.md$/i.test(basename(path)) && title && !objective.startsWith(title)) {
-    return [title, objective].filter(Boolean).join(': ');
-  }
-  const finish = `Finish the open tasks in ${name}`;
-  if (!objective) return entries.some(({ role }) => role === 'task') ? finish : `Do what ${name} asks`;
-  return isChecklist && objectiveRank > 3 ? `${finish}: ${objective}` : objective;
-}
-
-/** Tells the agent to read the files, where the brief cannot hold them. */
-const whereToRead = (sources: SourceFile[]): string =>
-  `Before you start, read all of ${sources.map(({ location }) => location).join(' and ')}. The goal is only a summary of it.`;
-
-function briefOf(sources: Source[], isMerged: boolean): string {
-  const areFiles = sources.every(({ location }) => location);
-  // A goal that takes in one edition of a file after another must not keep them all.
-  if (isMerged && areFiles) return whereToRead(sources);
-  const texts = sources.map(
-    ({ path, text }) => `${sources.length > 1 ? `--- ${path} ---\n` : ''}${text.replace(/\r\n?/g, '\n').trim()}`,
-  );
-  const whole = texts.join('\n\n');
-  if (whole.length <= MAX.brief) return whole;
-  if (areFiles) return whereToRead(sources);
-  throw badInput(
-    `The text has ${whole.length} characters, and a brief holds ${MAX.brief}. Save it as a file and import that: the agent is then told to read it.`,
-  );
-}
-
 const criterionOf = ({ text, command }: Term): ImportedCriterion =>
   command ? { description: text, verify_command: command } : { description: text };
-
-/** A long plan has more criteria than a goal holds, so those of one story, or of a few, are signed off together. */
-function joinedByStory(criteria: Term[]): Term[] {
-  const checks = criteria.filter(({ command }) => command);
-  const manual = criteria.filter(({ command }) => !command);
-  const stories = [...new Set(manual.map(({ section }) => section))].map((section) => {
-    const lines = manual.filter((each) => each.section === section).map(({ text }) => text);
-    return `${section}: ${lines.join('; ')}`;
-  });
-  const size = Math.ceil(stories.length / Math.max(1, MAX_JOINED - distinct([], checks, ({ text }) => text).length));
-  const joined: Term[] = [];
-  for (let start = 0; start < stories.length; start += size) {
-    const texts = stories.slice(start, start + size).map((story) => shortened(story, Math.floor(MAX.item / size) - 1));
-    joined.push({ role: 'criterion', section: '', text: texts.join(' ') });
-  }
-  return [...joined, ...checks];
-}
 
 /** What one document adds to the goal, and the notes on it. */
 function termsOfSource(source: Source, isMain: boolean, suggestions: () => Suggestion[]) {
@@ -144,7 +84,7 @@ export function termsOfSources(
   isMerged = false,
 ): Imported {
   sources.forEach(requireShortItems);
-  const main = sources.reduce((best, source) => (weightOf(source) > weightOf(best) ? source : best));
+  const main = mainSourceOf(sources);
   const criteria: Term[] = [];
   const used: Term[] = [];
   const notes: string[] = [];
@@ -166,13 +106,9 @@ export function termsOfSources(
   }
   const has = (role: Term['role']) => used.some((term) => term.role === role);
   if (has('closed') && !has('task')) notes.push('No task in it is open');
-  const brief = briefOf(sources, isMerged);
-  const isWhole = brief !== whereToRead(sources);
-  notes.push(
-    isWhole ? 'The agent gets the whole text as the brief' : 'The brief tells the agent to read the whole text',
-  );
+  const { brief, note } = briefOf(sources, isMerged);
   const terms = {
-    statement: startOf(objectiveOf(main), MAX.statement),
+    statement: startOf(objectiveOfSource(main), MAX.statement),
     brief,
     criteria: criteria.map(criterionOf),
     tasks: listOf(used, 'task', 'open tasks', name),
@@ -184,5 +120,5 @@ export function termsOfSources(
       brief: startOf(objective || basename(path), SOURCE_BRIEF),
     })),
   };
-  return { terms, notes };
+  return { terms, notes: [...notes, note] };
 }

@@ -8,11 +8,13 @@ import { type Connection, call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { AFTER_CANCEL, afterEdit } from './wording.ts';
 
+export type Reply = Pick<ElicitResult, 'action' | 'content'>;
+
 /** The user's decision on a draft. */
 export interface Dialog {
   form: ElicitRequestFormParams;
   /** Acts on the answer, and says what came of it. Undefined leaves the draft for `/goal approve`. */
-  settle(answer: Pick<ElicitResult, 'action' | 'content'> | undefined): Promise<string | undefined>;
+  settle(answer: Reply | undefined): Promise<string | undefined>;
 }
 
 /** The choice has no default, so that a host which accepts forms by itself starts nothing. */

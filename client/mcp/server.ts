@@ -21,7 +21,7 @@ import { BUILD } from '../../shared/rpc/protocol.ts';
 import type { Connection } from '../connection/client.ts';
 import { connectionOf } from '../connection/session.ts';
 import { withPluginCommand } from '../setup/plugin-command.ts';
-import { type Dialog, dialogOn } from './dialog.ts';
+import { type Dialog, dialogOn, type Reply } from './dialog.ts';
 import { callTool, TOOLS, type ToolAnswer } from './tools.ts';
 import { instructions } from './wording.ts';
 
@@ -87,7 +87,7 @@ export function createMcpServer(client: Client): Server {
   // A project has one draft, so only the latest dialog can still approve anything.
   let unanswered: Unanswered | undefined;
 
-  const settled = async ({ answer, dialog }: Omit<Unanswered, 'id'>, reply: Parameters<Dialog['settle']>[0]) => ({
+  const settled = async ({ answer, dialog }: Omit<Unanswered, 'id'>, reply: Reply | undefined) => ({
     ...answer,
     text: (await dialog.settle(reply)) ?? answer.text,
   });
@@ -112,7 +112,7 @@ export function createMcpServer(client: Client): Server {
       throw refused('That dialog is out of date, so nothing was approved.');
     unanswered = undefined;
     const reply = inputResponse(mcpReq.inputResponses, 'draft');
-    return settled(asked, reply.kind === 'elicit' ? (reply as Parameters<Dialog['settle']>[0]) : undefined);
+    return settled(asked, reply.kind === 'elicit' ? (reply as Reply) : undefined);
   }
 
   server.setRequestHandler('tools/list', () => ({
