@@ -14,6 +14,12 @@ const megabytesOf = (pid: number) => Number(ps('rss', pid)) / 1024;
 /** On Linux, from the scheduler's count in nanoseconds of the main thread. */
 const cpuMsOf = (pid: number) => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
 
+/** On Linux, what the process shares with no other. */
+function privateMegabytesOf(pid: number): number {
+  const sizes = readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8').matchAll(/^Private_(?:Clean|Dirty): +(\d+) kB/gm);
+  return [...sizes].reduce((sum, [, kilobytes]) => sum + Number(kilobytes), 0) / 1024;
+}
+
 async function bareMegabytes(): Promise<number> {
   const child = spawn(process.execPath, ['-e', 'console.log(); setTimeout(() => {}, 1e4)'], { env: {} });
   await once(child.stdout, 'data');
@@ -55,6 +61,13 @@ const memory = (): Promise<Row[]> =>
     };
     const rows: Row[] = [await idleRow("idle daemon's memory, against bare Node", 1.7)];
     if (process.platform === 'linux') {
+      rows.push({
+        work: "idle daemon's private memory, against a run's budget",
+        value: privateMegabytesOf(pid),
+        baseline: 30,
+        unit: 'MB',
+        limit: 1,
+      });
       const before = cpuMsOf(pid);
       await delay(IDLE_MS);
       rows.push({
