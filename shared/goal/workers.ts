@@ -86,6 +86,7 @@ export function endSession(change: Change, session: Session, how: NonNullable<Se
   session.ended = how;
   session.mid_turn = false;
   delete session.wake_due;
+  delete session.has_waiter;
   if (!goal || !wasLive || !isLive(goal) || !isWorker(goal, session.id)) return;
   releaseTasks(goal, session.id);
   change.log(goal, 'worker left', `Session ${shortId(session.id)} ${how === 'died' ? 'died' : 'ended'}`);

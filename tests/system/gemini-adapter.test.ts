@@ -181,6 +181,16 @@ describe("Gemini CLI's turns", () => {
     expect((await project.status()).alarm.reason).toContain('Confirm Shell Command');
   });
 
+  test("a dialog's question is in the call, though a notification follows it", async () => {
+    const { project, agent } = await atWork({ config: { limits: { permissionWait: '2s' } } });
+    await agent.hook('BeforeTool', { tool_name: 'ask_user', tool_input: { questions: [{ question: 'Up or down?' }] } });
+    await agent.hook('Notification', { notification_type: 'ToolPermission', message: 'Tool requires confirmation' });
+    await project.pass(2_000);
+    expect((await project.status()).alarm.reason).toContain('Up or down?');
+    expect((await project.ctl('answer', 'Down')).out).toContain("only in the agent's window");
+    expect((await project.goal()).feedback[0].about).toContain('Up or down?');
+  });
+
   test("tokens count once each, less cached input, with thoughts and with a subagent's", async () => {
     const { project, agent } = await atWork();
     const subagent = { id: 's1', type: 'gemini', tokens: { input: 1_000, output: 0, cached: 0 } };

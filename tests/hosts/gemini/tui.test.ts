@@ -8,14 +8,6 @@ import { gemini, openTui, timesTold, withGoal } from './driver.ts';
 const hasTurnEnded = (screen: string) => !screen.includes('esc to cancel');
 
 describe("Gemini CLI's terminal", () => {
-  test("a dialog's question is in the call", async () => {
-    const world = await withGoal({ config: { limits: { permissionWait: '1s' } } });
-    const questions = [{ question: 'Round which way?', header: 'Rounding', type: 'text' }];
-    world.model.play({ tool: { name: 'ask_user', args: { questions } } });
-    await (await openTui(world)).enter('Get to work');
-    expect((await eventually(async () => (await world.status()).alarm)).reason).toContain('Round which way?');
-  });
-
   test('/goal drafts with the agent, shows the draft, and works on it once approved; with no audio, the bell rings', async () => {
     const world = await openWorld(gemini);
     writeFiles(world.home, { 'bin/ffplay': '#!/bin/sh\nexit 1\n' });
