@@ -30,6 +30,8 @@ export interface Launch {
   files?: Record<string, string>;
   /** For a host that takes requests while it works. It gets each event, and stdin stays open until it ends that. */
   respond?(event: never, stdin: Writable): void;
+  /** For what must be done while the host runs. It gets each event. */
+  react?(event: never): void;
   /** For a host whose events give tokens only at the end, or leave out when a limit resets. */
   transcript?: { find(session: string): string | undefined; reader: TranscriptReader };
   /** For a host that forgets its conversation when it is asked to end. */
@@ -53,6 +55,8 @@ export interface Account {
   toolCalls: number;
   /** The ids of the tool calls that have not ended. */
   openTools: Set<string>;
+  /** The agent has stopped, and the host stays only for a background command, which may be a server. */
+  isLingering?: boolean;
   /** What the agent did since this list was last emptied. */
   activities: Activity[];
   /** The failed requests since the model last answered. */

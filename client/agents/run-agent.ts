@@ -71,6 +71,7 @@ export async function runAgent(agent: Agent, launch: Launch, options: RunOptions
     try {
       const event = JSON.parse(line) as never;
       launch.respond?.(event, stdin);
+      launch.react?.(event);
       readEvent(event, account);
     } catch {
       // Hosts also print warnings among their events.

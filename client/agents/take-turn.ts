@@ -6,7 +6,7 @@ import { newAccount } from './account.ts';
 import type { Agent } from './agent.ts';
 import { AGENTS } from './agents.ts';
 import { goaldFor } from './goald-settings.ts';
-import { PlaceholderRemover } from './placeholders.ts';
+import { removePlaceholders } from './placeholders.ts';
 import { notInstalled } from './readiness.ts';
 import { runAgent } from './run-agent.ts';
 import { transcriptFollower } from './transcript-follower.ts';
@@ -23,32 +23,31 @@ async function superviseTurn(agent: Agent, request: TurnRequest, watcher: TurnWa
   const account = newAccount(request.usedBefore);
   const monitor = new TurnMonitor(watcher, { maxCostUsd: request.maxCostUsd, howToSignIn });
   const followTranscript = transcriptFollower(launch.transcript, account, request.session);
-  const placeholders = new PlaceholderRemover(launch.placeholders, request);
+  const tidy = () => removePlaceholders(launch.placeholders?.() ?? [], request);
   const ended = new AbortController();
   const signal = AbortSignal.any([watcher.signal, ended.signal]);
   const endIf = (end: TurnEnd | undefined) => end && ended.abort(end);
   const timer = setInterval(() => void followTranscript().then(() => endIf(monitor.afterTick(account))), TICK_MS);
-  // A runner that was killed may have left some.
-  placeholders.remove();
+  // A runner that was killed has not tidied.
+  tidy();
   const failure = await runAgent(agent, launch, {
     cwd: request.folder,
     env: { ...request.env, [SKIP_HOOKS]: '1' },
     mark: request.mark,
     signal,
     account,
-    onEvent() {
-      placeholders.afterEvent(account);
-      endIf(monitor.afterEvent(account));
-    },
+    onEvent: () => endIf(monitor.afterEvent(account)),
   }).finally(() => clearInterval(timer));
-  placeholders.remove();
+  tidy();
   const cause = await followTranscript();
   monitor.tell(account);
 
-  if (signal.aborted) return signal.reason === ended.signal.reason ? ended.signal.reason : { kind: 'stopped' };
+  if (signal.aborted && signal.reason !== ended.signal.reason) return { kind: 'stopped' };
+  const verdict: TurnEnd | undefined = ended.signal.reason;
+  if (verdict && verdict.kind !== 'finished') return verdict;
   const circumstances = { now: Date.now(), howToSignIn };
   if (account.error) return endOf({ response: cause?.response, ...account.error }, circumstances);
-  if (!failure) return { kind: 'finished' };
+  if (verdict || !failure) return { kind: 'finished' };
   // A host that cannot start says why on stderr. Later, that may also hold the agent's words.
   return account.session ? { kind: 'interrupted', detail: failure } : endOf({ detail: failure }, circumstances);
 }

@@ -9,7 +9,7 @@ const SILENCE_MS = 15 * 60_000;
 const TOOL_SILENCE_MS = 60 * 60_000;
 /** Longer than any host's own series of retries, where that has an end. */
 const RETRYING_MS = 5 * 60_000;
-/** A host may sit out a shorter limit by itself. */
+/** A host may sit out a shorter rate limit by itself. A usage limit is for all runs to wait out. */
 const LONG_WAIT_MS = 60_000;
 /** The first refusal may only mean that the host must renew its login. */
 const REFUSALS = 2;
@@ -52,11 +52,12 @@ export function endOfRetries(
     return endOf({ ...last, response: `${last.response} retry in ${Math.round(waitMs / 1_000)}s` }, circumstances);
   }
   const end = endOf(last, circumstances);
+  const resetsInMs = end.kind === 'limit' && end.resetsAt ? end.resetsAt - circumstances.now : 0;
   const isInVain =
     retryingMs >= RETRYING_MS ||
     (end.kind === 'refused' && count >= REFUSALS) ||
     (end.kind === 'session_lost' && count >= OVERFLOWS) ||
-    (end.kind === 'limit' && (end.resetsAt ?? 0) - circumstances.now > LONG_WAIT_MS);
+    resetsInMs > (/usage.?limit/i.test(last.detail) ? 0 : LONG_WAIT_MS);
   return isInVain ? end : undefined;
 }
 

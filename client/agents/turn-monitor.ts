@@ -36,17 +36,19 @@ export class TurnMonitor {
     this.#silentMs = 0;
     if (!retries) this.#retryingMs = 0;
     if ((costUsd ?? 0) > (this.#terms.maxCostUsd ?? Number.POSITIVE_INFINITY)) return { kind: 'cost_limit' };
-    return this.#judgeRetries(account);
+    return this.#judge(account);
   }
 
   afterTick(account: Account): TurnEnd | undefined {
     this.tell(account);
-    this.#silentMs = this.#watcher.isWaitingForGoald() ? 0 : this.#silentMs + TICK_MS;
+    const isWaiting = this.#watcher.isWaitingForGoald() || account.isLingering;
+    this.#silentMs = isWaiting ? 0 : this.#silentMs + TICK_MS;
     if (account.retries) this.#retryingMs += TICK_MS;
-    return this.#judgeRetries(account) ?? endOfSilence(account, this.#silentMs);
+    return this.#judge(account) ?? endOfSilence(account, this.#silentMs);
   }
 
-  #judgeRetries({ retries }: Account): TurnEnd | undefined {
+  #judge({ retries, isLingering }: Account): TurnEnd | undefined {
+    if (isLingering && !this.#watcher.isSnoozed?.()) return { kind: 'finished' };
     return retries && endOfRetries(retries, this.#retryingMs, { ...this.#terms, now: Date.now() });
   }
 }

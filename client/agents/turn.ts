@@ -50,6 +50,8 @@ export interface TurnWatcher {
   onSpending(spending: Spending): void;
   /** While this is true the agent waits for goald's checks, so its silence is no stall. */
   isWaitingForGoald(): boolean;
+  /** While this is true the agent has said that it waits, so its background commands are left to run. */
+  isSnoozed?(): boolean;
 }
 
 /** Why a turn ended. It is read from the host's events, never from its exit code or the agent's words. */

@@ -1,5 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { MINUTE } from '../../shared/goal/limits.ts';
+import { isSnoozed } from '../../shared/goal/queries.ts';
+import { hasReviewer } from '../../shared/goal/reviewer.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { turnPrompt } from '../../shared/goal/wording/run.ts';
 import { programFile } from '../../shared/processes/programs.ts';
@@ -14,6 +16,7 @@ import { clip, oneLine } from '../../shared/text.ts';
 import type { Spending, TurnEnd, TurnRequest, TurnWatcher } from '../agents/turn.ts';
 import { call } from '../connection/client.ts';
 import { followStatus, readStatus } from '../connection/status.ts';
+import { offerReviews } from '../reviewer/offer.ts';
 import { afterTurn, type Consequence } from './after-turn.ts';
 import { takeCommandTurn } from './command-agent.ts';
 import { daemonOf, daemonOfAgent } from './daemons.ts';
@@ -101,11 +104,15 @@ async function takeHostTurn(
     }
   };
   const following = follow().catch(() => {});
+  // Ahead of the agent's hooks, from which a host may withhold its sign-in.
+  const goal = queue.goalOf(run);
+  if (goal && hasReviewer(goal)) void offerReviews(daemon, { model: () => request.model }, over.signal);
   const { takeTurn } = await import('../agents/take-turn.ts');
   const end = await takeTurn(hostOf(run) ?? 'claude', request, {
     ...watcher,
     signal: AbortSignal.any([watcher.signal, over.signal]),
     isWaitingForGoald: () => !!status?.evaluating,
+    isSnoozed: () => !!status?.goal && isSnoozed(status.goal, Date.now()),
     onActivity(activity) {
       watcher.onActivity(activity);
       if (activity.kind === 'tool')

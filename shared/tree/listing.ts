@@ -8,6 +8,7 @@ import type { Env } from '../project/paths.ts';
 import { type CheckPlace, foldersOfChecks } from './check-folders.ts';
 import { targetOf } from './content-id.ts';
 import { walkLinkedFolders } from './linked-folders.ts';
+import { isMountPoint } from './mount-point.ts';
 import { entriesOf, type Walked, walk } from './walk.ts';
 
 /** Which files make up the tree. */
@@ -104,7 +105,8 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
     folders = bare.filter((folder) => !skipped.has(folder)).map((folder) => folder.slice(2));
   }
   for (const [path, isTracked] of listed) {
-    if (!isOurs(path)) found[isTracked ? 'tracked' : 'untracked'].add(prefix + path);
+    if (isOurs(path) || (!isTracked && isMountPoint(base, path))) continue;
+    found[isTracked ? 'tracked' : 'untracked'].add(prefix + path);
   }
 }
 

@@ -10,12 +10,19 @@ test.each<[string, { each?: (account: Account) => void; inTool?: boolean; waits?
   ['silence', {}, 'interrupted', 15],
   ['a silent tool call', { inTool: true }, 'interrupted', 60],
   ["a wait for goald's checks", { waits: true }],
+  ['a snooze for a background command', { each: (account) => Object.assign(account, { isLingering: true }) }],
   ['steady work', { each: (account) => noteMessage(account, 'still here') }],
   ['a network that stays away', { each: failing('waiting for network') }, 'interrupted', 5],
   ['a rate limit with no reset', { each: failing('429 Too Many Requests') }, 'limit', 5],
   ['failures with answers between them', { each: recovering }],
 ])('the clocks, given %s', (_name, { each, inTool, waits = false }, kind, minutes) => {
-  const watcher = { onSession() {}, onActivity() {}, onSpending() {}, isWaitingForGoald: () => waits };
+  const watcher = {
+    onSession() {},
+    onActivity() {},
+    onSpending() {},
+    isWaitingForGoald: () => waits,
+    isSnoozed: () => true,
+  };
   const monitor = new TurnMonitor(watcher, { howToSignIn: '' });
   const account = newAccount();
   if (inTool) account.openTools.add('call');

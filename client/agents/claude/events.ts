@@ -25,6 +25,7 @@ export interface Event {
   error_status?: number | null;
   retry_delay_ms?: number;
   rate_limit_info?: { status?: string };
+  tasks?: { task_type?: string }[];
   result?: string;
   errors?: string[];
   is_error?: boolean;
@@ -75,29 +76,35 @@ export function createReader(): EventReader<Event> {
   const readSpending = createSpendingReader();
   /** What the events before a result have said about its error. */
   let [limit, cause] = ['', ''];
+  let tasks: NonNullable<Event['tasks']> = [];
+  /** With extra usage, the model goes on past a limit, so another error says nothing of that. */
+  const limitIf = (error: string | undefined) => (error === 'rate_limit' ? limit : '');
 
   return (event, account) => {
     const { type, subtype, error } = event;
     readSpending(event, account);
-    if (subtype === 'init') account.session = event.session_id;
+    if (subtype === 'init') Object.assign(account, { session: event.session_id, isLingering: false });
+    if (subtype === 'background_tasks_changed') tasks = event.tasks ?? [];
     if (event.rate_limit_info) {
       limit = event.rate_limit_info.status === 'rejected' ? JSON.stringify(event.rate_limit_info) : '';
     }
     if (subtype === 'api_retry') {
-      const detail = `The request failed with ${error} (${event.error_status ?? 'no answer'})`;
-      noteRetry(account, { detail, response: limit }, event.retry_delay_ms);
+      const response = limitIf(error);
+      const failure = `The request failed with ${error} (${event.error_status ?? 'no answer'})`;
+      noteRetry(account, { detail: response ? 'The usage limit is reached' : failure, response }, event.retry_delay_ms);
     }
     if (event.event?.type === 'content_block_delta') account.retries = undefined;
     if (type === 'assistant') cause = error ?? '';
     if (!error) readBlocks(event, account);
     if (type !== 'result') return;
+    account.isLingering = tasks.length > 0 && tasks.every(({ task_type }) => task_type === 'local_bash');
     account.text = event.result ?? '';
     account.retries = undefined;
     const detail = event.result || event.errors?.join('\n') || `${subtype}`;
     const kind = subtype === 'error_max_budget_usd' ? 'cost_limit' : undefined;
     // `subtype` is "success" even for an API error.
     account.error = event.is_error
-      ? { detail, response: `${cause} ${event.terminal_reason} ${limit}`, kind }
+      ? { detail, response: `${cause} ${event.terminal_reason} ${limitIf(cause)}`, kind }
       : undefined;
   };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { statOf } from '../../../shared/project/file-version.ts';
 import { gitFolders } from '../../../shared/project/git-folders.ts';
+import { isMountPoint } from '../../../shared/tree/mount-point.ts';
 import { entriesOf } from '../../../shared/tree/walk.ts';
 
 /**
@@ -15,8 +15,8 @@ export const sandboxFor = (folder: string) => ({
   filesystem: { denyWrite: [gitFolders(folder)?.common ?? `${folder}/.git`] },
 });
 
-/** On Linux the sandbox guards a missing file such as `.bashrc` by putting a read-only one in its place. */
+/** A killed Claude Code leaves these. While it runs they must stay, or a command that is starting would fail. */
 export const mountPointsIn = (folder: string): string[] =>
   ['.', '.claude']
     .flatMap((parent) => entriesOf(join(folder, parent)).map(({ name }) => join(parent, name)))
-    .filter((path) => path.startsWith('.') && ((statOf(join(folder, path))?.mode ?? 0) & 0o777) === 0o444);
+    .filter((path) => isMountPoint(folder, path));

@@ -7,11 +7,15 @@ import type { InstallTarget } from '../../setup/host-setup.ts';
 import { gemini, isTrusted, readJsonc, SETTINGS, userFolder } from '../../setup/hosts/gemini.ts';
 import { escapeMentions, type Launch, modelFlag } from '../agent.ts';
 import { goaldVariables, textOf } from '../goald-settings.ts';
+import { removePlaceholders } from '../placeholders.ts';
 import type { TurnRequest } from '../turn.ts';
 import { makeHome } from './home.ts';
 
 /** Under --yolo the sandbox lets the network through, so a rule allows the shell instead. */
 const SHELL_POLICY = '[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 100\n';
+
+/** The sandbox makes these if they are missing, and does not need them. */
+const PLACEHOLDERS = ['.gitignore', '.geminiignore'];
 
 /** Hooks run only in a trusted folder, where the repository's settings also load, and outrank the run's. */
 function requireApprovedSettings({ folder, isConfined }: TurnRequest, isApproved: boolean, usersRoot: string): void {
@@ -72,6 +76,8 @@ export function launchWorking(request: TurnRequest, goald: InstallTarget): Launc
       reader: new GeminiTranscript(),
     },
     endsByKill: true,
-    placeholders: () => ['.gitignore', '.geminiignore'],
+    placeholders: () => PLACEHOLDERS,
+    // At once, since goald commits while the host still runs.
+    react: ({ type }: { type?: string }) => type === 'tool_result' && removePlaceholders(PLACEHOLDERS, request),
   };
 }

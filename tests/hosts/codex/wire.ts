@@ -23,7 +23,10 @@ export const responsesWire: Wire = {
 
   reply(turn, { id, path }) {
     if (!path.endsWith('/responses')) return { status: 404, json: {} };
-    if (turn.error) return { status: turn.error.status, json: { error: { message: turn.error.message } } };
+    if (turn.error) {
+      const { status, message, fields } = turn.error;
+      return { status, json: { error: { message, ...fields } } };
+    }
     const call = callOf(turn);
     const content = [{ type: 'output_text', text: turn.say }];
     const items = [

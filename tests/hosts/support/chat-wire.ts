@@ -8,7 +8,10 @@ export const chatWire = (callOf: CallOf): Wire => ({
   isTurn: ({ body }) => body.tools?.length > 0,
 
   reply(turn, { id, body }, root) {
-    if (turn.error) return { status: turn.error.status, json: { error: { message: turn.error.message } } };
+    if (turn.error) {
+      const { status, message, fields } = turn.error;
+      return { status, json: { error: { message, ...fields } } };
+    }
     const call = callOf(turn, root);
     const tool_calls = call && [
       {

@@ -21,7 +21,8 @@ export interface Turn {
   goald?: { name: string; args?: object };
   /** Any other tool, by the host's name for it. */
   tool?: { name: string; args?: object };
-  error?: { status: number; message: string; headers?: Record<string, string> };
+  /** `fields` go beside the message, where the wire is OpenAI's. */
+  error?: { status: number; message: string; fields?: object; headers?: Record<string, string> };
   usage?: Partial<Usage>;
 }
 

@@ -80,6 +80,7 @@ test.each(Object.keys(WORK) as Host[])('%s: a resumed turn tells its own work an
 const refused = (advice: string) => ({ kind: 'refused', detail: expect.stringContaining(advice) });
 const limit = (resetsAt: unknown) => ({ kind: 'limit', resetsAt });
 const inTwoHours = expect.closeTo(Date.now() + 7_200_000, -6);
+const tasks = (task_type: string) => ({ subtype: 'background_tasks_changed', tasks: [{ task_type }] });
 const twice = <Value>(value: Value) => [value, value];
 const geminiRetry = `Attempt 1 failed with status 429. Retrying with backoff... {"message":"Your credits are gone"}`;
 
@@ -101,6 +102,20 @@ test.each<[Host, string, unknown[], object, string?]>([
     'an overflow',
     [claude.failure('No room', { terminal_reason: 'prompt_too_long' })],
     { kind: 'session_lost' },
+  ],
+  ['claude', 'a server that it left running', [tasks('local_bash'), ...WORK.claude], { kind: 'finished' }, HANGS],
+  [
+    'claude',
+    'an error after a wait for a subagent',
+    [tasks('local_agent'), ...WORK.claude, tasks('local_bash'), claude.failure('Your credit is used up')],
+    refused('Add credit'),
+    HANGS,
+  ],
+  [
+    'claude',
+    'an error during extra usage',
+    [{ rate_limit_info: { status: 'rejected', resetsAt: RESET } }, claude.failure('The server failed')],
+    { kind: 'interrupted' },
   ],
   ['claude', 'its own cap', [claude.failure('', { subtype: 'error_max_budget_usd' })], { kind: 'cost_limit' }],
   [

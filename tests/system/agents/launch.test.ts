@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { endMarkedProcesses, markVariables } from '../../../client/agents/marked-processes.ts';
 import { checkHost, installedHosts } from '../../../client/agents/readiness.ts';
 import type { Host } from '../../../shared/goal/schema.ts';
+import { listFiles } from '../../../shared/tree/listing.ts';
 import { fakeHost } from '../../support/fake-host.ts';
 import { eventually, type Files, isAlive, PROGRAMS, writeFiles } from '../../support/scratch.ts';
 
@@ -52,6 +53,15 @@ test.each<[Host, string, string[]]>([
   script([], `${line}; kill -9 $$`);
   await turn();
   expect(git('status', '--short').split('\n').filter(Boolean)).toEqual(left);
+});
+
+test("a sandbox's mount points are no part of the tree while its command runs", async () => {
+  const { root, env, write } = fakeHost('claude', { files: { '.tracked': '' } });
+  write({ '.bashrc': '', '.claude/hooks': '', '.keep': '', '.settings': 'text', marker: '' });
+  for (const name of ['.tracked', '.bashrc', '.claude/hooks', '.settings', 'marker'])
+    fs.chmodSync(`${root}/${name}`, 0o444);
+  const { tracked, untracked } = await listFiles(root, env, []);
+  expect([...tracked, ...untracked].sort()).toEqual(['.keep', '.settings', '.tracked', 'marker']);
 });
 
 describe("a repository's own hooks and servers", () => {
