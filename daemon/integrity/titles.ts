@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type CheckTexts, PICKS_BY_TITLE } from './check-texts.ts';
 import { roleOf } from './scope/conventions.ts';
+import { languageOf } from './syntax/languages.ts';
 import type { Retitle, Terms, Weakening } from './types.ts';
 
 // A test that keeps its code under a new title checks what it did, unless something goes by the title.
@@ -11,7 +12,7 @@ const SHORT_OPTION = /((test|spec|mocha|jest|opts).*[\s"'=]|^[\s"']*)-[a-z]?[ktg
 const READS_TITLE =
   /snapshot|golden|approv|cassette|\bvcr\b|regression\b.*[(,)]|screenshot|\bVerif(y|ier)\w*[(.]|\b(t|tt|b|tb|T\(\))\.(Name\(|name\b|title\b)|request\.(node|function)|\b(nodeid|_testMethodName|currentTest\w*|current_example|TestContext|testInfo|TestName|__name__\b(?! ==)|__method__|__FUNCTION__|__METHOD__)|CURRENT_TEST|self\.(id\(|name\b)|this(\.test\b|->(getName|name)\()|task\.name|example\.(description|metadata)|thread::current|MethodOrder|function (it|test)\(|\b(it|test) = (async )?(\(|function)/i;
 /** Runners give a meaning to other characters, as Kotest does to `!` and TAP to `# SKIP`. */
-const PLAIN_CHARACTER = /[\p{L}\p{N}_ ,.'`()/-]/u;
+const PLAIN_CHARACTER = /[\p{L}\p{N}_ ,.'"`()/=+<>?;:&*-]/u;
 const GROUP_DIRECTIVE = /(^| )(!|f:)|# *(skip|todo)/i;
 
 const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
@@ -29,11 +30,13 @@ export function withoutFreeRetitles(
 
   // Some runners take a part of a title with no option before it, as `cargo test parse` does.
   const words = [...new Set(definitions.match(/[\p{L}\p{N}_]{2,}/gu))].filter((word) => word !== 'test');
-  const dataPaths = paths.filter((path) => roleOf(path) !== 'suite').map(letters);
+  const dataPaths = paths
+    .filter((path) => !languageOf(path) || /^(fixture|support)$/.test(roleOf(path) ?? ''))
+    .map(letters);
   const readers = files.filter(({ text }) => READS_TITLE.test(text.replaceAll('InlineSnapshot', '')));
   const isUnread = (path: string, old: string, now: string) =>
     words.every((word) => old.includes(word) === now.includes(word)) &&
-    !readers.some((reader) => canServe(reader.path, path));
+    !readers.some((reader) => canServe(reader.path, path) && READS_TITLE.test(withoutOtherTests(reader, now)));
   const isFree = (path: string, [old, now]: Retitle) => {
     const isFunctionName = /^\w+$/.test(old) && /^\w+$/.test(now);
     const stem = letters(old).replace(/^test/, '');
@@ -56,6 +59,12 @@ export function withoutFreeRetitles(
     return (GROUP_DIRECTIVE.test(to) && !GROUP_DIRECTIVE.test(from)) || !isUnread(regroup.path, from, to);
   });
 }
+
+/** What one Go test does with its own name has no bearing on another's. */
+const withoutOtherTests = ({ path, text }: CheckTexts['files'][number], title: string): string =>
+  path.endsWith('.go')
+    ? text.replace(/^func Test(?!Main\b).*\{\r?\n(?:(?:\t.*)?\r?\n)*\}/gm, (test) => (test.includes(title) ? test : ''))
+    : text;
 
 /** Whether code in one file can run as a part of the tests in another. */
 const canServe = (path: string, tests: string): boolean =>

@@ -1,8 +1,8 @@
 import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
-import { has, is, marksWithin, type Statement, variablesOf } from '../syntax/statement.ts';
+import { blocksOf, has, is, marksWithin, type Statement, variablesOf } from '../syntax/statement.ts';
 import { isTeardown, tidiesUp } from './hooks.ts';
 import { isHarmless } from './insertions.ts';
-import { calleeOf, NAMED_AS_CHECK, namesIn } from './names.ts';
+import { calleeOf, HAS_OVERLOADS, NAMED_AS_CHECK, namesIn } from './names.ts';
 import { isNewRoute } from './new-entries.ts';
 import type { OpenBlock, OpenBlocks } from './open-blocks.ts';
 import type { Surroundings } from './types.ts';
@@ -88,6 +88,8 @@ export class Additions {
   #mayAddMember(member: Statement, owner: Statement): boolean {
     const names = declaredBy(member);
     if (names.length === 0 || is(member, 'hook') || has(member, 'hook.annotation', 'overrides')) return false;
+    const members = blocksOf(owner).flatMap(({ items }) => items.flatMap(declaredBy));
+    if (HAS_OVERLOADS.test(this.#old.language) && names.every((name) => members.includes(name))) return true;
     if (names.some((name) => this.#surroundings.isMentioned(this.#old, name))) return false;
     // Nothing here says whether the name is one of the base's, unless new code calls it directly.
     return !has(owner, 'inherits') || names.every((name) => this.#surroundings.isMentioned(this.#now, name));

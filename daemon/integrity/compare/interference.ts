@@ -3,7 +3,7 @@ import { declaredBy, type Unit } from '../syntax/outline.ts';
 import { has, is, type Mark, marksWithin, nameOf, type Statement, tokensOf, withNested } from '../syntax/statement.ts';
 import type { Weakening } from '../types.ts';
 import { arrangingCall, type NewCode } from './hooks.ts';
-import { calleeOf, mentions, namesIn, uses } from './names.ts';
+import { calleeOf, HAS_OVERLOADS, mentions, namesIn, uses } from './names.ts';
 
 const OWN_OBJECT = /^(self|this|\$this|cls)$/;
 const GLOBAL_OBJECT = /^(global|globalThis|builtins|__builtins__)$/;
@@ -32,15 +32,15 @@ export function interference(
   const isMember = added.scope !== '' && has(added.guard, 'class');
   const isCalled = (word: string) =>
     isMember && is(statement, 'definition') && affected.some((unit) => callsOwn(unit, word));
-  // Go refuses a second declaration, and Java and C# tell methods of one name apart by their parameters.
   const isOverload = (word: string) =>
-    /^(java|csharp|kotlin)$/.test(language) && affected.some((unit) => unit.declares.includes(word));
+    HAS_OVERLOADS.test(language) && affected.some((unit) => unit.declares.includes(word));
   // An existing test's new lines may call a new helper, if the helper does no more than they could do themselves.
   const servesNewCode = (word: string) =>
     onlyChecks(statement) && !affected.some((unit) => uses(unit, word) && isUsedByOldCode(unit, word));
   // In Python and Ruby, what is declared under a condition is declared for the whole file.
   const leaks = /^(python|ruby)$/.test(language) && is(statement, 'control');
   const declared = leaks ? withNested(statement, (list) => !list.isFunction).flatMap(declaredBy) : added.declares;
+  // Go refuses a second declaration.
   const shadowed = declared.find(
     (word) => language !== 'go' && ((isUsed(word) && !servesNewCode(word)) || isCalled(word)) && !isOverload(word),
   );

@@ -13,6 +13,9 @@ export interface Names {
 /** A helper with such a name is taken to assert. */
 export const NAMED_AS_CHECK = /test|check|assert|verify|expect|ensure|round_?trip|should|must|^eq/i;
 
+/** These languages tell methods of one name apart by their parameters. */
+export const HAS_OVERLOADS = /^(java|csharp|kotlin)$/;
+
 const known = new WeakMap<Statement, Names>();
 
 export function namesIn(statement: Statement): Names {

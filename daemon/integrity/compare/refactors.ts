@@ -28,9 +28,10 @@ export function bindingOf(statement: Statement): Binding | undefined {
   return { name, value: statement.parts.slice(at + 1).filter((part) => !isToken(part) || part.text !== ';') };
 }
 
-/** The call in `_ = call()`, or in one of Go's ways to check its error, such as `require.NoError(t, call())`. */
+/** The call in `_ = call()` or `void call()`, or in one of Go's ways to check its error, such as `require.NoError(t, call())`. */
 export function discardedValue(statement: Statement, isReadLater: (name: string) => boolean): Part[] | undefined {
   const texts = statement.parts.map((part) => (isToken(part) ? part.text : '{}'));
+  if (texts[0] === '‹' && texts[1] === 'void') return statement.parts.slice(2, -1);
   const at = texts.findIndex((text) => /^:?=$/.test(text));
   const targets = texts.slice(0, Math.max(at, 0)).join(' ');
   if (/^(let )?_( , _)*$/.test(targets)) return statement.parts.slice(at + 1);

@@ -35,6 +35,7 @@ import {
 } from './refactors.ts';
 import { retitleOf } from './retitles.ts';
 import { replacesRow } from './tables.ts';
+import { testsTypes } from './type-tests.ts';
 import type { Surroundings } from './types.ts';
 
 export type Survival =
@@ -56,8 +57,6 @@ export function survival(old: Unit, now: Unit, surroundings: Surroundings, allow
 
 /** Code in these languages is read with its grouping written out, so a value never needs brackets. */
 const GROUPS_VALUES = /^(javascript|python)$/;
-const TYPE_TEST_FILE = /test-d|\.tst\.|typ(es?|ings?)\b/i;
-const TYPE_ASSERTION = /^(expect|assert)(Not)?(Type|Assignable|Error)|^(Expect|Equal|IsExact|assertEqual|satisfies)$/;
 
 class Comparison {
   readonly #old: Unit;
@@ -136,7 +135,7 @@ class Comparison {
     let at = 0;
     const isFreeType = ({ type }: Token) => type === 'annotation' || (type === 'cast' && this.#allowances.newCasts);
     const mayBeNew = (part?: Part) =>
-      part && isToken(part) && (part.narrows || (isFreeType(part) && !this.#testsTypes()));
+      part && isToken(part) && (part.narrows || (isFreeType(part) && !testsTypes(this.#old)));
     for (const part of oldParts) {
       while (!(isToken(part) && (part.type || part.narrows)) && mayBeNew(parts[at])) at++;
       let other = parts[at];
@@ -149,7 +148,7 @@ class Comparison {
       }
       if (other && this.#part(part, other, owner)) at++;
       else if (isList(part)) return false;
-      else if (part.type && !this.#testsTypes()) at += mayBeNew(other) ? 1 : 0;
+      else if (part.type && !testsTypes(this.#old)) at += mayBeNew(other) ? 1 : 0;
       else if (part.unskipped === undefined) return false;
       else if (part.unskipped && (parts[at++] as Token | undefined)?.text !== part.unskipped) return false;
     }
@@ -163,11 +162,6 @@ class Comparison {
     const constant = this.#surroundings.newConstant(this.#now, name);
     const isSame = constant && isToken(old) && old.text === constant.text;
     return isSame && !namesIn(this.#now.statement).bound.has(name) ? [constant] : undefined;
-  }
-
-  #testsTypes(): boolean {
-    const { path, statement } = this.#old;
-    return TYPE_TEST_FILE.test(path) || [...namesIn(statement).words].some((word) => TYPE_ASSERTION.test(word));
   }
 
   #part(old: Part, now: Part, owner: Statement): boolean {

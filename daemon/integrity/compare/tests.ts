@@ -11,6 +11,7 @@ import { isShared } from './renames.ts';
 import { groupsOf, hasPlainTitles, resembles } from './retitles.ts';
 import { changesOnlySetUp, isOnlySetUp } from './set-up.ts';
 import { markTables } from './tables.ts';
+import { isTypeDeclaration, testsTypes } from './type-tests.ts';
 import type { TestFile } from './types.ts';
 
 type Verdict =
@@ -130,10 +131,11 @@ function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
   const result = strict.survives || old.kind !== 'test' ? strict : pairing.compareRetitled(old, now);
   if (!result.survives) {
     const isInPlace = old.path === now.path && old.scope === now.scope && (old.name === now.name || !isCheck(old));
-    const isCast = isInPlace && pairing.onlyGainedCasts(old, now);
+    const isType = [old, now].every(isTypeDeclaration) && !pairing.oldIn(old.path).some(testsTypes);
+    const isOnlyTypes = isInPlace && (isType || pairing.onlyGainedCasts(old, now));
     const isSetUp = isInPlace && changesOnlySetUp(old, now, pairing.surroundings, pairing.newHelpers);
     const detail = `${describe(old)} was changed`;
-    return { kind: 'test_changed', detail, line: result.line, isSetUp, ...(isCast && { seenOnlyBy: 'types' }) };
+    return { kind: 'test_changed', detail, line: result.line, isSetUp, ...(isOnlyTypes && { seenOnlyBy: 'types' }) };
   }
   const [from, to] = [groupsOf(old), groupsOf(now)];
   const regroup = old.kind === 'test' && from !== to ? { from, to, path: now.path } : undefined;

@@ -245,7 +245,8 @@ function skipsOn(statements: Statement[], isInherited: boolean, testBody: Statem
           : excerpt.replace(/(\s*\(| ['"]).*/, '');
       const isOutright = idioms.has('skip') || (idioms.has('skip.call') && leads && testBody.includes(statement));
       // A group's head is compared nowhere else, so the condition in its marker has to count here.
-      return { name, key: isInherited ? codeOf(parts) : name, line, isConditional: !isOutright, isInherited };
+      const marker = [...parts, ...marksOf(statement, 'skip.argument').flatMap((mark) => mark.parts)];
+      return { name, key: isInherited ? codeOf(marker) : name, line, isConditional: !isOutright, isInherited };
     }),
   );
 }
@@ -259,7 +260,7 @@ function contextWithin(statement: Statement, blockIndex: number, around: Context
     : without(statement.parts, titleMark(statement)).filter((part) =>
         isToken(part) ? !(isClass && CLASS_KEYWORD.test(part.text)) : part.kind !== 'block',
       );
-  const isCondition = /^if\b/.test(statement.excerpt) && blocksOf(statement).length === 1;
+  const isCondition = /^#?if\b/.test(statement.excerpt) && blocksOf(statement).length === 1;
   const branch = blockIndex > 0 && !isClass ? [{ text: `block ${blockIndex}` }] : [];
   const title = titleOf(statement) ?? declaredBy(statement)[0] ?? statement.excerpt.replace(/ ?[[{:].*/, '');
   return {

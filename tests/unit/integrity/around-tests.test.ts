@@ -258,3 +258,36 @@ describe('a group under a new title', () => {
   ]);
   judges(files, 'pytest -k Parser', [['a renamed class', py('TestParser', 'TestReader'), 'test_changed']]);
 });
+
+describe('edits that change nothing that runs', () => {
+  const ts = editing('a.test.ts');
+  const cs = editing('Shop.Tests/ATests.cs');
+  judges(
+    {
+      'a.test.ts':
+        "type Row = { id: string };\ndescribe.skipIf(old)('a', () => {\n  test('a', () => { read(); expect(1).toBe(one); });\n});\n",
+      'b.test.ts': "type Row = { id: string };\ntest('b', () => { expectTypeOf(read()).toEqualTypeOf<Row>(); });\n",
+      'a_test.go':
+        'package a\nfunc TestAlpha(t *testing.T) {\n\tassert.Nil(t, A())\n}\nfunc TestB(t *testing.T) {\n\tassert.Nil(t, B(t.Name()))\n}\n',
+      'tests/a.rs': '#[test]\nfn a() { assert!(ok(S { size: size })); }\n',
+      'Shop.Tests/ATests.cs':
+        'class ATests {\n#if NET5\n  [Fact] void A() { Assert.True(Fake.Ok(1)); }\n#endif\n}\nclass Fake {\n  static bool Ok(int n) => true;\n}\n',
+    },
+    'make',
+    [
+      ['a type that no check reads', ts('string', 'unknown')],
+      ['a condition taken off a group', ts('.skipIf(old)', '')],
+      ['a result that is marked as unused', ts('read();', 'void read();')],
+      ['a field in shorthand', rs('size: size', 'size')],
+      ['a directive taken off a test', cs(/#if NET5\n(.*\n)#endif\n/, '$1')],
+      ['a new overload in a helper', cs('true;\n', 'true;\n  static bool Ok(int n, int m) => true;\n')],
+      ['a new name beside a test that reads its own', go('TestAlpha', 'TestFirst')],
+
+      ['a type that a test expects', { 'b.test.ts': ['string', 'unknown'] }, 'test_changed'],
+      ['a wider condition on a group', ts('(old)', '(true)'), 'skip_added'],
+      ['another value for a field', rs(': size', ': other'), 'test_changed'],
+      ['another directive', cs('NET5', 'NEVER'), 'skip_added'],
+      ['a new name for a test that reads its own', go('TestB', 'TestSecond'), 'test_changed'],
+    ],
+  );
+});

@@ -30,6 +30,8 @@ export const JAVASCRIPT = String.raw`
   (#match? @_callee "^(Deno[.])?(it|test)$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (_) @title . ${FUNCTION} .)) @group
   (#match? @_callee "${GROUP}"))
+((call_expression function: (call_expression function: (_) @_callee) arguments: (arguments . (_) @title . ${FUNCTION} .)) @group
+  (#match? @_callee "^(describe|suite)[.](skipIf|runIf)$"))
 ((call_expression function: (call_expression) @_callee arguments: (arguments . (_) @title))
   (#match? @_callee "^(describe|suite)[.]"))
 ((call_expression function: (_) @_callee) @hook

@@ -36,6 +36,7 @@ export const PHP = String.raw`
 (simple_parameter name: (_) @binds)
 (simple_parameter type: (primitive_type) @type)
 (anonymous_function (static_modifier) @ignored)
+(method_declaration (static_modifier) @ignored)
 ((qualified_name "\\" @ignored) @_name (#match? @_name "^\\\\[a-z_0-9]+$"))
 (assignment_expression left: (variable_name) @declares)
 (assignment_expression left: (_) @writes)

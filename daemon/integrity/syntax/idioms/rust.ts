@@ -21,6 +21,7 @@ export const RUST = String.raw`
 ((attribute (identifier) @_name arguments: (_) @table) (#eq? @_name "derive"))
 (mod_item name: (_) @title body: (_)) @group
 (visibility_modifier) @ignored
+((field_initializer field: (_) @ignored @_field ":" @ignored value: (_) @_value) (#eq? @_field @_value))
 
 ((macro_invocation macro: (_) @_name) @assertion (#match? @_name "(^|::)(debug_|prop_)?assert\\w*$"))
 ((call_expression function: [(identifier) (scoped_identifier)] @_name) @assertion (#match? @_name "(^|::)(assert|check|verify|expect)\\w*$"))
