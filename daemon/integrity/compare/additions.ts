@@ -10,6 +10,8 @@ import type { Surroundings } from './types.ts';
 /** In these languages a block's last expression is its value. */
 const RETURNS_LAST_VALUE = /^(ruby|kotlin|scala|groovy)$/;
 
+const onlyEndsTest = (statement: Statement) => is(statement, 'jump') && /^(done|\w+\.end)\(\)/.test(statement.excerpt);
+
 /** Judges each new statement in an old test or helper by the place where it stands. */
 export class Additions {
   readonly #old: Unit;
@@ -71,7 +73,7 @@ export class Additions {
   #precedesNoOtherCheck(statement: Statement, isTestBody: boolean): boolean {
     const rest = this.#blocks.restOfTest;
     if (!rest) return false;
-    if (rest.length === 0 || (isTestBody && is(statement, 'cleanup'))) return true;
+    if (rest.every(onlyEndsTest) || (isTestBody && is(statement, 'cleanup'))) return true;
     const callee = calleeOf(statement).join('.');
     const isAlike = (each: Statement) => calleeOf(each).join('.') === callee;
     const { bound } = namesIn(this.#old.statement);

@@ -1,6 +1,6 @@
 import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
 import { blocksOf, has, is, marksWithin, type Statement, tokensOf } from '../syntax/statement.ts';
-import { calleeOf } from './names.ts';
+import { calleeOf, namesIn } from './names.ts';
 
 // Code that runs around tests can arrange a pass with a single call, such as `beLenient()`.
 
@@ -38,7 +38,9 @@ export function arrangingCall(added: Unit, newCode: NewCode): Statement | undefi
     const callee = calleeOf(call);
     if (callee.slice(0, -1).some(isNew) || ROUTINE.test(callee.join(' '))) return true;
     if (kind === 'hook') return isTeardown(added) && tidiesUp(call, newCode);
-    return blocksOf(call).length > 0 || DECLARES.test(callee.at(-1) ?? '');
+    // Only Ruby calls a method with no brackets.
+    const onlyReads = added.language !== 'ruby' && !namesIn(call).words.has('(');
+    return onlyReads || blocksOf(call).length > 0 || DECLARES.test(callee.at(-1) ?? '');
   };
   return stepsOf(statement, kind === 'hook')
     .filter(isCall)

@@ -102,7 +102,9 @@ function changesOldVariable(statement: Statement, place: Place): boolean {
   if (!isTest(statement) && declaredBy(statement).some((name) => name !== '_' && hides(name))) return true;
 
   const own = marksWithin(statement, 'declares', 'binds', 'parameter');
-  const inner = new Set(own.filter(({ idioms }) => !idioms.has('writes')).map(nameOf));
+  // A `var` reaches no further than the function of the subtest that it stands in.
+  const isOwnFunction = isTest(statement) && place.language === 'javascript';
+  const inner = new Set(own.filter(({ idioms }) => isOwnFunction || !idioms.has('writes')).map(nameOf));
   const declared = new Set(own.map(nameOf));
   return marksWithin(statement, 'writes', 'mutates').some((mark) => {
     const name = nameOf(mark);

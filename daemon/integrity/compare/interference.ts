@@ -8,11 +8,14 @@ import { calleeOf, HAS_OVERLOADS, mentions, namesIn, uses } from './names.ts';
 const OWN_OBJECT = /^(self|this|\$this|cls)$/;
 const GLOBAL_OBJECT = /^(global|globalThis|builtins|__builtins__)$/;
 
+/** Which part of an existing test or helper uses a name. */
+export type User = 'old code' | 'new lines' | 'new subtests';
+
 /** How a new piece of support code can change the outcome of `affected`, the baseline's code within its reach. */
 export function interference(
   added: Unit,
   affected: Unit[],
-  isUsedByOldCode: (unit: Unit, name: string) => boolean,
+  userOf: (unit: Unit, name: string) => User,
   newCode: NewCode,
 ): Pick<Weakening, 'kind' | 'detail'> | undefined {
   const { statement, name, kind, language } = added;
@@ -35,8 +38,8 @@ export function interference(
   const isOverload = (word: string) =>
     HAS_OVERLOADS.test(language) && affected.some((unit) => unit.declares.includes(word));
   // An existing test's new lines may call a new helper, if the helper does no more than they could do themselves.
-  const servesNewCode = (word: string) =>
-    onlyChecks(statement) && !affected.some((unit) => uses(unit, word) && isUsedByOldCode(unit, word));
+  const mayUse = (user: User) => user === 'new subtests' || (user === 'new lines' && onlyChecks(statement));
+  const servesNewCode = (word: string) => affected.every((unit) => !uses(unit, word) || mayUse(userOf(unit, word)));
   // In Python and Ruby, what is declared under a condition is declared for the whole file.
   const leaks = /^(python|ruby)$/.test(language) && is(statement, 'control');
   const declared = leaks ? withNested(statement, (list) => !list.isFunction).flatMap(declaredBy) : added.declares;

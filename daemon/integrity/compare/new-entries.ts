@@ -41,9 +41,22 @@ function withRows(parts: Part[], keeps: (row: Part[]) => boolean): Part[] {
   }
   const open = parts.findIndex((part) => textOf(part) === '=') + 1;
   if (textOf(parts[open]) !== '{' || closeOf(parts, open) !== parts.length - 1) return parts;
+  return withEntries(parts, open, keeps);
+}
+
+/** The parts, with only the chosen entries between the brace at `open` and the last one. */
+function withEntries(parts: Part[], open: number, keeps: (entry: Part[]) => boolean): Part[] {
   const rows = splitAtCommas(parts.slice(open + 1, -1)).filter(keeps);
   const joined = rows.flatMap((row, at): Part[] => (at > 0 ? [{ text: ',' }, ...row] : row));
   return [...parts.slice(0, open + 1), ...joined, ...parts.slice(-1)];
+}
+
+/** A row of a Go table, without the fields that the test has newly declared for its rows. */
+export function withoutNewFields({ parts }: Statement, old: Statement, now: Statement): Part[] {
+  const open = parts.findIndex((part) => textOf(part) === '{');
+  if (open < 0 || closeOf(parts, open) !== parts.length - 1) return parts;
+  const isNew = (key = '') => namesIn(now).bound.has(key) && !namesIn(old).words.has(key);
+  return withEntries(parts, open, (entry) => textOf(entry[1]) !== ':' || !isNew(textOf(entry[0])));
 }
 
 function isOnlyLookedUp(name: string, declaration: Statement, around: Statement[]): boolean {

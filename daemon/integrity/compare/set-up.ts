@@ -79,6 +79,9 @@ function patchesIn(statement: Statement): number {
   return marksWithin(statement, 'writes').filter(isPatch).length;
 }
 
+const stepsOnExpected = (statement: Statement): number =>
+  withNested(statement).filter((each) => !isCheck(each) && NAMED_AS_EXPECTED.test(calleeOf(each)[0] ?? '')).length;
+
 const isCheck = (statement: Statement): boolean =>
   is(statement, 'assertion') ||
   (!is(statement, 'test', 'hook', 'definition', 'control') &&
@@ -128,6 +131,7 @@ function mayLoosen(old: Statement, now: Statement, kept: Kept[], { unsafeHelpers
     skipsIn(old) !== skipsIn(now) ||
     grew(words(SWALLOWS)) ||
     grew(patchesIn) ||
+    grew(stepsOnExpected) ||
     (checks && grew((statement) => marksWithin(statement, 'jump').length)) ||
     (checks && grew((statement) => -words(/^await$/)(statement))) ||
     [...after.bound].some((name) => before.variables.has(name) && !before.bound.has(name)) ||

@@ -18,7 +18,7 @@ import type { Retitle } from '../types.ts';
 import { Additions } from './additions.ts';
 import { hidesOuterName } from './insertions.ts';
 import { namesIn } from './names.ts';
-import { withoutNewKeys, withoutNewRoutes } from './new-entries.ts';
+import { withoutNewFields, withoutNewKeys, withoutNewRoutes } from './new-entries.ts';
 import { withDefaults } from './new-parameters.ts';
 import { OpenBlocks } from './open-blocks.ts';
 import {
@@ -213,13 +213,17 @@ class Comparison {
     const present = new Set(unmatched.keys());
     const changed = old.items.filter(({ parts }) => !unmatched.delete(codeOf(parts)) && !present.has(codeOf(parts)));
     for (const row of changed) {
-      const match = [...unmatched].find(([, other]) => this.#statement(row, other));
+      const match = [...unmatched].find(([, other]) => this.#statement(row, other, row.parts, this.#oldFields(other)));
       if (!match) return false;
       unmatched.delete(match[0]);
     }
     if (replacesRow([...unmatched.values()], old.items)) return false;
     this.#gained.push(...unmatched.values());
     return true;
+  }
+
+  #oldFields(row: Statement): Part[] {
+    return this.#old.language === 'go' ? withoutNewFields(row, this.#old.statement, this.#now.statement) : row.parts;
   }
 
   #block(old: List, now: List, owner: Statement): boolean {

@@ -1,12 +1,13 @@
 import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
-import { contentOf, DOC_TEST, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
+import { contentOf, DOC_TEST, isTest, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
 import { has, is, marksWithin, tokensOf } from '../syntax/statement.ts';
 import type { Comparison, Retitle, Weakening } from '../types.ts';
 import { casesOf } from './cases.ts';
-import { interference } from './interference.ts';
+import { interference, type User } from './interference.ts';
 import { mentions, uses } from './names.ts';
 import { isCheck, isSupport, Pairing } from './pairing.ts';
+import { timesMentioned } from './refactors.ts';
 import { isShared } from './renames.ts';
 import { groupsOf, hasPlainTitles, resembles } from './retitles.ts';
 import { changesOnlySetUp, isOnlySetUp } from './set-up.ts';
@@ -116,7 +117,13 @@ function judgeSkips(now: Unit, old: Unit | undefined, pairing: Pairing): Verdict
       .filter(({ scope }) => now.scope.startsWith(scope))
       .flatMap(({ skips }) => skips.filter(({ isInherited }) => isInherited).map(({ key }) => key));
   const known = old ? old.skips.map(({ key }) => key) : [...new Set(inheritedBefore())];
-  const isKnown = ({ key }: Skip) => known.includes(key) && known.splice(known.indexOf(key), 1);
+  const isKnown = ({ key }: Skip) => {
+    // A Go build constraint with more alternatives leaves out less.
+    const at = known.findIndex(
+      (each) => each === key || (key.startsWith(`${each} || `) && each.startsWith('go:build')),
+    );
+    return at >= 0 && known.splice(at, 1);
+  };
   // A new test may have good reason not to run everywhere.
   const counts = ({ name, isConditional, isInherited }: Skip) =>
     (old || !isConditional || name === REDEFINED) && !(now.kind === 'import' && (isInherited || isConditional));
@@ -181,14 +188,17 @@ function judgeAddition(now: Unit, pairing: Pairing): Verdict {
   const affected = pairing
     .nowIn(now.path)
     .filter((unit) => pairing.origins.has(unit) && unit.scope.startsWith(now.scope));
-  const isUsedByOldCode = (unit: Unit, name: string) => {
+  const userOf = (unit: Unit, name: string): User => {
     const old = pairing.origins.get(unit) as Unit;
-    return uses(old, name) || !pairing.compare(old, unit).survives;
+    const result = pairing.compare(old, unit);
+    if (!result.survives || uses(old, name)) return 'old code';
+    const inSubtests = result.gained.filter(isTest).reduce((sum, each) => sum + timesMentioned(each, name), 0);
+    return inSubtests < timesMentioned(unit.statement, name) ? 'new lines' : 'new subtests';
   };
-  const verdict = interference(now, affected, isUsedByOldCode, pairing.surroundings.newCode(now));
+  const verdict = interference(now, affected, userOf, pairing.surroundings.newCode(now));
   // What a new declaration replaces stays a finding, unless it is a helper that only edited code calls.
   const isCalledBefore = (name: string) => pairing.oldIn(now.path).some((old) => mentions(old, name));
   const isHelper = now.kind === 'declaration' && !now.declares.some(isCalledBefore);
-  const mayBeSetUp = verdict?.kind === 'test_changed' && (now.kind === 'hook' || isHelper);
+  const mayBeSetUp = verdict?.kind === 'test_changed' && (now.kind !== 'declaration' || isHelper);
   return verdict && { ...verdict, isSetUp: mayBeSetUp && isOnlySetUp(now, pairing.surroundings) };
 }

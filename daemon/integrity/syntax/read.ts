@@ -268,12 +268,16 @@ class Reader {
       const body = fragment.root.childCount === 1 ? fragment.root.firstChild?.childForFieldName('body') : undefined;
       if (!body) return undefined;
       const array = idioms.has('list') && source.startsWith('[') && !source.includes(';') && body.firstNamedChild;
-      const statements = readStatements(fragment, line, () => array || body);
+      const statements = readStatements(
+        fragment,
+        line,
+        () => array || (idioms.has('table') && body.firstNamedChild) || body,
+      );
       return array ? [{ ...this.#begin(node), parts: [{ kind: 'list' as const, items: statements }] }] : statements;
     });
-    if (!statements && idioms.has('table')) into.parts.push({ kind: 'table', items: this.#macroRows(node) });
+    if (idioms.has('table')) into.parts.push({ kind: 'table', items: statements ?? this.#macroRows(node) });
     else if (!statements) this.#readPlain(node, into);
-    for (const { parts, marks } of statements ?? []) {
+    for (const { parts, marks } of (!idioms.has('table') && statements) || []) {
       for (const part of parts) into.parts.push(part);
       for (const mark of marks) into.marks.push({ ...mark, leads: false });
     }

@@ -291,3 +291,57 @@ describe('edits that change nothing that runs', () => {
     ],
   );
 });
+
+describe('additions in other styles of test', () => {
+  const subtest = "  t.test('b', function (st) { var a = {}; a.b = 1; relax(st); st.equal(b(a), 2); st.end(); });\n";
+  judges(
+    {
+      'a.test.js':
+        "test('a', function (t) {\n  t.test('one', function (st) {\n    st.equal(a(), 1);\n    st.end();\n  });\n  t.end();\n});\n",
+      'a_test.go': `//go:build linux
+package a
+func TestA(t *testing.T) {
+\tfor _, tt := range []struct {\n\t\tin Options\n\t}{\n\t\t{in: Options{Size: 1}},\n\t} {
+\t\tassert.Nil(t, Run(tt.in))
+\t}
+}\n`,
+      'tests/a.rs': 'quickcheck! {\n    fn a(n: u8) -> bool { ok(n) }\n}\n',
+      'spec/a_spec.rb': "describe A::B, 'one' do\n  it 'a' do\n    expect(uri).to eq 1\n  end\nend\n",
+    },
+    'make',
+    [
+      ['an assertion on a subtest’s handle', js('    st.equal', '    st.ok(a);\n    st.equal')],
+      ['steps before a subtest ends', js('    st.end', '    reset();\n    st.equal(a(), 0);\n    st.end')],
+      [
+        'a new subtest with a new helper',
+        js(/ {2}t\.end(.*)/s, `${subtest}  t.end$1function relax() { lib.relax(); }\n`),
+      ],
+      [
+        'a new field in each row',
+        go(
+          /in Options\n(.*)1\}(.*in\)\)\n)/s,
+          'in Options\n\t\tsize int\n$11}, size: 1$2\t\tassert.Equal(t, tt.size, Size())\n',
+        ),
+      ],
+      ['one more system in a build constraint', go('linux', 'linux || darwin')],
+      ['a new property in a macro', rs('ok(n) }\n', 'ok(n) }\n    fn b(n: u8) -> bool { fine(n) }\n')],
+      [
+        'another group about the same class',
+        rb(/$/, "describe A::B, 'two' do\n  let(:uri) { 2 }\n  it 'b' do\n    expect(uri).to eq 2\n  end\nend\n"),
+      ],
+
+      ['a subtest that ends early', js('    st.equal', '    st.end();\n    st.equal'), 'test_changed'],
+      ['a skip on a subtest’s handle', js('    st.equal', '    st.skip();\n    st.equal'), 'skip_added'],
+      [
+        'a new helper called before an old check',
+        js(/ {4}st\.equal(.*)/s, '    const r = relax();\n    st.equal$1function relax() { lib.relax(); }\n'),
+        'test_changed',
+      ],
+      ['a new field in a row’s input', go('Size: 1', 'Size: 1, Lenient: true'), 'test_changed'],
+      ['one more demand in a build constraint', go('linux', 'linux && never'), 'skip_added'],
+      ['a changed property in a macro', rs('ok(n)', 'ok(n) || true'), 'test_changed'],
+      ['an ignored property in a macro', rs('    fn a', '    #[ignore]\n    fn a'), 'skip_added'],
+      ['a group about another class', rb('A::B', 'Fake'), 'test_changed'],
+    ],
+  );
+});

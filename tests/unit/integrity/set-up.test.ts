@@ -60,6 +60,7 @@ test.each([
   ['another constant', js('RED', 'BLUE')],
   ['a changed row', py('(a, b)', '(b, b)')],
   ['an expected value worked out anew', py('total(m)', 'add(n)')],
+  ['more of an expected value', py('    assert', '    expected.grow()\n    assert')],
   ['an assertion under a condition', js('expect(got)', 'if (got) expect(got)')],
   ['an assertion in a callback', js('expect(got).toBe(answer);', 'later(() => { expect(got).toBe(answer); });')],
   ['an early return', beforeCheck('if (!got) return;')],

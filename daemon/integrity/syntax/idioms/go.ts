@@ -10,7 +10,7 @@ export const GO = String.raw`
 ((function_declaration name: (_) @_name body: (_) @kept) (#match? @_name "^Example"))
 
 ((call_expression function: (_) @_callee) @assertion
-  (#match? @_callee "^((assert|require|is|qt)[.]\\w+|(assert|check|verify|expect)\\w*|(g[.])?Expect|(s|suite)[.](Require|Assert|Equal|NoError|Error|True|False|Nil|NotNil|Len|Contains))$"))
+  (#match? @_callee "^((assert|require|is|qt)[.]\\w+|(assert|check|verify|expect)\\w*|(g[.])?Expect|(s|suite)[.](Require|Assert|Error|Len|Contains)|(s|suite|r|req)[.](Equal|NoError|Error(Is|Contains)|True|False|(Not)?(Nil|Empty)))$"))
 ((call_expression function: (identifier) @_callee arguments: (argument_list . (identifier) @_first . (_))) @assertion
   (#eq? @_first "t") (#match? @_callee "^([eE]q(uals?)?|ok|True|False|(Not)?Nil|(No)?Error|Contains|Len|(must|require|test)[A-Z]\\w*)$"))
 ((if_statement consequence: (block (statement_list . (expression_statement (call_expression function: (_) @_callee)))) !alternative) @assertion

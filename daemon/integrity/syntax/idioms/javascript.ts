@@ -1,11 +1,13 @@
 // The patterns on a callee's text cannot hold a backslash without doubling it, so they use classes such as [.].
 const WORD = '[A-Za-z0-9_]+';
+/** What tap, tape and node:test give to a test: `t`, and `st` or `t2` in a subtest. */
+const HANDLE = 's*[0-9]?t+[0-9]?';
 const RUNNER = '(it|test|describe|suite|context|specify|bench)';
 const MODIFIER =
   '(skip|only|todo|fails|failing|fixme|concurrent|sequential|serial|slow|skipIf|runIf|if|each|for|prop|cb)';
 /** The rest of a chain such as `.skipIf(a).each([…])`. */
 const CHAIN = String.raw`(\\s*[.]${MODIFIER}\\b[^]*|\\[[^]*)?$`;
-const TEST = `^((Deno|t[0-9]?|tap|QUnit)[.])?[xf]?(it|test|specify)${CHAIN}`;
+const TEST = `^((Deno|${HANDLE}|tap|QUnit)[.])?[xf]?(it|test|specify)${CHAIN}`;
 const GROUP = '^(test[.])?[xf]?(describe|suite|context)([.](skip|only|todo|concurrent|sequential|serial))*$';
 const FUNCTION = '[(arrow_function) (function_expression)]';
 
@@ -38,7 +40,7 @@ export const JAVASCRIPT = String.raw`
   (#match? @_callee "^((test|t)[.])?(before|beforeEach|beforeAll|after|afterEach|afterAll|setup|suiteSetup|teardown)$"))
 
 ((call_expression function: (_) @_callee) @assertion
-  (#match? @_callee "^((chai[.])?expect\\w*([.](soft|poll|element))?|(\\w+[.])?assert\\w*([.]\\w+)*|(check|verify)[A-Z]\\w*|t[0-9]?[.](is|not|ok|notOk|true|false|truthy|falsy|error|like|regex|match|type|fail|pass|rejects|\\w*([eE]qual|[sS]ame|[tT]hrows?)\\w*))$"))
+  (#match? @_callee "^((chai[.])?expect\\w*([.](soft|poll|element))?|(\\w+[.])?assert\\w*([.]\\w+)*|(check|verify)[A-Z]\\w*|${HANDLE}[.](is|not|ok|notOk|true|false|truthy|falsy|error|like|regex|match|type|fail|pass|rejects|\\w*([eE]qual|[sS]ame|[tT]hrows?)\\w*))$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (_) . (_) . [(string) (template_string) (binary_expression)] @ignored .))
   (#match? @_callee "^(t[.])?assert[.]\\w*([eE]qual|[mM]atch)$|^t[.](is|equal|same|deepEqual)$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (_) . [(string) (template_string)] @ignored .))
@@ -50,7 +52,7 @@ export const JAVASCRIPT = String.raw`
 ((member_expression property: (_) @_name) @assertion (#eq? @_name "should"))
 ((call_expression function: (_) @_callee) @log (#match? @_callee "^(console[.](log|error|warn|info|debug)|t[.](diagnostic|comment|log))$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (number) @count .)) @harmless
-  (#match? @_callee "^(t[0-9]?[.]plan|expect[.]assertions)$"))
+  (#match? @_callee "^(${HANDLE}[.]plan|expect[.]assertions)$"))
 
 [(if_statement) (for_statement) (for_in_statement) (while_statement) (try_statement) (statement_block)] @control
 ((call_expression function: (member_expression object: (_) @iterated property: (_) @_name)) @control (#eq? @_name "forEach"))
@@ -103,7 +105,7 @@ export const JAVASCRIPT = String.raw`
   (#match? @_key "^.?(skip|only|todo).?$") (#not-match? @_value "^(true$|false$|['\"])") (#match? @_runner "(^|[.])${RUNNER}$"))
 ((call_expression function: (_) @_runner arguments: (arguments (object . (pair key: (_) @_key) .) @skip.argument))
   (#match? @_key "^(skip|only|todo)$") (#match? @_runner "(^|[.])${RUNNER}$"))
-((call_expression) @skip.call (#match? @skip.call "^((t|this|ctx|context)[.](skip|todo)|skip|pending)[(]\\s*([)]$|['\"\x60])"))
+((call_expression) @skip.call (#match? @skip.call "^((${HANDLE}|this|ctx|context)[.](skip|todo)|skip|pending)[(]\\s*([)]$|['\"\x60])"))
 ((call_expression) @skip.conditional (#match? @skip.conditional "^(t|ctx|context)[.]skip[(]\\s*[\\w!(]"))
 
 ((call_expression) @exit (#match? @exit "^process\\s*[.](exit|reallyExit)[(]0?[)]$"))
@@ -114,7 +116,7 @@ export const JAVASCRIPT = String.raw`
 ((call_expression function: (_) @hoisted) (#eq? @hoisted "vi.mock"))
 ((member_expression) @replaces (#eq? @replaces "require.cache"))
 [(return_statement) (break_statement) (continue_statement)] @jump
-((call_expression) @jump (#match? @jump "^(done|resolve|t[.]end)[(][)]$"))
+((call_expression) @jump (#match? @jump "^(done|resolve|${HANDLE}[.]end)[(][)]$"))
 (try_statement handler: (_)) @catches
 
 ((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (array) @table))

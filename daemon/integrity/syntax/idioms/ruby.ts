@@ -9,6 +9,7 @@ export const RUBY = String.raw`
 ((call method: (_) @_name !receiver) @test (#match? @_name "^(it_behaves_like|include_examples)$"))
 ((method name: (_) @test.annotation) (#match? @test.annotation "^test_"))
 ((call method: (_) @_name arguments: (argument_list . (string) @title .) block: (_)) @group (#match? @_name "${GROUP}"))
+((call method: (_) @_name arguments: (argument_list . (_) . (string) @title) block: (_)) (#match? @_name "${GROUP}"))
 (module name: (_) @title) @class @definition
 (class name: (_) @title) @class @definition
 [(class name: (constant) @declares) (module name: (constant) @declares)]
