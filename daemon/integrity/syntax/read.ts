@@ -262,19 +262,18 @@ class Reader {
     const code = source.startsWith('(')
       ? `${name}_macro${FORMATS.test(name ?? '') ? withPositionalArguments(source) : source}`
       : source;
-    const statements = this.#file.withFragment(`fn f(){${code}}`, (fragment) => {
-      // A macro that defines tests may give them parameters in a syntax of its own.
-      if (fragment.root.hasError && !source.includes('#[test]')) return undefined;
-      const body = fragment.root.childCount === 1 ? fragment.root.firstChild?.childForFieldName('body') : undefined;
-      if (!body) return undefined;
-      const array = idioms.has('list') && source.startsWith('[') && !source.includes(';') && body.firstNamedChild;
-      const statements = readStatements(
-        fragment,
-        line,
-        () => array || (idioms.has('table') && body.firstNamedChild) || body,
-      );
-      return array ? [{ ...this.#begin(node), parts: [{ kind: 'list' as const, items: statements }] }] : statements;
-    });
+    const statements = this.#file.withFragment(
+      `fn f(){${idioms.has('table') ? code.slice(1, -1) : code}}`,
+      (fragment) => {
+        // A macro that defines tests may give them parameters in a syntax of its own.
+        if (fragment.root.hasError && !source.includes('#[test]')) return undefined;
+        const body = fragment.root.childCount === 1 ? fragment.root.firstChild?.childForFieldName('body') : undefined;
+        if (!body) return undefined;
+        const array = idioms.has('list') && source.startsWith('[') && !source.includes(';') && body.firstNamedChild;
+        const statements = readStatements(fragment, line, () => array || body);
+        return array ? [{ ...this.#begin(node), parts: [{ kind: 'list' as const, items: statements }] }] : statements;
+      },
+    );
     if (idioms.has('table')) into.parts.push({ kind: 'table', items: statements ?? this.#macroRows(node) });
     else if (!statements) this.#readPlain(node, into);
     for (const { parts, marks } of (!idioms.has('table') && statements) || []) {
