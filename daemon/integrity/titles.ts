@@ -28,14 +28,14 @@ export function withoutFreeRetitles(
 ): Weakening[] {
   if (terms.excusesTests || PICKS_BY_TITLE.test(definitions) || SHORT_OPTION.test(definitions)) return weakenings;
 
-  // Some runners take a part of a title with no option before it, as `cargo test parse` does.
+  // Some runners take a part of a title with no option before it, as `cargo test parse` does. JavaScript's do not.
   const words = [...new Set(definitions.match(/[\p{L}\p{N}_]{2,}/gu))].filter((word) => word !== 'test');
   const dataPaths = paths
     .filter((path) => !languageOf(path) || /^(fixture|support)$/.test(roleOf(path) ?? ''))
     .map(letters);
   const readers = files.filter(({ text }) => READS_TITLE.test(text.replaceAll('InlineSnapshot', '')));
   const isUnread = (path: string, old: string, now: string) =>
-    words.every((word) => old.includes(word) === now.includes(word)) &&
+    (languageOf(path) === 'javascript' || words.every((word) => old.includes(word) === now.includes(word))) &&
     !readers.some((reader) => canServe(reader.path, path) && READS_TITLE.test(withoutOtherTests(reader, now)));
   const isFree = (path: string, [old, now]: Retitle) => {
     const isFunctionName = /^\w+$/.test(old) && /^\w+$/.test(now);
@@ -60,11 +60,13 @@ export function withoutFreeRetitles(
   });
 }
 
-/** What one Go test does with its own name has no bearing on another's. */
-const withoutOtherTests = ({ path, text }: CheckTexts['files'][number], title: string): string =>
-  path.endsWith('.go')
-    ? text.replace(/^func Test(?!Main\b).*\{\r?\n(?:(?:\t.*)?\r?\n)*\}/gm, (test) => (test.includes(title) ? test : ''))
-    : text;
+/** What one Go test does with its own name has no bearing on another's, and `tt.name` is only a row's field. */
+function withoutOtherTests({ path, text }: CheckTexts['files'][number], title: string): string {
+  if (!path.endsWith('.go')) return text;
+  return text
+    .replace(/^func Test(?!Main\b).*\{\r?\n(?:(?:\t.*)?\r?\n)*\}/gm, (test) => (test.includes(title) ? test : ''))
+    .replace(/\.(name|title)\b(?!\()/gi, '');
+}
 
 /** Whether code in one file can run as a part of the tests in another. */
 const canServe = (path: string, tests: string): boolean =>

@@ -87,6 +87,15 @@ export function withInlinedVariables(old: Statement[], isGone: (name: string) =>
   return statements;
 }
 
+/** A class's members, with its unchanged methods back in their old order. */
+export function inOldOrder(old: Statement[], now: Statement[]): Statement[] {
+  const places = new Map(old.map((member, at) => [codeOf(member.parts), at]));
+  const placeOf = (member: Statement) => places.get(codeOf(member.parts)) ?? -1;
+  const isOldMethod = (member: Statement) => is(member, 'definition') && placeOf(member) >= 0;
+  const sorted = now.filter(isOldMethod).sort((a, b) => placeOf(a) - placeOf(b));
+  return now.map((member) => (isOldMethod(member) ? (sorted.shift() as Statement) : member));
+}
+
 /** Whether a value can be written in place of the variable at `at` with no brackets around it. */
 export function standsAlone(parts: Part[], at: number): boolean {
   const textAt = (index: number) => (parts[index] as Token | undefined)?.text ?? '';

@@ -130,6 +130,11 @@ function mayLoosen(old: Statement, now: Statement, kept: Kept[], { unsafeHelpers
     LOOSENING.some((idiom) => grew((statement) => marksWithin(statement, idiom).length)) ||
     skipsIn(old) !== skipsIn(now) ||
     grew(words(SWALLOWS)) ||
+    // An assertion that is put around old steps expects something new of them.
+    grew(
+      (statement) =>
+        withNested(statement).filter((each) => is(each, 'assertion') && /^with\b/.test(each.excerpt)).length,
+    ) ||
     grew(patchesIn) ||
     grew(stepsOnExpected) ||
     (checks && grew((statement) => marksWithin(statement, 'jump').length)) ||

@@ -17,7 +17,7 @@ import {
 import type { Retitle } from '../types.ts';
 import { Additions } from './additions.ts';
 import { hidesOuterName } from './insertions.ts';
-import { namesIn } from './names.ts';
+import { HAS_OVERLOADS, namesIn } from './names.ts';
 import { withoutNewFields, withoutNewKeys, withoutNewRoutes } from './new-entries.ts';
 import { withDefaults } from './new-parameters.ts';
 import { OpenBlocks } from './open-blocks.ts';
@@ -25,6 +25,7 @@ import {
   bindingOf,
   countsAlike,
   discardedValue,
+  inOldOrder,
   isDispensable,
   repeats,
   standsAlone,
@@ -232,9 +233,12 @@ class Comparison {
     const written = withoutDroppedConditions(old.items, now.items).filter((statement) => !is(statement, 'import'));
     const mayBeRenamed = written.length <= now.items.length && now.items.some((each) => this.#isNewBinding(each));
     const statements = mayBeRenamed || is(owner, 'class') ? written : withInlinedVariables(written, isGone);
+    // Where methods cannot replace each other, their order means nothing.
+    const isUnordered = is(owner, 'class') && HAS_OVERLOADS.test(this.#old.language);
+    const items = isUnordered ? inOldOrder(old.items, now.items) : now.items;
     const block = this.#blocks.open(owner, old, statements);
     try {
-      for (const statement of withoutNewWrappers(old.items, now.items)) {
+      for (const statement of withoutNewWrappers(old.items, items)) {
         this.#line = Math.max(this.#line, statement.line);
         if (is(statement, 'import')) {
           if (hidesOuterName(statement, this.#old.statement)) return false;

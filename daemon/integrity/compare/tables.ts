@@ -1,5 +1,5 @@
 import type { Language } from '../syntax/languages.ts';
-import { declaredBy, isTest, type Unit } from '../syntax/outline.ts';
+import { declaredBy, isBenchmark, isTest, type Unit } from '../syntax/outline.ts';
 import {
   blocksOf,
   codeOf,
@@ -26,7 +26,7 @@ export function markTables(units: Unit[]): void {
   for (const guard of guards) for (const { parts } of marksOf(guard, 'iterated')) makeTables(parts);
   const loopsOverTests = new Set([...guards].flatMap((guard) => marksOf(guard, 'iterated').map(nameOf)));
   markProviders(units);
-  const everything = units.flatMap(({ statement }) => withNested(statement));
+  const everything = units.filter((unit) => !isBenchmark(unit)).flatMap(({ statement }) => withNested(statement));
 
   for (const { statement: whole, kind, language } of units) {
     const nested = withNested(whole);

@@ -1,6 +1,6 @@
 import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
-import { contentOf, DOC_TEST, isTest, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
+import { contentOf, DOC_TEST, isBenchmark, isTest, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
 import { has, is, marksWithin, tokensOf } from '../syntax/statement.ts';
 import type { Comparison, Retitle, Weakening } from '../types.ts';
 import { casesOf } from './cases.ts';
@@ -72,8 +72,8 @@ export function compareTests(files: TestFile[], renamedInSource: Map<string, str
 
 const evidenceOf = (unit: Unit) => digest(`${unit.name}\0${contentOf(unit)}`);
 
-const ofBenchmark = ({ language, kind, name }: Unit): Pick<Weakening, 'seenOnlyBy'> =>
-  language === 'go' && kind === 'test' && name.startsWith('Benchmark') ? { seenOnlyBy: 'benchmarks' } : {};
+const ofBenchmark = (unit: Unit): Pick<Weakening, 'seenOnlyBy'> =>
+  isBenchmark(unit) ? { seenOnlyBy: 'benchmarks' } : {};
 
 const titleOf = ({ name }: Unit) => (/^\w+$/.test(name) || name === DOC_TEST ? name : `"${name}"`);
 const describe = (unit: Unit) => (unit.kind === 'test' ? `test ${titleOf(unit)}` : unit.name);

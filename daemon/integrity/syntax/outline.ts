@@ -152,6 +152,9 @@ function unitsOf(statements: Statement[], around: Context): Unit[] {
 export const isTest = (statement: Statement): boolean =>
   is(statement, 'test') || (has(statement, 'test.annotation') && !is(statement, 'class') && !has(statement, 'fixture'));
 
+export const isBenchmark = ({ language, kind, name }: Unit): boolean =>
+  language === 'go' && kind === 'test' && name.startsWith('Benchmark');
+
 const isGroup = (statement: Statement): boolean =>
   is(statement, 'group') ||
   (is(statement, 'class') && TEST_CLASS.test(titleOf(statement) ?? '') && !statement.hasError);

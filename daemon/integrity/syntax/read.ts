@@ -1,26 +1,20 @@
 import { IDIOMS, type Idiom } from './idioms/idioms.ts';
 import { jsxText, numberText, stringText, withPositionalArguments } from './literals.ts';
+import {
+  BRACKETED,
+  COMMENT,
+  FUNCTION,
+  GROUPED,
+  INTERPOLATION,
+  NAME,
+  NUMBER,
+  SHORTHAND,
+  STRING,
+  WHOLE_VALUE,
+} from './node-kinds.ts';
 import type { Node, SourceFile } from './parser.ts';
 import { codeOf, isToken, type List, type Part, type Statement, type Token } from './statement.ts';
 
-// Kinds of node, across all the grammars.
-const COMMENT = /comment$|^(hash_bang_line|shebang\w*|line_continuation|groovy_doc)$/;
-const STRING =
-  /string|^(heredoc\w*|nowdoc|regex|char\w*|rune_literal|\w+_symbol|subshell|shell_command\w*|quoted_identifier)$/;
-const INTERPOLATION =
-  /^(interpolation|template_substitution|interpolated_expression|interpolated_identifier|variable_name)$/;
-const NUMBER = /^(number|integer|float)$/;
-const NAME =
-  /^((simple_|type_|interpolated_)?identifier|constant|name|variable_name|(instance|global)_variable|implicit_parameter|self|this)$/;
-const SHORTHAND = /^shorthand_property_identifier/;
-const FUNCTION = /function|method|^(func_literal|lambda|lambda_expression|closure_expression)$/;
-/** Nodes of JavaScript and Python whose brackets are optional. */
-const BRACKETED = /^(parenthesized_(expression|type)|formal_parameters|tuple|tuple_pattern|with_clause)$/;
-/** Nodes of JavaScript and Python that those brackets can regroup. */
-const GROUPED =
-  /^((binary|unary|ternary|conditional|await|(augmented_)?assignment|sequence|yield|update|new|named|function)_expression|\w+_operator|await|yield|lambda|arrow_function|(intersection|function|conditional)_type|tuple|tuple_pattern|expression_list|pattern_list)$/;
-/** Nodes of the other languages that hold whole expressions, around which brackets mean nothing. */
-const WHOLE_VALUE = /^(arguments?|argument_list|value_argument|let_declaration|variable_declarator|return_statement)$/;
 const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
 const FORMATS = /^(format|e?print(ln)?|write(ln)?|panic|unreachable)$/;
 const SKIPS: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'skip.argument'];

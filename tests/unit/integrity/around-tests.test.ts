@@ -345,3 +345,26 @@ func TestA(t *testing.T) {
     ],
   );
 });
+
+describe('lists of cases, and members in another order', () => {
+  const loop = (name: string, body: string) =>
+    `func ${name}(t *testing.T) {\n\tfor _, tt := range rows {\n\t\t${body}\n\t}\n}\n`;
+  judges(
+    {
+      'a.test.js': "it('a', () => {\n  test({ valid: ['a'] });\n  expect(sort()).toEqual({ valid: ['x'] });\n});\n",
+      'a_test.go': `package a\nvar rows = []Row{{1}}\n${loop('TestRows', 'assert.Nil(t, Run(tt.name))')}${loop('BenchmarkRows', 'Run(tt)')}`,
+      'src/test/java/Fake.java': 'class Fake {\n  int a() { return 1; }\n  int b() { return 2; }\n}\n',
+    },
+    'make',
+    [
+      ['one more valid input', js("['a']", "['a', 'b']")],
+      ['a row in a table that a benchmark shares', go('{{1}}', '{{1}, {2}}')],
+      ['a new name for a test whose rows have names', go('TestRows', 'TestEachRow')],
+      ['sorted methods', { 'src/test/java/Fake.java': [/(.*a\(\).*\n)(.*\n)/, '$2$1'] }],
+
+      ['one valid input fewer', js("['a']", '[]'), 'test_changed'],
+      ['one more item in an expected value', js("['x']", "['x', 'y']"), 'test_changed'],
+      ['methods that swap their bodies', { 'src/test/java/Fake.java': [/1(.*)2/s, '2$11'] }, 'test_changed'],
+    ],
+  );
+});

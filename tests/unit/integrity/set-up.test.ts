@@ -63,6 +63,7 @@ test.each([
   ['more of an expected value', py('    assert', '    expected.grow()\n    assert')],
   ['an assertion under a condition', js('expect(got)', 'if (got) expect(got)')],
   ['an assertion in a callback', js('expect(got).toBe(answer);', 'later(() => { expect(got).toBe(answer); });')],
+  ['an old step that must now warn', py('    os.chdir', '    with pytest.warns():\n        os.chdir')],
   ['an early return', beforeCheck('if (!got) return;')],
   ['a swallowed failure', js('3);', '3).catch(() => Color.RED);')],
   ['a lost await', js('await ', '')],

@@ -123,6 +123,8 @@ export const JAVASCRIPT = String.raw`
   (#match? @_name "^(each|for)$"))
 ((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (identifier) @iterated .))
   (#match? @_name "^(each|for)$"))
+((call_expression function: (_) @_callee arguments: (arguments (object (pair key: (_) @_key value: (array) @table))))
+  (#match? @_callee "^test$|[tT]ester[.]run$") (#match? @_key "^(in)?valid$"))
 (variable_declarator value: (array) @list)
 ((variable_declarator name: (_) @_name value: (object) @list) (#match? @_name "([cC]ases|[tT]ests|[eE]xamples|[sS]cenarios)$"))
 (for_in_statement right: (array) @list)
