@@ -1,4 +1,4 @@
-import { messageOf } from '../../shared/errors.ts';
+import { isGoalError, messageOf } from '../../shared/errors.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { SKIP_HOOKS } from '../../shared/project/environment.ts';
 import { findOnPath } from '../setup/install-target.ts';
@@ -57,7 +57,8 @@ export async function takeTurn(host: Host, request: TurnRequest, watcher: TurnWa
   const agent = AGENTS[host];
   if (!findOnPath(agent.program, request.env)) return { kind: 'refused', detail: notInstalled(host) };
   return superviseTurn(agent, request, watcher).catch((error) => ({
-    kind: 'refused',
+    // Bad settings are the user's to mend. Anything else, such as a host that was slow to answer, may pass.
+    kind: isGoalError(error) ? 'refused' : 'interrupted',
     detail: `${agent.program} could not be started: ${messageOf(error)}`,
   }));
 }

@@ -13,7 +13,7 @@ async function findSignIn(env: Env): Promise<string | undefined> {
   if (env.CODEX_API_KEY) return 'the API key in CODEX_API_KEY';
   const { stderr, failure } = await probe(['codex', 'login', 'status'], env);
   if (failure) return undefined;
-  return /ChatGPT/.test(stderr) ? 'your ChatGPT login' : 'the key that `codex login` stored';
+  return /ChatGPT/.test(stderr) ? 'your ChatGPT login' : 'the sign-in that `codex login` stored';
 }
 
 export async function checkReadiness(env: Env): Promise<HostReadiness> {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
+import { badInput } from '../../../shared/errors.ts';
 import { GeminiTranscript } from '../../../shared/hosts/gemini-transcript.ts';
 import { AGENT_MARKS, SKIP_HOOKS } from '../../../shared/project/environment.ts';
 import type { Addition } from '../../../shared/setup/additions.ts';
@@ -21,10 +22,10 @@ const PLACEHOLDERS = ['.gitignore', '.geminiignore'];
 function requireApprovedSettings({ folder, isConfined }: TurnRequest, isApproved: boolean, usersRoot: string): void {
   const own = [SETTINGS, '.gemini/.env'].find((file) => existsSync(`${folder}/${file}`));
   if (own && !isApproved) {
-    throw new Error(`it would load this repository's ${own}. Start \`gemini\` in ${usersRoot} and trust the folder.`);
+    throw badInput(`it would load this repository's ${own}. Start \`gemini\` in ${usersRoot} and trust the folder.`);
   }
   if (isConfined && readJsonc(`${folder}/${SETTINGS}`).security?.toolSandboxing === false) {
-    throw new Error(`${SETTINGS} turns its sandbox off. Remove security.toolSandboxing there, or give --unconfined.`);
+    throw badInput(`${SETTINGS} turns its sandbox off. Remove security.toolSandboxing there, or give --unconfined.`);
   }
 }
 

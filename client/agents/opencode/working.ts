@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { badInput } from '../../../shared/errors.ts';
 import type { InstallTarget } from '../../setup/host-setup.ts';
 import { stub } from '../../setup/hosts/opencode.ts';
 import { type Launch, modelFlag } from '../agent.ts';
@@ -16,7 +17,7 @@ export function launchWorking(request: TurnRequest, goald: InstallTarget): Launc
   const isApproved = wasOpenedIn(root);
   const unapproved = !isApproved && findPlugin(folder);
   if (unapproved) {
-    throw new Error(
+    throw badInput(
       `it would run this repository's ${unapproved}. If you trust that, run \`mkdir -p .opencode; opencode\` in ${root} once.`,
     );
   }

@@ -108,6 +108,12 @@ describe("a repository's own hooks and servers", () => {
   });
 });
 
+test('a Codex that does not answer before its start is tried again', async () => {
+  const { turn, home } = fakeHost('codex');
+  writeFiles(home, { 'bin/codex': '#!/bin/sh\n' });
+  expect((await turn()).end).toMatchObject({ kind: 'interrupted' });
+});
+
 test('a long prompt that looks like a command arrives whole, as text', async () => {
   const { script, turn, inHome } = fakeHost('pi');
   const prompt = `/goal abandon ${'é'.repeat(500_000)}`;
