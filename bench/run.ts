@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- hooks|stops|daemon|reports|interfaces ...]
+// Usage: npm run bench [-- hooks|stops|daemon|reports|interfaces|runs ...]
 //        npm run bench -- verdicts [START_OF_A_NAME ...]
 import { cpus } from 'node:os';
 import { benchDaemon } from './daemon.ts';
@@ -6,6 +6,7 @@ import { benchHooks } from './hooks.ts';
 import { benchInterfaces } from './interfaces.ts';
 import type { Row } from './measure.ts';
 import { benchReports } from './reports.ts';
+import { benchRuns } from './runs/runs.ts';
 import { benchStops } from './stops.ts';
 import { benchVerdicts } from './verdicts/verdicts.ts';
 
@@ -15,6 +16,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   daemon: benchDaemon,
   reports: benchReports,
   interfaces: benchInterfaces,
+  runs: benchRuns,
 };
 
 const round = (value: number) => Number(value.toPrecision(value >= 1_000 ? 4 : 3));

@@ -57,6 +57,8 @@ async function main(): Promise<void> {
 
   function end(reason: string): void {
     isEnding = true;
+    // Whoever calls now starts a successor, which waits until this runner has parked its runs.
+    lease?.unpublish();
     cancelRestart();
     void requests.stop({ ids: queue.runs.filter((run) => !isParked(run)).map(({ id }) => id), reason });
   }
@@ -96,8 +98,8 @@ async function main(): Promise<void> {
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => end(`The runner was ended by ${signal}`));
   process.on('SIGHUP', () => {});
   for (const each of handover.environments) requests.supply(each);
-  if (isRestartLoop(handover)) end('The runner was killed again and again');
   lease.publish();
+  if (isRestartLoop(handover)) end('The runner was killed again and again');
   writeAll(1, `Serving ${repository}\n`);
   await new Promise(() => {});
 }

@@ -1,18 +1,13 @@
-import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { type BuiltProject, builtProject } from '../support/built.ts';
 import { GATE, GATE_FILES, openGate } from '../support/gate.ts';
 import { eventually, isAlive } from '../support/scratch.ts';
-import { notesIn, readJson, spawnDaemon } from './rig.ts';
+import { notesIn, random, readJson, SEED, spawnDaemon } from './rig.ts';
 
-const SEED = process.env.FAULT_SEED || 'goald';
 const KILLS = Number(process.env.FAULT_KILLS || 500);
 const WRITERS = 5;
-
-/** From 0 up to 1, and the same for the same seed and name. */
-const random = (name: string) => createHash('sha256').update(`${SEED} ${name}`).digest().readUInt32BE() / 2 ** 32;
 
 /** Writes until the daemon is gone, and gives the notes that it acknowledged. One writer changes the terms too. */
 async function write(project: BuiltProject, name: string, changesStatus: boolean): Promise<string[]> {

@@ -1,10 +1,17 @@
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { BuiltProject } from '../support/built.ts';
 import { PROGRAMS } from '../support/scratch.ts';
+
+export const SEED = process.env.FAULT_SEED || 'goald';
+
+/** From 0 up to 1, and the same for the same seed and name. */
+export const random = (name: string) =>
+  createHash('sha256').update(`${SEED} ${name}`).digest().readUInt32BE() / 2 ** 32;
 
 /** Starts the project's daemon as a child, perhaps through a wrapper that ends by running its arguments. */
 export function spawnDaemon(

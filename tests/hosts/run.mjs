@@ -32,5 +32,6 @@ const [asUser, dropCapabilities] =
         ['setpriv', '--ambient-caps=-all', '--inh-caps=-all'],
       ];
 const loopback = ['sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'];
-const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--config', `${here}/vitest.config.ts`];
+const config = process.argv.includes('--config') ? [] : ['--config', `${here}/vitest.config.ts`];
+const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', ...config];
 run(root, 'unshare', '--net', ...asUser, ...loopback, ...dropCapabilities, ...vitest, ...process.argv.slice(2));
