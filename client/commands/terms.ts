@@ -51,11 +51,11 @@ function shortened(objective: string): { statement: string; brief?: string } {
   };
 }
 
-/** The goal that a command line describes. Flags add to, or override, what `--file` or a ticket says. */
-export function termsOf(context: Context, ticket: Partial<GoalTermsInput> = {}): Terms {
+/** The goal that a command line describes. Flags add to, or override, what `--file` says. */
+export function termsOf(context: Context): Terms {
   const { flags, args, io } = context;
   const [filePath, briefPath] = [textFlag(flags, 'file'), textFlag(flags, 'brief')];
-  const file = filePath ? readGoalFile(context, filePath) : ticket;
+  const file = filePath ? readGoalFile(context, filePath) : {};
   const said = args[0] ?? file.statement ?? '';
   const { statement, brief = file.brief } = io ? { statement: said, brief: undefined } : shortened(said);
   return withFlags(context, {

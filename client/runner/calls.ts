@@ -1,3 +1,4 @@
+import type { Goal } from '../../shared/goal/schema.ts';
 import type { ParamsInput } from '../../shared/rpc/methods.ts';
 import { isDone, isParked, type Run } from '../../shared/runs/run.ts';
 import { nextCommand, stateName } from '../../shared/runs/summary.ts';
@@ -16,9 +17,12 @@ const alarmId = (run: Run) => run.goal_id ?? `run-${run.id}`;
 
 const needsUser = (run: Run) => /^(ready|needs_you|failed)$/.test(run.state) || !!run.problem;
 
-function callAbout(run: Run): Call {
+function callAbout(run: Run, goal: Goal | undefined): Call {
   const isBlocked = run.needs === 'answer' || run.needs === 'review';
-  const what = clip(oneLine([run.reason, run.problem].filter(Boolean).join('. ')), 2_000).replace(/\.$/, '');
+  // A notice holds no program's output. A blocker may, unlike the history's line for it, and so may a reason's later lines.
+  const blocked = goal?.blocked_kind === 'environment' && goal.progress.findLast(({ action }) => action === 'blocked');
+  const reason = blocked ? blocked.note : run.needs === 'answer' ? run.reason : run.reason.split('\n')[0];
+  const what = clip(oneLine([reason, run.problem].filter(Boolean).join('. ')), 2_000).replace(/\.$/, '');
   return {
     kind: isDone(run) && !run.problem ? 'achieved' : isBlocked ? 'blocked' : 'stalled',
     ...(run.state === 'ready' && { ready: true }),
@@ -64,7 +68,7 @@ export class Calls {
     const due = queue.runs.filter((run) => run.news === 'due' && needsUser(run));
     const ended = isQueueDone ? queue.runs.filter(({ news }) => news) : [];
     for (const [run] of answered) this.#send(run, () => this.#silence(run));
-    for (const run of due) this.#send(run, () => this.#callAbout(run));
+    for (const run of due) this.#send(run, () => this.#callAbout(run, this.#queue.goalOf(run)));
     if (due.length === 0 && ended[0]) this.#send(ended[0], () => this.#callAboutEnd(ended));
   }
 
@@ -93,7 +97,9 @@ export class Calls {
 
   async #callAbout(run: Run): Promise<void> {
     this.#ringing.set(run, run.state);
-    await this.#call(run, callAbout(run)).finally(() => run.news && this.#queue.record(run, { news: 'called' }));
+    await this.#call(run, callAbout(run, this.#queue.goalOf(run))).finally(
+      () => run.news && this.#queue.record(run, { news: 'called' }),
+    );
   }
 
   async #callAboutEnd(runs: Run[]): Promise<void> {
@@ -101,7 +107,7 @@ export class Calls {
     if (!first) return;
     try {
       if (runs.length > 1) await this.#call(first, callAboutQueue(runs));
-      else if (first.news === 'due') await this.#call(first, callAbout(first));
+      else if (first.news === 'due') await this.#call(first, callAbout(first, this.#queue.goalOf(first)));
     } finally {
       for (const run of runs) this.#queue.record(run, { news: null });
     }

@@ -63,8 +63,8 @@ export async function takeCommandTurn(
   if (end.code === 0) return { kind: 'finished' };
   if (end.code === TRY_AGAIN)
     return { kind: 'limit', detail: 'The agent asked to be tried again later', resetsAt: null };
-  const detail = [`The agent exited with ${end.code}`, oneLine(lastOutput)].filter(Boolean).join(': ');
-  if (!CANNOT_RUN.includes(end.code)) return { kind: 'interrupted', detail };
+  const cause = `The agent exited with ${end.code}`;
+  if (!CANNOT_RUN.includes(end.code)) return { kind: 'interrupted', detail: `${cause}\n${lastOutput}` };
   const advice = `It runs in the worktree, so give \`${clip(oneLine(command), 80)}\` a full path, or commit it`;
-  return { kind: 'refused', detail: `${detail}. ${advice}` };
+  return { kind: 'refused', detail: `${cause}. ${advice}\n${lastOutput}` };
 }

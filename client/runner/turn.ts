@@ -12,7 +12,7 @@ import { runFolder } from '../../shared/runs/files.ts';
 import { addDollars, dollarsLeft, hostOf, type Run } from '../../shared/runs/run.ts';
 import { withVariables } from '../../shared/runs/variables.ts';
 import { shellWord } from '../../shared/shell/quote.ts';
-import { clip, oneLine } from '../../shared/text.ts';
+import { clip, oneLine, plain } from '../../shared/text.ts';
 import type { Spending, TurnEnd, TurnRequest, TurnWatcher } from '../agents/turn.ts';
 import { call } from '../connection/client.ts';
 import { followStatus, readStatus } from '../connection/status.ts';
@@ -152,6 +152,7 @@ export async function takeOneTurn(
   run.mark = null;
   if (end === 'unheard') return { changes: { refusal: unheard(run).reason }, parking: unheard(run) };
   if (end.kind !== 'finished') await call(daemonOf(queue, run), 'run.release', {}, { repeatable: true });
-  const said = 'detail' in end ? { ...end, detail: clip(oneLine(await queue.secrets.mask(end.detail)), 600) } : end;
+  const said =
+    'detail' in end ? { ...end, detail: clip(plain(await queue.secrets.mask(end.detail)).trim(), 600) } : end;
   return afterTurn(run, said, Date.now());
 }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { badInput } from '../../../shared/errors.ts';
 import { clip, oneLine } from '../../../shared/text.ts';
 import { type Context, listFlag } from '../command.ts';
-import { type Terms, termsOf } from '../terms.ts';
+import { type Terms, termsOf, withFlags } from '../terms.ts';
 import { idOfStatement, idOfTicket } from './ids.ts';
 
 /** One thing that the user asks a run for: a statement, or a ticket. */
@@ -54,7 +54,7 @@ async function ticketWishes(context: Context): Promise<Wish[]> {
     name: name === 'stdin' ? idOfStatement(terms.statement) : idOfTicket(name),
     ticket: name,
     after,
-    terms: withoutRepeats(termsOf({ ...context, args: [] }, terms)),
+    terms: withoutRepeats(withFlags(context, terms)),
     notes,
   }));
 }

@@ -46,7 +46,7 @@ test('one night: five tickets, three at a time', async () => {
   };
   const scripts: Record<string, Step[]> = {
     plain: [CLAIM, make('plain')],
-    limited: [{ shell: 'echo before-the-limit' }, usageLimit, make('limited')],
+    limited: [{ shell: 'echo before-the-limit' }, make('limited')],
     crashed: [{ shell: 'echo half > half.txt' }, crash, make('crashed')],
     asking: [
       { goald: { name: 'block_goal', args: { reason: 'Round up or down?' } } },
@@ -57,6 +57,8 @@ test('one night: five tickets, three at a time', async () => {
   };
   const nameOf = ({ text }: ModelRequest) => /Make the (\w+) file/.exec(text)?.[1] ?? '';
   world.model.forever((request) => {
+    // The limit holds for as long as Claude Code tries again by itself.
+    if (request.text.includes('before-the-limit') && !request.text.includes('from where you were')) return usageLimit();
     const step = scripts[nameOf(request)].shift() ?? CLAIM;
     return typeof step === 'function' ? step(request) : step;
   });
@@ -78,6 +80,7 @@ test('one night: five tickets, three at a time', async () => {
     const found = await list();
     return found[3].state === 'proven' && found;
   });
+  expect(runs[4].reason).toContain('clean checkout');
   expect(runs.map(({ id, state, attempts }) => `${id} ${state} ${attempts}`)).toEqual([
     'plain proven 1',
     'limited proven 2',
@@ -85,7 +88,6 @@ test('one night: five tickets, three at a time', async () => {
     'asking proven 2',
     'ignored needs_you 2',
   ]);
-  expect(runs[4].reason).toContain('clean checkout');
   const lastOf = (name: string) => world.model.requests.findLast((request) => nameOf(request) === name)?.text;
   expect(lastOf('limited')).toContain('before-the-limit');
   expect(lastOf('asking')).toMatch(/I have asked\.[\s\S]*Round down/);
