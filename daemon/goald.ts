@@ -2,12 +2,12 @@ import { writeSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { elect } from '../shared/election.ts';
 import { messageOf } from '../shared/errors.ts';
+import { idleCollector, keepHeapSmall } from '../shared/processes/heap.ts';
 import { withoutHost } from '../shared/project/environment.ts';
 import { fileVersionOf } from '../shared/project/file-version.ts';
 import { followMove, keepForEarlierFolder } from '../shared/project/moved.ts';
 import { findRoot, projectPaths } from '../shared/project/paths.ts';
 import { BUILD, isNewer } from '../shared/rpc/protocol.ts';
-import { collectWhenIdle, keepHeapSmall } from './runtime/heap.ts';
 
 const USAGE = `Usage: goald [-C DIR]
 
@@ -57,7 +57,8 @@ async function main(): Promise<void> {
   const restartCommand = activated ? undefined : [process.execPath, __filename, '-C', paths.root];
   const afterKill = values['after-kill'];
   const daemon = await startDaemon({ paths, env, lease, activated, yieldsTo, restartCommand, afterKill });
-  collectWhenIdle(daemon.runtime);
+  const collector = idleCollector();
+  daemon.runtime.bus.on('arrival', collector.noteWork).on('tick', collector.tick);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.terminate(signal));
   announce(`Serving ${paths.root} on ${paths.socket}`);
   process.on('unhandledRejection', (err) => daemon.runtime.log.error({ err }, 'unhandled rejection'));

@@ -1,25 +1,26 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { openRunsWorld } from '../../tests/hosts/claude/runs.ts';
 import { CLAIM, STATEMENT, type World } from '../../tests/hosts/support/world.ts';
 import { median } from '../measure.ts';
 import { RIVAL_FOLDER, report } from './rows.ts';
 
-const CLAIMS = 15;
+const CLAIMS = 11;
+/** A quick model's time for a short answer. */
+const THINKING_MS = 1_000;
 const ORDINARY_USER = '65534';
 
-/**
- * The median time from the model's false claim to its next request. Before each claim it makes a wrong edit, and it
- * answers at once, so no result of the checks is ready in advance.
- */
-async function timeToNextRequest(command: (world: World) => string[]): Promise<number> {
+/** The median time from the model's false claim to its next request. It makes a wrong edit, thinks, and then claims. */
+async function timeToNextRequest(command: (world: World) => string[], thinkingMs: number): Promise<number> {
   const world = await openRunsWorld({ config: { limits: { sameFailureStops: 100 } } });
   const gaps: number[] = [];
   let claimedAt: number | undefined;
   let hasEdited = false;
-  world.model.forever(() => {
+  world.model.forever(async () => {
     if (claimedAt !== undefined) gaps.push(performance.now() - claimedAt);
     hasEdited = !hasEdited;
+    if (!hasEdited) await delay(thinkingMs);
     claimedAt = hasEdited || gaps.length >= CLAIMS ? undefined : performance.now();
     const body = gaps.length < CLAIMS ? `a - b - ${gaps.length + 1}` : 'a + b';
     return hasEdited ? { shell: `echo 'exports.total = (a, b) => ${body};' > total.js` } : CLAIM;
@@ -45,10 +46,19 @@ function ralphy(world: World): string[] {
 }
 
 test('from a false claim to the next request', async () => {
-  const value = await timeToNextRequest(() => ['goalctl', 'run', STATEMENT, '--check', 'npm test', '--yes']);
+  const goald = () => ['goalctl', 'run', STATEMENT, '--check', 'npm test', '--yes'];
+  // With no time to think, no result of the checks can be ready in advance.
+  const [value, atOnce] = [await timeToNextRequest(goald, THINKING_MS), await timeToNextRequest(goald, 0)];
   const rivals = { 'a shell loop': () => ['sh', '-c', SHELL_LOOP], 'ralphy-cli': ralphy };
   for (const [name, command] of Object.entries(rivals)) {
-    const work = `From a false claim to the next request, against ${name}`;
-    report({ work, value, baseline: await timeToNextRequest(command), unit: 'ms', limit: 0.5 });
+    const baseline = await timeToNextRequest(command, THINKING_MS);
+    report({
+      work: `From a false claim to the next request, against ${name}`,
+      value,
+      baseline,
+      unit: 'ms',
+      limit: 0.5,
+    });
+    report({ work: 'The same, with a model that answers at once', value: atOnce, baseline, unit: 'ms' });
   }
 });

@@ -33,7 +33,8 @@ test('the memory of a full queue', async () => {
   await thinking;
   await delay(THINKING_MS);
 
-  const isGoalds = ({ command }: { command: string }) => command.includes(PACKAGE) && !command.includes('--print');
+  const isGoalds = ({ command }: { command: string }) =>
+    (command.includes(PACKAGE) || /socat STDIO|inhibit/.test(command)) && !command.includes('--print');
   const own = processesOf(world.base).filter(isGoalds);
   if (process.env.SHOW)
     for (const { pid, command } of own) console.log(privateMegabytes(pid).toFixed(1), command.slice(-90));

@@ -3,8 +3,9 @@ import { SKIP_HOOKS } from '../../shared/project/environment.ts';
 import { gitFolders } from '../../shared/project/git-folders.ts';
 import { type Env, projectPaths } from '../../shared/project/paths.ts';
 import { type Addition, put } from '../../shared/setup/additions.ts';
+import { shellWord } from '../../shared/shell/quote.ts';
 import type { InstallTarget } from '../setup/host-setup.ts';
-import { installTargetOf } from '../setup/install-target.ts';
+import { findOnPath, installTargetOf } from '../setup/install-target.ts';
 import type { TurnRequest } from './turn.ts';
 
 /** The same folder in the user's own checkout, for which they have answered the hosts' questions about trust. */
@@ -17,9 +18,15 @@ function usersFolder(folder: string): string {
  * goald as a turn is given it, with the paths of the user's own checkout. Only its hooks clear the variable that makes
  * goald's hooks do nothing.
  */
-export function goaldFor({ folder, env }: TurnRequest): InstallTarget {
+export function goaldFor({ folder, env, toolSocket = '' }: TurnRequest): InstallTarget {
   const target = installTargetOf({ paths: projectPaths(usersFolder(folder), env), env });
-  return { ...target, isForTurn: true, launcher: (...words) => `unset ${SKIP_HOOKS}; ${target.launcher(...words)}` };
+  // socat takes a fraction of the memory of a Node process, and Claude Code's sandbox needs it anyway.
+  const socat = /^[\w/.-]+$/.test(toolSocket) && findOnPath('socat', env);
+  const launcher: InstallTarget['launcher'] = (name, ...args) =>
+    socat && args[0] === 'mcp'
+      ? `exec ${shellWord(socat)} STDIO UNIX-CONNECT:${toolSocket}`
+      : `unset ${SKIP_HOOKS}; ${target.launcher(name, ...args)}`;
+  return { ...target, isForTurn: true, launcher };
 }
 
 /** The text of a file as `init` would leave it. */

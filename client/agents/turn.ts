@@ -19,6 +19,8 @@ export interface TurnRequest {
   maxCostUsd?: number;
   /** What the session had used before this turn, since some hosts report only a session's total. */
   usedBefore: Spending;
+  /** A socket on which goald's tools are served, which spares the agent a server process of its own. */
+  toolSocket?: string;
   /**
    * Unique on this machine, and new for each turn, since what a killed runner left may still be being ended.
    * Every process of the agent carries it, so that all can be found and ended.

@@ -41,7 +41,7 @@ const fitsCodex = (message: string) =>
 /** The host that started this server. */
 export interface Client {
   host?: Host;
-  pid: number;
+  pid?: number;
   cwd: string;
   env: Env;
 }

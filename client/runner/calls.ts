@@ -68,7 +68,7 @@ export class Calls {
     const due = queue.runs.filter((run) => run.news === 'due' && needsUser(run));
     const ended = isQueueDone ? queue.runs.filter(({ news }) => news) : [];
     for (const [run] of answered) this.#send(run, () => this.#silence(run));
-    for (const run of due) this.#send(run, () => this.#callAbout(run, this.#queue.goalOf(run)));
+    for (const run of due) this.#send(run, () => this.#callAbout(run));
     if (due.length === 0 && ended[0]) this.#send(ended[0], () => this.#callAboutEnd(ended));
   }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { elect } from '../../shared/election.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { idleCollector, keepHeapSmall } from '../../shared/processes/heap.ts';
 import { withoutHost } from '../../shared/project/environment.ts';
 import { queuePaths } from '../../shared/runs/paths.ts';
 import { isParked } from '../../shared/runs/run.ts';
@@ -95,6 +96,10 @@ async function main(): Promise<void> {
     });
   });
   setInterval(advance, TICK_MS);
+  keepHeapSmall();
+  const collector = idleCollector();
+  queue.on('change', collector.noteWork);
+  setInterval(collector.tick, 1_000);
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => end(`The runner was ended by ${signal}`));
   process.on('SIGHUP', () => {});
   for (const each of handover.environments) requests.supply(each);

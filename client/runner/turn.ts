@@ -2,10 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import { isSnoozed } from '../../shared/goal/queries.ts';
 import { hasReviewer } from '../../shared/goal/reviewer.ts';
-import type { Goal } from '../../shared/goal/schema.ts';
+import type { Goal, Host } from '../../shared/goal/schema.ts';
 import { turnPrompt } from '../../shared/goal/wording/run.ts';
 import { programFile } from '../../shared/processes/programs.ts';
-import { RUN } from '../../shared/project/environment.ts';
+import { RUN, withoutHost } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Status } from '../../shared/rpc/methods.ts';
 import { runFolder } from '../../shared/runs/files.ts';
@@ -90,6 +90,7 @@ function recorderOf(queue: Queue, run: Run): Pick<TurnWatcher, 'onSession' | 'on
 async function takeHostTurn(
   queue: Queue,
   run: Run,
+  host: Host,
   request: TurnRequest,
   watcher: TurnWatcher,
 ): Promise<TurnEnd | 'unheard'> {
@@ -107,18 +108,24 @@ async function takeHostTurn(
   // Ahead of the agent's hooks, from which a host may withhold its sign-in.
   const goal = queue.goalOf(run);
   if (goal && hasReviewer(goal)) void offerReviews(daemon, { model: () => request.model }, over.signal);
-  const { takeTurn } = await import('../agents/take-turn.ts');
-  const end = await takeTurn(hostOf(run) ?? 'claude', request, {
-    ...watcher,
-    signal: AbortSignal.any([watcher.signal, over.signal]),
-    isWaitingForGoald: () => !!status?.evaluating,
-    isSnoozed: () => !!status?.goal && isSnoozed(status.goal, Date.now()),
-    onActivity(activity) {
-      watcher.onActivity(activity);
-      if (activity.kind === 'tool')
-        patience ??= setTimeout(() => hasReportedIn(run, status) || over.abort(), REPORT_IN_MS);
+  const { takeTurn, serveTools } = await import('./host-turn.ts');
+  const client = { host, cwd: run.root, env: { ...withoutHost(request.env), [RUN]: run.id } };
+  const toolSocket = await serveTools(queue.paths.runner.runtime, client, over.signal);
+  const end = await takeTurn(
+    host,
+    { ...request, toolSocket },
+    {
+      ...watcher,
+      signal: AbortSignal.any([watcher.signal, over.signal]),
+      isWaitingForGoald: () => !!status?.evaluating,
+      isSnoozed: () => !!status?.goal && isSnoozed(status.goal, Date.now()),
+      onActivity(activity) {
+        watcher.onActivity(activity);
+        if (activity.kind === 'tool')
+          patience ??= setTimeout(() => hasReportedIn(run, status) || over.abort(), REPORT_IN_MS);
+      },
     },
-  });
+  );
   const wasCutShort = over.signal.aborted;
   clearTimeout(patience);
   over.abort();
@@ -148,7 +155,7 @@ export async function takeOneTurn(
   const end =
     'command' in run.agent
       ? await takeCommandTurn(run.agent.command, daemonOfAgent(queue, run), request, watcher)
-      : await takeHostTurn(queue, run, request, watcher);
+      : await takeHostTurn(queue, run, run.agent.host, request, watcher);
   run.mark = null;
   if (end === 'unheard') return { changes: { refusal: unheard(run).reason }, parking: unheard(run) };
   if (end.kind !== 'finished') await call(daemonOf(queue, run), 'run.release', {}, { repeatable: true });
