@@ -35,6 +35,7 @@ const PRECOMPILED = {
   'goald-hook': compileAll,
   goalctl: compileAll,
   'client-commands-status': compileAll,
+  'client-commands-runs-start': compileByLoading,
   'daemon-main': compileByLoading,
 };
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { GoalError } from '../../shared/errors.ts';
 import { launchProgram } from '../../shared/processes/launch.ts';
 import { type Env, verifyRuntimeHome } from '../../shared/project/paths.ts';
@@ -39,6 +40,13 @@ export async function askRunner<Each extends Name>(
   return undefined;
 }
 
+const launchRunner = ({ queue, env }: RunnerPlace) => launchProgram('runner', 'goald-runner', [queue.repository], env);
+
+/** For a caller that will need the runner in a moment. Never rejects: the call itself says what is wrong. */
+export async function startRunnerEarly(place: RunnerPlace): Promise<void> {
+  if (!existsSync(place.queue.runner.socket)) await launchRunner(place).catch(() => {});
+}
+
 /** Starts the runner if none is up. */
 export async function callRunner<Each extends Name>(
   place: RunnerPlace,
@@ -48,7 +56,7 @@ export async function callRunner<Each extends Name>(
   for (let attempt = 1; ; attempt++) {
     const answer = await askRunner(place, method, params);
     if (answer) return answer.result;
-    const launch = launchProgram('runner', 'goald-runner', [place.queue.repository], place.env);
+    const launch = launchRunner(place);
     if (attempt < ATTEMPTS) await launch.catch(() => {});
     else
       throw (

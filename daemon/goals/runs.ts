@@ -56,9 +56,9 @@ export function runHandlers(parts: Parts): Handlers<Names> {
 
     async 'run.check_base'({ goal: given, rev, env }, { signal }) {
       const goal = { ...given, id: `base-${randomUUID()}` };
-      const { checkCommit } = await import('../verifier/clean-checkout.ts');
+      const { checkRevision } = await import('../verifier/clean-checkout.ts');
       checks.environments.approve(goal, env);
-      return checkCommit(parts, goal, rev, signal).finally(() => {
+      return checkRevision(parts, goal, rev, signal).finally(() => {
         checks.environments.forget(goal.id);
         rmSync(`${paths.goals}/${goal.id}`, { recursive: true, force: true });
       });

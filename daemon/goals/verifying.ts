@@ -7,6 +7,6 @@ import { selectGoal } from './selection.ts';
 export const verifyingHandlers = (parts: CleanCheckoutParts & { store: Store }): Handlers<'goal.verify'> => ({
   async 'goal.verify'({ rev, ...selector }, call) {
     const goal = requireMove(selectGoal(parts.store.state, selector, call), 'verify');
-    return (await import('../verifier/clean-checkout.ts')).checkCommit(parts, goal, rev, call.signal);
+    return (await import('../verifier/clean-checkout.ts')).checkRevision(parts, goal, rev, call.signal);
   },
 });

@@ -19,13 +19,11 @@ const ATTEMPTS = 3;
 
 /** Runs the goal's commands on a commit alone. It records nothing, since the commit need not be the goal's tree. */
 export async function checkCommit(
-  { runtime, checks, copies }: CleanCheckoutParts,
+  { checks, copies }: CleanCheckoutParts,
   goal: Goal,
-  rev: string,
+  commit: string,
   signal: AbortSignal,
-): Promise<Result<'goal.verify'>> {
-  const { root } = runtime.paths;
-  const commit = await resolveCommit(root, rev, runtime.env);
+): Promise<Omit<Result<'goal.verify'>, 'has_uncommitted_changes'>> {
   const commands = checksOf(goal).filter(({ verify_command }) => verify_command);
   if (commands.length === 0) {
     throw refused('The goal has no command to run. Add one with `goalctl criterion add DESCRIPTION --check CMD`.');
@@ -68,12 +66,20 @@ export async function checkCommit(
     const { kind, reason, exit_code, figures, excerpt, log, duration_ms } = result;
     return { id, description, final, result: { kind, reason, exit_code, figures, excerpt, log, duration_ms } };
   });
-  const git = new Git(root, runtime.env);
-  const isHead = commit === (await git.line(['rev-parse', 'HEAD']));
-  return {
-    commit,
-    passed: commands.every(({ id }) => results.get(id)?.kind === 'met'),
-    has_uncommitted_changes: isHead && !!(await git.line(['status', '--porcelain', '--', '.', ':(exclude).goald'])),
-    criteria,
-  };
+  return { commit, passed: commands.every(({ id }) => results.get(id)?.kind === 'met'), criteria };
+}
+
+/** The same, for a revision that a user names. */
+export async function checkRevision(
+  parts: CleanCheckoutParts,
+  goal: Goal,
+  rev: string,
+  signal: AbortSignal,
+): Promise<Result<'goal.verify'>> {
+  const { paths, env } = parts.runtime;
+  const checked = await checkCommit(parts, goal, await resolveCommit(paths.root, rev, env), signal);
+  const git = new Git(paths.root, env);
+  const isHead = checked.commit === (await git.line(['rev-parse', 'HEAD']));
+  const changes = isHead && (await git.line(['status', '--porcelain', '--', '.', ':(exclude).goald']));
+  return { ...checked, has_uncommitted_changes: !!changes };
 }

@@ -61,9 +61,7 @@ export class Commits {
     const subject = clip(statement, SUBJECT_BYTES);
     const message = subject === statement ? subject : `${subject}\n\n${statement}`;
     if (!run.branch) return this.#commitAside(message);
-    const head = await this.#head();
-    const isUnfinished = await this.#isUnfinished();
-    await this.#stage(this.#git);
+    const [head, isUnfinished] = await Promise.all([this.#head(), this.#isUnfinished(), this.#stage(this.#git)]);
     if (isUnfinished) await this.#git.text(['reset', '--soft', 'HEAD~']);
     try {
       if (await this.#hasStaged()) await runGit(['commit', '--quiet', '--cleanup=whitespace', '--message', message]);

@@ -8,7 +8,7 @@ import { DEFAULT_TIME_MS } from '../../../shared/runs/run.ts';
 import { plain, plural } from '../../../shared/text.ts';
 import { call } from '../../connection/client.ts';
 import { readStatus } from '../../connection/status.ts';
-import { callRunner } from '../../runner/connection.ts';
+import { callRunner, startRunnerEarly } from '../../runner/connection.ts';
 import { approvalOf, confirmReplacing } from '../begin.ts';
 import { type Context, type Run, textFlag } from '../command.ts';
 import { terms as termFlags } from '../goal-commands.ts';
@@ -97,6 +97,8 @@ export const start: Run = async (given) => {
   const { agent, lines } = await chooseAgent(context);
   const remote = flags.pr ? await remoteForPullRequests(root, env) : null;
   const replaces = !!status && !isOwnGoal && (await confirmReplacing(context, status, null));
+  const place = { queue, env };
+  const runnerStart = flags.yes && startRunnerEarly(place);
   const drafts = ownGoal ? [ownGoal] : await draftsOf(context, wishes, 'host' in agent);
   const batch: Batch = { queue, git, base, agent, remote, isInPlace, isOwnGoal, replaces };
   const plans = await planRuns(context, batch, drafts);
@@ -112,7 +114,7 @@ export const start: Run = async (given) => {
   );
   const failing = flags.after ? undefined : await describeFailingBase(context, plans);
   if (failing) await ask(context, failing, 'Start all the same?');
-  const place = { queue, env };
+  await runnerStart;
   await callRunner(place, 'add', { plans, env });
   return followOrDetach(
     context,

@@ -47,7 +47,8 @@ export interface CopyOptions extends Pick<Needs, 'goal' | 'runSetup'> {
 async function writeSource(target: Target, source: Source, { placeOf }: CopyOptions): Promise<string[]> {
   if ('saved' in source) return writeSaved(target, placeOf(source.saved));
   if ('snapshot' in source) return writeSnapshot(target, source.snapshot);
-  return writeCommit(target, await resolveCommit(target.root.from, source.rev, target.env));
+  const isCommitId = /^[\da-f]{40,}$/.test(source.rev);
+  return writeCommit(target, isCommitId ? source.rev : await resolveCommit(target.root.from, source.rev, target.env));
 }
 
 function writeFile(root: string, path: string, content: Buffer | undefined): void {

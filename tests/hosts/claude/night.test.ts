@@ -27,9 +27,14 @@ function usageLimit(): Turn {
 test('one night: five tickets, three at a time', async () => {
   const notify = { command: ['sh', '-c', 'echo "$GOALD_NOTICE_STATEMENT" >> "$HOME/notices"'] };
   const world = await openRunsWorld({
-    files: { ...Object.fromEntries(NAMES.map(ticket)), '.gitignore': 'ignored.txt\n' },
+    files: {
+      ...Object.fromEntries(NAMES.map(ticket)),
+      '.gitignore': 'ignored.txt\n',
+      '.worktreeinclude': 'ignored.txt\n',
+    },
     userConfig: { notify },
   });
+  world.write({ 'ignored.txt': 'missing\n' });
   Object.assign(world.env, { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: API_KEY });
   const checkout = () => [
     world.git('status', '--porcelain'),
