@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
 import { messageOf } from '../../shared/errors.ts';
 import { Git } from '../../shared/git-command.ts';
+import { sendSignal } from '../../shared/process.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { RunnerPlace } from './connection.ts';
 import { runUnattended } from './unattended.ts';
@@ -12,6 +14,14 @@ interface Merge extends RunnerPlace {
   head: string;
   commit: string;
   message: string;
+}
+
+/** A merge that was interrupted has left its worktree, which is named for its process. */
+async function removeAbandonedMerges(top: string, worktrees: string, env: Env): Promise<void> {
+  for (const name of existsSync(worktrees) ? readdirSync(worktrees) : []) {
+    const pid = Number(/^\.merge-(\d+)$/.exec(name)?.[1]);
+    if (pid && !sendSignal(pid, 0)) await removeWorktree(top, `${worktrees}/${name}`, env);
+  }
 }
 
 /** Merges in a scratch worktree, with the user's hooks and signing. No branch moves. */
@@ -26,7 +36,8 @@ export async function mergeAside({
   const base = await new Git(top, env).line(['merge-base', head, commit]);
   if (base === commit || base === head) return { merged: base === head ? commit : head };
   const mark = randomUUID();
-  const scratch = `${queue.worktrees}/.merge-${mark}`;
+  const scratch = `${queue.worktrees}/.merge-${process.pid}`;
+  await removeAbandonedMerges(top, queue.worktrees, env);
   const git = new Git(scratch, env);
   try {
     await addWorktree(top, scratch, head, null, { env, mark });

@@ -130,7 +130,8 @@ function hasPlace(run: Run, runs: Run[]): boolean {
 export function nextStep(run: Run, facts: Facts): Step {
   const { goal, runs, now, environment } = facts;
   if (isParked(run)) return stepWhenParked(run, facts);
-  if (run.goal_id && !goal) return byUser(park('stopped', 'Its goal was cleared or replaced', 'nothing'));
+  if (run.goal_id && !goal && !run.send_back)
+    return byUser(park('stopped', 'Its goal was cleared or replaced', 'nothing'));
   if (goal && goal.status !== 'active' && !run.send_back) {
     const isStalemate = goal.blocked_kind === 'no_progress' || goal.blocked_kind === 'strikes';
     return isStalemate && !run.last_session ? { kind: 'fresh_session' } : outcomeOf(run, goal);

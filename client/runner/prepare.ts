@@ -10,7 +10,6 @@ import { call } from '../connection/client.ts';
 import { daemonOf, linkOf } from './daemons.ts';
 import { renewMark } from './marks.ts';
 import type { Queue } from './queue.ts';
-import { beginSendBack } from './send-back.ts';
 import { prepareWorktree } from './worktree.ts';
 
 /** A port that nothing listens on, and that no other run has been given. */
@@ -59,7 +58,7 @@ async function beginGoal(queue: Queue, run: Run, signal: AbortSignal): Promise<s
 
 /** Gives the run its worktree and its goal. Each part can be done again after a kill. */
 export async function prepare(queue: Queue, run: Run, signal: AbortSignal): Promise<void> {
-  if (run.send_back) return beginSendBack(queue, run, run.send_back);
+  if (run.send_back) return (await import('./send-back.ts')).beginSendBack(queue, run, run.send_back);
   if (!run.has_worktree) {
     await makePlace(queue, run, signal);
     queue.update(run, { has_worktree: true, port: run.terms ? await freePort(queue.runs) : null });

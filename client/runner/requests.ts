@@ -89,7 +89,9 @@ export class Requests {
       return {
         ...summaryOf(run),
         can_go_on: this.#runner.canGoOn(run),
-        checks: { met: criteria.filter(({ status }) => status === 'met').length, all: criteria.length },
+        checks: isParked(run)
+          ? null
+          : { met: criteria.filter(({ status }) => status === 'met').length, all: criteria.length },
         activity: run.state === 'working' ? (queue.log.activities.get(run.id) ?? null) : null,
       };
     });

@@ -100,8 +100,9 @@ async function takeHostTurn(
   let patience: NodeJS.Timeout | undefined;
   const follow = async () => {
     for await (status of followStatus(daemon, undefined, over.signal)) {
-      const shown = status.verifying && !status.verifying.startsWith('comparing') ? 'verifying' : 'working';
-      if (shown !== run.state) queue.record(run, { state: shown, reason: status.verifying ?? WORKING });
+      const shown = status.verifying ? 'verifying' : 'working';
+      if (shown !== run.state && status.goal?.status === 'active')
+        queue.record(run, { state: shown, reason: status.verifying ?? WORKING });
     }
   };
   const following = follow().catch(() => {});

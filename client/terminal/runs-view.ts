@@ -6,7 +6,7 @@ import { localTime } from '../history/local-time.ts';
 import type { Paint, Style } from './paint.ts';
 
 /** A runner that is up knows more than the files do. */
-type Shown = RunSummary & { checks?: { met: number; all: number }; activity?: string | null };
+type Shown = RunSummary & { checks?: { met: number; all: number } | null; activity?: string | null };
 
 const STYLES: Partial<Record<RunState, Style>> = {
   queued: 'dim',

@@ -28,7 +28,7 @@ export async function openDisplay({ io, isLive, paint, flags }: Context, footer 
         return delay(REDRAW_MS);
       }
       for (const run of runs) {
-        const standing = `${run.state} ${run.reason} ${run.attempts}`;
+        const standing = `${run.state} ${run.reason}`;
         if (printed.get(run.id) !== standing) (flags.json ? io?.err : io?.out)?.(`${changeLine(run)}\n`);
         printed.set(run.id, standing);
       }

@@ -34,6 +34,8 @@ export function turnPrompt(goal: Goal, { isResumed, isOnHost, hold, lastSession 
     UNATTENDED,
     isOnHost && TEST_THROUGH_GOALD,
     commitRule(goal),
+    goal.sources.length > 0 &&
+      `A source that is not here was not committed. Read it, and change nothing, in ${data(goal.run?.checkout ?? '', 500)}`,
     progressText(goal, null),
     lastSession &&
       `An earlier session got no further, and its edits are still here. Take another approach. ${data(lastSession, 1_500)}`,

@@ -164,3 +164,21 @@ test('a secret that the agent prints is in no file of the queue', async () => {
   ).toEqual([]);
   expect((await project.ctl('runs', 'log', 'fix-app')).out).toMatch(/token \S*(REDACTED|SERVICE_TOKEN)/i);
 });
+
+test("a reviewer's usage limit is waited out, and the goal is not achieved before the review", async () => {
+  const project = runsProject();
+  const reviewer = `#!/bin/sh
+echo review >> "$HOME/reviews"
+if [ $(wc -l < "$HOME/reviews") = 1 ]; then
+  echo '{"type":"rate_limit_event","rate_limit_info":{"status":"rejected","resetsAt":'$(($(date +%s) + 5))'}}'
+  echo '{"type":"assistant","error":"rate_limit"}'
+  echo '{"type":"result","is_error":true,"result":"Used up"}'
+else
+  printf '%s\\n' '${JSON.stringify({ type: 'result', result: '{"verdict": "ok", "concerns": []}' })}'
+fi`;
+  writeFiles(project.home, { 'bin/claude': reviewer });
+  expect((await project.start(FIX, '--reviewer', 'claude')).code).toBe(0);
+  expect((await project.ctl('runs', 'log', 'fix-app')).out).toContain('waiting: The reviewer met a usage limit');
+  expect((await project.ctl('receipt', '--run', 'fix-app')).out).toContain('had no objection');
+  expect([project.homeFile('reviews'), project.turns()]).toEqual(['review\nreview\n', ['fix-app']]);
+});
