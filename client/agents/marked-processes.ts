@@ -46,7 +46,7 @@ export async function runMarked(
       },
       onExit(pid) {
         processes.noteLeaderEnded(pid);
-        reaper.watch(processes);
+        reaper.narrow();
         options.onExit?.(pid);
       },
     });

@@ -86,7 +86,7 @@ async function runProgram(argv: string[], run: Run, keep: (chunk: Buffer) => voi
     },
     onExit(pid) {
       processes.noteLeaderEnded(pid);
-      reaper.watch(processes);
+      reaper.narrow();
     },
   });
   if (end.kind === 'exited') return end;

@@ -32,8 +32,22 @@ function readProc(pid: number | 'self', file: string): string {
 export const lockLimitsOf = (pid: number | 'self'): string[] =>
   /^Max file locks +(\S+) +(\S+)/m.exec(readProc(pid, 'limits'))?.slice(1) ?? [];
 
-/** Every pid, where that is cheap to know. Otherwise none. */
-export const quickPids = (): number[] => (HAS_PROC ? readdirSync('/proc').map(Number).filter(Boolean) : []);
+/** The pids that there were at one time, by the steady clock. */
+export interface PidList {
+  pids: number[];
+  at: number;
+}
+
+let latest: PidList | undefined;
+
+function listPids(): PidList {
+  latest = { at: performance.now(), pids: HAS_PROC ? readdirSync('/proc').map(Number).filter(Boolean) : [] };
+  return latest;
+}
+
+/** Every pid, where that is cheap to know, and otherwise none. The list from the end of the last check will often do. */
+export const recentPids = (maxAgeMs: number): PidList =>
+  latest && performance.now() - latest.at < maxAgeMs ? latest : listPids();
 
 function fromProc(pid: number): ListedProcess | undefined {
   const stat = readProc(pid, 'stat');
@@ -57,7 +71,7 @@ function listFromProc(skipped: Iterable<number>): ListedProcess[] {
   const seen = new Set(skipped);
   const listed: ListedProcess[] = [];
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const pids = quickPids().filter((pid) => !seen.has(pid));
+    const pids = listPids().pids.filter((pid) => !seen.has(pid));
     if (pids.length === 0) break;
     for (const pid of pids) seen.add(pid);
     listed.push(...pids.flatMap((pid) => fromProc(pid) ?? []));

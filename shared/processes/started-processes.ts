@@ -5,7 +5,7 @@ import { sendSignal } from '../process.ts';
 import { isProgram } from '../program.ts';
 import { AGENT_MARKS } from '../project/environment.ts';
 import type { Env } from '../project/paths.ts';
-import { type ListedProcess, listProcesses, lockLimitsOf, quickPids } from './process-list.ts';
+import { type ListedProcess, listProcesses, lockLimitsOf, type PidList, recentPids } from './process-list.ts';
 import { GOALD_PROGRAM, SHARED_DAEMON } from './shared-daemons.ts';
 
 /**
@@ -31,6 +31,9 @@ const CLEAN_UP_POLL_MS = 10;
 /** Pids are not used again this soon, so until then a pid that was there at the start needs no look. */
 const FRESH_PIDS_MS = 1_000;
 
+/** Whether this machine lets a mark be kept as a limit. */
+let hasLimit: boolean | undefined;
+
 const canStart = (program: string, cwd: string, { PATH = '' }: Env) =>
   (program.includes('/') ? [''] : PATH.split(':')).some((folder) => isProgram(resolve(cwd, folder, program)));
 
@@ -50,7 +53,7 @@ export class StartedProcesses {
   readonly #groups = new Map<number, boolean>();
   /** A process that is exiting has lost its mark, and may still hold a port. */
   readonly #known = new Set<string>();
-  #before: { pids: number[]; at: number } | undefined;
+  #before: PidList | undefined;
   #ending: Promise<void> | undefined;
 
   constructor(kind: CommandKind, mark = String(randomInt(2 ** 47, 2 ** 48 - 1))) {
@@ -67,9 +70,10 @@ export class StartedProcesses {
    * title, as Redis and nginx do. So on Linux the mark is also the limit on file locks, which the kernel does not enforce.
    */
   marked(argv: string[], cwd: string, env: Env): { argv: string[]; env: Env } {
-    this.#before ??= { pids: quickPids(), at: performance.now() };
+    this.#before ??= recentPids(FRESH_PIDS_MS / 10);
     // A program that cannot start is started directly, to get the system's own reason.
-    const canLimit = isProgram(PRLIMIT) && lockLimitsOf('self')[1] === 'unlimited' && canStart(argv[0] ?? '', cwd, env);
+    hasLimit ??= isProgram(PRLIMIT) && lockLimitsOf('self')[1] === 'unlimited';
+    const canLimit = hasLimit && canStart(argv[0] ?? '', cwd, env);
     return {
       argv: canLimit ? [PRLIMIT, `--locks=${this.mark}:`, '--', ...argv] : argv,
       env: { ...env, ...this.variables(env) },
