@@ -12,6 +12,7 @@ const ISOLATED = [
 
 /** These play whole goals with real runners, copies and processes, and would take `npm test` past three minutes. */
 const LONG = [
+  'tests/system/shared-runs.test.ts',
   'tests/system/agents/launch.test.ts',
   'tests/system/{promises,released,runs}/*.test.ts',
   'tests/system/{check-processes,copies,excused-tests,final-checks,phone,protection,reuse,reviewer,verify}.test.ts',

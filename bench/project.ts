@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -21,7 +21,8 @@ export function transcriptOf(megabytes: number): string {
 function createProject(fileCount: number) {
   const base = realpathSync(mkdtempSync('/tmp/goald-bench-'));
   const root = `${base}/project`;
-  const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: base, GOALD_RUNTIME_DIR: `${base}/run` };
+  const PATH = `${base}/bin:${dirname(process.execPath)}:/usr/bin:/bin`;
+  const env: Record<string, string> = { PATH, HOME: base, GOALD_RUNTIME_DIR: `${base}/run` };
   const paths = projectPaths(root, env);
   const agent = new Agent({ keepAlive: true });
   const write = (path: string, content: string) => {
@@ -37,6 +38,8 @@ function createProject(fileCount: number) {
 
   write('../.config/goald/config.json', '{"alarm": {"mute": true}}');
   write('.goald/config.json', JSON.stringify({ limits: { stops: 1e6, idleStops: 1e6, sameFailureStops: 1e6 } }));
+  mkdirSync(`${base}/bin`);
+  symlinkSync(program('goalctl'), `${base}/bin/goalctl`);
   write('app.txt', 'broken');
   // Ten files a folder, a tenth of them tests.
   for (let index = 0; index < fileCount; index++) {
@@ -93,6 +96,18 @@ function createProject(fileCount: number) {
       project.hook('PreToolUse', call);
       write('app.txt', content);
       project.hook('PostToolBatch', { tool_calls: [call] });
+    },
+    /** The agent's shell command, as Claude Code runs it: rewritten, if the hook says so. */
+    shell(command: string) {
+      const call = { tool_name: 'Bash', tool_use_id: 'shell', tool_input: { command } };
+      const answer = JSON.parse(project.hook('PreToolUse', call) || '{}');
+      const line = answer.hookSpecificOutput?.updatedInput?.command ?? command;
+      const { stdout } = spawnSync('bash', ['-c', line], {
+        cwd: root,
+        env: { ...env, CLAUDE_CODE_SESSION_ID: 'bench' },
+      });
+      project.hook('PostToolBatch', { tool_calls: [call] });
+      return stdout.toString();
     },
     async rpc(method: string, params: object = {}) {
       const outgoing = request({ socketPath: paths.socket, path: '/rpc', method: 'POST', agent });

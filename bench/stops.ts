@@ -36,6 +36,26 @@ async function againstAScript(project: Project): Promise<Row[]> {
   ];
 }
 
+/** Agents run the tests before they stop. Only the suite's own time is the baseline. */
+async function editTestStop(project: Project): Promise<Row> {
+  project.write('suite.sh', `#!/bin/sh\nsleep 10\ncat app.txt\n${QUICK_CHECK}\n`);
+  project.ctl('init', '--host', 'claude');
+  project.env.CLAUDE_PID = String(process.pid);
+  await project.set('./suite.sh');
+  function subject(run: number): void {
+    project.edit(`attempt ${run}`);
+    const shown = project.shell('./suite.sh 2>&1 | tail -5');
+    if (shown !== `attempt ${run}`) throw new Error(`The agent was shown: ${shown}`);
+    project.heldStop();
+  }
+  const baseline = () => spawnSync('./suite.sh', { cwd: project.root, env: project.env });
+  return {
+    work: 'edit, test and Stop, against one run of a 10 s suite',
+    limit: 1.15,
+    ...(await compare({ runs: 3, subject, baseline })),
+  };
+}
+
 async function fiftyCriteria(project: Project): Promise<Row> {
   const commands = Array.from({ length: 50 }, (_, index) => `node -e ${index}`);
   await project.set(...commands.slice(1), 'node -e process.exitCode=1');
@@ -86,5 +106,5 @@ export async function benchStops(): Promise<Row[]> {
       baseline: 2 * stop.baseline + hook.value,
     };
   });
-  return [...small, large];
+  return [...small, await inProject(1_000, editTestStop), large];
 }

@@ -6,7 +6,7 @@ import { readStatus } from '../connection/status.ts';
 import { whileOfferingReviews } from '../reviewer/offer.ts';
 import { criteriaLines, failureLines } from '../terminal/criteria-view.ts';
 import { headline, nextStep } from '../terminal/status-view.ts';
-import { EXIT, type Run } from './command.ts';
+import { EXIT, type Run, textFlag } from './command.ts';
 import { followChecks, patienceOf } from './progress.ts';
 
 /** What passing checks do not settle. */
@@ -24,6 +24,8 @@ function stillOpen(goal: Goal, program: string): string[] {
 
 export const check: Run = async (context) => {
   const { connection, session, paint, program } = context;
+  const only = textFlag(context.flags, 'only');
+  if (only !== undefined) return (await import('./check-only.ts')).checkOnly(context, only);
   const before = requireMove((await readStatus(connection, session)).goal, 'check');
   const ended = new AbortController();
   const wait_ms = patienceOf(context);

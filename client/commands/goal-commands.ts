@@ -119,7 +119,12 @@ export const following: Command[] = [
     flags: { watch: { help: 'keep it up to date' }, line: { help: 'one line, for a status line' } },
     load: from(() => import('./status.ts'), 'status'),
   },
-  { name: 'check', summary: 'Run the checks now', load: from(checking, 'check') },
+  {
+    name: 'check',
+    summary: 'Run the checks now',
+    flags: { only: { value: 'CMD', help: "run only this check, with the command's own output and exit code" } },
+    load: from(checking, 'check'),
+  },
   {
     name: 'verify',
     args: '[REV]',

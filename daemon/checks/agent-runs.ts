@@ -55,7 +55,7 @@ export class AgentTestRuns {
   async awaitEnd(signal: AbortSignal, deadline: number): Promise<boolean> {
     const { runtime } = this.#parts;
     let hasWaited = false;
-    while (!signal.aborted && (await this.#isAnyUnderWay())) {
+    while (!signal.aborted && (await this.isAnyUnderWay())) {
       if (runtime.clock.steady() >= deadline) {
         // A run that outlasts the check's own timeout is a watcher or is stuck, and must not delay later rounds.
         this.#maybeRunning = [];
@@ -67,16 +67,7 @@ export class AgentTestRuns {
     return hasWaited;
   }
 
-  #testRunsIn(line: ShellLine): string[] {
-    const { store, profiles } = this.#parts;
-    return profiles.testRunsIn(line, store.state.goals.filter(isLive));
-  }
-
-  #runsOf(lines: StartedLine[]): TestRun[] {
-    return lines.flatMap((line) => this.#testRunsIn(line).map((text) => ({ text, startedAt: line.startedAt })));
-  }
-
-  async #isAnyUnderWay(): Promise<boolean> {
+  async isAnyUnderWay(): Promise<boolean> {
     const { actions } = this.#parts;
     // Another session's call may be left at a permission prompt all night, so its word alone is not taken for long.
     const isSurelyRunning = (line: StartedLine) =>
@@ -85,6 +76,15 @@ export class AgentTestRuns {
     const inForeground = await this.#withProcess(this.#runsOf(actions.runningLines));
     this.#maybeRunning = await this.#withProcess([...this.#maybeRunning, ...this.#runsOf(actions.takeEndedLines())]);
     return inForeground.length + this.#maybeRunning.length > 0 || actions.runningLines.some(isSurelyRunning);
+  }
+
+  #testRunsIn(line: ShellLine): string[] {
+    const { store, profiles } = this.#parts;
+    return profiles.testRunsIn(line, store.state.goals.filter(isLive));
+  }
+
+  #runsOf(lines: StartedLine[]): TestRun[] {
+    return lines.flatMap((line) => this.#testRunsIn(line).map((text) => ({ text, startedAt: line.startedAt })));
   }
 
   async #withProcess(runs: TestRun[]): Promise<TestRun[]> {

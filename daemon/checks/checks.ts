@@ -1,15 +1,17 @@
 import { CHECK_TIMEOUT_MS } from '../../shared/goal/limits.ts';
-import { checksOf, goalById, isLive } from '../../shared/goal/queries.ts';
+import { checksOf, commandKey, goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import type { Freshness } from '../../shared/goal/stop-decision.ts';
 import type { Commit, Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
+import type { ToolCall } from '../workspace/actions.ts';
 import type { SavedTrees } from '../workspace/copies/saved-trees.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { AgentTestRuns } from './agent-runs.ts';
 import { CopyRun } from './copy-run.ts';
 import { Environments } from './environments.ts';
 import type { JobContext, JobResult } from './job.ts';
+import { type SharedRun, sharedRunOf } from './live-output.ts';
 import { CommandProfiles } from './profile/profiles.ts';
 import { type Purpose, RunQueue } from './queue.ts';
 import { Recorder } from './recorder.ts';
@@ -36,6 +38,8 @@ export interface RunRequest {
   isAgentAtWork?(): boolean;
   /** It asks for the final checks, and not for the ordinary ones. */
   isFinal?: boolean;
+  /** It asks for one run of this check's command, whatever results there are. */
+  only?: Criterion;
 }
 
 export interface RunSummary {
@@ -63,6 +67,7 @@ export class Checks {
   /** Each goal's queued or running round. */
   readonly #rounds = new Map<string, { round: Round; done: Promise<void> }>();
   readonly #closing = new AbortController();
+  readonly agentRuns: AgentTestRuns;
   readonly queue: RunQueue;
   readonly profiles: CommandProfiles;
   readonly environments: Environments;
@@ -78,8 +83,8 @@ export class Checks {
     this.startingTrees = new StartingTrees(parts);
     this.#cache = new ResultCache(runtime, workspace);
     this.#recorder = new Recorder({ ...parts, cache: this.#cache, profiles, startingTrees: this.startingTrees });
-    const agentRuns = new AgentTestRuns({ runtime, store, actions: workspace.actions, profiles });
-    this.queue = new RunQueue(runtime, agentRuns, () => store.state.goals.some(({ run }) => run));
+    this.agentRuns = new AgentTestRuns({ runtime, store, actions: workspace.actions, profiles });
+    this.queue = new RunQueue(runtime, this.agentRuns, () => store.state.goals.some(({ run }) => run));
     this.environments = new Environments(runtime, store, (goalId) => this.#cache.forget(goalId));
     runtime.bus.on('commit', (commit) => this.#dropUnwanted(commit));
   }
@@ -134,6 +139,40 @@ export class Checks {
     await done.finally(() => signal.removeEventListener('abort', cancel));
   }
 
+  /**
+   * For an agent that would run the check itself. It joins the run under way if that is current, and otherwise starts
+   * one. A run that has ended is never shown again.
+   */
+  async share(
+    goal: Goal,
+    check: Criterion,
+    call: Pick<ToolCall, 'line' | 'byWorker'>,
+    signal: AbortSignal,
+  ): Promise<SharedRun> {
+    await this.refresh(goal);
+    const joined = this.#rounds.get(goal.id)?.round.currentOutputOf(check);
+    if (joined) return sharedRunOf(joined);
+    // Other runs make way as they do for any test run of an agent's.
+    await this.queue.admit({ ...call, kind: 'command' }, signal, () => {});
+    await this.refresh(goal);
+    for (let other = this.#rounds.get(goal.id); other; other = this.#rounds.get(goal.id)) {
+      const output = other.round.currentOutputOf(check);
+      if (output) return sharedRunOf(output);
+      if (call.byWorker && !signal.aborted) other.round.cancelSafely();
+      await other.done.catch(() => {});
+      await this.refresh(goal);
+    }
+    const request: RunRequest = { purpose: 'awaited', since: this.now(), only: check };
+    const { round, done } = this.#enqueue(goal.id, request, patienceFor([check]));
+    const output = round.nextOutput;
+    if (signal.aborted || this.#closing.signal.aborted) round.cancel();
+    done
+      .catch((err) => this.#parts.runtime.log.error({ err }, 'a shared run failed'))
+      .finally(() => output.finish({ kind: 'no_answer', why: 'it was cancelled' }));
+    // An agent that ends its command means to end the run, as when the tests hang.
+    return sharedRunOf(output, () => round.cancel());
+  }
+
   /** Runs commands in a scratch copy. Gives undefined if that was cancelled, by the signal or for an agent's tests. */
   runInCopy(
     goal: Goal,
@@ -178,7 +217,9 @@ export class Checks {
   }
 
   /** The checks that must run to answer the request. */
-  #missing(goal: Goal, { purpose, since, fresh, isAgentAtWork, isFinal = false }: RunRequest): Criterion[] {
+  #missing(goal: Goal, { purpose, since, fresh, isAgentAtWork, isFinal = false, only }: RunRequest): Criterion[] {
+    if (only)
+      return checksOf(goal).filter((each) => !each.final && !each.serve && commandKey(each) === commandKey(only));
     const have = this.freshness(goal, since)[fresh ? 'fresh' : 'current'];
     const isCautious = purpose === 'ahead' && isAgentAtWork?.();
     const mayRun = (check: Criterion) => {

@@ -11,13 +11,12 @@ import { negatedStepsInShell, type Step, stepsOf, textOf, type Word } from '../.
 import { programName, withoutWrappers } from '../../shared/shell/wrappers.ts';
 import { formatDuration } from '../../shared/text.ts';
 import type { Clock } from '../runtime/clock.ts';
+import type { CommandEnd } from './command-end.ts';
 import { whyNothingWasSearched } from './empty-search.ts';
 import { expandGlob } from './glob.ts';
+import type { Chunk, LiveOutput } from './live-output.ts';
 import { Output } from './output.ts';
 import { whyShellGaveUp } from './shell-failure.ts';
-
-/** A command that failed and one that never gave an answer are different facts. */
-export type CommandEnd = { kind: 'exited'; code: number } | { kind: 'no_answer'; why: string; missingProgram?: string };
 
 export interface CommandOptions {
   cwd: string;
@@ -33,6 +32,8 @@ export interface CommandOptions {
   reaper: Reaper;
   /** However long the output is, the text that is given back holds the last match of each of these. */
   patterns?: string[];
+  /** Gets all the output as it comes. */
+  live?: LiveOutput;
 }
 
 /** What all the programs of one run share. */
@@ -68,7 +69,7 @@ function lowerPriority(pid: number): void {
   }
 }
 
-async function runProgram(argv: string[], run: Run, keep: (chunk: Buffer) => void): Promise<CommandEnd> {
+async function runProgram(argv: string[], run: Run, keep: (chunk: Chunk) => void): Promise<CommandEnd> {
   const { cwd, processes, reaper } = run;
   const [program] = argv;
   if (run.signal.aborted) return noAnswer('it was cancelled');
@@ -77,8 +78,8 @@ async function runProgram(argv: string[], run: Run, keep: (chunk: Buffer) => voi
     cwd,
     env: marked.env,
     readUntil: run.finished,
-    onStdout: keep,
-    onStderr: keep,
+    onStdout: (bytes) => keep({ stream: 'stdout', bytes }),
+    onStderr: (bytes) => keep({ stream: 'stderr', bytes }),
     onStart(pid) {
       processes.addGroup(pid);
       reaper.watch(processes);
@@ -106,13 +107,14 @@ async function runStep(step: Step, shared: Run, output: Output): Promise<Command
   const argv = (await Promise.all(step.words.map((word) => expand(word, cwd)))).flat();
   let ending = Buffer.alloc(0);
   const end = await runProgram(argv, run, (chunk) => {
-    output.add(chunk);
-    ending = Buffer.concat([ending, chunk.subarray(-ENDING_BYTES)]).subarray(-ENDING_BYTES);
+    output.add(chunk.bytes);
+    run.live?.add(chunk);
+    ending = Buffer.concat([ending, chunk.bytes.subarray(-ENDING_BYTES)]).subarray(-ENDING_BYTES);
   });
   if (end.kind !== 'exited') return end;
   const { code } = end;
   const shellFailure = whyShellGaveUp(code, ending.toString());
-  if (shellFailure) return noAnswer(shellFailure);
+  if (shellFailure) return { kind: 'no_answer', why: shellFailure, shellCode: code };
   if (!step.negated) return end;
   if (code === 0 || !isSearch(step)) return { kind: 'exited', code: code === 0 ? 1 : 0 };
   // A search that could not look has not shown that nothing is there.

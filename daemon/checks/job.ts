@@ -30,7 +30,7 @@ export interface JobResult {
   earlier?: JobResult['result'][];
 }
 
-export interface JobContext extends RunContext, Pick<CommandOptions, 'lowPriority' | 'mayNeedCleanUp'> {
+export interface JobContext extends RunContext, Pick<CommandOptions, 'lowPriority' | 'mayNeedCleanUp' | 'live'> {
   workspace: Workspace;
   profiles: CommandProfiles;
   server: CheckServer;
@@ -95,12 +95,14 @@ async function run(job: Job, command: string, context: JobContext): Promise<Unti
     reaper,
     lowPriority,
     mayNeedCleanUp: context.mayNeedCleanUp,
+    live: context.live,
     clock,
     cwd: resolve(root, job[0].cwd),
     env: { ...(copy?.env ?? env), [UNDER_CHECK]: root, TRACEPARENT: tracer.traceparent() },
     patterns: job.flatMap(({ verify_pattern }) => verify_pattern ?? []),
     timeoutMs: Math.max(...job.map(({ timeout_ms }) => timeout_ms ?? CHECK_TIMEOUT_MS)),
   });
+  context.live?.finish(end);
   if (signal.aborted) return [];
   const redacted = await runtime.secrets.mask(text);
   const log = redacted ? keepLog(context, job[0].id, redacted) : undefined;

@@ -18,9 +18,9 @@ const TAIL = 1792 * 1024;
 const RESULT_LINES = 4 * 1024 * 1024;
 /** How far a match may reach past the piece in which it starts. */
 const LOOK_AHEAD = 16 * 1024;
-const GAP = '[goald left out some lines here]\n';
+export const GAP = '[goald left out some lines here]\n';
 
-const wholeLines = (text: string) => text.slice(0, text.lastIndexOf('\n') + 1);
+export const wholeLines = (text: string): string => text.slice(0, text.lastIndexOf('\n') + 1);
 
 /** A check's output, bounded: its start, its end, and from its middle the lines that a verdict depends on. */
 export class Output {

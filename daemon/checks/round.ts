@@ -8,6 +8,7 @@ import type { Checkpoint, TreeChanges, Workspace } from '../workspace/workspace.
 import { runConfirmed } from './confirmation.ts';
 import type { Environments } from './environments.ts';
 import { type Job, type JobContext, type JobResult, planJobs, runJob } from './job.ts';
+import { LiveOutput } from './live-output.ts';
 import type { CommandProfiles } from './profile/profiles.ts';
 import type { Purpose, Run } from './queue.ts';
 import { CheckServer } from './server.ts';
@@ -55,7 +56,11 @@ export class Round implements Run {
   #phase: 'open' | 'finishing' = 'open';
   /** Where the batch under way began. Unset while the round is queued. */
   #start: Checkpoint | undefined;
-  purpose: Purpose;
+  #purpose: Purpose;
+  /** The output of each run under way, by criterion. */
+  readonly #outputs = new Map<string, LiveOutput>();
+  /** The output of the next run to start. */
+  nextOutput = new LiveOutput();
   unsafeCommand: string | undefined;
   /** Criterion ids, for `status`. */
   running: string[] = [];
@@ -67,7 +72,17 @@ export class Round implements Run {
   constructor(runtime: Runtime, workspace: Workspace, purpose: Purpose) {
     this.#runtime = runtime;
     this.#workspace = workspace;
-    this.purpose = purpose;
+    this.#purpose = purpose;
+  }
+
+  /** While an agent's shell prints one of its runs, the round is awaited. */
+  get purpose(): Purpose {
+    const isRead = [...this.#outputs.values()].some(({ readerCount, hasEnded }) => readerCount > 0 && !hasEnded);
+    return isRead ? 'awaited' : this.#purpose;
+  }
+
+  set purpose(purpose: Purpose) {
+    this.#purpose = purpose;
   }
 
   /** Whether it runs the final checks, and not the ordinary ones. */
@@ -114,6 +129,14 @@ export class Round implements Run {
     if (changes.sessionActed) this.#noteChanges(goal, changes);
     const ranCommand = this.#start.commandCount !== this.#workspace.actions.counts.commandCount;
     if (this.outdatedBy.length > 0 || ranCommand) this.cancelSafely();
+  }
+
+  /** The output of the check's run under way, if by the latest scan nothing has happened since that run began. */
+  currentOutputOf({ id }: Criterion): LiveOutput | undefined {
+    const output = this.#outputs.get(id);
+    if (!output || output.hasEnded || !this.#start || this.isCancelled) return undefined;
+    const { sessionActed, edited } = this.#workspace.changesSince(this.#start);
+    return sessionActed || edited.length > 0 ? undefined : output;
   }
 
   /** Runs the criteria on the tree of the latest scan. */
@@ -174,14 +197,24 @@ export class Round implements Run {
 
   #runConfirmed(job: Job, context: Omit<JobContext, 'lowPriority'>, plan: RoundPlan): Promise<JobResult[]> {
     const isAhead = () => this.purpose === 'ahead';
-    const run = async () =>
-      this.isCancelled ? [] : runJob(job, { ...context, lowPriority: isAhead(), mayNeedCleanUp: !!this.unsafeCommand });
+    const run = async () => (this.isCancelled ? [] : this.#runOnce(job, { ...context, lowPriority: isAhead() }));
     return runConfirmed(run, {
       excuses: plan.goal,
       isAhead,
       isUndisturbed: plan.isUndisturbed,
       runsTests: (check) => plan.profiles.runsTests(check),
     });
+  }
+
+  async #runOnce(job: Job, context: JobContext): Promise<JobResult[]> {
+    const live = this.nextOutput;
+    this.nextOutput = new LiveOutput();
+    for (const { id } of job) this.#outputs.set(id, live);
+    const results = await runJob(job, { ...context, live, mayNeedCleanUp: !!this.unsafeCommand });
+    // For a job that never got as far as its command.
+    live.finish({ kind: 'no_answer', why: results[0]?.result.reason ?? 'it was cancelled' });
+    for (const { id } of job) this.#outputs.delete(id);
+    return results;
   }
 
   #noteChanges(goal: Goal, { edited, sessionActed }: TreeChanges): void {

@@ -1,5 +1,5 @@
 import type { Report, UnreadableReport } from '../../shared/reports/report.ts';
-import type { CommandEnd } from './command.ts';
+import type { CommandEnd } from './command-end.ts';
 
 /** All that a run, or a look at a report, brought back. */
 export interface RunOutput {

@@ -10,6 +10,7 @@ import { lifecycleHandlers } from './lifecycle.ts';
 import { readingHandlers } from './reading.ts';
 import { reviewHandlers } from './review.ts';
 import { runHandlers } from './runs.ts';
+import { sharedRunHandlers } from './shared-runs.ts';
 import { workHandlers } from './work.ts';
 
 interface Parts extends ApprovalParts {
@@ -30,6 +31,7 @@ export function goalHandlers(parts: Parts) {
     ...runHandlers({ ...parts, approval }),
     ...readingHandlers({ runtime, changes, store, checks, verifier, otherProblems }),
     ...checkingHandlers({ runtime, changes, store, checks, verifier }),
+    ...sharedRunHandlers({ runtime, store, workspace, checks }),
     ...workHandlers(store),
     ...lifecycleHandlers({ runtime, store, workspace, environments }),
     ...branchHandlers({ runtime, store, workspace, baselines, startingTrees: checks.startingTrees, environments }),

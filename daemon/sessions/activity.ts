@@ -28,6 +28,8 @@ export interface Activity {
   resetWakes?: { count: number; notBefore: number };
   /** Another git worktree that it has worked in. */
   worktree?: string;
+  /** A line that was rewritten to follow goald's run never reached goald, so no other is rewritten. */
+  hasRewriteFailed?: boolean;
   wasToldOfDetachedHead?: boolean;
   transcript?: { path: string; endsInInterrupt: boolean; endsInError?: ApiError | null };
 }

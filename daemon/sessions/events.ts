@@ -82,7 +82,7 @@ export class SessionEvents {
       case 'tool_start':
         hook.activity.reported.clear();
         await this.#atWork(hook);
-        return { deny: await startTool(this.#parts, hook, event.tool) };
+        return startTool(this.#parts, hook, event);
       case 'tool_end':
         hook.activity.reported.clear();
         await this.#atWork(hook, () => callsAmong(this.#parts, hook, event.tools).some(isWorkerMove));

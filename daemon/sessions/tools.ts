@@ -4,7 +4,7 @@ import { goalFor, isLive, isWorker } from '../../shared/goal/queries.ts';
 import { waitForCheck } from '../../shared/goal/wording/refusals.ts';
 import { realTarget } from '../../shared/project/config.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
-import type { Tool } from '../../shared/rpc/events.ts';
+import type { SessionReply, Tool } from '../../shared/rpc/events.ts';
 import { methods } from '../../shared/rpc/methods.ts';
 import { filesWrittenByHand } from '../../shared/shell/by-hand.ts';
 import { isReadOnly } from '../../shared/shell/line.ts';
@@ -17,7 +17,8 @@ import type { Verifier } from '../verifier/verifier.ts';
 import type { ToolCall } from '../workspace/actions.ts';
 import { contentOf } from '../workspace/package-edits.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { HookCall } from './hook-call.ts';
+import type { EventOf, HookCall } from './hook-call.ts';
+import { rewriteOf } from './rewriting.ts';
 
 export interface ToolParts {
   runtime: Runtime;
@@ -57,22 +58,28 @@ export function callsAmong({ runtime, store, checks }: ToolParts, hook: HookCall
   });
 }
 
-/** Resolves when the call may go ahead, or with the reason why it is refused. */
-export async function startTool(parts: ToolParts, hook: HookCall, tool: Tool): Promise<string | undefined> {
+/** Resolves when the call may go ahead, as it is or rewritten, or with the reason why it is refused. */
+export async function startTool(parts: ToolParts, hook: HookCall, event: EventOf<'tool_start'>): Promise<SessionReply> {
+  const { tool, can_rewrite } = event;
   const { runtime, store, workspace, checks } = parts;
   const place = { cwd: hook.cwd, ownPaths: ownPaths(runtime.paths, store.contextFile) };
   const refusal = toolRefusal(store.state, hook.id, tool, place);
   if (refusal) {
     void store.updateQuietly((change) => change.log(undefined, 'refused', refusal), hook.actor);
-    return refusal;
+    return { deny: refusal };
   }
   const [call] = callsAmong(parts, hook, [tool]);
-  if (!call) return undefined;
+  if (!call) return {};
+  const rewrite = can_rewrite && (await rewriteOf(parts, hook, call));
+  if (rewrite) {
+    workspace.actions.start(hook.id, call.id, { kind: 'read', byWorker: call.byWorker, original: call });
+    return { rewrite };
+  }
   const obstacle = await checks.queue.admit(call, hook.signal, () => workspace.actions.start(hook.id, call.id, call));
   hook.activity.lastEventAt = runtime.clock.steady();
   if (!obstacle && call.kind !== 'read')
     workspace.packageEdits.expect(`${hook.id} ${call.id}`, filesAtRisk(tool, hook.cwd));
-  return obstacle && waitForCheck(obstacle);
+  return { deny: obstacle && waitForCheck(obstacle) };
 }
 
 /** The files that a tool wrote with text of the model's own, as absolute paths. */
@@ -102,7 +109,9 @@ export function endTools(parts: ToolParts, hook: HookCall, tools: Tool[]): void 
   const { runtime, workspace, verifier, runAhead } = parts;
   const calls = callsAmong(parts, hook, tools);
   const writes = calls.filter(({ kind }) => kind !== 'read');
-  for (const call of calls) workspace.actions.end(hook.id, call.id, call);
+  for (const call of calls) {
+    if (workspace.actions.end(hook.id, call.id, call).original) hook.activity.hasRewriteFailed = true;
+  }
   for (const path of writes.length > 0 ? tools.flatMap((tool) => filesEditedBy(tool, hook.cwd)) : []) {
     // A path through a symlink is recorded both ways, since the tree may know the file by either name.
     for (const name of new Set([path, realTarget(path)])) {

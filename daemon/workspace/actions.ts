@@ -16,6 +16,8 @@ export interface ToolCall {
   byWorker: boolean;
   mayMoveHead?: boolean;
   line?: ShellLine;
+  /** For a line that was rewritten to follow goald's run: the call that it is until its shell has reached goald. */
+  original?: ToolCall;
 }
 
 /** The last write of a path by a session's edit tool. */
@@ -67,15 +69,21 @@ export class Actions {
 
   start(session: string, id: string, call: ToolCall): void {
     this.#calls.set(session, (this.#calls.get(session) ?? new Map()).set(id, call));
-    this.#startTimes.set(call, Date.now());
+    this.#startTimes.set(call.original ?? call, Date.now());
     this.#count(call);
   }
 
-  /** The call is given again, since the daemon may not have heard of its start. */
-  end(session: string, id: string, call: ToolCall): void {
-    const started = this.#calls.get(session)?.get(id);
+  /** The call is given again, since the daemon may not have heard of its start. Gives it as it was started. */
+  end(session: string, id: string, call: ToolCall): ToolCall {
+    const started = this.#calls.get(session)?.get(id) ?? call;
     this.#calls.get(session)?.delete(id);
-    this.#finish(started ?? call);
+    this.#finish(started.original ?? started);
+    return started;
+  }
+
+  /** The session's rewritten line has reached goald, so it runs nothing itself. */
+  confirmRewritten(session: string): void {
+    for (const call of this.#calls.get(session)?.values() ?? []) call.original = undefined;
   }
 
   /** A refused or interrupted call never reports its end. */
@@ -85,7 +93,7 @@ export class Actions {
   }
 
   callsOf(session: string): ToolCall[] {
-    return [...(this.#calls.get(session)?.values() ?? [])];
+    return [...(this.#calls.get(session)?.values() ?? [])].map((call) => call.original ?? call);
   }
 
   get isAnyoneWriting(): boolean {

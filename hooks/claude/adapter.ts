@@ -68,7 +68,7 @@ export const claudeWaiter: Adapter<ClaudePayload> = async (payload, env, cwd) =>
     : {};
 
 export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
-  const { hook_event_name: name, transcript_path, agent_id, command_name } = payload;
+  const { hook_event_name: name, transcript_path, agent_id, command_name, tool_input } = payload;
   const session = sessionOf(payload, env, cwd);
   if (name === 'UserPromptExpansion') {
     return command_name === 'goal' || command_name === 'goald:goal'
@@ -77,6 +77,16 @@ export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
   }
   const event = eventOf(payload, env);
   if (!event) return {};
-  const reply = await report(session, { event, subagent: !!agent_id, transcript: transcript_path ?? undefined });
+  const about = { subagent: !!agent_id, transcript: transcript_path ?? undefined };
+  let reply = await report(session, { event, ...about });
+  if (reply.rewrite && event.type === 'tool_start') {
+    const { mayRewrite } = await import('./permissions.ts');
+    if (await mayRewrite(String(tool_input?.command), reply.rewrite, env, cwd)) {
+      // With no decision given, Claude Code judges the new command as it would any other.
+      const updatedInput = { ...tool_input, command: reply.rewrite };
+      return { stdout: { hookSpecificOutput: { hookEventName: name, updatedInput } } };
+    }
+    reply = await report(session, { event: { ...event, can_rewrite: false }, ...about });
+  }
   return outputOf(name, asQuietHold(namingCommand(reply, env), env));
 };

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { RUN } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
@@ -48,6 +49,12 @@ function toolOf({ tool_name: name = '', tool_use_id: id, tool_input: input }: To
   return { kind: 'edit', id, paths: [path], content };
 }
 
+/** A subagent, plan mode and a run have rules of their own, and a background command's call ends before it does. */
+function canRewrite({ tool_name, tool_input, agent_id, permission_mode }: ClaudePayload, env: Env): boolean {
+  const isWhole = tool_name === 'Bash' && String(tool_input?.command).length <= TEXT_CHARS;
+  return isWhole && !tool_input?.run_in_background && !agent_id && permission_mode !== 'plan' && !env[RUN];
+}
+
 function turnsHooksOff(file: string, env: Env): boolean {
   const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
   const hasLostOurs =
@@ -92,7 +99,7 @@ export function eventOf(payload: ClaudePayload, env: Env): SessionEventInput | u
     }
     case 'PreToolUse':
       if (payload.tool_name === 'AskUserQuestion') return questionEvent(payload.tool_input?.questions);
-      return { type: 'tool_start', tool: toolOf(payload) };
+      return { type: 'tool_start', tool: toolOf(payload), can_rewrite: canRewrite(payload, env) };
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return payload.is_interrupt ? { type: 'interrupt' } : { type: 'tool_end', tools: [toolOf(payload)] };

@@ -45,7 +45,10 @@ export const sessionEvent = z.discriminatedUnion('type', [
       .describe('for a host whose process alone shows that it is headless'),
     text: z.string().default('').describe('its start, to recognise a scheduled prompt or a hold sent back'),
   }),
-  event('tool_start', { tool }),
+  event('tool_start', {
+    tool,
+    can_rewrite: z.boolean().optional().describe("the host can run another shell line in this one's place"),
+  }),
   event('tool_end', { tools: z.array(tool) }),
   event('stop', {
     exempt: z.enum(['plan mode', 'a subagent', 'an interrupt']).optional(),
@@ -77,6 +80,10 @@ const notice = z.object({
 export const sessionReply = z.object({
   hold: z.string().optional().describe('do not stop; give the model this'),
   deny: z.string().optional().describe('refuse the tool call or settings change, with this reason'),
+  rewrite: z
+    .string()
+    .optional()
+    .describe('run this shell line instead, or else send the event again without can_rewrite'),
   context: z.string().optional().describe('for the model'),
   notice: z.string().optional().describe('for the user'),
   notices: z.array(notice).optional().describe('the parts of the notice, for a host that treats kinds differently'),

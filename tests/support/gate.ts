@@ -6,14 +6,21 @@ import { onTestFinished } from 'vitest';
 export const GATE_FILES = {
   'gate.cjs': `const socket = require('node:net').connect(process.env.HOME + '/gate');
 socket.write(String(process.pid));
-socket.on('data', (data) => {
-  const { code, output } = JSON.parse(data);
-  process.stdout.write(output, () => process.exit(code));
+require('node:readline').createInterface(socket).on('line', (line) => {
+  const { code, output } = JSON.parse(line);
+  process.stdout.write(output, () => code === undefined || process.exit(code));
 });
 `,
 };
 
 export const GATE = 'node gate.cjs';
+
+interface GateRun {
+  pid: number;
+  ended: Promise<unknown>;
+  print(output: string): void;
+  finish(code: number, output?: string): void;
+}
 
 /** A check that the test steers. */
 export async function openGate({ home }: { home: string }) {
@@ -23,8 +30,9 @@ export async function openGate({ home }: { home: string }) {
   const server = createServer((socket) => {
     sockets.push(socket.on('error', () => {}));
     const ended = new Promise((resolve) => socket.on('close', resolve));
-    const finish = (code: number, output = '') => void socket.write(JSON.stringify({ code, output }));
-    socket.once('data', (pid) => arrivals.emit('run', { pid: Number(pid), ended, finish }));
+    const finish = (code?: number, output = '') => void socket.write(`${JSON.stringify({ code, output })}\n`);
+    const print = (output: string) => finish(undefined, output);
+    socket.once('data', (pid) => arrivals.emit('run', { pid: Number(pid), ended, finish, print }));
   });
   await once(server.listen(`${home}/gate`), 'listening');
   onTestFinished(() => {
@@ -36,7 +44,6 @@ export async function openGate({ home }: { home: string }) {
       return sockets.length;
     },
     /** The next run, once it has started. */
-    started: async (): Promise<{ pid: number; ended: Promise<unknown>; finish(code: number, output?: string): void }> =>
-      (await queue.next()).value[0],
+    started: async (): Promise<GateRun> => (await queue.next()).value[0],
   };
 }

@@ -1,7 +1,8 @@
 import { readJsonFile } from '../../../shared/project/json-file.ts';
+import { SETTINGS } from '../../setup/claude-settings.ts';
 import { MCP_SERVER } from '../../setup/host-parts.ts';
 import type { InstallTarget } from '../../setup/host-setup.ts';
-import { SERVERS, SETTINGS } from '../../setup/hosts/claude.ts';
+import { SERVERS } from '../../setup/hosts/claude.ts';
 import { readUserState } from './user-state.ts';
 
 interface Settings {

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Writable } from 'node:stream';
+import { SETTINGS } from '../../setup/claude-settings.ts';
 import type { InstallTarget } from '../../setup/host-setup.ts';
-import { claude, SERVERS, SETTINGS } from '../../setup/hosts/claude.ts';
+import { claude, SERVERS } from '../../setup/hosts/claude.ts';
 import { type Launch, modelFlag } from '../agent.ts';
 import { textOf } from '../goald-settings.ts';
 import type { TurnRequest } from '../turn.ts';

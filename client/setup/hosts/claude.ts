@@ -7,10 +7,10 @@ import type { Addition } from '../../../shared/setup/additions.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { TOOLS } from '../../mcp/tools.ts';
 import { attendedHooks, GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';
+import { allowRuleFor, SETTINGS, type Settings, settingsFiles } from '../claude-settings.ts';
 import { MCP_SERVER, mcpServer } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
-export const SETTINGS = '.claude/settings.local.json';
 export const SERVERS = '.mcp.json';
 
 /** Past goald's own limit, so that it fires first. Not lifted, since the cap also bounds other Stop hooks. */
@@ -38,10 +38,7 @@ function additions(target: InstallTarget): Addition[] {
     ...hooks.map(([event, items]) => listed(['hooks', event], items, isOurHook)),
     listed(
       ['permissions', 'allow'],
-      [
-        ...TOOLS.map(({ name }) => `mcp__${MCP_SERVER}__${name}`),
-        ...AGENT_VERBS.map((verb) => `Bash(goalctl ${verb} *)`),
-      ],
+      [...TOOLS.map(({ name }) => `mcp__${MCP_SERVER}__${name}`), ...AGENT_VERBS.map(allowRuleFor)],
     ),
     listed(['enabledMcpjsonServers'], [MCP_SERVER]),
     { kind: 'json-value', file: SETTINGS, at: ['env', 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'], value: STOP_CAP },
@@ -53,24 +50,6 @@ function additions(target: InstallTarget): Addition[] {
     { kind: 'file', file: '.claude/skills/goal/SKILL.md', content: GOAL_SKILL },
   ];
 }
-
-interface Settings {
-  disableAllHooks?: boolean;
-  allowManagedHooksOnly?: boolean;
-  enabledPlugins?: Record<string, boolean>;
-  disabledMcpjsonServers?: string[];
-  sandbox?: { enabled?: boolean; excludedCommands?: string[]; network?: { allowAllUnixSockets?: boolean } };
-}
-
-const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
-
-/** The strongest first. */
-const settingsFiles = ({ paths, env }: InstallTarget) => [
-  join(MANAGED_FOLDER, 'managed-settings.json'),
-  join(paths.root, SETTINGS),
-  join(paths.root, '.claude/settings.json'),
-  join(env.CLAUDE_CONFIG_DIR || join(env.HOME ?? '/', '.claude'), 'settings.json'),
-];
 
 function readLayers(target: InstallTarget) {
   const found: Diagnosis[] = [];
@@ -89,7 +68,7 @@ function readLayers(target: InstallTarget) {
     }
   };
   read(join(target.paths.root, SERVERS));
-  const layers = settingsFiles(target).flatMap(read);
+  const layers = settingsFiles(target.paths.root, target.env).flatMap(read);
   /** The file that turns a switch on, unless a stronger one turns it off. */
   const turnedOnIn = (switchOf: (settings: Settings) => unknown) => {
     const layer = layers.find(({ settings }) => switchOf(settings) !== undefined);

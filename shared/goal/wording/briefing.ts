@@ -42,6 +42,7 @@ function sections(goal: Goal, maxBytes: number): string {
 
 const RULES = lines(
   'The goal is your job, and the checks are only its proof. goald runs them each time you stop.',
+  'To run them sooner, use `goalctl check` or the check_goal tool. That run counts, so stopping need not repeat it.',
   'Solve the real problem: do not special-case a test, suppress a warning, or weaken a test or check.',
   'If it cannot be done honestly, blocking the goal and saying why is a good outcome.',
   'Record progress with goalctl (note, task, claim, snooze) or the goald tools.',

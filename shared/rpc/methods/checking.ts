@@ -23,6 +23,28 @@ export const checkingMethods = {
     params: ownGoal,
     result: told,
   }),
+  'check.follow': method({
+    summary:
+      'Runs one check, or joins its run under way, and gives its new output. Call again with the ticket until exit is given.',
+    access: 'anyone',
+    waits: true,
+    quiet: true,
+    params: {
+      command: z.string().describe("the check's command, as it would be typed in the caller's folder"),
+      ticket: id.optional(),
+      ...ownGoal,
+    },
+    result: z
+      .object({
+        ticket: id,
+        output: z.array(z.object({ stream: z.enum(['stdout', 'stderr']), text: z.string() })),
+        exit: z
+          .object({ code: z.number(), problem: z.string().optional().describe('why it gave no answer') })
+          .optional(),
+      })
+      .nullable()
+      .describe('null if the command is no check of an active goal, or the ticket is unknown'),
+  }),
   'goal.verify': method({
     summary: "Runs the goal's commands in a clean checkout of a commit. It changes none of the goal's results.",
     access: 'anyone',
