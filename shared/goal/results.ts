@@ -33,16 +33,25 @@ function regress(change: Change, goal: Goal, criterion: Criterion, result: Check
   if (planned) change.log(goal, 're-planning', `${planned.id}: ${investigate}`);
 }
 
+/** Whether a check that passed now fails only by tests that the agent wrote before the code that they test. */
+function failsByNewTests(goal: Goal, passed: CheckResult | null, { figures, tests }: CheckResult): boolean {
+  const [before, now] = [passed?.figures.passed, figures.passed];
+  if (before !== undefined && now !== undefined && now >= before && figures.failed) return true;
+  // A test that imports what is not written yet cannot load, and takes the other tests of its file along.
+  return goal.new_tests && !!tests?.failed.length && tests.failed.every(({ cause }) => cause === 'load');
+}
+
 /** Also called with the criterion's own result once its start is known, since its excuses may depend on that. */
 export function applyResult(change: Change, goal: Goal, criterion: Criterion, found: CheckResult): void {
   const result = withStandingExcuses(goal, criterion, found);
   const wasMet = criterion.status === 'met';
+  const previous = criterion.result;
   criterion.result = result;
   if (result.kind === 'met') {
     if (wasMet || isProvisional(goal, criterion, result)) return;
     criterion.status = 'met';
     criterion.met_at = change.at;
-    // Writing a failing test first is a regression too, and must not leave a task behind once the test passes.
+    // A regression that is mended leaves nothing to investigate.
     const task = goal.tasks.find(
       ({ description, status }) => description === investigation(criterion) && status === 'pending',
     );
@@ -51,10 +60,11 @@ export function applyResult(change: Change, goal: Goal, criterion: Criterion, fo
     change.log(goal, 'criterion met', `${criterion.id}: ${criterion.description}`, { criteria_changed });
   } else if (wasMet) {
     criterion.met_at = null;
-    criterion.status = result.kind === 'unmet' ? 'failed' : 'pending';
+    const hasRegressed = result.kind === 'unmet' && !failsByNewTests(goal, previous, result);
+    criterion.status = hasRegressed ? 'failed' : 'pending';
     // A report that is only out of date says nothing against the code.
     const isJudged = result.exit_code !== null || Object.keys(result.figures).length > 0;
-    if (result.kind === 'unmet' && isJudged) regress(change, goal, criterion, result);
+    if (hasRegressed && isJudged) regress(change, goal, criterion, result);
   }
 }
 

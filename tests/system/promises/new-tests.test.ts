@@ -114,13 +114,18 @@ describe('--new-tests', () => {
     });
   });
 
-  test('a test that is written first leaves no task to investigate it', async () => {
+  test.each([
+    ['a failing test that is written first', false, ROUNDS],
+    ['a test of a module that is not written yet', false, { 'test/add.test.js': "require('../sum.js');" }],
+    ['an old test that breaks', true, { ...ROUNDS, 'math.js': 'exports.add = () => 0;' }],
+  ])('%s is a regression: %s', async (_name, isRegression, files) => {
     const { project, agent } = await working();
-    await agent.edit(ROUNDS);
-    expect((await agent.stop()).hold).toContain('Investigate why c1 regressed');
-    await agent.edit(ROUNDING);
+    await agent.edit(files);
+    expect((await agent.stop()).hold?.includes('regressed')).toBe(isRegression);
+    expect(project.history().some(({ action }) => action === 'criterion regressed')).toBe(isRegression);
+    await agent.edit({ ...FILES, ...ROUNDS, ...ROUNDING });
     await agent.stop();
-    expect(await project.goal()).toMatchObject({ status: 'achieved', tasks: [{ status: 'done' }] });
+    expect(await project.goal()).toMatchObject({ status: 'achieved', tasks: isRegression ? [{ status: 'done' }] : [] });
   });
 
   test('is refused with no command to run the tests', async () => {
