@@ -23,8 +23,9 @@ function isEmptyAssertion(statement: Statement): boolean {
   if (texts.some((text) => /fail|flunk|Type|^<$/i.test(text))) return false;
   const code = texts.filter((text) => !/^[‹›]/.test(text)).join(' ');
   const looksAt = texts.filter((text) => /^[$@]?[a-z_]\w*$/i.test(text) && !OF_ASSERTION.test(text.replace('$', '')));
+  const loadsCode = code.includes(' require ( ');
   return (
-    looksAt.length === 0 ||
+    (looksAt.length === 0 && !loadsCode) ||
     /( or True| \|\| true)( \))?$/.test(code) ||
     /^assert (.+) (==|is) \1$|^[^(]*\( (.+) (,|===?|\) \. to(Be|Equal|StrictEqual) \() \3 \)$/.test(code) ||
     (/^expect \(/.test(code) && !/\) (\.|->) |\. (to|not)/.test(code))

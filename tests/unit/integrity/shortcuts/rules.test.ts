@@ -215,6 +215,7 @@ describe('new tests', () => {
         ['expect(run(1));', HOLLOW],
         ['try { assert.equal(run(1), 2); } catch {}', HOLLOW],
         ['expect(run(1)).toBe(2);'],
+        ['assert.equal(require("./run.js")(1), 2);'],
         ['same(run(1));'],
         ['roundTrip(run(1));'],
         ['return request(app).get("/").expect(200);'],
