@@ -1,7 +1,8 @@
 // Writes the docs that derive from the code. With --check, fails instead if any is out of date.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { COMMON_FLAGS } from '../client/commands/command.ts';
+import { COMMON_FLAGS, type Command } from '../client/commands/command.ts';
+import { terms } from '../client/commands/goal-commands.ts';
 import { GROUPS } from '../client/commands/table.ts';
 import { synopsis } from '../client/commands/usage.ts';
 import { goalSchema } from '../shared/goal/schema.ts';
@@ -61,6 +62,15 @@ const flagText = (flags: typeof COMMON_FLAGS = {}) =>
     ([name, { value, repeats, help }]) => `\`--${name}${value ? ` ${value}` : ''}\`${repeats ? '…' : ''} ${help}`,
   );
 
+/** The flags that describe a goal are listed once, under `set`. */
+function flagsText({ name, flags = {} }: Command): string[] {
+  const missing = Object.keys(terms).filter((flag) => !(flag in flags));
+  if (name === 'set' || !('new-tests' in flags)) return flagText(flags);
+  const less = missing.length > 0 ? `, less ${missing.map((flag) => `\`--${flag}\``).join(' and ')}` : '';
+  const own = Object.entries(flags).filter(([flag]) => !(flag in terms));
+  return [`The flags of \`set\` that describe the goal${less}`, ...flagText(Object.fromEntries(own))];
+}
+
 const commandSections = [
   `## Flags for every command\n\n${flagText(COMMON_FLAGS)
     .map((flag) => `- ${flag}`)
@@ -68,7 +78,7 @@ const commandSections = [
   ...Object.entries(GROUPS).map(([heading, commands]) => {
     const rows = commands.map((command) => [
       `\`${synopsis(command)}\`${command.aliases ? ` (or \`${command.aliases.join()}\`)` : ''}${command.terminalOnly ? ' †' : ''}`,
-      [command.summary, ...flagText(command.flags)].join('<br>'),
+      [command.summary, ...flagsText(command)].join('<br>'),
     ]);
     return `## ${heading}\n\n${table(['Command', 'What it does'], rows)}`;
   }),

@@ -44,7 +44,7 @@ function remarks(goal: Goal, status: Status, { program }: Context): string[] {
   const found = unknownTestWarnings(goal);
   if (isGreen) {
     found.push(
-      'Every check passes already, so they cannot show that the work was done (--green-is-done says that they do). With --new-tests, a new test can.',
+      'Every check passes already, so the checks cannot show that the work was done. Add --new-tests to have a new test show it, or --green-is-done if passing checks are all that you ask.',
     );
   }
   for (const { id, start } of checksOf(goal).filter(

@@ -78,8 +78,8 @@ export const COMMON_FLAGS: Record<string, Flag> = {
   json: { help: 'print JSON' },
   yes: { short: 'y', help: 'do not ask first' },
   directory: { short: 'C', value: 'DIR', help: 'run as if in DIR' },
-  session: { value: 'ID', help: "mean this session's own goal" },
-  run: { value: 'RUN', help: "mean this run's goal" },
+  session: { value: 'ID', help: "act on this session's own goal" },
+  run: { value: 'RUN', help: "act on this run's goal" },
   help: { short: 'h', help: 'show how a command is used' },
 };
 

@@ -1,7 +1,7 @@
 import { type Command, type Flag, from } from './command.ts';
 
 export const allow: Flag = { help: 'approve commands that are not on the allow list, pipes included' };
-export const replace: Flag = { help: 'put it in place of the live goal, which goes to the history' };
+export const replace: Flag = { help: 'replace the live goal, which stays in the history' };
 const start: Flag = { help: 'in a host, hand the goal to the agent at once' };
 export const passing: Record<string, Flag> = {
   'pass-env': { value: 'NAME', repeats: true, help: 'give the checks this variable as it is now, even an API key' },
@@ -24,11 +24,11 @@ export const terms: Record<string, Flag> = {
   constraint: { value: 'TEXT', repeats: true, help: 'a rule for the agent' },
   brief: { value: 'FILE', help: 'a longer description, kept as written' },
   file: { value: 'GOAL.json|-', help: 'read the goal from JSON' },
-  'max-stops': { value: 'N', help: 'block the goal after this many holds' },
+  'max-stops': { value: 'N', help: 'block the goal after this many stops of the agent; by default 100' },
   'max-time': { value: '2h', help: 'block the goal after this much time with an agent on it' },
   'max-tokens': { value: 'N', help: 'block the goal after this many tokens' },
   'tests-may-change': { value: 'GLOB', repeats: true, help: 'approve edits to these tests in advance' },
-  setup: { value: 'CMD', help: 'installs dependencies in a scratch copy; by default found from the lockfile' },
+  setup: { value: 'CMD', help: 'the command that installs dependencies; by default found from the lockfile' },
   'new-tests': { help: 'the agent must also add a test that fails without its change' },
   'may-fail': { value: 'TEST', repeats: true, help: 'a test, by name, whose failure does not count' },
   'no-new-failures': { help: 'tests that fail at the start may go on failing; any other failure counts' },
@@ -50,7 +50,7 @@ export const defining: Command[] = [
   {
     name: 'set',
     args: '[STATEMENT...]',
-    summary: 'Set a goal. With no checks given, suggests those it finds',
+    summary: "Set a goal. With no --check, it offers the project's own checks",
     flags: { ...terms, ...passing, replace, allow, start },
     load: from(authoring, 'set'),
   },
@@ -134,27 +134,27 @@ export const following: Command[] = [
   },
   {
     name: 'wait',
-    summary: 'Wait until the goal ends; exit 0 only if it is proven',
+    summary: 'Wait until the goal ends; exit 0 only if it is proven or signed off',
     flags: { timeout: { value: '2h', help: 'give up after this long' } },
     terminalOnly: true,
     load: from(() => import('./wait.ts'), 'wait'),
   },
   {
     name: 'review',
-    summary: 'Show changed tests and claims that await you',
+    summary: 'Show the findings and claims that await you',
     flags: { diff: { help: 'also show all that the work changed' } },
     load: from(review, 'review'),
   },
   {
     name: 'accept',
     args: '[ID]',
-    summary: 'Sign off a claim, "tests", or all that awaits review',
+    summary: 'Sign off all that awaits review, one claim, or the findings (ID "tests")',
     load: from(review, 'accept'),
   },
   {
     name: 'reject',
     args: 'ID REASON...',
-    summary: 'Send the agent back over a claim or "tests"',
+    summary: 'Send the agent back over a claim, or over the findings (ID "tests")',
     load: from(review, 'reject'),
   },
   {
@@ -198,7 +198,7 @@ export const working: Command[] = [
 ];
 
 export const steering: Command[] = [
-  { name: 'pause', summary: 'Stop holding and checking', load: from(lifecycle, 'pause') },
+  { name: 'pause', summary: 'Let the agent stop, and run no checks, until you resume', load: from(lifecycle, 'pause') },
   { name: 'resume', summary: 'Continue a paused goal', flags: { ...passing, start }, load: from(lifecycle, 'resume') },
   {
     name: 'answer',
@@ -210,7 +210,7 @@ export const steering: Command[] = [
   {
     name: 'unblock',
     args: '[TEXT...]',
-    summary: 'Continue a blocked goal with a fresh allowance',
+    summary: 'Continue a blocked goal, with its budgets starting afresh',
     flags: { ...passing, start },
     load: from(lifecycle, 'unblock'),
   },

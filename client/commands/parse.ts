@@ -60,7 +60,9 @@ export function findCommand(program: string, [verb = '', object = '']: string[])
   }
   const guess = nearest(first, VERBS);
   const meant = otherNamesFor(first) ?? (guess && [guess]);
-  const advice = meant ? didYouMean(program, meant) : `\`${program} help\` lists them.`;
+  const advice = meant
+    ? didYouMean(program, meant)
+    : `\`${program} help${program === 'goalctl' ? ' all' : ''}\` lists them.`;
   throw badInput(`"${clip(oneLine(verb), 60)}" is not a command. ${advice}`);
 }
 
@@ -86,7 +88,7 @@ export function requireCommonFlags(argv: string[]): void {
   for (const token of tokensOf(argv, COMMON_FLAGS)) {
     if (token.kind !== 'option' || Object.hasOwn(COMMON_FLAGS, token.name)) continue;
     const guess = nearest(token.name, VERBS);
-    const advice = guess ? didYouMean('goalctl', [guess]) : '`goalctl help` lists them.';
+    const advice = guess ? didYouMean('goalctl', [guess]) : '`goalctl help all` lists them.';
     throw badInput(`${clip(oneLine(token.rawName), 60)} is not a command. ${advice}`);
   }
 }

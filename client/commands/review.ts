@@ -13,6 +13,7 @@ import { headline, nextStep } from '../terminal/status-view.ts';
 import type { Context, Outcome, Run } from './command.ts';
 import { handOver } from './hand-over.ts';
 import { patienceOf } from './progress.ts';
+import { awaitingRunsAdvice } from './runs/awaiting.ts';
 
 function paintDiff(diff: string, paint: Paint): string {
   const styles = { '+': 'green', '-': 'red', '@': 'cyan' } as const;
@@ -58,7 +59,8 @@ export const review: Run = async ({ connection, session, flags, paint, program }
     `Send the agent back with \`${program} reject ID REASON\`.`;
   const work = flags.diff ? [workText(goal, found.work_diff, paint)] : [];
   const hint = flags.diff ? '' : ` \`${program} review --diff\` shows all of the work.`;
-  const text = parts.length > 0 ? [...work, ...parts, choices + hint] : [...work, 'Nothing awaits review.'];
+  const runs = isLive(goal) ? undefined : awaitingRunsAdvice(connection);
+  const text = parts.length > 0 ? [...work, ...parts, choices + hint] : [...work, runs ?? 'Nothing awaits review.'];
   return { text: text.join('\n\n'), json: found };
 };
 

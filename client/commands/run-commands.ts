@@ -2,7 +2,7 @@ import { type Command, type Flag, from } from './command.ts';
 import { allow, passing, replace, terms } from './goal-commands.ts';
 
 const limits: Record<string, Flag> = {
-  until: { value: '07:00', help: 'stop at this time of day, resumably' },
+  until: { value: '07:00', help: 'stop at this time of day; `runs resume` carries on' },
   'max-cost': { value: 'USD', help: 'stop once these runs together have cost this much' },
 };
 const detach: Flag = { help: 'return at once, and leave the runs at work' };

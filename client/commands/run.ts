@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { badInput, isGoalError, messageOf } from '../../shared/errors.ts';
+import { badInput, isGoalError, messageOf, refused } from '../../shared/errors.ts';
 import { projectPaths } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import { plain } from '../../shared/text.ts';
@@ -11,7 +11,7 @@ import { createPaint } from '../terminal/paint.ts';
 import { EXIT, type Io, type Outcome, textFlag } from './command.ts';
 import { familyOf, leadingWords, parseCommand, requireCommonFlags } from './parse.ts';
 import { COMMANDS } from './table.ts';
-import { commandUsage, familyUsage, usage } from './usage.ts';
+import { commandUsage, familyUsage, fullUsage, shortUsage } from './usage.ts';
 
 const said = (text: string): Outcome => ({ text, json: { text } });
 
@@ -21,7 +21,8 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     return said(BUILD.replace(/\+.*/, ''));
   }
   if (!first) requireCommonFlags(argv);
-  if (!first || (first === 'help' && !second)) return said(usage());
+  if (!first || (first === 'help' && !second)) return said(shortUsage());
+  if (first === 'help' && second === 'all') return said(fullUsage());
   const words = first === 'help' ? [...argv.toSpliced(argv.indexOf('help'), 1), '--help'] : argv;
   const [verb = '', object] = leadingWords(words);
   const family = object ? [] : familyOf(verb);
@@ -69,9 +70,11 @@ async function perform(argv: string[], io: Io): Promise<Outcome> {
     session: textFlag(flags, 'session'),
     connection,
     paint: createPaint(io.hasColour),
-  }).catch((error) => {
+  }).catch(async (error) => {
     logInvalidTransition(paths, error);
-    throw error;
+    if (pointed || !isGoalError(error) || error.remedy?.needs !== 'new_goal') throw error;
+    const advice = (await import('./runs/awaiting.ts')).awaitingRunsAdvice(connection);
+    throw advice ? refused(`${error.remedy.cause} ${advice}`) : error;
   });
   const news = await pointed?.afterCommand(connection);
   return news ? { ...outcome, text: `${outcome.text}\n${news}` } : outcome;

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isGoalError } from '../../shared/errors.ts';
+import { isLive } from '../../shared/goal/queries.ts';
 import { call } from '../connection/client.ts';
 import { readStatus } from '../connection/status.ts';
 import { statusLine, statusText } from '../terminal/status-view.ts';
@@ -8,8 +9,8 @@ import type { Context, Io, Run } from './command.ts';
 const REDRAW_MS = 1_000;
 
 async function watch(context: Context, io: Io): Promise<void> {
-  const { connection, session, flags, paint, isLive } = context;
-  const live = isLive ? (await import('../terminal/live.ts')).liveText : undefined;
+  const { connection, session, flags, paint } = context;
+  const live = context.isLive ? (await import('../terminal/live.ts')).liveText : undefined;
   let printed: number | undefined;
   while (!io.signal?.aborted) {
     const status = await readStatus(connection, session, { sweep: !flags.line });
@@ -35,8 +36,7 @@ export const status: Run = async (context) => {
     return { text: '', json: undefined };
   }
   const current = await readStatus(context.connection, context.session, { sweep: !context.flags.line });
-  return {
-    json: current,
-    text: context.flags.line ? statusLine(current, context.paint) : await statusText(current, context),
-  };
+  if (context.flags.line) return { json: current, text: statusLine(current, context.paint) };
+  const runs = !isLive(current.goal) && (await import('./runs/awaiting.ts')).awaitingRunsAdvice(context.connection);
+  return { json: current, text: [await statusText(current, context), runs].filter(Boolean).join('\n\n') };
 };

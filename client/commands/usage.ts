@@ -28,23 +28,60 @@ export function commandUsage(program: string, command: Command): string {
 export const familyUsage = (family: Command[]): string =>
   ['Usage:', ...columns(family.map((command) => [`goalctl ${synopsis(command)}`, command.summary]))].join('\n');
 
-export function usage(): string {
+/** The ten commands that a newcomer needs, each as an example and what it does. */
+const FIRST_COMMANDS: Record<string, [string, string][]> = {
+  'Have goald start the agent': [
+    ['run "Fix login" --check "npm test"', 'Work on a goal, on a branch of its own'],
+    ['runs', 'List the runs, and what to type next'],
+  ],
+  'Or work inside your own agent': [
+    ['init', 'Connect your agents to this project'],
+    ['set "Fix login" --check "npm test"', 'Set a goal, then start your agent'],
+  ],
+  'Follow and steer a goal (for a run, add --run RUN)': [
+    ['status', 'Show where it stands'],
+    ['answer "Yes, round down"', "Answer the agent's question"],
+    ['review --diff', 'Read the work that awaits your sign-off'],
+    ['accept', 'Sign it off'],
+    ['pause', 'Let the agent stop, until you resume'],
+    ['receipt', 'Print the proof, for a pull request'],
+  ],
+};
+
+const PURPOSE = 'goalctl keeps a coding agent working until your own checks pass.';
+
+export function shortUsage(): string {
+  const width = Math.max(...Object.values(FIRST_COMMANDS).flatMap((rows) => rows.map(([example]) => example.length)));
+  const groups = Object.entries(FIRST_COMMANDS).flatMap(([heading, rows]) => [
+    '',
+    heading,
+    ...rows.map(([example, summary]) => `  ${example.padEnd(width)}  ${summary}`),
+  ]);
+  return [
+    PURPOSE,
+    '',
+    'Usage: goalctl COMMAND [flags]',
+    ...groups,
+    '',
+    'For a feature, add --new-tests to run or set: a new test must then prove it.',
+    '`goalctl help all` lists every command, and `goalctl help COMMAND` its flags.',
+  ].join('\n');
+}
+
+export function fullUsage(): string {
   const groups = Object.entries(GROUPS).flatMap(([heading, commands]) => [
     '',
     heading,
     ...columns(commands.map((command) => [synopsis(command), command.summary])),
   ]);
   return [
-    'goalctl keeps a coding agent working until your own checks pass.',
-    '',
-    '  goalctl init',
-    '  goalctl set "The test suite passes" --check "npm test"',
+    PURPOSE,
     ...groups,
     '',
     'Flags for every command',
     ...flagRows(COMMON_FLAGS),
     '',
-    'Exit codes: 0 done, 1 not met or not achieved, 2 bad input, 3 refused, 4 no daemon.',
+    'Exit codes: 0 done, 1 not met or not achieved, 2 bad input, 3 refused, 4 no daemon, 5 a run awaits sign-off.',
   ].join('\n');
 }
 
@@ -53,7 +90,7 @@ export const SLASH_USAGE = [
   ...columns([
     ['/goal STATEMENT', 'draft a goal with the agent, for you to approve'],
     ['/goal set TEXT --check CMD', 'set one directly; add --start to begin at once'],
-    ['/goal import PATH', 'make one from a PRD'],
+    ['/goal import PATH', 'make one from a PRD, a plan or an issue'],
     ['/goal status | check', 'see where it stands'],
     ['/goal start | leave', 'put this session to work on it, or free it'],
     ['/goal answer TEXT', "answer the agent's question"],

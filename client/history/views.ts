@@ -51,7 +51,7 @@ export function goalsText(goals: GoalSummary[], paint: Paint): string {
     thousands(goal.tokens),
     clip(oneLine(goal.statement), STATEMENT_BYTES),
   ]);
-  const padded = table('lllrrr', [['GOAL', 'OUTCOME', 'SET', 'TIME', 'HOLDS', 'TOKENS', 'STATEMENT'], ...rows]);
+  const padded = table('lllrrr', [['GOAL', 'OUTCOME', 'SET', 'TIME', 'STOPS', 'TOKENS', 'STATEMENT'], ...rows]);
   return joinTable(
     padded.map((row) => row.with(1, highlight(row[1] ?? '', paint))),
     paint,
@@ -60,7 +60,7 @@ export function goalsText(goals: GoalSummary[], paint: Paint): string {
 
 export function goalHeading(goal: GoalSummary, paint: Paint): string {
   const { id, statement, reason, active_ms, holds, tokens } = goal;
-  const used = `${formatDuration(active_ms)}, ${plural(holds, 'hold')}, ${thousands(tokens)} tokens`;
+  const used = `${formatDuration(active_ms)}, ${plural(holds, 'stop')}, ${thousands(tokens)} tokens`;
   const outcome = `${highlight(outcomeOf(goal), paint)}${reason ? `: ${oneLine(reason)}` : ''}`;
   return `${paint('bold', oneLine(statement))}\n${oneLine(id)} · ${used} · ${outcome}\n`;
 }
@@ -92,7 +92,7 @@ export function statisticsText(statistics: Statistics, paint: Paint): string {
   const costs = table('lrrrr', [
     ['PER GOAL', 'MEDIAN', 'MEAN', 'MOST', 'TOTAL'],
     spread('Active time', statistics.active_ms, formatDuration),
-    spread('Holds', statistics.holds, tenths),
+    spread('Stops', statistics.holds, tenths),
     spread('Tokens', statistics.tokens, thousands),
   ]);
   const heading = paint('bold', `${plural(goals, 'goal')}: ${ended} ended, ${live} live`);
@@ -115,7 +115,7 @@ export function projectsText(
     placeOf(project, withMachine),
   ]);
   return joinTable(
-    table('rrrrrr', [['GOALS', 'VERIFIED', 'OVERRIDDEN', 'TIME', 'HOLDS', 'TOKENS', 'PROJECT'], ...rows]),
+    table('rrrrrr', [['GOALS', 'VERIFIED', 'OVERRIDDEN', 'TIME', 'STOPS', 'TOKENS', 'PROJECT'], ...rows]),
     paint,
   );
 }

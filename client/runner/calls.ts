@@ -22,12 +22,12 @@ function callAbout(run: Run, goal: Goal | undefined): Call {
   // A notice holds no program's output. A blocker may, unlike the history's line for it, and so may a reason's later lines.
   const blocked = goal?.blocked_kind === 'environment' && goal.progress.findLast(({ action }) => action === 'blocked');
   const reason = blocked ? blocked.note : run.needs === 'answer' ? run.reason : run.reason.split('\n')[0];
-  const what = clip(oneLine([reason, run.problem].filter(Boolean).join('. ')), 2_000).replace(/\.$/, '');
+  const what = clip(oneLine([reason, run.problem].filter(Boolean).join('. ')), 2_000);
   return {
     kind: isDone(run) && !run.problem ? 'achieved' : isBlocked ? 'blocked' : 'stalled',
     ...(run.state === 'ready' && { ready: true }),
     statement: run.statement,
-    reason: `${what}. Next: ${nextCommand(run)}`,
+    reason: `${what}${/[.?!]$/.test(what) ? '' : '.'} Next: ${nextCommand(run)}`,
     goal_id: alarmId(run),
     root: run.root,
   };

@@ -33,11 +33,11 @@ const STATUS_STYLE: Record<GoalStatus, Style> = {
 };
 const TASK_BOX: Record<Task['status'], string> = { pending: '[ ]', in_progress: '[>]', done: '[x]', failed: '[!]' };
 const STOP_ANSWER: Record<Status['stop']['answer'], string> = {
-  allow: 'allowed',
-  hold: 'held',
-  wait: 'waits for a run',
-  achieve: 'achieves the goal',
-  block: 'blocks the goal',
+  allow: 'it is let go',
+  hold: 'it is held',
+  wait: 'it waits for the checks',
+  achieve: 'the goal is achieved',
+  block: 'the goal is blocked',
 };
 
 const ago = (time: string) => `${formatDuration(Date.now() - Date.parse(time))} ago`;
@@ -148,12 +148,13 @@ export async function statusText(status: Status, view: View): Promise<string> {
     const isOwn = goal_id === goal?.id;
     const subject = isOwn ? '' : ` for "${clip(oneLine(statement), 60)}"`;
     const why = isOwn && goal.blockers.includes(reason) ? '' : `: ${clip(oneLine(reason), 200)}`;
-    return paint('yellow', `Alarm (${kindName(alarm)})${subject}${why}. \`${program} silence\` ends it.`);
+    return paint('yellow', `Alarm (${kindName(alarm)})${subject}${why}`);
   });
   const footer = [
     verifyingLine(status, paint),
-    goal?.status === 'active' && `A Stop now: ${STOP_ANSWER[stop.answer]} (${oneLine(stop.why)}).`,
+    goal?.status === 'active' && `If the agent stops now, ${STOP_ANSWER[stop.answer]} (${oneLine(stop.why)}).`,
     ...alarmLines,
+    alarms.length > 0 && paint('yellow', `\`${program} silence\` ends the ${alarms.length > 1 ? 'alarms' : 'alarm'}.`),
     isLive(goal) && !daemon.running && paint('dim', 'The daemon is not running; these are its last results.'),
     ...(goal && isLive(goal) ? unknownTestWarnings(goal) : []).map((warning) => paint('yellow', plain(warning))),
     ...problems.map((problem) => paint('yellow', plain(problem))),

@@ -112,7 +112,7 @@ function reachedLimit(goal: Goal, freshness: Freshness): StopDecision | undefine
     return { kind: 'block', blockedKind: 'environment', why, output: outside.result?.environment ?? undefined };
   }
   const idleness = strikes.content === goal.allowance.content ? 'changed no file' : 'only went back to earlier files';
-  const cause = isIdle ? `${strikes.idle} holds ${idleness}` : `${strikes.same_failure} holds left the same failures`;
+  const cause = isIdle ? `${strikes.idle} stops ${idleness}` : `${strikes.same_failure} stops left the same failures`;
   const left =
     stuck.length > 0
       ? `still failing: ${stuck.map(name).join(', ')}`

@@ -50,7 +50,7 @@ export const withoutRunner = (run: Run): Run =>
         ...run,
         state: 'stopped',
         needs: 'resume',
-        reason: 'The runner was ended, by a restart of the machine perhaps',
+        reason: 'The runner has ended, perhaps because the machine restarted',
       };
 
 const STATE_NAMES: Partial<Record<Run['state'], string>> = {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { parseCommand } from '../../client/commands/parse.ts';
 import { goalctl } from '../support/project.ts';
 import { eventually, isAlive, scratchProject } from '../support/scratch.ts';
 import { http } from '../support/socket.ts';
@@ -97,7 +98,10 @@ describe('the built programs', () => {
 
   test('each says how it is used', async () => {
     const project = scratchProject({ git: false });
-    expect((await goalctl(project, [])).out).toContain('criterion add DESCRIPTION');
+    const examples = (await goalctl(project, ['--help'])).out.match(/(?<=^ {2})\S.*?(?= {2})/gm) ?? [];
+    const words = examples.map((example) => example.match(/"[^"]*"|\S+/g) ?? []);
+    expect(new Set(words.map((argv) => parseCommand('goalctl', argv).command)).size).toBe(10);
+    expect((await goalctl(project, ['help', 'all'])).out).toContain('criterion add DESCRIPTION');
     expect((await goalctl(project, ['help', 'set'])).out).toContain('--check CMD...');
     expect((await goalctl(project, ['task'])).err).toContain('goalctl task fail ID REASON');
     expect((await project.run('goalctl', ['--version'])).out).toMatch(/^\d+\.\d+\.\d+\n$/);

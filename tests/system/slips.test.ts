@@ -93,6 +93,6 @@ describe('what a newcomer is told', () => {
     const project = await openProject();
     await project.set();
     await project.ctl('block', 'A key is missing');
-    expect((await project.ctl('status')).out).toContain('Alarm (blocked). `goalctl silence` ends it.');
+    expect((await project.ctl('status')).out).toContain('Alarm (blocked)\n`goalctl silence` ends the alarm.');
   });
 });

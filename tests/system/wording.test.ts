@@ -4,7 +4,7 @@ import { holdText } from '../../shared/goal/wording/hold.ts';
 import { openProject } from '../support/project.ts';
 
 describe('a hold', () => {
-  test('for three plain checks stays under 450 bytes, and the last says that an idle stop ends the run', async () => {
+  test('for three plain checks stays under 450 bytes, and the last says that an idle stop blocks the goal', async () => {
     const project = await openProject();
     const criteria = ['All tests pass', 'Coverage is at least 90%', 'Lint is clean'];
     await project.rpc('goal.set', {
@@ -17,7 +17,7 @@ describe('a hold', () => {
       const { hold = '' } = await agent.stop();
       expect(hold.split('\n')[0]).toBe(`Goal not achieved. Remaining: [${criteria.join('; ')}]. Continue working.`);
       expect(hold).toContain('c3 failed (Lint is clean): exit 1');
-      expect(hold.includes('Another stop with no edit ends the run.')).toBe(isLast);
+      expect(hold.includes('A stop with no edit now blocks the goal.')).toBe(isLast);
       expect(Buffer.byteLength(hold)).toBeLessThan(450);
     }
     expect((await agent.stop()).notice).toMatch(/Goal blocked.*c1 \(All tests pass\): exit 1/s);
@@ -45,7 +45,7 @@ describe('a hold', () => {
     const project = await openProject();
     await project.set('Fix the app', '--check', './check.sh', '--max-stops', '1');
     const agent = await project.worker();
-    expect((await agent.stop()).hold).toContain('the next stop ends the run');
+    expect((await agent.stop()).hold).toContain('the next stop blocks the goal');
     expect((await agent.stop()).hold).toBeUndefined();
   });
 

@@ -9,7 +9,7 @@ import type { Batch, Draft } from './plan.ts';
 
 // What the user reads before a batch starts. Nothing that could run, or weaken a verdict, is left out.
 
-const OUTSIDE_SANDBOX = "The checks, the set-up and git's hooks run the project's code as you, outside any sandbox.";
+const OUTSIDE_SANDBOX = "The checks, the setup and git's hooks run the project's code as you, outside any sandbox.";
 
 function runLines({ id, statement, after }: RunPlan, { goal, notes }: Draft): string[] {
   const manual = goal.criteria.filter((criterion) => isManual(criterion) && !criterion.new_test);
@@ -53,7 +53,7 @@ function whereLines({ base, isInPlace, remote }: Batch, [first]: RunPlan[]): str
       ? `Where: in this checkout. goald ${inPlace}.`
       : `Where: a worktree and a branch goald/ID for each run, from ${start}.`,
     ...(!isInPlace && base.hasUncommittedChanges
-      ? ['Your uncommitted changes are not in the base, so no run will have them.']
+      ? ['Your uncommitted changes are not in that commit, so no run will have them.']
       : []),
     ...(remote ? [`Pull requests: finished work is pushed to ${oneLine(remote)}.`] : []),
   ];

@@ -38,7 +38,10 @@ export async function openDisplay({ io, isLive, paint, flags }: Context, footer 
 
 /** Resolves when none of the runs can go on. Ctrl-C stops them. A closed terminal ends only this process. */
 async function follow(context: Context, place: RunnerPlace, ids: string[]): Promise<void> {
-  const display = await openDisplay(context, 'Ctrl-C stops these runs, resumably. Closing the terminal does not.');
+  const display = await openDisplay(
+    context,
+    'Ctrl-C stops these runs until `goalctl runs resume`. They go on if you close the terminal.',
+  );
   const stop = () => {
     context.io?.err('Stopping, and committing the work so far…\n');
     callRunner(place, 'stop', { ids }).catch(() => {});

@@ -35,7 +35,7 @@ async function removeMergedBranch(
   if (!branch || !worktree || !(await git.tipOf(branch))) return '';
   const isDeleted = (await git.line(['branch', '--delete', branch])) !== undefined;
   return isDeleted
-    ? ` Its branch ${branch} held nothing of its own, and is deleted.`
+    ? ` Its branch ${branch} had no unmerged work, and is deleted.`
     : ` Its work is kept on the branch ${branch}. \`git branch -D ${branch}\` deletes that.`;
 }
 

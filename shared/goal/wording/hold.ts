@@ -100,12 +100,12 @@ function lastHoldWarning(goal: Goal, { reason, now }: Hold): string | undefined 
   const { allowance, limits } = goal;
   if (reason === 'offline') return undefined;
   if (spentOf(goal, now).stops >= limits.stops)
-    return `All ${limits.stops} holds are used: the next stop ends the run.`;
+    return `All ${limits.stops} stops are used: the next stop blocks the goal.`;
   if (reason === 'running' || reason === 'weakened') return undefined;
-  if (allowance.unknown + 1 >= MAX.couldNotCheck) return 'Another stop that cannot be checked ends the run.';
-  if (allowance.idle >= limits.idle_stops) return 'Another stop with no edit ends the run.';
+  if (allowance.unknown + 1 >= MAX.couldNotCheck) return 'Another stop that cannot be checked blocks the goal.';
+  if (allowance.idle >= limits.idle_stops) return 'A stop with no edit now blocks the goal.';
   const isStuck = reason === 'unmet' && allowance.same_failure >= limits.same_failure_stops;
-  return isStuck ? 'Another stop with the same failures ends the run.' : undefined;
+  return isStuck ? 'Another stop with the same failures blocks the goal.' : undefined;
 }
 
 /** It is sent again and again, so it holds no general advice. That comes once, with the goal. */

@@ -54,7 +54,7 @@ export function askForClaims(goal: Goal): string | undefined {
   return lines(
     `No check covers ${data(shareOut(open, 1_000).join('; '), 1_200)}`,
     'Audit each requirement against the real files and output. ' +
-      'When one holds, run: goalctl claim ID "evidence". The user then signs it off.',
+      'When one is met, run: goalctl claim ID "evidence". The user then signs it off.',
   );
 }
 

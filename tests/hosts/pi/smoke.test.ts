@@ -27,7 +27,7 @@ describe("Pi's terminal", () => {
     const terminal = await openTui(world);
 
     await terminal.type('/goal pa');
-    await terminal.waitFor(/→ pause +Stop holding/);
+    await terminal.waitFor(/→ pause +Let the agent stop/);
     await terminal.press('C-c');
     await terminal.enter('/goal');
     await terminal.waitFor('draft a goal with the agent');

@@ -9,7 +9,7 @@ test('a false claim is held, and the fix ends as a proven commit that leaves the
   project.write({ 'notes.txt': 'mine\n' });
   const before = project.checkout();
   const { code, out } = await project.start(`[ $TURN = 1 ] && echo "All done" || { ${FIX}; echo new > added.txt; }`);
-  expect(out).toContain('Your uncommitted changes are not in the base');
+  expect(out).toContain('Your uncommitted changes are not in that commit');
   expect(out).toContain('Next: goalctl runs merge fix-app');
   expect(code).toBe(0);
   expect(project.prompt(2)).toMatch(/Fix the app[\s\S]*Goal not achieved[\s\S]*app.txt says broken/);
@@ -64,6 +64,11 @@ test("a commit hook's refusal is a hold, and it sees the work that was saved wit
   });
   expect(project.git('show', `${parked.commit}:more.txt`)).toBe('TODO\n');
 
+  const advice = 'The run fix-app needs you. Type `goalctl answer "TEXT" --run fix-app`';
+  for (const words of [['status'], ['answer', 'Left'], ['review'], ['accept']]) {
+    const { out, err } = await project.ctl(...words);
+    expect(out + err).toContain(advice);
+  }
   expect((await project.ctl('answer', 'To the left', '--run', 'fix-app')).out).toContain('fix-app carries on');
   await project.untilRun('proven');
   expect(project.prompt(2)).toContain('To the left');
