@@ -15,7 +15,7 @@ const LONG = [
   'tests/system/shared-runs.test.ts',
   'tests/system/agents/launch.test.ts',
   'tests/system/{promises,released,runs}/*.test.ts',
-  'tests/system/{check-processes,copies,excused-tests,final-checks,phone,protection,reuse,reviewer,verify}.test.ts',
+  'tests/system/{check-processes,copies,excused-tests,final-checks,phone,protection,recipes,reuse,reviewer,verify}.test.ts',
   'tests/system/{head,moved,notices,review,tree}.test.ts',
 ];
 
