@@ -57,6 +57,6 @@ export function afterTurn(run: Run, end: TurnEnd, now: number): Consequence {
     case 'refused':
       return { changes: { refusal: end.detail }, parking: park('needs_you', end.detail, 'resume') };
     case 'cost_limit':
-      return { changes: { stop_reason: `The --max-cost of $${run.budget?.max_usd} is spent` } };
+      return { changes: { budget: run.budget && { ...run.budget, is_spent: true } } };
   }
 }

@@ -11,7 +11,7 @@ import { Wakefulness } from './awake.ts';
 import { Calls } from './calls.ts';
 import { askRunner } from './connection.ts';
 import { Queue } from './queue.ts';
-import { Requests } from './requests.ts';
+import { REQUEST_NAMES, Requests } from './requests.ts';
 import { isRestartLoop, readHandover, restartIfKilled } from './restarter.ts';
 import { Runner } from './runner.ts';
 
@@ -42,17 +42,7 @@ async function main(): Promise<void> {
   const wakefulness = new Wakefulness(env);
   const command = [process.execPath, __filename, repository, '--after-kill'];
   const cancelRestart = isRestartLoop(handover) ? () => {} : restartIfKilled(queue, command, env, handover.restarts);
-  const idleMs = serve(lease.server, requests, [
-    'add',
-    'supply',
-    'notice',
-    'follow',
-    'stop',
-    'resume',
-    'sendBack',
-    'merged',
-    'remove',
-  ]);
+  const idleMs = serve(lease.server, requests, [...REQUEST_NAMES]);
   const startedAt = performance.now();
   let isEnding = false;
 

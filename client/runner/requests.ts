@@ -33,7 +33,20 @@ export interface Limits {
 
 const FOLLOW_MS = 1_000;
 
-/** What `goalctl` can ask of the runner. Each request may be sent again, if the runner is killed before it answers. */
+/** What `goalctl` can ask of the runner. */
+export const REQUEST_NAMES = [
+  'add',
+  'supply',
+  'notice',
+  'follow',
+  'stop',
+  'resume',
+  'sendBack',
+  'merged',
+  'remove',
+] as const;
+
+/** Each request may be sent again, if the runner is killed before it answers. */
 export class Requests {
   readonly #queue: Queue;
   readonly #runner: Runner;
@@ -119,8 +132,11 @@ export class Requests {
     for (const [index, run] of runs.entries()) {
       const { deadline, max_usd } = renewals[index] ?? {};
       const budget = max_usd ? { id: budgetId, max_usd, from_usd: costOf(run) ?? 0 } : run.budget;
-      queue.update(run, { deadline: deadline ?? null, budget, refusal: null });
+      queue.update(run, { deadline: deadline ?? null, budget });
     }
+    // The sign-in may be another now, so the batch gets a new try.
+    const turnedAway = queue.runs.filter(({ refusal, batch }) => refusal && runs.some((run) => run.batch === batch));
+    for (const run of turnedAway) queue.update(run, { refusal: null });
     for (const run of runs.filter(isParked)) await this.#runner.whileIdle(run, () => this.#requeue(run));
   }
 
@@ -159,7 +175,7 @@ export class Requests {
 
   /** A limit that has run out is not kept, or the run would stop again at once. A spent cap is given anew. */
   #renewal(run: Run, given: Limits): Limits {
-    const isSpent = (dollarsLeft(run, this.#queue.runs) ?? 1) <= 0 || /--max-cost/.test(run.reason);
+    const isSpent = (dollarsLeft(run, this.#queue.runs) ?? 1) <= 0;
     return {
       deadline: given.deadline ?? (run.deadline && run.deadline > Date.now() ? run.deadline : undefined),
       max_usd: given.max_usd ?? (isSpent ? run.budget?.max_usd : undefined),

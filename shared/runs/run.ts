@@ -20,6 +20,8 @@ export interface Budget {
   max_usd: number;
   /** What this run had cost when it joined. */
   from_usd: number;
+  /** A host has stopped itself at the cap, whatever its figures add up to. */
+  is_spent?: true;
 }
 
 /** What the user approved. Times are in milliseconds since 1970. */
@@ -166,5 +168,6 @@ export const costOf = (run: RunProgress): number | null => addDollars(run.cost_u
 export function dollarsLeft({ budget }: Run, runs: Run[]): number | undefined {
   if (!budget) return undefined;
   const sharing = runs.filter((other) => other.budget?.id === budget.id);
+  if (sharing.some((other) => other.budget?.is_spent)) return 0;
   return sharing.reduce((left, other) => left - (costOf(other) ?? 0) + (other.budget?.from_usd ?? 0), budget.max_usd);
 }

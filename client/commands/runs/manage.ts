@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { refused } from '../../../shared/errors.ts';
 import { Git } from '../../../shared/git-command.ts';
 import { readRuns } from '../../../shared/runs/files.ts';
-import { isFinished, isParked, type Run as StoredRun } from '../../../shared/runs/run.ts';
+import { isDone, isParked, type Run as StoredRun } from '../../../shared/runs/run.ts';
 import { stateName, summaryOf } from '../../../shared/runs/summary.ts';
 import { clip } from '../../../shared/text.ts';
 import { callRunner } from '../../runner/connection.ts';
@@ -22,7 +22,9 @@ export const stop: Run = async (context) => {
 async function confirmLoss({ confirm, connection }: Context, { id, worktree }: StoredRun): Promise<void> {
   if (!worktree || !existsSync(worktree)) return;
   const changes = await new Git(worktree, connection.env).line(['status', '--short', '--ignore-submodules=none']);
-  if (changes)
+  if (changes === undefined)
+    await confirm(`git no longer knows ${worktree}, so it may hold the only copy of the work.\nDelete it?`);
+  else if (changes)
     await confirm(`The worktree of ${id} has changes that no commit holds:\n${clip(changes, 2_000)}\nDelete them?`);
 }
 
@@ -50,7 +52,7 @@ export const remove: Run = async (context) => {
   const successor = readRuns(place.queue).runs.find(
     ({ after, goal_id, removed_at }) => after.includes(id) && !goal_id && !removed_at,
   );
-  if (successor && !isFinished(run)) throw refused(`${successor.id} waits for ${id}. Remove that one first.`);
+  if (successor && !isDone(run)) throw refused(`${successor.id} waits for ${id}. Remove that one first.`);
   if (!isParked(run)) await callRunner(place, 'stop', { ids: [id] });
   await confirmLoss(context, run);
   await callRunner(place, 'remove', { id });
