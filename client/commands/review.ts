@@ -79,7 +79,7 @@ async function afterVerdict(context: Context, verdict: string): Promise<Outcome>
 
 export const accept: Run = async (context) => {
   const { connection, session, args } = context;
-  const goal = requireMove((await readStatus(connection, session)).goal, 'change');
+  const goal = requireMove((await readStatus(connection, session)).goal, 'sign off');
   await whileOfferingReviews(context, goal, () =>
     call(connection, 'goal.accept', { session, id: args[0], wait_ms: patienceOf(context) }),
   );
@@ -89,7 +89,7 @@ export const accept: Run = async (context) => {
 export const reject: Run = async (context) => {
   const { connection, session, args } = context;
   const [id = '', reason = ''] = args;
-  requireMove((await readStatus(connection, session)).goal, 'change');
+  requireMove((await readStatus(connection, session)).goal, 'send back');
   await call(connection, 'goal.reject', { session, id, reason });
   return afterVerdict(context, 'Rejected.');
 };

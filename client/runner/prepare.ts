@@ -30,7 +30,7 @@ async function makePlace(queue: Queue, run: Run, signal: AbortSignal): Promise<v
     const starts = run.after.flatMap((id) => queue.runs.find((other) => other.id === id)?.commit ?? []);
     await prepareWorktree(top, run, starts, { env, mark, signal });
     if (!existsSync(run.root))
-      throw refused(`The base has no folder for ${run.checkout}. Commit it, and start the run again.`);
+      throw refused(`The starting commit lacks the folder ${run.checkout}. Commit it, and start the run again.`);
   } else if (run.branch) {
     const git = new Git(run.root, env);
     if ((await git.line(['branch', '--show-current'])) !== run.branch)
@@ -45,7 +45,7 @@ async function beginGoal(queue: Queue, run: Run, signal: AbortSignal): Promise<s
   if (present?.run?.id === run.id) return present.id;
   if (!run.terms) {
     if (present?.statement !== run.statement)
-      throw refused("The project's goal has changed since the run was approved.");
+      throw refused("The project's goal has changed since the run was approved. Run `goalctl run` again.");
     await call(daemon, 'run.attach', { run: linkOf(run), time_ms: DEFAULT_TIME_MS });
     return present.id;
   }

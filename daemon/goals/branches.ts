@@ -71,7 +71,7 @@ async function restore(parts: Parts, session: string, bookmark: Bookmark, env: E
   const name = `This branch's goal, "${clip(oneLine(then.statement), 120)}",`;
   if (!isLive(last)) throw refused(`${name} has since been ${last.status}, and stays so. ${again}`);
   if (!baselines.has(last.id)) {
-    throw refused(`${name} has lost the baseline of its tests, and stays out. ${again}`);
+    throw refused(`${name} has lost the baseline of its tests, so it cannot be continued. ${again}`);
   }
 
   const isHere = last.session === session && !!goalById(store.state, last.id);

@@ -56,7 +56,7 @@ export async function checkCommit(
       const results = ordinary && final && [...ordinary, ...final];
       if (results) return new Map(results.map(({ criterion, result }) => [criterion.id, result]));
     }
-    throw refused("The checks kept making way for the agent's own tests. Try again when it rests, or pause the goal.");
+    throw refused("The agent's own tests kept interrupting the checks. Try again when it is idle, or pause the goal.");
   }
 
   const results = await copies.use({ goal, env: checks.environments.of(goal), signal }, run);

@@ -20,6 +20,8 @@ const ALLOWED_FROM = {
   abandon: LIVE,
   answer: LIVE,
   change: LIVE,
+  'sign off': LIVE,
+  'send back': LIVE,
   leave: LIVE,
   'work on': ['active'],
   'record progress on': ['active', 'blocked'],

@@ -133,7 +133,7 @@ export function applyPassWithoutStop(change: Change, goal: Goal, freshness: Fres
   if (anyMidTurn(change.state, goal)) {
     const news = goal.progress.findLast(({ action }) => action === 'all checks met' || action === 'criterion met');
     if (news?.action === 'criterion met' && decision.kind === 'achieve') {
-      change.log(goal, 'all checks met', 'The goal is settled when its worker stops');
+      change.log(goal, 'all checks met', 'goald gives its verdict when the agent stops');
     }
   } else if (decision.kind === 'achieve') {
     finish(change, goal, decision);

@@ -22,4 +22,4 @@ export function limitsOf(flags: Flags): Limits {
 }
 
 export const noDollars = (who: string) =>
-  badInput(`--max-cost cannot be kept, since ${who} reports no dollars. Use --max-time or --until.`);
+  badInput(`--max-cost cannot be used, since ${who} reports no dollars. Use --max-time or --until.`);

@@ -30,8 +30,7 @@ function requireMergeable(run: StoredRun, runs: StoredRun[]): string {
   const ancestors = (each: StoredRun): StoredRun[] =>
     runs.filter((other) => each.after.includes(other.id)).flatMap((other) => [other, ...ancestors(other)]);
   const open = ancestors(run).find((other) => !isDone(other));
-  if (open)
-    throw refused(`${id} also holds the work of ${open.id}, which is ${stateName(open)}. Settle that one first.`);
+  if (open) throw refused(`${id} includes the work of ${open.id} (${stateName(open)}). Finish that run first.`);
   return commit;
 }
 

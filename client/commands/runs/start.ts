@@ -29,7 +29,7 @@ function requireFreeCheckout({ flags }: Context, { goal, sessions }: Status, wis
   if (wishes.length > 1)
     throw badInput(`--here takes one ticket, and that is ${wishes.length}. Leave it out, and each gets a worktree.`);
   if (!goal || !isLive(goal)) return;
-  if (goal.run) throw refused(`The run ${goal.run.id} has this checkout. See \`goalctl runs\`.`);
+  if (goal.run) throw refused(`The run ${goal.run.id} is using this checkout. See \`goalctl runs\`.`);
   if (sessions.some(({ id, heard, ended }) => heard && !ended && isWorker(goal, id))) {
     throw refused('A session works on the goal in this checkout. End it, or type `/goal leave` there.');
   }

@@ -41,7 +41,8 @@ function withoutRepeats(terms: Terms): Terms {
 async function ticketWishes(context: Context): Promise<Wish[]> {
   const { args, cwd, connection, io, flags } = context;
   const given = ['file', 'brief'].find((name) => name in flags);
-  if (given) throw badInput(`--${given} is for a statement. A ticket is its own brief.`);
+  if (given)
+    throw badInput(`--${given} cannot be used with tickets, since each ticket describes its own goal. Leave it out.`);
   const { readTickets } = await import('../../import/tickets.ts');
   const tickets = await readTickets(args, {
     root: connection.paths.root,

@@ -20,7 +20,7 @@ export function afterFailure(goal: Goal, task: Task): string {
 
 /** What a Stop would bring, now that the agent has run the checks itself. */
 function outlook(goal: Goal, decision: StopDecision, hold: Omit<Hold, 'reason'>): string {
-  if (decision.kind === 'achieve') return 'Every check passes. Stop now, and goald settles the goal.';
+  if (decision.kind === 'achieve') return 'Every check passes. Stop now, and goald gives its verdict.';
   if (decision.kind === 'block' && decision.blockedKind === 'review') {
     return 'The rest is for the user to review. Stop now, and goald calls them.';
   }
