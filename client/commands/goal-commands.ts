@@ -159,6 +159,7 @@ export const following: Command[] = [
   },
   {
     name: 'receipt',
+    args: '[GOAL_ID]',
     summary: 'Print the proof as Markdown, for a pull request',
     load: from(() => import('./receipt.ts'), 'receipt'),
   },

@@ -34,8 +34,8 @@ async function readProject(file: HistoryFile, goalId: string | undefined): Promi
     goals: goals.filter(({ id }) => !goalId || id === goalId),
     async *timeline(id) {
       for await (const entry of readHistory(history, { select: mentioning(id) })) {
-        const { seq, at, action, note, actor } = entry;
-        if (isAboutGoal(entry) && entry.goal_id === id) yield { seq, at, action, note, actor };
+        const { seq, at, action, note, actor, ready } = entry;
+        if (isAboutGoal(entry) && entry.goal_id === id) yield { seq, at, action, note, actor, ready };
       }
     },
   };

@@ -1,3 +1,4 @@
+import { kindName } from '../../shared/goal/alarms.ts';
 import { actorName } from '../../shared/goal/change.ts';
 import type { GoalSummary } from '../../shared/project/history-summary.ts';
 import { clip, formatDuration, oneLine, plural } from '../../shared/text.ts';
@@ -11,7 +12,7 @@ const STATEMENT_BYTES = 100;
 const STYLES: [Style, RegExp][] = [
   ['green', /^(proven|signed off|achieved|criterion met|all checks met|accepted) *$/],
   ['red', /^(blocked|criterion regressed|task failed|rejected|stalled) *$/],
-  ['yellow', /^(overridden|paused|held|warning) *$/],
+  ['yellow', /^(overridden|paused|held|warning|ready for sign-off) *$/],
   ['cyan', /^(active|set) *$/],
 ];
 
@@ -25,7 +26,8 @@ const tenths = (count: number) => (count < 100 ? String(Math.round(count * 10) /
 /** Only all is 100%, and only none is 0%. */
 const percent = (rate: number | null) =>
   rate === null ? '-' : `${rate % 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100}%`;
-const outcomeOf = ({ how, status }: GoalSummary) => oneLine(how ?? status).replace('_', ' ');
+const outcomeOf = ({ how, status, ready }: GoalSummary) =>
+  oneLine(how ?? kindName({ kind: status, ready })).replace('_', ' ');
 
 /** `align` has an `l` or an `r` for each column but the last, which may be as long as it likes. */
 function table(align: string, rows: string[][]): string[][] {
@@ -65,9 +67,10 @@ export function goalHeading(goal: GoalSummary, paint: Paint): string {
   return `${paint('bold', oneLine(statement))}\n${oneLine(id)} · ${used} · ${outcome}\n`;
 }
 
-export function stepLine({ at, action, note, actor }: TimelineEntry, paint: Paint): string {
+export function stepLine({ at, action, note, actor, ready }: TimelineEntry, paint: Paint): string {
+  const name = kindName({ kind: action, ready: ready && action === 'blocked' });
   const who = actor.role === 'goald' ? '' : paint('dim', `  by ${oneLine(actorName(actor))}`);
-  return `${paint('dim', localTime(at))}  ${highlight(oneLine(action).padEnd(19), paint)}  ${oneLine(note)}${who}`;
+  return `${paint('dim', localTime(at))}  ${highlight(oneLine(name).padEnd(19), paint)}  ${oneLine(note)}${who}`;
 }
 
 export function statisticsText(statistics: Statistics, paint: Paint): string {

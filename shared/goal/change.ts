@@ -2,7 +2,7 @@ import { current, isDraft, original, produce, setAutoFreeze } from 'immer';
 import type { Figures } from '../reports/report.ts';
 import { shortId } from '../text.ts';
 import { MAX } from './limits.ts';
-import { usageOf } from './queries.ts';
+import { isReadyForSignOff, usageOf } from './queries.ts';
 import type { Goal, Host, Progress, State, Usage } from './schema.ts';
 import { correctTimers, wrongTimers } from './timer.ts';
 
@@ -69,6 +69,8 @@ export interface Entry {
   criteria_changed?: Record<string, string>;
   figures?: Record<string, Figures>;
   usage?: Usage;
+  /** The goal is then blocked only for the user's sign-off. */
+  ready?: true;
   /** The goal after the change, less its progress. Left out where only the log moved. The file keeps just its changes. */
   goal?: Goal;
 }
@@ -136,6 +138,7 @@ export function applyTransition<Result>(before: State, actor: Actor, now: number
       if (goal && !appendProgress(goal, { at, action, note, criteria_changed })) return;
       const entry: Entry = { at, goal_id: goal?.id ?? null, action, note, actor, ...details };
       if (goal) entry.usage = usageOf(goal, now);
+      if (goal && isReadyForSignOff(goal)) entry.ready = true;
       if (goal && !WITHOUT_SNAPSHOT.has(action)) entry.goal = withoutProgress(goal);
       entries.push(entry);
     };

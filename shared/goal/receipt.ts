@@ -12,6 +12,9 @@ export interface ProjectNow {
   commit?: { head: string | null; uncommitted: string[] };
 }
 
+/** How a goal left the project's state. */
+export type Removal = 'replaced' | 'cleared';
+
 function entryFor(criterion: Criterion) {
   const { id, description, status, verify_command, verify_report, verify_expect, result, before, claim, sign_off } =
     criterion;
@@ -52,7 +55,7 @@ function entryFor(criterion: Criterion) {
 }
 
 /** What `goalctl receipt --json` prints. */
-export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
+export function receiptOf(goal: Goal, now: number, project?: ProjectNow, removal?: Removal) {
   const { id, statement, status, set_at, achieved_at, ending, weakening, blockers, run } = goal;
   const provenCommit = isCommitProven(goal, goal.passed_tree ?? '') ? run?.commit?.id : undefined;
   const criteria = goal.criteria.map(entryFor);
@@ -68,9 +71,10 @@ export function receiptOf(goal: Goal, now: number, project?: ProjectNow) {
     set_at,
     achieved_at,
     ending,
+    removal: removal ?? null,
     blockers,
     criteria,
-    ready_for_sign_off: isReadyForSignOff(goal),
+    ready_for_sign_off: !removal && isReadyForSignOff(goal),
     proven: status === 'achieved' && ending?.how !== 'overridden',
     commit: provenCommit ?? last?.commit ?? null,
     run: run && { id: run.id, branch: run.branch, is_commit_proven: !!provenCommit },

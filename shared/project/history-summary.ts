@@ -1,3 +1,4 @@
+import type { Removal } from '../goal/receipt.ts';
 import type { Goal, GoalStatus } from '../goal/schema.ts';
 import type { GoalChanges, HistoryEntry } from './approved.ts';
 
@@ -8,8 +9,10 @@ export interface GoalSummary {
   session: string | null;
   /** The last that it had. A goal that was replaced or cleared keeps it, so `how` tells whether it has ended. */
   status: GoalStatus;
+  /** Set while it is blocked only for the user's sign-off. */
+  ready?: true;
   /** Null while it is live. */
-  how: NonNullable<Goal['ending']>['how'] | 'replaced' | 'cleared' | null;
+  how: NonNullable<Goal['ending']>['how'] | Removal | null;
   reason: string | null;
   set_at: string;
   ended_at: string | null;
@@ -24,11 +27,14 @@ export interface GoalSummary {
 export const isAboutGoal = (entry: HistoryEntry): entry is HistoryEntry & { goal_id: string } =>
   !!entry.goal_id && entry.action !== 'drafted' && entry.action !== 'draft discarded';
 
+export const removalOf = ({ action }: Pick<HistoryEntry, 'action'>): Removal | undefined =>
+  action === 'replaced' || action === 'cleared' ? action : undefined;
+
 type Known = Partial<GoalSummary> & Pick<GoalSummary, 'id'>;
 
 function statusFieldsOf({ at, action, note }: HistoryEntry, goal: GoalChanges) {
   const { statement, session = null, status, ending } = goal;
-  const removal = action === 'replaced' || action === 'cleared' ? action : null;
+  const removal = removalOf({ action }) ?? null;
   const how = ending?.how ?? removal;
   return {
     statement,
@@ -44,10 +50,10 @@ function statusFieldsOf({ at, action, note }: HistoryEntry, goal: GoalChanges) {
 /** Adds what an entry says of its goal to what is known. Only an entry that changes the goal says all. */
 export function learn(goals: Map<string, Known>, entry: HistoryEntry): void {
   if (!isAboutGoal(entry)) return;
-  const { goal_id: id, usage, at } = entry;
+  const { goal_id: id, usage, at, ready } = entry;
   const goal = entry.goal ?? entry.changes;
   const used = usage && { as_of: at, active_ms: usage.time_ms, holds: usage.stops, tokens: usage.tokens };
-  goals.set(id, Object.assign(goals.get(id) ?? { id }, goal && statusFieldsOf(entry, goal), used));
+  goals.set(id, Object.assign(goals.get(id) ?? { id }, goal && statusFieldsOf(entry, goal), used, { ready }));
 }
 
 /** Every goal of a history, oldest first. */

@@ -1,5 +1,5 @@
 import { checksOf } from '../goal/queries.ts';
-import { type State, stateSchema } from '../goal/schema.ts';
+import { type Goal, type State, stateSchema } from '../goal/schema.ts';
 import { shortId } from '../text.ts';
 
 /** Reads a stored state of any release. Version 0.1.0 kept some facts only inside sentences, and they become fields. */
@@ -22,3 +22,6 @@ export function migrateState(stored: unknown): State {
   }
   return state;
 }
+
+/** The same for one goal, such as a past one from the history. */
+export const migrateGoal = (stored: unknown): Goal => migrateState({ goals: [stored] }).goals[0] as Goal;

@@ -24,6 +24,43 @@ async function proven(work: Record<string, string> = { 'notes.txt': 'new' }) {
   return project;
 }
 
+test('a past goal has a receipt by its id, which says so if the goal never ended', async () => {
+  const project = await openProject();
+  await project.set();
+  project.write({ 'app.txt': 'fixed' });
+  await project.ctl('check');
+  const ids = [(await project.goal()).id];
+  for (const statement of ['Second', 'Third']) {
+    await project.set(statement, '--manual', 'Docs', '--replace');
+    ids.push((await project.goal()).id);
+  }
+  await project.ctl('claim', 'c1', 'Wrote them');
+  await project.ctl('check');
+  await project.stopDaemon();
+  const [first, second, third] = await Promise.all(ids.map(async (id) => (await project.ctl('receipt', id)).out));
+  expect(first).toMatch(/^## Goal achieved: Fix the app\n\nProven at .*\n\nThe tree has not changed/);
+  expect(second).toMatch(/^## Goal replaced: Second\n\nNot proven: the goal was replaced before it ended/);
+  expect(third).toContain('## Goal ready for sign-off: Third');
+  expect(await project.ctl('receipt', '../nope')).toMatchObject({ code: 2, err: expect.stringContaining('history') });
+
+  expect((await project.ctl('history')).out).toMatch(/ready for sign-off .* Third/);
+  expect((await project.ctl('history', ids[2])).out).not.toContain('blocked');
+});
+
+test('an accepted shortcut is no change to the tests', async () => {
+  const project = await openProject();
+  await project.set();
+  const finding = { id: 'f', path: 'app.js', kind: 'stub', detail: 'returns a constant', by: 'tester' };
+  await project.update(({ state }) => {
+    Object.assign(state.goals[0].weakening, { approved: [finding], reason: 'It is one' });
+  });
+  const { text } = await receiptOf(project);
+  expect(text).toContain(
+    "### Possible shortcuts\n\n- `app.js`: returns a constant (accepted by tester)\n- The agent's reason: It is one",
+  );
+  expect(text).not.toContain('Changes to tests');
+});
+
 describe('with no daemon, a later receipt', () => {
   test('follows the work into a commit, which is no change to the tree', async () => {
     const project = await proven();

@@ -19,7 +19,9 @@ export function pointAtRun(here: Pick<Connection, 'paths' | 'env'>, command: Com
   const { id, root, goal_id } = run;
   if (!goal_id) throw refused(`${id} has no goal yet: ${run.reason.replace(/\.$/, '')}. See \`goalctl runs\`.`);
   if (run.removed_at || !existsSync(root)) {
-    throw refused(`The worktree of ${id} is gone. \`goalctl history ${goal_id}\` shows what happened there.`);
+    throw refused(
+      `The worktree of ${id} is gone. \`goalctl history ${goal_id}\` shows what happened there, and \`goalctl receipt ${goal_id}\` the proof.`,
+    );
   }
 
   /** Gives a line for the user, if the command has moved the run. */

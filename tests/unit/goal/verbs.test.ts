@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../../client/commands/table.ts';
+import { userOnly } from '../../../shared/goal/wording/refusals.ts';
 import { methods } from '../../../shared/rpc/methods.ts';
 import { AGENT_VERBS, COMMANDS_WITHOUT_METHOD, userVerbIn } from '../../../shared/rpc/verbs.ts';
 
@@ -18,6 +19,13 @@ test("every command is the user's, the agent's or the host's to ask about, and o
 test('every method that is closed to the agent names a real command', () => {
   const closed = Object.values(methods).filter(({ access }) => access !== 'anyone');
   expect(closed.filter(({ verb }) => !names.includes(verb))).toEqual([]);
+});
+
+test("an agent's refusal names /goal only for the commands that /goal offers", () => {
+  for (const { name, terminalOnly } of COMMANDS) {
+    const verb = userVerbIn(name.split(' '));
+    if (verb) expect([name, userOnly(verb).includes('/goal')]).toEqual([name, !terminalOnly]);
+  }
 });
 
 test("init pre-approves only the commands for the agent's own work", () => {
