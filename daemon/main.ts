@@ -11,7 +11,7 @@ import { keepPhoneRunning, phoneProblems } from './alarm/phone.ts';
 import { createSpeaker, type Speaker } from './alarm/speaker.ts';
 import { Checks } from './checks/checks.ts';
 import { setupRunner } from './checks/setup.ts';
-import { dashboardHandlers } from './dashboard/handlers.ts';
+import { createDashboard } from './dashboard/handlers.ts';
 import { goalHandlers } from './goals/goals.ts';
 import { verifyingHandlers } from './goals/verifying.ts';
 import { GraphFeed } from './graph/feed.ts';
@@ -113,6 +113,14 @@ export async function startDaemon(options: Options) {
 
   const lower = { runtime, store, workspace, checks, verifier };
   const sessions = startSessions({ ...lower, changes, runAhead, takeBell: () => alarm.takeBell() });
+  const dashboard = createDashboard({
+    ...lower,
+    changes,
+    idleTimer,
+    shutdown,
+    health,
+    dispatch: (...call) => dispatch(...call),
+  });
   const handlers: Handlers = {
     ...sessions.handlers,
     ...reviews.handlers,
@@ -133,15 +141,7 @@ export async function startDaemon(options: Options) {
     }),
     ...verifyingHandlers({ runtime, store, checks, copies }),
     ...alarmHandlers({ runtime, store, alarm, notices }),
-    ...dashboardHandlers({
-      runtime,
-      changes,
-      idleTimer,
-      shutdown,
-      store,
-      health,
-      dispatch: (...call) => dispatch(...call),
-    }),
+    ...dashboard.handlers,
     'rpc.discover': discover,
     'daemon.stop'() {
       // The daemon closes after the reply has gone out.
@@ -183,6 +183,7 @@ export async function startDaemon(options: Options) {
   shutdown.add(startTicking({ runtime, store, idleTimer, isReachable, isCallingUser, close: terminate }));
   if (options.restartCommand) sessions.termination.restartIfKilled(options.restartCommand, !!options.afterKill);
   if (!activated) lease.publish();
+  dashboard.resume();
   log.info({ build: BUILD, root: paths.root, activated }, 'started');
   return {
     runtime,

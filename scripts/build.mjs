@@ -30,6 +30,9 @@ const BACKGROUND = {
   'goald-phone': 'client/phone/main.ts',
 };
 
+/** Started by the dashboard for one call. */
+const RELAYS = { 'goald-relay': 'client/runner/relay.ts' };
+
 /** The bundles whose start the user waits for most often. */
 const PRECOMPILED = {
   'goald-hook': compileAll,
@@ -139,7 +142,7 @@ const buildPage = () =>
 
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
-for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS, ...BACKGROUND }))
+for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS, ...BACKGROUND, ...RELAYS }))
   bundle(name, source);
 const inputsOf = ({ metafile }, folder) => Object.keys(metafile.inputs).map((path) => resolve(folder, path));
 const inputs = [...copyGrammars(root, outdir), ...inputsOf(await buildPage(), pageFolder)];

@@ -38,6 +38,8 @@ const probe = (path: string) =>
     socket.on('error', (error) => resolve(codeOf(error) ?? 'unknown'));
   });
 
+export const isListening = async (socket: string): Promise<boolean> => (await probe(socket)) === 'listening';
+
 const highestNumber = (folder: string) =>
   Math.max(0, ...readdirSync(folder).map((name) => Number(/^g(\d+)$/.exec(name)?.[1] ?? 0)));
 
@@ -106,7 +108,7 @@ export async function elect(paths: Seat, activated = false): Promise<Lease | und
   const deadline = performance.now() + PATIENCE_MS;
   while (performance.now() < deadline) {
     makeFolder(paths);
-    if (!activated && (await probe(paths.socket)) === 'listening') return undefined;
+    if (!activated && (await isListening(paths.socket))) return undefined;
     const lease = await tryAcquire(paths);
     if (lease) return lease;
     // The holder is starting or leaving: wait to see which.

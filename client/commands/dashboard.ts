@@ -23,8 +23,8 @@ function openBrowser({ paths, env }: Connection, url: string): void {
 }
 
 export const dashboard: Run = async ({ connection, flags, isLive, paint }) => {
-  const { url } = await call(connection, 'dashboard.open', { env: connection.env });
+  const { url } = await call(connection, 'dashboard.open', { env: connection.env, renew: !!flags.renew });
   if (isLive && !flags['no-open'] && hasScreen(connection)) openBrowser(connection, url);
-  const caution = 'Keep the link to yourself: it acts as you on this machine, until the daemon stops.';
+  const caution = 'Keep the link to yourself: it acts as you on this machine, until `goalctl dashboard --renew`.';
   return { text: `${url}\n${paint('dim', caution)}`, json: { url } };
 };

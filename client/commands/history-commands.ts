@@ -6,7 +6,7 @@ export const historyCommands: Command[] = [
   {
     name: 'dashboard',
     summary: 'Open a live page of the goal in your browser',
-    flags: { 'no-open': { help: 'only print the link' } },
+    flags: { 'no-open': { help: 'only print the link' }, renew: { help: 'make a new link, and end the old one' } },
     // The link carries the user's authority, and an answer to /goal lands in a transcript that the agent can read.
     terminalOnly: true,
     load: from(() => import('./dashboard.ts'), 'dashboard'),

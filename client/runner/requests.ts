@@ -83,9 +83,9 @@ export class Requests {
   }
 
   /** The user has changed a parked run's goal. Resolves once the run's state says so. */
-  async notice({ id, env }: { id: string; env: Env }): Promise<void> {
+  async notice({ id, env }: { id: string; env?: Env }): Promise<void> {
     const run = findRun(this.#queue.runs, id);
-    this.supply({ ids: [id], env });
+    if (env) this.supply({ ids: [id], env });
     this.#runner.advance();
     const { state } = run;
     while (isParked(run) && run.state === state && this.#runner.canGoOn(run)) await once(this.#queue, 'change');

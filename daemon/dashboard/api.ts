@@ -1,7 +1,11 @@
 import type { Action } from '../../shared/goal/change.ts';
-import { isReadyForSignOff } from '../../shared/goal/queries.ts';
+import { checksOf, isReadyForSignOff, openManual } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
+import type { GoalSummary } from '../../shared/project/history-summary.ts';
 import type { Result, Status } from '../../shared/rpc/methods.ts';
+import type { RunLogLine } from '../../shared/runs/files.ts';
+import type { Run } from '../../shared/runs/run.ts';
+import type { RunSummary } from '../../shared/runs/summary.ts';
 import { shortHash } from '../../shared/text.ts';
 
 // What the server and the page say to each other.
@@ -56,12 +60,41 @@ export function outlineOf(goal: Goal): GoalOutline {
   return { id, statement, status, session, ending, blocked_kind, ready: isReadyForSignOff(goal) };
 }
 
+/** Something that an agent has done, or is doing. */
+export interface Activity {
+  at: string;
+  kind: RunLogLine['kind'] | 'command' | 'edit';
+  text: string;
+}
+
+export interface RunRow extends RunSummary, Pick<Run, 'needs'> {
+  checks: { met: number; all: number };
+  activity: Activity | null;
+  /** What an answer to the run must name. */
+  question: { goal: string; seen: string } | null;
+  /** Differs after any change to its goal. */
+  version: string;
+}
+
 export interface View
-  extends Pick<Status, 'alarm' | 'sessions' | 'stop' | 'verifying' | 'checking' | 'queued' | 'problems'> {
+  extends Pick<Status, 'alarm' | 'sessions' | 'stop' | 'idle' | 'verifying' | 'checking' | 'queued' | 'problems'> {
   now: number;
   project: string;
   /** The goal that was asked for, or else the project's. */
   goal: Goal | null;
+  /** How the goal stands towards the user, which an answer must name. */
+  seen: string;
+  /** Differs when the goal's files do. */
+  tree: string;
+  /** The criteria whose results are about files that have changed since. */
+  outdated: string[];
+  /** Newest first. */
+  activity: Activity[];
+  /** The run that was asked for, or that works on the goal. */
+  run: RunRow | null;
+  runs: RunRow[];
+  /** The branch that a run would be merged into. */
+  branch: string | null;
   /** Whether only the history still has it. */
   isPast: boolean;
   /** The project's goal and the sessions' own, less the one shown. */
@@ -71,6 +104,41 @@ export interface View
 }
 
 export type Review = Result<'goal.review'>;
+
+/** `span` says what is compared, or why nothing can be. Only a live goal's has `tree`. */
+export type Diff = Omit<Result<'goal.diff'>, 'tree'> & { span: string; tree?: string };
+
+export type PastGoal = GoalSummary & { run?: string };
+
+export interface WholeOutput {
+  text: string;
+  /** Where in the text the line starts that tells of the failure. */
+  failure: number | null;
+}
+
+/** The answer to a page's challenge. `proof` is the challenge's HMAC under the token. */
+export interface Greeting {
+  proof: string;
+  build: string;
+}
+
+export interface Pressed {
+  approved?: Pick<Goal, 'id' | 'session'>;
+}
+
+export const takesAnswer = ({ status, blocked_kind }: Goal): boolean =>
+  status === 'blocked' && blocked_kind !== 'review';
+
+export const claimsOf = (goal: Goal): Criterion[] => openManual(goal).filter(({ claim }) => claim);
+
+export const failingChecks = (goal: Goal): Criterion[] =>
+  checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
+
+/** Something awaits the user's verdict, and the agent has nothing to mend. */
+export const onlyReviewIsLeft = (goal: Goal): boolean =>
+  goal.blocked_kind === 'review' &&
+  failingChecks(goal).length === 0 &&
+  claimsOf(goal).length + goal.weakening.findings.length > 0;
 
 const ROUTINE: ReadonlySet<Action> = new Set<Action>(['evaluation', 'held', 'waiting', 'task added', 'task started']);
 

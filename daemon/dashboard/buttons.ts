@@ -2,35 +2,36 @@ import * as z from 'zod';
 import { refused } from '../../shared/errors.ts';
 import { cannotMove } from '../../shared/goal/moves.ts';
 import { goalById } from '../../shared/goal/queries.ts';
+import { seenMark } from '../../shared/goal/seen.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
-import type { Env } from '../../shared/project/paths.ts';
 import type { Store } from '../store/store.ts';
-import { changesMark, claimMark } from './api.ts';
-import { replacedBy, type Sources } from './view.ts';
+import { changesMark, claimMark, onlyReviewIsLeft, type Pressed } from './api.ts';
+import { type Place, placeOf, presentGoal, type Sources, selectorOf } from './places.ts';
+import { replacedBy } from './view.ts';
 
-const [goal, draft, id, reason, mark] = [z.string(), z.string(), z.string(), z.string(), z.string()];
+const text = z.string();
+const subject = { goal: text, run: text.optional() };
 
 /** All that the page can do. Each names what it was pressed on, so that a stale page changes nothing else. */
 const buttonSchema = z.discriminatedUnion('name', [
-  z.strictObject({ name: z.enum(['pause', 'resume', 'unblock']), goal }),
-  z.strictObject({ name: z.literal('abandon'), goal, reason }),
-  z.strictObject({ name: z.literal('accept'), goal, id, mark }),
-  z.strictObject({ name: z.literal('reject'), goal, id, reason }),
-  z.strictObject({ name: z.literal('approve'), draft, allow: z.boolean(), replacing: goal.optional() }),
-  z.strictObject({ name: z.literal('discard'), draft }),
+  z.strictObject({ name: z.enum(['pause', 'resume', 'unblock', 'check']), ...subject }),
+  z.strictObject({ name: z.literal('answer'), ...subject, text, seen: text }),
+  z.strictObject({ name: z.literal('abandon'), ...subject, reason: text }),
+  z.strictObject({ name: z.literal('accept'), ...subject, id: text, mark: text, tree: text }),
+  z.strictObject({ name: z.literal('reject'), ...subject, id: text, reason: text }),
+  z.strictObject({ name: z.literal('merge'), run: text, commit: text, branch: text }),
+  z.strictObject({ name: z.literal('approve'), draft: text, allow: z.boolean(), replacing: text.optional() }),
+  z.strictObject({ name: z.literal('discard'), draft: text }),
   z.strictObject({ name: z.literal('silence') }),
 ]);
 
 export type Button = z.output<typeof buttonSchema>;
+type Named<Name> = Extract<Button, { name: Name }>;
+
+/** A run's daemon is given the time to settle a sign-off, which then needs no runner and so no sign-in. */
+const RUN_VERDICT_MS = 20_000;
 
 const stale = (what: string) => refused(`${what} has changed since the page showed it. Read it again first.`);
-
-/** The params that address a goal, if the project still has it. */
-export function selectorOf(store: Store, goalId: string) {
-  const found = goalById(store.state, goalId);
-  if (!found) throw refused('That goal has been replaced or cleared. Nothing was changed.');
-  return { session: found.session ?? undefined };
-}
 
 function shownDraft(store: Store, draftId: string) {
   store.refresh();
@@ -39,37 +40,65 @@ function shownDraft(store: Store, draftId: string) {
   return draft;
 }
 
-async function markOf({ store, ask }: Sources, goalId: string, id: string): Promise<string | undefined> {
-  const review = await ask('goal.review', selectorOf(store, goalId));
-  if (id === 'tests') return changesMark(review);
-  const claimed = review.claims.find((criterion) => criterion.id === id);
-  return claimed && claimMark(claimed);
+async function approve({ store, ask, programs }: Sources, { draft, allow, replacing }: Named<'approve'>) {
+  const replaced = replacedBy(shownDraft(store, draft), store.state);
+  if (replaced && replaced.id !== replacing) throw stale('The goal that the draft would replace');
+  const params = { draft_id: draft, allow, replace: !!replaced, env: programs.terminalEnv };
+  const { id, session } = await ask('goal.approve', params);
+  return { approved: { id, session } };
 }
 
-/** `env` is that of the terminal which opened the dashboard, and so the approver's. */
-export async function press(sources: Sources, input: unknown, env: Env | undefined): Promise<unknown> {
-  const { store, ask } = sources;
+async function signOff(place: Place, { goal: goalId, id, mark, tree }: Named<'accept'>): Promise<void> {
+  const selector = selectorOf(presentGoal(place, goalId));
+  const review = await place.ask('goal.review', selector);
+  const claimed = review.claims.find((criterion) => criterion.id === id);
+  const seen = seenMark(presentGoal(place, goalId));
+  if ((id === 'tests' ? changesMark(review) : claimed && claimMark(claimed)) !== mark)
+    throw stale('What awaits review');
+  if ((await place.ask('goal.diff', selector)).tree !== tree) throw stale('The work');
+  await place.ask('goal.accept', { ...selector, id, seen, wait_ms: place.run ? RUN_VERDICT_MS : 0 });
+}
+
+async function merge({ board, workspace, programs }: Sources, { run, commit, branch }: Named<'merge'>): Promise<void> {
+  if (board.run(run).commit !== commit) throw stale("The run's commit");
+  if (workspace.head.branch !== branch) throw stale('The branch that you are on');
+  const { merged, reason } = await programs.goalctl<{ merged: boolean; reason?: string }>(['runs', 'merge'], run);
+  if (merged) return;
+  // Sending it back starts an agent, which needs a terminal's sign-in.
+  throw refused(`${reason}\nNothing was changed. To have its agent mend it: goalctl runs merge ${run} --send-back`);
+}
+
+async function pressOnGoal(place: Place, button: Extract<Button, { goal: string }>): Promise<unknown> {
+  const goal = presentGoal(place, button.goal);
+  const selector = selectorOf(goal);
+  if (button.name === 'accept') return signOff(place, button);
+  if (button.name === 'reject') return place.ask('goal.reject', { ...selector, id: button.id, reason: button.reason });
+  if (button.name === 'check') return place.ask('goal.evaluate', { ...selector, wait_ms: 0 });
+  if (button.name === 'unblock' && onlyReviewIsLeft(goal)) {
+    throw refused('Unblocked, this goal would come straight back for review. Sign off the work, or reject it.');
+  }
+  const { name, goal: _goal, run: _run, ...words } = button;
+  if (await place.ask(`goal.${name}`, { ...selector, ...words })) return true;
+  throw cannotMove(goalById(place.state(), goal.id), name);
+}
+
+export async function press(sources: Sources, input: unknown): Promise<Pressed> {
   const button = parseInput(buttonSchema, input);
   switch (button.name) {
-    case 'silence':
-      return ask('alarm.cancel', {});
+    case 'approve':
+      return approve(sources, button);
     case 'discard':
-      shownDraft(store, button.draft);
-      return ask('goal.discard', {});
-    case 'approve': {
-      const replaced = replacedBy(shownDraft(store, button.draft), store.state);
-      if (replaced && replaced.id !== button.replacing) throw stale('The goal that the draft would replace');
-      return ask('goal.approve', { draft_id: button.draft, allow: button.allow, replace: !!replaced, env });
-    }
-    case 'accept':
-      if ((await markOf(sources, button.goal, button.id)) !== button.mark) throw stale('What awaits review');
-      return ask('goal.accept', { ...selectorOf(store, button.goal), id: button.id, wait_ms: 0 });
-    case 'reject':
-      return ask('goal.reject', { ...selectorOf(store, button.goal), id: button.id, reason: button.reason });
-    default: {
-      const { name, goal, ...given } = button;
-      if (await ask(`goal.${name}`, { ...selectorOf(store, goal), ...given })) return true;
-      throw cannotMove(goalById(store.state, goal), name);
-    }
+      shownDraft(sources.store, button.draft);
+      await sources.ask('goal.discard', {});
+      break;
+    case 'silence':
+      await sources.ask('alarm.cancel', {});
+      break;
+    case 'merge':
+      await merge(sources, button);
+      break;
+    default:
+      await pressOnGoal(placeOf(sources, button.run), button);
   }
+  return {};
 }

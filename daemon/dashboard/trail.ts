@@ -1,19 +1,17 @@
 import { actorName } from '../../shared/goal/change.ts';
-import { isReadyForSignOff } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { readLines } from '../../shared/lines.ts';
 import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { mentioning, parseEntry } from '../../shared/project/history.ts';
 import { GoalReplay } from '../../shared/project/history-changes.ts';
 import { isAboutGoal } from '../../shared/project/history-summary.ts';
+import { migrateGoal } from '../../shared/project/migrations.ts';
 import { Serial } from '../../shared/serial.ts';
 import { clip } from '../../shared/text.ts';
 import { isRoutine, type Moment, type Trail } from './api.ts';
 import { plot } from './lines.ts';
 
 /** Of routine entries and of the others, each, so that a night of runs crowds out no milestone. */
-type KeptEntry = HistoryEntry & Pick<Moment, 'ready'>;
-
 const MOMENTS_KEPT = 300;
 const NOTE_BYTES = 600;
 const TRAILS_KEPT = 8;
@@ -23,8 +21,8 @@ class TrailReader {
   readonly #file: string;
   readonly #goalId: string;
   readonly #lines: Trail['lines'] = { met: [], failing: [], coverage: [], lint: [], value: [], tokens: [] };
-  readonly #routine: KeptEntry[] = [];
-  readonly #milestones: KeptEntry[] = [];
+  readonly #routine: HistoryEntry[] = [];
+  readonly #milestones: HistoryEntry[] = [];
   readonly #readings = new Serial();
   readonly #replay = new GoalReplay();
   #offset = 0;
@@ -45,7 +43,8 @@ class TrailReader {
     if (!this.#goal) return undefined;
     const timeline = [...this.#routine, ...this.#milestones].sort((a, b) => b.seq - a.seq).map(momentOf);
     const omitted = this.#count - timeline.length;
-    return { goal: this.#goal, trail: { lines: this.#lines, timeline, omitted, from: this.#from, until: this.#until } };
+    const trail = { lines: this.#lines, timeline, omitted, from: this.#from, until: this.#until };
+    return { goal: migrateGoal(this.#goal), trail };
   }
 
   async #catchUp(): Promise<void> {
@@ -69,9 +68,8 @@ class TrailReader {
     this.#from = Math.min(this.#from, at);
     this.#until = Math.max(this.#until, at);
     this.#goal = goal ?? this.#goal;
-    const ready = entry.action === 'blocked' && goal ? isReadyForSignOff(goal) : undefined;
     const moments = isRoutine(entry) ? this.#routine : this.#milestones;
-    if (moments.push({ ...entry, ready }) > MOMENTS_KEPT) moments.shift();
+    if (moments.push(entry) > MOMENTS_KEPT) moments.shift();
 
     plot(lines.tokens, 'tokens', at, entry.usage?.tokens);
     plot(lines.met, 'met', at, goal?.criteria.filter(({ status }) => status === 'met').length);
@@ -87,22 +85,23 @@ class TrailReader {
   }
 }
 
-const momentOf = ({ seq, at, action, ready, note, actor }: KeptEntry): Moment => ({
+const momentOf = ({ seq, at, action, ready, note, actor }: HistoryEntry): Moment => ({
   seq,
   at,
   action,
-  ready,
+  ready: ready && action === 'blocked',
   note: clip(note, NOTE_BYTES),
   by: actorName(actor),
 });
 
 /** Gives the function that looks at a goal's trail. It remembers the few that were looked at last. */
-export function followTrails(file: string) {
+export function followTrails() {
   const readers = new Map<string, TrailReader>();
-  return (goalId: string) => {
-    const reader = readers.get(goalId) ?? new TrailReader(file, goalId);
-    readers.delete(goalId);
-    readers.set(goalId, reader);
+  return (file: string, goalId: string) => {
+    const key = `${file}\0${goalId}`;
+    const reader = readers.get(key) ?? new TrailReader(file, goalId);
+    readers.delete(key);
+    readers.set(key, reader);
     for (const stale of [...readers.keys()].slice(0, -TRAILS_KEPT)) readers.delete(stale);
     return reader.read();
   };

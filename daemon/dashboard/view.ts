@@ -1,30 +1,17 @@
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { badInput } from '../../shared/errors.ts';
 import { whyNotAllowed } from '../../shared/goal/allow-list.ts';
 import { APPROVAL_WARNING, describeDraft, describeTerms } from '../../shared/goal/describe.ts';
 import { editsLiveGoal } from '../../shared/goal/drafts.ts';
-import { goalById, goalOfScope, isLive } from '../../shared/goal/queries.ts';
+import { checksOf, goalById, goalOfScope, isLive } from '../../shared/goal/queries.ts';
 import type { Draft, Goal, State } from '../../shared/goal/schema.ts';
-import type { MethodName, ParamsInput, Result } from '../../shared/rpc/methods.ts';
-import { oneLine, showCommand } from '../../shared/text.ts';
-import type { Runtime } from '../runtime/runtime.ts';
-import type { Store } from '../store/store.ts';
-import { type DraftView, outlineOf, type View } from './api.ts';
-import type { Trails } from './trail.ts';
-
-/** Runs a method for the user at the page. */
-export type Ask = <Name extends MethodName>(method: Name, params: ParamsInput<Name>) => Promise<Result<Name>>;
-
-export interface Sources {
-  runtime: Runtime;
-  store: Store;
-  ask: Ask;
-  trails: Trails;
-}
+import { seenMark } from '../../shared/goal/seen.ts';
+import { clip, oneLine, showCommand } from '../../shared/text.ts';
+import { type Activity, type DraftView, outlineOf, type View } from './api.ts';
+import { noSuchGoal, placeOf, type Sources, type Subject } from './places.ts';
 
 const RECENT_PROGRESS = 20;
-const OUTPUT_CHARS = 200_000;
+const RECENT_EDITS = 6;
+const COMMAND_BYTES = 400;
 
 /** The live goal that approving the draft would end. */
 export function replacedBy(draft: Draft, state: State): Goal | undefined {
@@ -49,47 +36,69 @@ function viewOfDraft({ runtime, store }: Sources, draft: Draft): DraftView {
   };
 }
 
-const noSuchGoal = () => badInput('This project has no such goal. Pick one under Past goals.');
+/** What this project's workers are running, and the files that they last edited. */
+async function activityOfWorkers({ runtime, workspace: { actions } }: Sources): Promise<Activity[]> {
+  const iso = (at: number) => new Date(at).toISOString();
+  const commands = actions.runningLines
+    .filter(({ byWorker }) => byWorker)
+    .map(async ({ text, startedAt }): Promise<Activity> => {
+      return { at: iso(startedAt), kind: 'command', text: clip(await runtime.secrets.mask(text), COMMAND_BYTES) };
+    });
+  const edits = [...actions.edits]
+    .filter(([, { byWorker }]) => byWorker)
+    .slice(-RECENT_EDITS)
+    .reverse()
+    .map(([text, { at }]): Activity => ({ at: iso(at), kind: 'edit', text }));
+  return [...(await Promise.all(commands)), ...edits];
+}
 
-/** All that the page shows of one goal: the one named, or else the project's. */
-export async function viewOf(sources: Sources, id?: string): Promise<View> {
-  const {
-    runtime: { clock, paths },
-    store,
-    ask,
-    trails,
-  } = sources;
-  const session = (id && goalById(store.state, id)?.session) || undefined;
-  const { alarm, sessions, stop, verifying, checking, queued, problems, draft } = await ask('goal.status', { session });
-  const { goals } = store.state;
-  const present = id ? goalById(store.state, id) : goalOfScope(store.state, null);
-  const goalId = id ?? present?.id;
-  const past = goalId ? await trails(goalId) : undefined;
+/** Only a run's own daemon looks at its worktree, so there the results say which files it last saw. */
+const standingElsewhere = (goal: Goal | undefined) => ({
+  tree: goal
+    ? checksOf(goal)
+        .map(({ result }) => result?.tree)
+        .join()
+    : '',
+  outdated: [],
+});
+
+/** All that the page shows of one goal: the one named, or else the run's or the project's. */
+export async function viewOf(sources: Sources, { place, goal: named }: Subject): Promise<View> {
+  const { runtime, store, workspace, trails, board, watcher } = sources;
+  const isHere = place.paths.root === runtime.paths.root;
+  const session = goalById(place.state(), named)?.session ?? undefined;
+  const { rows: runs, problems: ofRuns } = await board.look();
+  const status = await place.status(session);
+  const { alarm, problems, draft } = isHere ? status : await placeOf(sources).status();
+  const { sessions, stop, idle, verifying, checking, queued } = status;
+  const goalId = named || (place.run ? place.run.goal_id : goalOfScope(store.state, null)?.id);
+  const past = goalId ? await trails(place.paths.history, goalId) : undefined;
+  const present = goalId ? goalById(place.state(), goalId) : undefined;
   const goal = present ?? past?.goal;
-  if (id && !goal) throw noSuchGoal();
+  if (named && !goal) throw noSuchGoal();
+  const live = isLive(present) ? present : undefined;
+  const runId = place.run?.id ?? goal?.run?.id;
+  const run = runs.find(({ id, goal_id }) => id === runId && goal_id === (goal?.id ?? goal_id)) ?? null;
+  const hasWorkers = isHere && live?.status === 'active';
   return {
     alarm,
     sessions,
     stop,
-    problems,
-    now: clock.now(),
-    project: basename(paths.root),
-    ...(present && isLive(present) ? { verifying, checking, queued } : { verifying: null, checking: [], queued: [] }),
+    idle,
+    problems: [...problems, ...ofRuns],
+    now: runtime.clock.now(),
+    project: basename(runtime.paths.root),
+    ...(live ? { verifying, checking, queued } : { verifying: null, checking: [], queued: [] }),
+    ...(live && isHere ? await watcher.standingOf(live) : standingElsewhere(live)),
     goal: goal ? { ...goal, progress: goal.progress.slice(-RECENT_PROGRESS) } : null,
+    seen: goal ? seenMark(goal) : '',
+    activity: run ? await board.activityOf(board.run(run.id)) : hasWorkers ? await activityOfWorkers(sources) : [],
+    run,
+    runs,
+    branch: workspace.head.branch,
     isPast: !!goal && !present,
-    others: goals.filter((other) => other.id !== goalId).map(outlineOf),
+    others: store.state.goals.filter((other) => other.id !== goalId).map(outlineOf),
     draft: draft && viewOfDraft(sources, draft),
     trail: past?.trail ?? null,
   };
-}
-
-/** What a criterion's last run printed, as it was kept: with its secrets masked. */
-export async function outputOf({ store, trails }: Sources, goalId: string, criterionId: string) {
-  const goal = goalById(store.state, goalId) ?? (await trails(goalId))?.goal;
-  if (!goal) throw noSuchGoal();
-  const file = goal.criteria.find(({ id }) => id === criterionId)?.result?.log;
-  const text = file ? await readFile(file, 'utf8').catch(() => undefined) : undefined;
-  if (text === undefined) throw badInput('That output is not kept. `goalctl check` runs the checks again.');
-  if (text.length <= OUTPUT_CHARS) return { text: text || '(It printed nothing.)' };
-  return { text: `[Only the end is shown. The rest is in ${file}]\n${text.slice(-OUTPUT_CHARS)}` };
 }

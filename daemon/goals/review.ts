@@ -11,7 +11,7 @@ import type { Store } from '../store/store.ts';
 import { settleOn } from '../verifier/branch.ts';
 import { diffOfFindings, examine, type FindingParts } from '../verifier/findings.ts';
 import type { Verifier } from '../verifier/verifier.ts';
-import { type WorkDiffParts, workDiff } from '../verifier/work-diff.ts';
+import { MAX_DIFF_BYTES, type WorkDiffParts, workDiff, workPatches } from '../verifier/work-diff.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { changeGoal, type Selector, selectGoal } from './selection.ts';
 
@@ -23,9 +23,7 @@ interface Parts extends WorkDiffParts, FindingParts {
   verifier: Verifier;
 }
 
-const MAX_DIFF_BYTES = 4 * 2 ** 20;
-
-export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.accept' | 'goal.reject'> {
+export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.diff' | 'goal.accept' | 'goal.reject'> {
   const { changes, store, workspace, baselines, verifier } = parts;
 
   /** The goal, with its findings brought up to date with the files. */
@@ -65,6 +63,14 @@ export function reviewHandlers(parts: Parts): Handlers<'goal.review' | 'goal.acc
       const diff = await diffOfFindings(parts, goal, workspace.snapshot, findings);
       const work = work_diff ? await workDiff(parts, goal, workspace.snapshot, MAX_DIFF_BYTES) : undefined;
       return { findings, diff, work_diff: work?.text, reason, claims: openManual(goal).filter(({ claim }) => claim) };
+    },
+
+    async 'goal.diff'(selector, call) {
+      const goal = requireMove(selectGoal(store.state, selector, call), 'review');
+      const snapshot = await workspace.scan();
+      const tree = workspace.contentId(goal, snapshot);
+      const { files = null, left_out = [] } = (await workPatches(parts, goal, snapshot, MAX_DIFF_BYTES)) ?? {};
+      return { tree, files, left_out };
     },
 
     async 'goal.accept'({ id, wait_ms, ...selector }, call) {

@@ -156,6 +156,9 @@ export const isDone = ({ state }: WithState): boolean => state === 'proven' || s
 /** Its commit passed the checks, so other runs can start from it. */
 export const isFinished = (run: WithState): boolean => isDone(run) || run.state === 'ready';
 
+export const needsUser = ({ state, problem }: Pick<Run, 'state' | 'problem'>): boolean =>
+  /^(ready|needs_you|failed)$/.test(state) || !!problem;
+
 export const hostOf = ({ agent }: RunPlan): Host | undefined => ('host' in agent ? agent.host : undefined);
 
 /** Null where no dollars are reported. */

@@ -34,12 +34,15 @@ test('HTML in a statement, a criterion, output, a note, a claim, a diff or a dra
 
   expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe(HTML);
   await button(page, 'Show the whole output').click();
+  await button(page, 'Show the receipt so far').click();
   for (const name of [
     'Whole output',
     'Criteria',
+    'Receipt',
     'Tasks',
     'Timeline',
     'Diff',
+    'Changes',
     'For your review',
     'A draft awaits your approval',
   ]) {
@@ -180,7 +183,7 @@ test("a session's own goal calls from the project's page and is unblocked on its
   await project.until(({ session_goals }) => session_goals[0].status === 'active');
 });
 
-test('the built programs serve the page, which says so when its daemon is frozen or gone', async () => {
+test('the built programs serve the page, which says so when its daemon is frozen or gone, and comes back', async () => {
   const project = scratchProject();
   await project.run('goalctl', ['set', 'Fix the app', '--check', './check.sh']);
   const page = await openTab((await project.run('goalctl', ['dashboard', '--json'])).json.url);
@@ -198,4 +201,15 @@ test('the built programs serve the page, which says so when its daemon is frozen
   expect(await button(page, 'Pause').isDisabled()).toBe(true);
   expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe('Fix the app');
   await photograph(page, 'lost', false);
+
+  const sent: string[] = [];
+  page.on('request', (request) => sent.push(`${request.url()} ${request.headers().referer}`));
+  await expect.poll(() => sent.length).toBeGreaterThan(0);
+  expect(sent.join()).not.toContain(new URL(page.url()).pathname);
+  await project.run('goalctl', ['pause']);
+  await button(page, 'Resume').click();
+  await button(page, 'Pause').waitFor();
+
+  await project.run('goalctl', ['dashboard', '--renew']);
+  await see(page, 'This link no longer works');
 });

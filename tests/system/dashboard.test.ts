@@ -1,46 +1,14 @@
+import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { request } from 'node:http';
+import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { runCli } from '../../client/commands/run.ts';
 import { changesMark, claimMark } from '../../daemon/dashboard/api.ts';
 import { APPROVAL_WARNING } from '../../shared/goal/describe.ts';
+import { visit } from '../support/dashboard.ts';
 import { openProject, type Project } from '../support/project.ts';
 import { eventually, SAMPLE, writeFiles } from '../support/scratch.ts';
-
-/** The requests that the page makes. */
-async function visit(project: Project, env: object = project.env) {
-  const url = new URL((await project.rpc('dashboard.open', { env })).result.url);
-  const open = async (path: string, headers = {}, body?: string) =>
-    (
-      await once(
-        request(new URL(path, url), { headers, method: body ? 'POST' : 'GET', agent: false }).end(body),
-        'response',
-      )
-    )[0];
-  async function send(path: string, headers = {}, body?: string) {
-    const response = await open(path, headers, body);
-    return {
-      status: response.statusCode,
-      headers: response.headers,
-      text: Buffer.concat(await response.toArray()).toString(),
-    };
-  }
-  return {
-    url,
-    open,
-    send,
-    get: async (path: string) => JSON.parse((await send(path)).text),
-    async press(button: object) {
-      const { status, text } = await send(
-        'press',
-        { origin: url.origin, 'content-type': 'application/json' },
-        JSON.stringify(button),
-      );
-      return { status, ...JSON.parse(text) };
-    },
-  };
-}
 
 async function visitGoal(options?: Parameters<typeof openProject>[0], ...terms: string[]) {
   const project = await openProject(options);
@@ -155,11 +123,32 @@ describe("the dashboard's life", () => {
     await expect(page.send('')).rejects.toThrow('ECONNREFUSED');
   });
 
-  test('a new daemon has a new token', async () => {
+  test('the link is stored privately and outlives the daemon, until it is renewed', async () => {
     const project = await openProject();
-    const before = await visit(project);
+    const page = await visit(project);
+    expect(fs.statSync(`${project.paths.state}/dashboard.json`).mode & 0o777).toBe(0o600);
     await project.restart();
-    expect((await (await visit(project)).send(before.url.pathname)).status).toBe(403);
+    const challenge = 'a-challenge-of-the-page';
+    const { proof } = await eventually(() => page.get(`/hello?${challenge}`).catch(() => undefined));
+    expect(proof).toBe(createHmac('sha256', page.url.pathname.slice(1, -1)).update(challenge).digest('base64'));
+    expect((await page.send('view')).status).toBe(200);
+
+    const { url } = (await project.ctl('dashboard', '--renew', '--json')).json;
+    expect((await page.send('view')).status).toBe(403);
+    await project.restart();
+    expect((await visit(project)).url.href).toBe(url);
+  });
+
+  test('with no page open a new daemon does not listen, and a port that was taken gets a new token', async () => {
+    const project = await openProject();
+    await project.set('Write the docs', '--manual', 'Docs');
+    const before = await visit(project);
+    await project.clock.advance(11 * 60_000);
+    await project.restart();
+    const other = createServer().listen(Number(before.url.port), '127.0.0.1');
+    await once(other, 'listening');
+    const after = await visit(project).finally(() => other.close());
+    expect((await after.send(before.url.pathname)).status).toBe(403);
   });
 });
 
@@ -224,22 +213,39 @@ describe("the dashboard's buttons", () => {
     const { project, page, goal } = await visitGoal({}, 'Fix', '--check', './check.sh', '--manual', 'Docs');
     project.write({ 'check.sh': '#!/bin/sh\nexit 3\n' });
     await project.ctl('claim', 'c2', 'Wrote them');
-    const shown = await page.get(`review?goal=${goal}`);
+    const read = async () => ({ ...(await page.get(`review?goal=${goal}`)), ...(await page.get(`diff?goal=${goal}`)) });
+    const shown = await read();
     expect(shown.diff).toContain('+exit 3');
     project.write({ 'check.sh': '#!/bin/sh\nexit 4\n' });
     await project.ctl('claim', 'c2', 'Did not write them');
-    const accept = async (review: any) => [
-      (await page.press({ name: 'accept', goal, id: 'tests', mark: changesMark(review) })).status,
-      (await page.press({ name: 'accept', goal, id: 'c2', mark: claimMark(review.claims[0]) })).status,
+    const accept = async ({ tree, ...review }: any) => [
+      (await page.press({ name: 'accept', goal, id: 'tests', mark: changesMark(review), tree })).status,
+      (await page.press({ name: 'accept', goal, id: 'c2', mark: claimMark(review.claims[0]), tree })).status,
     ];
     expect(await accept(shown)).toEqual([409, 409]);
-    expect(await accept(await page.get(`review?goal=${goal}`))).toEqual([200, 200]);
+    const again = await read();
+    project.write({ 'app.txt': 'edited since' });
+    expect(await accept(again)).toEqual([409, 409]);
+    expect(await accept(await read())).toEqual([200, 200]);
     await page.press({ name: 'reject', goal, id: 'c2', reason: 'Too thin' });
     expect((await project.goal()).rejection).toBe('c2: Too thin');
   });
 });
 
 describe('what the dashboard shows', () => {
+  test('a goal that is ready for sign-off, which Unblock would only bring back, and its diff once it has ended', async () => {
+    const { project, page, goal } = await visitGoal({}, 'Fix', '--check', './check.sh', '--manual', 'Docs');
+    project.write({ 'app.txt': 'fixed\n', 'new.txt': '-- a/not-a-file\n' });
+    await project.ctl('claim', 'c2', 'Wrote them');
+    await project.ctl('check');
+    expect(await page.get('goals')).toMatchObject([{ status: 'blocked', ready: true }]);
+    expect((await page.press({ name: 'unblock', goal })).message).toContain('would come straight back');
+    const { files } = await page.get(`diff?goal=${goal}`);
+    expect(files.map(({ path }: any) => path)).toEqual(['app.txt', 'new.txt']);
+    await project.ctl('accept');
+    expect(await page.get(`diff?goal=${goal}`)).toMatchObject({ files, span: expect.stringContaining('from commit') });
+  });
+
   const valuesOf = (lines: any[]) => lines.map(({ points }) => points.map(([, value]: number[]) => value));
 
   test("figures over time, each check's whole output, and a goal that only the history has", async () => {

@@ -73,7 +73,7 @@ test('the list of goals, the dashboard and a graph that starts midway all see th
   expect((await project.ctl('history', '--json')).json.goals).toMatchObject([
     { statement: 'Fix the app', session: null, status: 'paused', how: null, ended_at: null },
   ]);
-  expect((await followTrails(project.paths.history)(id))?.goal).toMatchObject({ status: 'paused', tasks });
+  expect((await followTrails()(project.paths.history, id))?.goal).toMatchObject({ status: 'paused', tasks });
   const from = project.history().findLastIndex(({ changes }) => changes);
   const filled = await new WholeGoals(project.paths.history).fillIn(project.history().slice(from));
   expect(filled[0].goal?.tasks).toEqual(tasks);

@@ -1,108 +1,121 @@
-import { useEffect, useState } from 'preact/hooks';
-import { oneLine, plain } from '../../../shared/text.ts';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { isLive } from '../../../shared/goal/queries.ts';
+import { plain } from '../../../shared/text.ts';
 import type { HealthSnapshot } from '../../telemetry/health.ts';
-import { outlineOf, type View } from '../api.ts';
+import type { View } from '../api.ts';
+import { Board } from './board.tsx';
+import { titleOf } from './calls.ts';
+import { type Standing, useConnection } from './connection.ts';
 import { Controls } from './controls.tsx';
-import { useReading, useStream } from './daemon.ts';
+import { pathOf, useReading } from './daemon.ts';
 import { Draft } from './draft.tsx';
 import { formatClock } from './format.ts';
 import { GoalPage, NoGoal } from './goal.tsx';
 import { Health } from './health.tsx';
-import { goalLabel, headlineOf } from './labels.ts';
 import { Notices } from './notices.tsx';
 import { Banner } from './parts.tsx';
 import { PastGoals } from './past.tsx';
+import { type Route, TABS, useRoute } from './route.ts';
+import { RunWithoutGoal } from './run.tsx';
+import { isOpen } from './run-labels.ts';
 
-const TABS = { goal: 'Goal', past: 'Past goals', health: 'Health' };
+const PULSE_MS = 5_000;
 
-function useRoute() {
-  const [hash, setHash] = useState(location.hash);
+/** It costs the daemon next to nothing, so it also keeps the time and shows up a daemon that is frozen. */
+function useHealth(tab: unknown): HealthSnapshot | undefined {
+  const [pulse, setPulse] = useState(0);
   useEffect(() => {
-    const follow = () => {
-      setHash(location.hash);
-      scrollTo(0, 0);
-    };
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
+    const timer = setInterval(() => setPulse((count) => count + 1), PULSE_MS);
+    return () => clearInterval(timer);
   }, []);
-  const [name = '', goalId] = hash.slice(1).split('/');
-  return { tab: Object.hasOwn(TABS, name) ? name : 'goal', goalId };
+  return useReading<HealthSnapshot>('health', `${pulse} ${tab}`, PULSE_MS).answer;
 }
 
-/** So that a tab in the background tells enough. */
-function titleOf(view: View | undefined, isLost: boolean): string {
-  if (isLost || !view) return isLost ? 'Disconnected · goald' : 'goald';
-  const { goal, draft, project } = view;
-  if (draft) return `Needs you · ${project}`;
-  if (!goal || view.isPast) return `${project} · goald`;
-  return `${headlineOf(goal, view).needsUser ? 'Needs you' : goalLabel(outlineOf(goal)).text} · ${oneLine(goal.statement)}`;
+/** The bare link opens the runs, unless the project itself has something under way. */
+const firstTab = ({ goal, draft, runs }: View): Route['tab'] =>
+  runs.some(isOpen) && !draft && (!isLive(goal) || goal?.run) ? 'runs' : 'goal';
+
+function Top({ view, tab, isLost }: { view?: View; tab: Route['tab']; isLost: boolean }) {
+  const tabs = Object.entries(TABS).filter(([name]) => name !== 'runs' || name === tab || view?.runs.length);
+  return (
+    <header class="top">
+      <p class="brand">
+        <img src="icon.svg" alt="" /> <strong>goald</strong> <span class="dim">{view?.project}</span>
+      </p>
+      <nav>
+        {tabs.map(([name, label]) => (
+          <a key={name} href={`#${name}`} aria-current={name === tab ? 'page' : undefined}>
+            {label}
+          </a>
+        ))}
+      </nav>
+      <span class={`key ${isLost ? 'bad' : 'good'}`}>{isLost ? 'Disconnected' : 'Live'}</span>
+    </header>
+  );
 }
+
+const Lost = ({ standing, view }: { standing: Standing; view?: View }) => (
+  <Banner tone="bad">
+    <strong>{standing === 'lost' ? 'The page has lost the daemon.' : 'This link no longer works.'}</strong>{' '}
+    {view && `This is how things stood at ${formatClock(view.now)}. `}
+    {standing === 'lost' ? 'It reconnects once one runs, and ' : 'For the new one, run '}
+    <code>goalctl dashboard</code>
+    {standing === 'lost' ? ' starts one.' : '.'}
+  </Banner>
+);
 
 export function App() {
-  const { tab, goalId } = useRoute();
-  const { changes, pulse, isBroken } = useStream();
-  const [pressed, setPressed] = useState<{ count: number; error?: string }>({ count: 0 });
-  const path = goalId ? `view?${new URLSearchParams({ goal: goalId })}` : 'view';
+  const route = useRoute();
+  const { standing, changes } = useConnection();
+  const [pressed, setPressed] = useState<{ count: number; refusal?: string; visit?: string }>({ count: 0 });
+  const path = pathOf('view', { run: route.run ?? '', goal: route.goal ?? '' });
   const { answer, error } = useReading<View>(path, `${changes} ${pressed.count}`);
-  // It costs the daemon next to nothing, so it also keeps the time and shows up a daemon that is frozen.
-  const { answer: health, isUnanswered } = useReading<HealthSnapshot>('health', `${pulse} ${tab}`);
+  const health = useHealth(route.tab);
   const view = answer && { ...answer, now: Math.max(answer.now, health?.samples.at(-1)?.at ?? 0) };
-  const isLost = isBroken || !!isUnanswered;
-  const title = titleOf(view, isLost);
+  const kept = useRef<{ view?: View; tab?: Route['tab'] }>({}).current;
+  kept.view = view ?? kept.view;
+  kept.tab ??= route.tab ? undefined : view && firstTab(view);
+  const tab = route.tab ?? kept.tab;
+  const shows = { goal: tab === 'goal' || !!route.run, board: tab === 'runs' && !route.run };
+  const shown = { ...shows, draft: tab === 'goal' && !view?.isPast };
+  const isLost = standing === 'lost' || standing === 'replaced';
+  const title = isLost ? 'Disconnected · goald' : view && titleOf(view, shown);
   useEffect(() => {
-    document.title = title;
+    if (title) document.title = title;
   }, [title]);
 
-  const onPressed = (refusal?: string) => setPressed(({ count }) => ({ count: count + 1, error: refusal }));
+  const onPressed = (refusal?: string) =>
+    setPressed(({ count }) => ({ count: count + 1, refusal, visit: route.visit }));
   const dismiss = (
     <button type="button" onClick={() => onPressed()}>
       Dismiss
     </button>
   );
   return (
-    <Controls.Provider value={{ isLost, onPressed }}>
-      <header class="top">
-        <p class="brand">
-          <img src="icon.svg" alt="" /> <strong>goald</strong> <span class="dim">{view?.project}</span>
-        </p>
-        <nav>
-          {Object.entries(TABS).map(([name, label]) => (
-            <a key={name} href={`#${name}`} aria-current={name === tab ? 'page' : undefined}>
-              {label}
-            </a>
-          ))}
-        </nav>
-        <span class={`key ${isLost ? 'bad' : 'good'}`}>{isLost ? 'Disconnected' : 'Live'}</span>
-      </header>
+    <Controls.Provider value={{ isLost, presses: pressed.count, onPressed }}>
+      <Top view={kept.view} tab={tab} isLost={isLost} />
       <div class="urgent-notes" role="alert">
-        {isLost && (
-          <Banner tone="bad">
-            <strong>The page has lost the daemon.</strong>{' '}
-            {view && `This is how things stood at ${formatClock(view.now)}. `}
-            Run <code>goalctl dashboard</code> for a new link.
-          </Banner>
-        )}
+        {isLost && <Lost standing={standing} view={kept.view} />}
         {!isLost && error && <Banner tone="bad">{error}</Banner>}
-        {pressed.error && (
+        {pressed.refusal && pressed.visit === route.visit && (
           <Banner tone="bad" action={dismiss}>
-            <p class="prose">{plain(pressed.error)}</p>
+            <p class="prose">{plain(pressed.refusal)}</p>
           </Banner>
         )}
       </div>
-      <main>
-        {view && (
-          <Notices view={view} alerts={health?.alerts ?? []} shownGoal={tab === 'goal' ? view.goal?.id : undefined} />
-        )}
-        {tab === 'goal' && view?.draft && !view.isPast && <Draft draft={view.draft} />}
-        {tab === 'goal' && view?.goal && (
-          <GoalPage key={view.goal.id} goal={view.goal} view={view} presses={pressed.count} />
-        )}
-        {tab === 'goal' && view && !view.goal && <NoGoal view={view} />}
-        {tab === 'past' && view && (
-          <PastGoals version={JSON.stringify([view.goal?.id, view.goal?.status, view.others])} />
-        )}
-        {tab === 'health' && health && <Health health={health} />}
-      </main>
+      {view && (
+        <main key={route.visit}>
+          <Notices view={view} alerts={health?.alerts ?? []} shown={shown} />
+          {shown.draft && view.draft && <Draft draft={view.draft} />}
+          {shown.goal && view.goal && <GoalPage key={view.goal.id} goal={view.goal} view={view} />}
+          {shown.goal &&
+            !view.goal &&
+            (view.run ? <RunWithoutGoal run={view.run} view={view} /> : <NoGoal view={view} />)}
+          {shown.board && <Board view={view} />}
+          {tab === 'past' && <PastGoals view={view} />}
+          {tab === 'health' && health && <Health health={health} />}
+        </main>
+      )}
     </Controls.Provider>
   );
 }

@@ -7,6 +7,8 @@ import { formatClock, formatDay, formatMoment } from './format.ts';
 const HEIGHT = 124;
 /** Any shorter, and several ticks would name the same second. */
 const LEAST_SPAN_MS = 20_000;
+/** Over a longer span, no chart is wide enough for ticks less than a minute apart. */
+const SECONDS_SHOWN_MS = 10 * 60_000;
 const PALETTE = ['busy', 'violet', 'warn', 'good', 'bad', 'quiet'];
 const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 const darkness = matchMedia('(prefers-color-scheme: dark)');
@@ -33,6 +35,16 @@ const endOf = ({ from, until }: Props) => Math.max(from + LEAST_SPAN_MS, until +
 function formatTick(at: number, step: number): string {
   if (at === new Date(at).setHours(0, 0, 0, 0)) return formatDay(at);
   return step < 60_000 ? new Date(at).toLocaleTimeString() : formatClock(at);
+}
+
+/** Wide enough for any digit of the axes' font. */
+const CHARACTER_PX = 7;
+const widthOf = (labels: string[]) => Math.max(0, ...labels.map(({ length }) => length)) * CHARACTER_PX;
+
+/** The room that a time needs: more with seconds, and more where the language adds AM and PM. */
+function tickSpace(from: number, until: number): number {
+  const lateEvening = new Date(from).setHours(22, 22, 22);
+  return widthOf([formatTick(lateEvening, until - from < SECONDS_SHOWN_MS ? 0 : 60_000)]) + 20;
 }
 
 /** One column of times, and for each line its value at every one of them. */
@@ -62,7 +74,7 @@ function optionsFor(props: () => Props, element: HTMLElement, onPoint: (index?: 
     width: element.clientWidth,
     height: HEIGHT,
     ms: 1,
-    padding: [8, 14, 0, 0],
+    padding: [8, 30, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false }, points: { show: false } },
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? undefined)] },
@@ -74,13 +86,13 @@ function optionsFor(props: () => Props, element: HTMLElement, onPoint: (index?: 
       {
         ...axis,
         size: 22,
-        space: 70,
+        space: (_plot, _axis, from, until) => tickSpace(from, until),
         grid: { show: false },
         values: (_plot, times, _axis, _space, step) => times.map((at) => formatTick(at, step)),
       },
       {
         ...axis,
-        size: 48,
+        size: (_plot, labels) => Math.max(48, widthOf(labels ?? []) + 10),
         space: 24,
         grid: { stroke: ink('line'), width: 1 },
         values: (_plot, values) => values.map(format),

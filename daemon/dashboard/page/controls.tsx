@@ -1,39 +1,52 @@
 import { type ComponentChildren, createContext } from 'preact';
 import { useContext, useId, useRef, useState } from 'preact/hooks';
 import { MAX } from '../../../shared/goal/limits.ts';
+import type { Pressed } from '../api.ts';
 import type { Button } from '../buttons.ts';
 import { press } from './daemon.ts';
 import { Banner } from './parts.tsx';
 
-export const Controls = createContext({ isLost: false, onPressed: (_error?: string) => {} });
+export const Controls = createContext({ isLost: false, presses: 0, onPressed: (_refusal?: string) => {} });
 
-function usePress() {
+export function usePress() {
   const { isLost, onPressed } = useContext(Controls);
   const [isBusy, setBusy] = useState(false);
   async function send(button: Button) {
     setBusy(true);
-    const error = await press(button);
+    const outcome = await press(button);
     setBusy(false);
-    return error;
+    return outcome;
   }
-  return { send, onPressed, isOff: isLost || isBusy };
+  return { send, onPressed, isBusy, isOff: isLost || isBusy };
 }
 
 interface Labelled {
   children: ComponentChildren;
-  look?: 'primary' | 'danger';
+  look?: 'primary' | 'danger' | 'link';
   isHeld?: boolean;
 }
 
+interface Pressable extends Labelled {
+  button: Button;
+  /** The label while the daemon works on it. */
+  busy?: string;
+  onDone?(pressed: Pressed): void;
+}
+
 /** `aria-disabled`, since a button that is really disabled drops the keyboard's focus. */
-export function Press({ button, look, isHeld, children }: Labelled & { button: Button }) {
-  const { send, onPressed, isOff } = usePress();
+export function Press({ button, look, isHeld, busy, onDone, children }: Pressable) {
+  const { send, onPressed, isBusy, isOff } = usePress();
   const isInert = isOff || isHeld;
+  async function act() {
+    const { refusal, ...pressed } = await send(button);
+    onPressed(refusal);
+    if (!refusal) onDone?.(pressed);
+  }
   // By a double click's second half, another button may have taken this one's place.
-  const onClick = ({ detail }: MouseEvent) => isInert || detail > 1 || send(button).then(onPressed);
+  const onClick = ({ detail }: MouseEvent) => isInert || detail > 1 || act();
   return (
     <button type="button" class={look} aria-disabled={isInert} onClick={onClick}>
-      {children}
+      {(isBusy && busy) || children}
     </button>
   );
 }
@@ -57,7 +70,7 @@ export function PressWithReason({ title, detail, usualReason, button, isHeld, ch
   async function submit(event: Event) {
     event.preventDefault();
     if (isOff) return;
-    const refusal = await send(button(reason.trim() || (usualReason ?? '')));
+    const { refusal } = await send(button(reason.trim() || (usualReason ?? '')));
     setError(refusal);
     if (refusal) return;
     dialog.current?.close();
@@ -97,23 +110,27 @@ export function PressWithReason({ title, detail, usualReason, button, isHeld, ch
   );
 }
 
-/** What changes under the user's eyes cannot be approved until they say that they have seen it. */
-export function useSecondLook(mark: string) {
-  const [seen, setSeen] = useState(mark);
-  const isHeld = seen !== mark;
+/** What changes under the user's eyes cannot be approved until they say that they have seen it. Nor can what is still being read, which has no mark. */
+export function useSecondLook(mark: string | undefined) {
+  const marks = useRef<{ first?: string; latest?: string }>({}).current;
+  marks.first ??= mark;
+  marks.latest = mark ?? marks.latest;
+  const [seen, setSeen] = useState<string>();
+  const hasChanged = (seen ?? marks.first) !== marks.latest;
+  const reset = () => setSeen(marks.latest);
   const action = (
-    <button type="button" onClick={() => setSeen(mark)}>
+    <button type="button" onClick={reset}>
       I have read it again
     </button>
   );
   const notice = (
     <div role="status">
-      {isHeld && (
+      {hasChanged && (
         <Banner tone="warn" action={action}>
           This changed while the page was open.
         </Banner>
       )}
     </div>
   );
-  return { isHeld, notice };
+  return { isHeld: hasChanged || !mark, notice, reset };
 }

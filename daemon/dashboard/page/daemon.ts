@@ -1,78 +1,75 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../shared/errors.ts';
+import type { Pressed, View } from '../api.ts';
 import type { Button } from '../buttons.ts';
+import { isConnected, reconnect, useConnection } from './connection.ts';
 
 // Every address is relative, since the page's own carries the token.
 
-const PATIENCE_MS = 15_000;
-const PULSE_MS = 5_000;
-const RETRY_MS = 2_000;
+/** A diff or a receipt of a large tree takes a while. */
+const PATIENCE_MS = 120_000;
+const RETRY_MS = 1_000;
 const CALM_MS = 250;
+const NO_ANSWER = 'The daemon does not answer.';
 
 /** The daemon answered, and said no. */
 class Refusal extends Error {}
 
 async function ask<Answer>(path: string, init: RequestInit): Promise<Answer> {
-  const response = await fetch(path, init);
-  const answer = await response.json();
-  if (!response.ok) throw new Refusal(answer.message);
-  return answer;
+  try {
+    const response = await fetch(path, init);
+    const answer = await response.json();
+    if (response.ok) return answer;
+    throw new Refusal(answer.message);
+  } catch (error) {
+    if (!(error instanceof Refusal)) reconnect();
+    throw error;
+  }
 }
 
-const explain = (error: unknown) => (error instanceof Refusal ? messageOf(error) : 'The daemon does not answer.');
-
-/** Gives the reason if it did not work. */
-export function press(button: Button): Promise<string | undefined> {
+/** `refusal` is the reason if it did not work. A press is never kept for later. */
+export async function press(button: Button): Promise<Pressed & { refusal?: string }> {
+  if (!isConnected()) return { refusal: `${NO_ANSWER} Nothing was changed.` };
   const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(button) };
-  return ask('press', init).then(() => undefined, explain);
+  return ask<Pressed>('press', init).catch((error) => ({
+    refusal: error instanceof Refusal ? messageOf(error) : `${NO_ANSWER} The press may or may not have taken effect.`,
+  }));
 }
 
-interface Reading<Answer> {
-  path: string;
+/** The params that name a view's goal, in a button or an address. */
+export const subjectOf = ({ goal, run }: View) => ({ goal: goal?.id ?? '', ...(run && { run: run.id }) });
+
+export const pathOf = (name: string, params: Record<string, string>): string =>
+  `${name}?${new URLSearchParams(params)}`;
+
+export interface Reading<Answer> {
   answer?: Answer;
   error?: string;
-  isUnanswered?: boolean;
+  /** The answer is for the latest version. */
+  isCurrent?: boolean;
 }
 
 /** Reads `path`, and again when `version` moves: one request at a time, with the last answer kept meanwhile. */
-export function useReading<Answer>(path: string, version: unknown): Omit<Reading<Answer>, 'path'> {
-  const [reading, setReading] = useState<Reading<Answer>>();
+export function useReading<Answer>(path: string, version: unknown, patienceMs = PATIENCE_MS): Reading<Answer> {
+  const { standing } = useConnection();
+  const [reading, setReading] = useState<{ path: string; version?: unknown; answer?: Answer; error?: string }>();
   const [asked, setAsked] = useState<{ path: string; version: unknown; isPending: boolean }>();
   useEffect(() => {
-    if (asked?.isPending || (asked?.path === path && asked.version === version)) return;
+    if (!isConnected() || asked?.isPending || (asked?.path === path && asked.version === version)) return;
     setAsked({ path, version, isPending: true });
     const rest = (ms: number, next?: typeof asked) => setTimeout(() => setAsked(next), ms);
-    ask<Answer>(path, { signal: AbortSignal.timeout(PATIENCE_MS) }).then(
+    ask<Answer>(path, { signal: AbortSignal.timeout(patienceMs) }).then(
       (answer) => {
-        setReading({ path, answer });
+        setReading({ path, version, answer });
         rest(CALM_MS, { path, version, isPending: false });
       },
       (error) => {
-        const failure = { path, error: explain(error), isUnanswered: !(error instanceof Refusal) };
-        setReading((last) => ({ ...(last?.path === path && last), ...failure }));
-        if (failure.isUnanswered) rest(RETRY_MS);
-        else rest(CALM_MS, { path, version, isPending: false });
+        if (!(error instanceof Refusal)) return rest(RETRY_MS);
+        setReading((last) => ({ ...(last?.path === path && last), path, error: messageOf(error) }));
+        return rest(CALM_MS, { path, version, isPending: false });
       },
     );
-  }, [path, version, asked]);
-  return reading?.path === path ? reading : {};
-}
-
-/** `changes` counts the daemon's news, and `pulse` the seconds that pass, in fives. */
-export function useStream() {
-  const [changes, setChanges] = useState(0);
-  const [pulse, setPulse] = useState(0);
-  const [isBroken, setBroken] = useState(false);
-  useEffect(() => {
-    const stream = new EventSource('events');
-    stream.addEventListener('changed', () => setChanges((count) => count + 1));
-    stream.addEventListener('open', () => setBroken(false));
-    stream.addEventListener('error', () => setBroken(true));
-    const timer = setInterval(() => setPulse((count) => count + 1), PULSE_MS);
-    return () => {
-      stream.close();
-      clearInterval(timer);
-    };
-  }, []);
-  return { changes, pulse, isBroken };
+  }, [path, version, asked, standing]);
+  if (reading?.path !== path) return {};
+  return { answer: reading.answer, error: reading.error, isCurrent: !reading.error && reading.version === version };
 }

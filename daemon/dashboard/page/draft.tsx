@@ -1,9 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { plain } from '../../../shared/text.ts';
-import type { DraftView } from '../api.ts';
+import type { DraftView, Pressed } from '../api.ts';
 import { Press, useSecondLook } from './controls.tsx';
 import { Card } from './parts.tsx';
+import { goalLink } from './route.ts';
 
 /** A box that is ticked for one subject, and is clear again when the subject changes. */
 function useConsent(subject: string, label: ComponentChildren) {
@@ -16,6 +17,11 @@ function useConsent(subject: string, label: ComponentChildren) {
     </label>
   );
   return { isGiven, box };
+}
+
+/** The page may be on the goal that was replaced. */
+function showApproved({ approved }: Pressed): void {
+  location.hash = approved?.session ? goalLink(approved.id) : '#goal';
 }
 
 export function Draft({ draft }: { draft: DraftView }) {
@@ -52,6 +58,7 @@ export function Draft({ draft }: { draft: DraftView }) {
             button={{ name: 'approve', draft: id, allow: allow.isGiven, replacing }}
             look="primary"
             isHeld={isHeld || lacksConsent}
+            onDone={showApproved}
           >
             Approve
           </Press>

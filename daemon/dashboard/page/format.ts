@@ -8,6 +8,10 @@ const inFull = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSty
 type Time = string | number;
 
 export const formatCount = (count: number): string => compact.format(count);
+export const formatDollars = (amount: number): string => `$${amount.toFixed(2)}`;
+/** However small, it keeps three digits. */
+export const formatValue = (value: number): string =>
+  value.toLocaleString('en', Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : {});
 export const formatClock = (time: Time): string => hourAndMinute.format(new Date(time));
 export const formatDay = (time: Time): string => dayAndMonth.format(new Date(time));
 export const formatMoment = (time: Time): string => inFull.format(new Date(time));
@@ -21,5 +25,3 @@ export function ago(time: Time, now: number): string {
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const sessionName = (id: string): string => (id.length > 14 ? `${shortId(id)}…` : id);
-
-export const goalLink = (id: string): string => `#goal/${id}`;

@@ -1,16 +1,17 @@
-import { useState } from 'preact/hooks';
-import type { GoalSummary } from '../../../shared/project/history.ts';
 import { formatDuration, plain, plural } from '../../../shared/text.ts';
+import type { PastGoal, View } from '../api.ts';
 import { useReading } from './daemon.ts';
-import { formatCount, formatMoment, goalLink } from './format.ts';
+import { formatCount, formatMoment } from './format.ts';
 import { outcomeLabel } from './labels.ts';
 import { Badge, Card } from './parts.tsx';
+import { goalLink, useRemembered } from './route.ts';
 
 const PAGE = 50;
 
-export function PastGoals({ version }: { version: string }) {
-  const { answer: goals, error } = useReading<GoalSummary[]>('goals', version);
-  const [count, setCount] = useState(PAGE);
+export function PastGoals({ view }: { view: View }) {
+  const version = JSON.stringify([view.seen, view.others, view.runs.map(({ state }) => state)]);
+  const { answer: goals, error } = useReading<PastGoal[]>('goals', version);
+  const [count, setCount] = useRemembered('past goals', PAGE);
   if (!goals) return <p class="dim">{error ?? 'Reading the history…'}</p>;
   const ended = goals.filter(({ how }) => how);
   const verified = ended.filter(({ how }) => how === 'proven' || how === 'signed_off');
@@ -24,8 +25,8 @@ export function PastGoals({ version }: { version: string }) {
         {goals
           .slice(-count)
           .reverse()
-          .map(({ id, statement, status, how, set_at, active_ms, holds, tokens }) => {
-            const { tone, text } = outcomeLabel(how ?? status);
+          .map(({ id, statement, status, ready, how, run, set_at, active_ms, holds, tokens }) => {
+            const { tone, text } = outcomeLabel(how ?? (ready ? 'ready' : status));
             const used = [
               formatDuration(active_ms),
               plural(holds, 'stop'),
@@ -34,8 +35,8 @@ export function PastGoals({ version }: { version: string }) {
             return (
               <li key={id}>
                 <span>
-                  <a href={goalLink(id)}>{plain(statement)}</a>
-                  <small>{[formatMoment(set_at), ...used].filter(Boolean).join(' · ')}</small>
+                  <a href={goalLink(id, run)}>{plain(statement)}</a>
+                  <small>{[run && `run ${run}`, formatMoment(set_at), ...used].filter(Boolean).join(' · ')}</small>
                 </span>
                 <Badge tone={tone}>{text}</Badge>
               </li>

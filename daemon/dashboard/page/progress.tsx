@@ -1,7 +1,7 @@
 import { isLive } from '../../../shared/goal/queries.ts';
 import type { Line, Measure, Trail } from '../api.ts';
 import { Chart } from './chart.tsx';
-import { formatCount } from './format.ts';
+import { formatCount, formatValue } from './format.ts';
 import type { Shown } from './summary.tsx';
 
 /** Cut, not rounded, so that 89.99 never reads as 90. */
@@ -12,7 +12,7 @@ const CHARTS: { measure: Measure; title: string; colour: string; format(value: n
     { measure: 'failing', title: 'Failing tests', colour: 'bad', format: String, isWhole: true },
     { measure: 'coverage', title: 'Coverage', colour: 'good', format: formatPercent },
     { measure: 'lint', title: 'Lint problems', colour: 'warn', format: String, isWhole: true },
-    { measure: 'value', title: 'Measured value', colour: 'busy', format: (value) => value.toLocaleString('en') },
+    { measure: 'value', title: 'Measured value', colour: 'busy', format: formatValue },
     { measure: 'met', title: 'Criteria met', colour: 'busy', format: String, isWhole: true },
     { measure: 'tokens', title: 'Tokens', colour: 'violet', format: formatCount, isWhole: true },
   ];

@@ -1,32 +1,42 @@
 import { canMove } from '../../../shared/goal/moves.ts';
-import { isLive, isReadyForSignOff, spentOf, usageOf } from '../../../shared/goal/queries.ts';
+import { isLive, spentOf, usageOf } from '../../../shared/goal/queries.ts';
 import type { Goal, Usage } from '../../../shared/goal/schema.ts';
+import { isParked } from '../../../shared/runs/run.ts';
 import { formatDuration, plain } from '../../../shared/text.ts';
-import { outlineOf, type View } from '../api.ts';
+import { onlyReviewIsLeft, outlineOf, takesAnswer, type View } from '../api.ts';
+import { AnswerBox } from './answer.tsx';
 import { Press, PressWithReason } from './controls.tsx';
-import { ago, capitalize, formatCount, formatMoment, sessionName } from './format.ts';
-import { criterionLabel, goalLabel, headlineOf, outcomeLabel } from './labels.ts';
+import { subjectOf } from './daemon.ts';
+import { ago, capitalize, formatCount, formatDollars, formatMoment, sessionName } from './format.ts';
+import { headlineOf } from './headline.ts';
+import { criterionLabel, goalLabel, outcomeLabel } from './labels.ts';
 import { Badge, Banner, Stat } from './parts.tsx';
+import { RunRemarks } from './run.tsx';
+import { runLabel } from './run-labels.ts';
 
 export interface Shown {
   goal: Goal;
   view: View;
 }
 
-function Moves({ goal }: { goal: Goal }) {
+function Moves({ goal, view }: Shown) {
   const move = (['pause', 'resume', 'unblock'] as const).find((name) => canMove(goal, name));
   if (!move) return null;
-  const isNextStep = move !== 'pause' && goal.blocked_kind !== 'review';
+  const subject = subjectOf(view);
+  const isMoot = onlyReviewIsLeft(goal) || (move === 'pause' && !!view.run && isParked(view.run));
+  const isNextStep = move !== 'pause' && !takesAnswer(goal);
   return (
     <div class="buttons">
-      <Press button={{ name: move, goal: goal.id }} look={isNextStep ? 'primary' : undefined}>
-        {isReadyForSignOff(goal) ? 'Reopen' : capitalize(move)}
-      </Press>
+      {!isMoot && (
+        <Press button={{ name: move, ...subject }} look={isNextStep ? 'primary' : undefined}>
+          {capitalize(move)}
+        </Press>
+      )}
       <PressWithReason
         title="Abandon this goal?"
         detail="The agent is released, and the goal cannot be taken up again. It stays in the history."
         usualReason="Abandoned by the user"
-        button={(reason) => ({ name: 'abandon', goal: goal.id, reason })}
+        button={(reason) => ({ name: 'abandon', ...subject, reason })}
       >
         Abandon
       </PressWithReason>
@@ -42,7 +52,7 @@ const METERS: [keyof Usage, string, (amount: number) => string][] = [
 
 function Figures({ goal, view }: Shown) {
   const [used, spent] = [usageOf(goal, view.now), spentOf(goal, view.now)];
-  const met = goal.criteria.filter(({ status }) => status === 'met').length;
+  const met = goal.criteria.filter(({ id, status }) => status === 'met' && !view.outdated.includes(id)).length;
   return (
     <dl class="stats">
       <Stat label="Criteria met" value={String(met)} of={`of ${goal.criteria.length}`}>
@@ -56,10 +66,10 @@ function Figures({ goal, view }: Shown) {
         const budget = isLive(goal) && !view.isPast ? goal.limits[meter] : null;
         if (!budget) return <Stat key={meter} label={label} value={format(used[meter])} />;
         // Unblocking grants the whole budget again.
-        const ceiling = used[meter] - spent[meter] + budget;
-        const share = Math.min(1, used[meter] / ceiling);
+        const inAll = format(used[meter]) === format(spent[meter]) ? '' : ` (${format(used[meter])} in all)`;
+        const share = Math.min(1, spent[meter] / budget);
         return (
-          <Stat key={meter} label={label} value={format(used[meter])} of={`of ${format(ceiling)}`}>
+          <Stat key={meter} label={label} value={format(spent[meter])} of={`of ${format(budget)}${inAll}`}>
             <div class="bar track">
               <i class={share >= 0.9 ? 'warn' : 'busy'} style={{ maxWidth: `${share * 100}%` }} />
             </div>
@@ -72,7 +82,9 @@ function Figures({ goal, view }: Shown) {
 
 export function Summary({ goal, view }: Shown) {
   const removal = view.trail?.timeline.some(({ action }) => action === 'replaced') ? 'replaced' : 'cleared';
-  const label = view.isPast && isLive(goal) ? outcomeLabel(removal) : goalLabel(outlineOf(goal));
+  const { run } = view;
+  const ofGoal = view.isPast && isLive(goal) ? outcomeLabel(removal) : goalLabel(outlineOf(goal));
+  const label = run && (run.worktree || run.removed_at || goal.run) ? runLabel(run) : ofGoal;
   const headline = headlineOf(goal, view);
   const ended = goal.achieved_at ?? goal.abandoned_at;
   return (
@@ -81,24 +93,29 @@ export function Summary({ goal, view }: Shown) {
         <div>
           <p class="facts">
             <Badge tone={label.tone}>{label.text}</Badge>
-            <span>{goal.id}</span>
+            <span>{run ? `run ${run.id}` : goal.id}</span>
             {goal.session && <span>own goal of session {sessionName(goal.session)}</span>}
             {goal.branch && <span>on {goal.branch}</span>}
+            {run?.cost_usd != null && <span>{formatDollars(run.cost_usd)}</span>}
             {goal.set_at && <span title={formatMoment(goal.set_at)}>set {ago(goal.set_at, view.now)}</span>}
             {ended && <span title={formatMoment(ended)}>ended {ago(ended, view.now)}</span>}
           </p>
           <h1>{plain(goal.statement)}</h1>
         </div>
-        {!view.isPast && <Moves goal={goal} />}
+        {!view.isPast && <Moves goal={goal} view={view} />}
       </header>
       <div role="status">
         <Banner tone={headline.tone}>
           <strong>{headline.text}</strong>
           {headline.details.map((detail) => (
-            <p key={detail}>{plain(detail)}</p>
+            <p key={detail} class="prose">
+              {plain(detail)}
+            </p>
           ))}
+          {run && <RunRemarks run={run} />}
         </Banner>
       </div>
+      {!view.isPast && takesAnswer(goal) && <AnswerBox subject={{ ...subjectOf(view), seen: view.seen }} />}
       <Figures goal={goal} view={view} />
     </section>
   );

@@ -1,10 +1,10 @@
-import { useState } from 'preact/hooks';
 import { kindName } from '../../../shared/goal/alarms.ts';
 import type { Action } from '../../../shared/goal/change.ts';
 import { plain } from '../../../shared/text.ts';
 import { isRoutine, type Trail } from '../api.ts';
 import { capitalize, formatClock, formatDay, formatMoment } from './format.ts';
 import { Card, type Tone } from './parts.tsx';
+import { useRemembered } from './route.ts';
 
 const FIRST_SHOWN = 10;
 const MORE_SHOWN = 50;
@@ -13,6 +13,7 @@ const TONES: Partial<Record<Action, Tone>> = {
   set: 'busy',
   resumed: 'busy',
   unblocked: 'busy',
+  answered: 'busy',
   achieved: 'good',
   accepted: 'good',
   'criterion met': 'good',
@@ -28,9 +29,9 @@ const TONES: Partial<Record<Action, Tone>> = {
 };
 
 export function Timeline({ trail, now }: { trail: Trail; now: number }) {
-  const [showsAll, setShowsAll] = useState(false);
+  const [showsAll, setShowsAll] = useRemembered('routine entries', false);
   // By the oldest entry asked for, so that new ones push nothing out that the user has unfolded.
-  const [oldest, setOldest] = useState(Number.POSITIVE_INFINITY);
+  const [oldest, setOldest] = useRemembered('oldest entry', Number.POSITIVE_INFINITY);
   const moments = showsAll ? trail.timeline : trail.timeline.filter((moment) => !isRoutine(moment));
   const shown = moments.filter(({ seq }, index) => index < FIRST_SHOWN || seq >= oldest);
   const earlier = moments.slice(shown.length, shown.length + MORE_SHOWN).at(-1);

@@ -2,9 +2,10 @@ import { useState } from 'preact/hooks';
 import type { Goal, Task } from '../../../shared/goal/schema.ts';
 import { plain } from '../../../shared/text.ts';
 import type { View } from '../api.ts';
-import { ago, capitalize, goalLink, sessionName } from './format.ts';
+import { ago, capitalize, sessionName } from './format.ts';
 import { goalLabel } from './labels.ts';
 import { Badge, Card, Mark, type Tone } from './parts.tsx';
+import { goalLink } from './route.ts';
 
 const TASKS_SHOWN = 12;
 
@@ -91,7 +92,7 @@ export function Terms({ goal }: { goal: Goal }) {
     Risks: goal.risks,
     'Open questions': goal.open_questions,
     Sources: goal.sources.map(({ path }) => path),
-    'Approved changes to tests': approved,
+    'Findings that were accepted': approved,
   }).filter(([, items]) => items.length > 0);
   if (lists.length === 0) return null;
   return (

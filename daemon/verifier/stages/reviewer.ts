@@ -68,8 +68,10 @@ export class ReviewerStage implements Stage {
   mustWait(goal: Goal, { content }: Subject): boolean {
     const { runtime, store, reviews } = this.#parts;
     if (goal.status === 'paused' || awaitsReviewer(goal, runtime.clock.now())) return true;
-    if (this.#deferred.get(goal.id) !== subjectOfReview(goal, content)) return false;
-    return !reviews.starterFor(goal.id) && !reviews.isStopWaiting(goal.id) && liveWorkers(store.state, goal).length > 0;
+    if (reviews.starterFor(goal.id) || reviews.isStopWaiting(goal.id)) return false;
+    // A sign-off from the dashboard or the phone cannot start the reviewer. The run's runner will.
+    if (goal.run) return true;
+    return this.#deferred.get(goal.id) === subjectOfReview(goal, content) && liveWorkers(store.state, goal).length > 0;
   }
 
   async run(goal: Goal, { snapshot, content }: Subject, signal: AbortSignal): Promise<void> {

@@ -7,7 +7,7 @@ export const daemonMethods = {
     summary: 'Serves the dashboard on loopback, and gives its address with the token.',
     access: 'user',
     verb: 'dashboard',
-    params: { env: approval.env },
+    params: { env: approval.env, renew: z.boolean().default(false).describe('give a new token, and end the old one') },
     result: z.object({ url: z.string() }),
   }),
   'daemon.stop': method({

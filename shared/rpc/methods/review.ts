@@ -18,6 +18,20 @@ export const reviewMethods = {
       claims: z.array(criterionSchema),
     }),
   }),
+  'goal.diff': method({
+    summary: 'The work on a live goal, file by file. Unlike goal.review, it changes nothing.',
+    access: 'anyone',
+    waits: true,
+    params: ownGoal,
+    result: z.object({
+      tree: z.string().describe('names the files as they stand'),
+      files: z
+        .array(z.object({ path: z.string(), patch: z.string() }))
+        .nullable()
+        .describe('null if the starting tree was not saved'),
+      left_out: z.array(z.string()).describe('the changed files past the limit of 4 MB'),
+    }),
+  }),
   'goal.accept': method({
     summary: 'Signs off a manual criterion, or "tests" (which moves the baseline), or all that awaits review.',
     access: 'user',
