@@ -63,7 +63,7 @@ export function outlineOf(goal: Goal): GoalOutline {
 /** Something that an agent has done, or is doing. */
 export interface Activity {
   at: string;
-  kind: RunLogLine['kind'] | 'command' | 'edit';
+  kind: Exclude<RunLogLine['kind'], 'state'> | 'command' | 'edit';
   text: string;
 }
 

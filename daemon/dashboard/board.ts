@@ -16,7 +16,7 @@ import { clip } from '../../shared/text.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { type Activity, type RunRow, takesAnswer } from './api.ts';
 
-const ACTIVITY_SHOWN = 12;
+const ACTIVITY_SHOWN = 8;
 const ACTIVITY_BYTES = 400;
 const STATES_KEPT = 100;
 
@@ -62,9 +62,9 @@ export class Board {
     const { queue } = this;
     const lines = queue ? await latestLogLines(queue, id) : [];
     return lines
+      .flatMap(({ at, kind, text }) => (kind === 'state' ? [] : { at, kind, text: clip(text, ACTIVITY_BYTES) }))
       .slice(-ACTIVITY_SHOWN)
-      .reverse()
-      .map(({ at, kind, text }) => ({ at, kind, text: clip(text, ACTIVITY_BYTES) }));
+      .reverse();
   }
 
   async look(): Promise<{ rows: RunRow[]; problems: string[] }> {
@@ -98,7 +98,7 @@ export class Board {
       ...summaryOf(run),
       needs: run.needs,
       checks: { met: criteria.filter(({ status }) => status === 'met').length, all: criteria.length },
-      activity: activity.find(({ kind }) => kind !== 'state') ?? null,
+      activity: activity[0] ?? null,
       question: goal && run.needs === 'answer' && takesAnswer(goal) ? { goal: goal.id, seen: seenMark(goal) } : null,
       version: this.#states.get(run.root)?.version ?? '',
     };

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { badInput } from '../../shared/errors.ts';
 import { goalById } from '../../shared/goal/queries.ts';
 import type { CheckResult } from '../../shared/goal/schema.ts';
+import { oneLine } from '../../shared/text.ts';
 import type { WholeOutput } from './api.ts';
 import { noSuchGoal, type Sources, type Subject } from './places.ts';
 
@@ -12,9 +13,15 @@ const TELLING_CHARS = 8;
 /** Where the line starts that the result's excerpt, or else its first failed test, was taken from. */
 function failureIn(text: string, { kind, excerpt, tests }: CheckResult): number | undefined {
   if (kind === 'met') return undefined;
-  const clues = [...excerpt.split('\n'), ...(tests?.failed.map(({ name }) => name) ?? [])].map((line) => line.trim());
-  const clue = clues.find((line) => line.length >= TELLING_CHARS && text.includes(line));
-  return clue === undefined ? undefined : text.lastIndexOf('\n', text.indexOf(clue)) + 1;
+  const lines = text.split('\n');
+  // An excerpt has its spaces collapsed, and its long lines cut.
+  const collapsed = lines.map(oneLine);
+  const clues = [...excerpt.split('\n'), ...(tests?.failed.map(({ name }) => name) ?? [])];
+  for (const clue of clues.map((each) => oneLine(each).replace(/…$/, ''))) {
+    const index = clue.length < TELLING_CHARS ? -1 : collapsed.findIndex((line) => line.includes(clue));
+    if (index >= 0) return lines.slice(0, index).reduce((offset, line) => offset + line.length + 1, 0);
+  }
+  return undefined;
 }
 
 /** What a criterion's last run printed, as it was kept: with its secrets masked. */

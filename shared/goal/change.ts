@@ -150,8 +150,9 @@ export function applyTransition<Result>(before: State, actor: Actor, now: number
 }
 
 /** How a record names the actor: "ana (terminal)", "agent (claude 01548984)". */
-export function actorName({ role, user, via, host, session }: Actor): string {
+export function actorName({ role, user, via, host, session, run }: Actor): string {
   if (role === 'goald') return 'goald';
+  if (run && !host) return `agent (run ${run})`;
   return role === 'user'
     ? `${user} (${via})`
     : `agent (${[host, session && shortId(session)].filter(Boolean).join(' ')})`;

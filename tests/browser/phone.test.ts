@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { openProject } from '../support/project.ts';
 import { button, card, openDashboard, photograph, see } from './chromium.ts';
 
-const LONG_OUTPUT = '#!/bin/sh\nseq 60000\necho "FAIL: the total is off by one"\nseq 60000\nexit 1\n';
+const LONG_OUTPUT =
+  '#!/bin/sh\nseq -f %0120g 500\necho "FAIL:   the total is off by one"\nseq -f %0120g 2000\nexit 1\n';
 
 /** Keeps where a chart last drew each time label. It runs in the page. */
 function recordTimeLabels() {
@@ -48,7 +49,7 @@ test('at phone width a long name, a small number, the time labels and a long out
 
   await button(page, 'Show the whole output').first().click();
   const output = card(page, 'Whole output');
-  const failure = output.getByText(/^FAIL: the total is off by one\s+1\s+2\s/);
+  const failure = output.getByText(/^FAIL:\s+the total is off by one/);
   const offset = async () => (await failure.boundingBox()).y - (await output.boundingBox()).y;
   await expect.poll(async () => Math.abs((await offset()) - 150) < 150).toBe(true);
   await photograph(page, 'small-phone');

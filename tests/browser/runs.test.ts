@@ -29,7 +29,7 @@ test('in the morning, a question is answered on the board, and a run is read, re
   await project.start(slow, 'The importer reads CSV', '--check', 'ls csv.js', '--allow', '--jobs', '2', '--detach');
   await project.ctl('silence');
   const page = await openTab((await project.ctl('dashboard', '--json')).json.url, {
-    viewport: { width: 1200, height: 640 },
+    viewport: { width: 1200, height: 690 },
   });
   const row = (name: string) => page.getByRole('listitem', { name });
   const fits = () => expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);

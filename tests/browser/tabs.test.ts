@@ -49,6 +49,7 @@ test('Back returns to the same rows and place, a past goal has its receipt, and 
 
   await page.getByRole('link', { name: 'Goal', exact: true }).click();
   await project.set();
+  await see(page, 'Fix the app');
   await page.route('**/press', (route) => route.fulfill({ status: 409, json: { message: 'Not now.' } }));
   await button(page, 'Pause').click();
   await see(page, 'Not now.');

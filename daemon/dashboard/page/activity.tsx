@@ -6,7 +6,6 @@ import { formatClock, formatMoment } from './format.ts';
 import { Card } from './parts.tsx';
 
 const KINDS: Record<Activity['kind'], string> = {
-  state: 'Run',
   hold: 'Sent back',
   message: 'Said',
   tool: 'Used',

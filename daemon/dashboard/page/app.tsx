@@ -20,6 +20,7 @@ import { RunWithoutGoal } from './run.tsx';
 import { isOpen } from './run-labels.ts';
 
 const PULSE_MS = 5_000;
+const VIEW_MS = 15_000;
 
 /** It costs the daemon next to nothing, so it also keeps the time and shows up a daemon that is frozen. */
 function useHealth(tab: unknown): HealthSnapshot | undefined {
@@ -69,7 +70,7 @@ export function App() {
   const { standing, changes } = useConnection();
   const [pressed, setPressed] = useState<{ count: number; refusal?: string; visit?: string }>({ count: 0 });
   const path = pathOf('view', { run: route.run ?? '', goal: route.goal ?? '' });
-  const { answer, error } = useReading<View>(path, `${changes} ${pressed.count}`);
+  const { answer, error } = useReading<View>(path, `${changes} ${pressed.count}`, VIEW_MS);
   const health = useHealth(route.tab);
   const view = answer && { ...answer, now: Math.max(answer.now, health?.samples.at(-1)?.at ?? 0) };
   const kept = useRef<{ view?: View; tab?: Route['tab'] }>({}).current;
@@ -108,9 +109,7 @@ export function App() {
           <Notices view={view} alerts={health?.alerts ?? []} shown={shown} />
           {shown.draft && view.draft && <Draft draft={view.draft} />}
           {shown.goal && view.goal && <GoalPage key={view.goal.id} goal={view.goal} view={view} />}
-          {shown.goal &&
-            !view.goal &&
-            (view.run ? <RunWithoutGoal run={view.run} view={view} /> : <NoGoal view={view} />)}
+          {shown.goal && !view.goal && (view.run ? <RunWithoutGoal run={view.run} /> : <NoGoal view={view} />)}
           {shown.board && <Board view={view} />}
           {tab === 'past' && <PastGoals view={view} />}
           {tab === 'health' && health && <Health health={health} />}

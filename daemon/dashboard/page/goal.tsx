@@ -29,14 +29,13 @@ export function GoalPage({ goal, view }: Shown) {
     <div key="columns" class="columns">
       <div>
         <Criteria goal={goal} view={view} />
+        <Activities view={view} />
         <Feedback goal={goal} />
         <Tasks goal={goal} />
         <Terms goal={goal} />
       </div>
       <div>
-        {run && <Activities view={view} />}
         {view.trail && <Timeline trail={view.trail} now={view.now} />}
-        {!run && <Activities view={view} />}
         {isRunning && !run && <Sessions view={view} />}
         {!view.isPast && !run && <OtherGoals view={view} />}
       </div>

@@ -1,6 +1,5 @@
 import { plain } from '../../../shared/text.ts';
-import type { RunRow, View } from '../api.ts';
-import { Activities } from './activity.tsx';
+import type { RunRow } from '../api.ts';
 import { Press, useSecondLook } from './controls.tsx';
 import { Badge, Banner, Card } from './parts.tsx';
 import { isMergeable, reasonOf, runLabel, terminalStep } from './run-labels.ts';
@@ -21,22 +20,19 @@ export function RunRemarks({ run }: { run: RunRow }) {
   );
 }
 
-export function RunWithoutGoal({ run, view }: { run: RunRow; view: View }) {
+export function RunWithoutGoal({ run }: { run: RunRow }) {
   const { tone, text } = runLabel(run);
   return (
-    <>
-      <section class="card summary" aria-label="Goal">
-        <p class="facts">
-          <Badge tone={tone}>{text}</Badge> <span>run {run.id}</span>
-        </p>
-        <h1>{plain(run.statement)}</h1>
-        <Banner tone={tone}>
-          <p class="prose">{plain(reasonOf(run))}</p>
-          <RunRemarks run={run} />
-        </Banner>
-      </section>
-      <Activities view={view} />
-    </>
+    <section class="card summary" aria-label="Goal">
+      <p class="facts">
+        <Badge tone={tone}>{text}</Badge> <span>run {run.id}</span>
+      </p>
+      <h1>{plain(run.statement)}</h1>
+      <Banner tone={tone}>
+        <p class="prose">{plain(reasonOf(run))}</p>
+        <RunRemarks run={run} />
+      </Banner>
+    </section>
   );
 }
 
