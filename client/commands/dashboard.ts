@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { projectPaths } from '../../shared/project/paths.ts';
 import type { Connection } from '../connection/client.ts';
 import { call } from '../connection/client.ts';
-import type { Run } from './command.ts';
+import { type Context, type Run, textFlag } from './command.ts';
+import { placeOf, runNamed } from './runs/place.ts';
 
 const IS_MAC = process.platform === 'darwin';
 
@@ -22,8 +24,18 @@ function openBrowser({ paths, env }: Connection, url: string): void {
     .unref();
 }
 
-export const dashboard: Run = async ({ connection, flags, isLive, paint }) => {
-  const { url } = await call(connection, 'dashboard.open', { env: connection.env, renew: !!flags.renew });
+/** A run's own daemon stops when the run parks, so its page is served from the checkout that started it. */
+function pageMeant({ connection, flags }: Context): { daemon: Connection; hash: string } {
+  const name = textFlag(flags, 'run');
+  if (name === undefined) return { daemon: connection, hash: '' };
+  const { id, checkout } = runNamed(placeOf(connection), name);
+  return { daemon: { ...connection, paths: projectPaths(checkout, connection.env) }, hash: `#runs/${id}` };
+}
+
+export const dashboard: Run = async (context) => {
+  const { flags, isLive, paint } = context;
+  const { daemon: connection, hash } = pageMeant(context);
+  const url = (await call(connection, 'dashboard.open', { env: connection.env, renew: !!flags.renew })).url + hash;
   if (isLive && !flags['no-open'] && hasScreen(connection)) openBrowser(connection, url);
   const caution = 'Keep the link to yourself: it acts as you on this machine, until `goalctl dashboard --renew`.';
   return { text: `${url}\n${paint('dim', caution)}`, json: { url } };

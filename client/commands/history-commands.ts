@@ -5,7 +5,7 @@ const all = { help: 'every project on this machine, and in Neo4j if you have set
 export const historyCommands: Command[] = [
   {
     name: 'dashboard',
-    summary: 'Open a live page of the goal in your browser',
+    summary: 'Open a live page of the goal and the runs in your browser',
     flags: { 'no-open': { help: 'only print the link' }, renew: { help: 'make a new link, and end the old one' } },
     // The link carries the user's authority, and an answer to /goal lands in a transcript that the agent can read.
     terminalOnly: true,

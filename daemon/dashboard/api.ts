@@ -82,6 +82,8 @@ export interface View
   project: string;
   /** The goal that was asked for, or else the project's. */
   goal: Goal | null;
+  /** The params that name that goal, in a button or a request. */
+  subject: { goal: string; run?: string };
   /** How the goal stands towards the user, which an answer must name. */
   seen: string;
   /** Differs when the goal's files do. */

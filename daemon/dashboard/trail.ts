@@ -5,7 +5,6 @@ import type { HistoryEntry } from '../../shared/project/approved.ts';
 import { mentioning, parseEntry } from '../../shared/project/history.ts';
 import { GoalReplay } from '../../shared/project/history-changes.ts';
 import { isAboutGoal } from '../../shared/project/history-summary.ts';
-import { migrateGoal } from '../../shared/project/migrations.ts';
 import { Serial } from '../../shared/serial.ts';
 import { clip } from '../../shared/text.ts';
 import { isRoutine, type Moment, type Trail } from './api.ts';
@@ -44,7 +43,7 @@ class TrailReader {
     const timeline = [...this.#routine, ...this.#milestones].sort((a, b) => b.seq - a.seq).map(momentOf);
     const omitted = this.#count - timeline.length;
     const trail = { lines: this.#lines, timeline, omitted, from: this.#from, until: this.#until };
-    return { goal: migrateGoal(this.#goal), trail };
+    return { goal: this.#goal, trail };
   }
 
   async #catchUp(): Promise<void> {

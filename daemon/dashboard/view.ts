@@ -5,6 +5,7 @@ import { editsLiveGoal } from '../../shared/goal/drafts.ts';
 import { checksOf, goalById, goalOfScope, isLive } from '../../shared/goal/queries.ts';
 import type { Draft, Goal, State } from '../../shared/goal/schema.ts';
 import { seenMark } from '../../shared/goal/seen.ts';
+import { migrateGoal } from '../../shared/project/migrations.ts';
 import { clip, oneLine, showCommand } from '../../shared/text.ts';
 import { type Activity, type DraftView, outlineOf, type View } from './api.ts';
 import { noSuchGoal, placeOf, type Sources, type Subject } from './places.ts';
@@ -74,7 +75,7 @@ export async function viewOf(sources: Sources, { place, goal: named }: Subject):
   const goalId = named || (place.run ? place.run.goal_id : goalOfScope(store.state, null)?.id);
   const past = goalId ? await trails(place.paths.history, goalId) : undefined;
   const present = goalId ? goalById(place.state(), goalId) : undefined;
-  const goal = present ?? past?.goal;
+  const goal = present ?? (past && migrateGoal(past.goal));
   if (named && !goal) throw noSuchGoal();
   const live = isLive(present) ? present : undefined;
   const runId = place.run?.id ?? goal?.run?.id;
@@ -91,6 +92,7 @@ export async function viewOf(sources: Sources, { place, goal: named }: Subject):
     ...(live ? { verifying, checking, queued } : { verifying: null, checking: [], queued: [] }),
     ...(live && isHere ? await watcher.standingOf(live) : standingElsewhere(live)),
     goal: goal ? { ...goal, progress: goal.progress.slice(-RECENT_PROGRESS) } : null,
+    subject: { goal: goal?.id ?? '', run: (place.run ?? run)?.id },
     seen: goal ? seenMark(goal) : '',
     activity: run ? await board.activityOf(board.run(run.id)) : hasWorkers ? await activityOfWorkers(sources) : [],
     run,

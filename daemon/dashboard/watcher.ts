@@ -19,14 +19,20 @@ export interface WatcherParts {
   board: Board;
 }
 
+interface SeenTree {
+  id: string;
+  /** The checks have been started for it. */
+  isChecked: boolean;
+}
+
 /** After a look, it rests this many times as long, so that a large tree is not scanned all the time. */
 const REST_FACTOR = 10;
 
 /** While a page is open, notices what raises no event: a person's edits, and the runs' files. */
 export class Watcher {
   readonly #parts: WatcherParts;
-  /** Each live goal's tree at the last look, and the last tree that its checks were started for. */
-  #trees = new Map<string, { seen: string; checked?: string }>();
+  /** Each live goal's, at the last look. */
+  #trees = new Map<string, SeenTree>();
   #standing = '';
   #restsUntil = 0;
   readonly #look = coalesce(() => this.#lookNow());
@@ -69,19 +75,20 @@ export class Watcher {
     // A round scans the tree for itself.
     const isScanned = workspace.snapshot.size > 0 && live.some(({ id }) => verifier.isChecking(id));
     if (live.length > 0 && !isScanned) await workspace.scan();
-    const earlier = this.#trees;
-    this.#trees = new Map(live.map((goal) => [goal.id, { ...earlier.get(goal.id), seen: workspace.contentId(goal) }]));
-    for (const [id, tree] of this.#trees) {
-      // Edits come in bursts, so the tree must have stood still since the last look.
-      const isNew = tree.seen === earlier.get(id)?.seen && tree.seen !== tree.checked;
-      if (isNew && this.#checkIfOutdated(id)) tree.checked = tree.seen;
-    }
-    const trees = [...this.#trees.values()].map(({ seen }) => seen);
+    this.#trees = new Map(live.map((goal) => [goal.id, this.#follow(goal)]));
+    const trees = [...this.#trees.values()].map(({ id }) => id);
     const standing = JSON.stringify([trees, workspace.head, workspace.actions.counts.writeCount, await board.look()]);
     if (standing !== this.#standing) runtime.bus.emit('checking');
     this.#standing = standing;
     const ended = runtime.clock.steady();
     this.#restsUntil = ended + REST_FACTOR * (ended - started);
+  }
+
+  /** Edits come in bursts, so the checks run only on a tree that has stood still since the last look. */
+  #follow(goal: Goal): SeenTree {
+    const id = this.#parts.workspace.contentId(goal);
+    const earlier = this.#trees.get(goal.id);
+    return { id, isChecked: id === earlier?.id && (earlier.isChecked || this.#checkIfOutdated(goal.id)) };
   }
 
   /** An agent's hooks, or a run's runner, have the checks run when that is safe. Says whether it started them. */

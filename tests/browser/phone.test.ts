@@ -27,7 +27,7 @@ test('at phone width a long name, a small number, the time labels and a long out
   await project.set('Train the model', '--check', './long.sh');
   await project.ctl('criterion', 'add', 'Loss < 0.0001', '--check', 'cat loss.txt', '--match', 'loss ([\\d.]+)');
   await project.ctl('check');
-  await project.pass(40_000);
+  await project.pass(60_000);
   const page = await openDashboard(project, { viewport: { width: 360, height: 740 }, locale: 'en-US' });
   await page.addInitScript(recordTimeLabels);
   await page.reload();
@@ -38,14 +38,17 @@ test('at phone width a long name, a small number, the time labels and a long out
   expect(name.height).toBeLessThan(30);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 
-  const labelsNow = () =>
-    page
-      .locator('canvas')
-      .first()
-      .evaluate((canvas) => canvas.labels ?? []);
-  await expect.poll(async () => (await labelsNow()).length).toBeGreaterThan(0);
-  const labels = await labelsNow();
-  expect(labels.filter(([left], index) => index > 0 && left < labels[index - 1][1] + 10)).toEqual([]);
+  const chart = page.locator('canvas').first();
+  const gaps: number[] = [];
+  for (const width of [440, 420, 400, 380, 360]) {
+    const before = (await chart.boundingBox()).width;
+    await page.setViewportSize({ width, height: 740 });
+    await expect.poll(async () => (await chart.boundingBox()).width).not.toBe(before);
+    const labels = await chart.evaluate((canvas) => canvas.labels);
+    gaps.push(...labels.slice(1).map(([left], index) => left - labels[index][1]));
+  }
+  expect(gaps.length).toBeGreaterThan(0);
+  expect(Math.min(...gaps)).toBeGreaterThan(20);
 
   await button(page, 'Show the whole output').first().click();
   const output = card(page, 'Whole output');

@@ -69,7 +69,7 @@ export function App() {
   const route = useRoute();
   const { standing, changes } = useConnection();
   const [pressed, setPressed] = useState<{ count: number; refusal?: string; visit?: string }>({ count: 0 });
-  const path = pathOf('view', { run: route.run ?? '', goal: route.goal ?? '' });
+  const path = pathOf('view', { run: route.run, goal: route.goal });
   const { answer, error } = useReading<View>(path, `${changes} ${pressed.count}`, VIEW_MS);
   const health = useHealth(route.tab);
   const view = answer && { ...answer, now: Math.max(answer.now, health?.samples.at(-1)?.at ?? 0) };

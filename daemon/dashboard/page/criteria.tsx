@@ -5,7 +5,7 @@ import type { CheckResult, Criterion } from '../../../shared/goal/schema.ts';
 import { formatDuration, plain } from '../../../shared/text.ts';
 import type { WholeOutput } from '../api.ts';
 import { Press } from './controls.tsx';
-import { pathOf, subjectOf, useReading } from './daemon.ts';
+import { pathOf, useReading } from './daemon.ts';
 import { ago } from './format.ts';
 import { criterionLabel } from './labels.ts';
 import { Badge, Card, Mark, Output } from './parts.tsx';
@@ -35,7 +35,7 @@ function LastRun({ view, id, result }: Shown & { id: string; result: CheckResult
   return (
     <>
       {isWhole ? (
-        <AllOutput path={pathOf('output', { ...subjectOf(view), criterion: id })} result={result} />
+        <AllOutput path={pathOf('output', { ...view.subject, criterion: id })} result={result} />
       ) : (
         result.excerpt && <Output label="Last output">{result.excerpt}</Output>
       )}

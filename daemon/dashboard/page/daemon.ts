@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../shared/errors.ts';
-import type { Pressed, View } from '../api.ts';
+import type { Pressed } from '../api.ts';
 import type { Button } from '../buttons.ts';
 import { isConnected, reconnect, useConnection } from './connection.ts';
 
@@ -36,11 +36,8 @@ export async function press(button: Button): Promise<Pressed & { refusal?: strin
   }));
 }
 
-/** The params that name a view's goal, in a button or an address. */
-export const subjectOf = ({ goal, run }: View) => ({ goal: goal?.id ?? '', ...(run && { run: run.id }) });
-
-export const pathOf = (name: string, params: Record<string, string>): string =>
-  `${name}?${new URLSearchParams(params)}`;
+export const pathOf = (name: string, params: Record<string, string | undefined>): string =>
+  `${name}?${new URLSearchParams(Object.entries(params).map(([key, value = '']) => [key, value]))}`;
 
 export interface Reading<Answer> {
   answer?: Answer;

@@ -6,7 +6,7 @@ import { Feedback } from './answer.tsx';
 import { Changes } from './changes.tsx';
 import { Controls } from './controls.tsx';
 import { Criteria } from './criteria.tsx';
-import { pathOf, subjectOf, useReading } from './daemon.ts';
+import { pathOf, useReading } from './daemon.ts';
 import { NewTests } from './new-tests.tsx';
 import { Progress } from './progress.tsx';
 import { ReceiptCard } from './receipt.tsx';
@@ -21,7 +21,7 @@ export function GoalPage({ goal, view }: Shown) {
   const isRunning = isLive(goal) && !view.isPast;
   const { presses } = useContext(Controls);
   const version = [view.tree, goal.status, run?.state, run?.commit, view.branch, presses].join();
-  const diff = useReading<Diff>(pathOf('diff', subjectOf(view)), version);
+  const diff = useReading<Diff>(pathOf('diff', view.subject), version);
   const hasDiff = !view.isPast || !!run;
   const work = [<NewTests key="tests" goal={goal} />, hasDiff && <Changes key="changes" diff={diff} />];
   const progress = [

@@ -7,7 +7,7 @@ import { plain } from '../../../shared/text.ts';
 import { changesMark, claimMark, claimsOf, type Review } from '../api.ts';
 import { linesOf, Patch } from './changes.tsx';
 import { Controls, Press, PressWithReason, useSecondLook } from './controls.tsx';
-import { pathOf, subjectOf, useReading } from './daemon.ts';
+import { pathOf, useReading } from './daemon.ts';
 import { Card } from './parts.tsx';
 import type { Shown } from './summary.tsx';
 
@@ -24,7 +24,7 @@ interface Subject extends Reviewed {
 
 function Item({ view, tree, id, mark, title, children }: Subject) {
   const { isHeld, notice } = useSecondLook(mark && tree && mark + tree);
-  const subject = { ...subjectOf(view), id };
+  const subject = { ...view.subject, id };
   return (
     <article class="stack" aria-label={title}>
       <h3>{title}</h3>
@@ -59,7 +59,7 @@ function Findings(reviewed: Reviewed) {
   const { presses } = useContext(Controls);
   // Asking makes the daemon compare the files, so it is not done at every piece of news.
   const version = JSON.stringify([findings, reason, goal.status, view.tree, presses]);
-  const { answer, error, isCurrent } = useReading<Review>(pathOf('review', subjectOf(view)), version);
+  const { answer, error, isCurrent } = useReading<Review>(pathOf('review', view.subject), version);
   if (!answer?.findings.length) return <p class="dim">{error ?? 'Comparing the tests with the baseline…'}</p>;
   const title = hasConcerns(goal) ? 'The reviewer objects' : titleOf(findings);
   return (

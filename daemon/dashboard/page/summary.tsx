@@ -6,7 +6,6 @@ import { formatDuration, plain } from '../../../shared/text.ts';
 import { onlyReviewIsLeft, outlineOf, takesAnswer, type View } from '../api.ts';
 import { AnswerBox } from './answer.tsx';
 import { Press, PressWithReason } from './controls.tsx';
-import { subjectOf } from './daemon.ts';
 import { ago, capitalize, formatCount, formatDollars, formatMoment, sessionName } from './format.ts';
 import { headlineOf } from './headline.ts';
 import { criterionLabel, goalLabel, outcomeLabel } from './labels.ts';
@@ -22,7 +21,7 @@ export interface Shown {
 function Moves({ goal, view }: Shown) {
   const move = (['pause', 'resume', 'unblock'] as const).find((name) => canMove(goal, name));
   if (!move) return null;
-  const subject = subjectOf(view);
+  const { subject } = view;
   const isMoot = onlyReviewIsLeft(goal) || (move === 'pause' && !!view.run && isParked(view.run));
   const isNextStep = move !== 'pause' && !takesAnswer(goal);
   return (
@@ -115,7 +114,7 @@ export function Summary({ goal, view }: Shown) {
           {run && <RunRemarks run={run} />}
         </Banner>
       </div>
-      {!view.isPast && takesAnswer(goal) && <AnswerBox subject={{ ...subjectOf(view), seen: view.seen }} />}
+      {!view.isPast && takesAnswer(goal) && <AnswerBox subject={{ ...view.subject, seen: view.seen }} />}
       <Figures goal={goal} view={view} />
     </section>
   );

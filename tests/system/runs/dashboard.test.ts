@@ -18,6 +18,7 @@ test("with no runner left, an answer from the page is kept, and the run waits fo
   await endRunner(project);
   await project.ctl('daemon', 'start');
   const page = await visit(project);
+  expect((await project.ctl('dashboard', '--run', 'fix', '--json')).json.url).toBe(`${page.url}#runs/fix-app`);
   const [{ question }] = (await page.get('view')).runs;
   const answer = { name: 'answer', run: 'fix-app', ...question, text: '--that way' };
   expect((await page.press({ ...answer, seen: 'another question' })).status).toBe(409);
