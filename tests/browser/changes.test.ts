@@ -64,6 +64,7 @@ test('a review follows the files: a rejection, a skip that is restored, and a ch
   await agent.stop();
   await see(findings, 'test.skip');
   await agent.edit({ 'add.test.js': TEST });
+  await agent.stop();
   await tickUntil(project, page.getByText('The work is ready for your sign-off'));
   await findings.waitFor({ state: 'detached' });
 
