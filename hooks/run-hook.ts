@@ -5,13 +5,16 @@ import { CLAUDE_WAITER } from '../shared/setup/bundles.ts';
 import type { Adapter, HookOutput, Payload } from './adapter.ts';
 import { claude, claudeWaiter } from './claude/adapter.ts';
 import { codex } from './codex/adapter.ts';
+import { copilot } from './copilot/adapter.ts';
 import { gemini } from './gemini/adapter.ts';
 
-const ADAPTERS = new Map<string, Adapter<never>>(Object.entries({ claude, codex, gemini }));
+const ADAPTERS = new Map<string, Adapter<never>>(Object.entries({ claude, codex, gemini, copilot }));
 
 function parsePayload(input: string): Payload {
   const payload = JSON.parse(input.startsWith('\ufeff') ? input.slice(1) : input);
   if (typeof payload?.hook_event_name !== 'string') throw new Error('it has no hook_event_name');
+  // Copilot CLI spells it so in a notification.
+  payload.session_id ??= payload.sessionId;
   if (typeof payload.session_id !== 'string' || !payload.session_id) throw new Error('it has no session_id');
   return payload;
 }

@@ -28,6 +28,8 @@ export interface Launch {
   env?: Env;
   /** Written before the start, by absolute path. */
   files?: Record<string, string>;
+  /** The session's id, for a host that is given one and does not say it. It holds from the first event on. */
+  session?: string;
   /** For a host that takes requests while it works. It gets each event, and stdin stays open until it ends that. */
   respond?(event: never, stdin: Writable): void;
   /** For what must be done while the host runs. It gets each event. */

@@ -21,7 +21,7 @@ export interface RunOptions {
 
 /** These tell a host that it runs inside another session. Its sign-in stays. */
 const SESSION_VARIABLES =
-  /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+|CODE_(SESSION_\w+|ENTRYPOINT|SSE_PORT))|CODEX_(THREAD|SESSION)_ID|GEMINI_(CLI|CWD|PROJECT_DIR|SESSION_ID|CLI_IDE_\w+)|PI_SESSION_\w+|OPENCODE(_PID|_SESSION_ID)?)$/;
+  /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+|CODE_(SESSION_\w+|ENTRYPOINT|SSE_PORT))|CODEX_(THREAD|SESSION)_ID|GEMINI_(CLI|CWD|PROJECT_DIR|SESSION_ID|CLI_IDE_\w+)|COPILOT_(CLI|AGENT_SESSION_ID|PROJECT_DIR|HOOK_DIR|LOADER_PID|PLUGIN_(ROOT|DATA))|GOALD_HOST_PID|PI_SESSION_\w+|OPENCODE(_PID|_SESSION_ID)?)$/;
 
 const STDERR_CHARS = 2_000;
 const MAX_LINE_CHARS = 2 ** 24;
@@ -72,6 +72,7 @@ export async function runAgent(agent: Agent, launch: Launch, options: RunOptions
       const event = JSON.parse(line) as never;
       launch.respond?.(event, stdin);
       launch.react?.(event);
+      account.session ??= launch.session;
       readEvent(event, account);
     } catch {
       // Hosts also print warnings among their events.

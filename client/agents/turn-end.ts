@@ -18,7 +18,8 @@ const OVERFLOWS = 3;
 
 const OVERFLOW =
   /context.?(length|window|overflow)|prompt.is.too.long|prompt_too_long|exceeds the maximum number of tokens/i;
-const UNKNOWN_SESSION = /no (conversation|rollout|(previous )?sessions?) found|session not found|invalid session id/i;
+const UNKNOWN_SESSION =
+  /no (conversation|rollout|(previous )?sessions?) found|session not found|invalid session id|no session, task, or name matched/i;
 
 export interface Circumstances {
   now: number;

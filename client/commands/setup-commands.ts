@@ -5,7 +5,7 @@ const phone = () => import('./phone.ts');
 const service = () => import('../setup/service.ts');
 
 /** Written out, since the schema that lists the hosts would make every command load zod. */
-const HOST = 'claude|codex|gemini|pi|opencode';
+const HOST = 'claude|codex|gemini|pi|opencode|copilot';
 
 const commands: Command[] = [
   {

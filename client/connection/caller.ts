@@ -9,6 +9,8 @@ const MARKERS: { host: Host; marker: string; session?: string; pid?: string }[] 
   { host: 'codex', marker: 'CODEX_THREAD_ID', session: 'CODEX_SESSION_ID' },
   { host: 'pi', marker: 'PI_SESSION_ID', session: 'PI_SESSION_ID' },
   { host: 'opencode', marker: 'OPENCODE', session: 'OPENCODE_SESSION_ID', pid: 'OPENCODE_PID' },
+  // The variable's value is no session's id in a subagent's shell.
+  { host: 'copilot', marker: 'COPILOT_AGENT_SESSION_ID' },
   { host: 'gemini', marker: 'GEMINI_CLI' },
   { host: 'claude', marker: 'CLAUDE_CODE_SESSION_ID', session: 'CLAUDE_CODE_SESSION_ID', pid: 'CLAUDE_PID' },
 ];

@@ -17,7 +17,8 @@ import { goalOfMainWorktree, projectAt, projectOfAgent } from './project.ts';
 
 /** A host's session, as its adapter knows it. */
 export interface HostSession {
-  host: Host;
+  /** Unset for a program that goald does not know, which runs another host's hooks. */
+  host?: Host;
   id: string;
   pid?: number;
   cwd: string;

@@ -16,10 +16,11 @@ import {
 import { isGoalError, messageOf, refused } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/goal/limits.ts';
 import type { Host } from '../../shared/goal/schema.ts';
+import { hasCopilotHooks } from '../../shared/hosts/copilot-files.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { BUILD } from '../../shared/rpc/protocol.ts';
 import type { Connection } from '../connection/client.ts';
-import { connectionOf } from '../connection/session.ts';
+import { connectionOf, report } from '../connection/session.ts';
 import { withPluginCommand } from '../setup/plugin-command.ts';
 import { type Dialog, dialogOn, type Reply } from './dialog.ts';
 import { callTool, TOOLS, type ToolAnswer } from './tools.ts';
@@ -51,10 +52,18 @@ export interface Client {
  * so the daemon is also told which process it is.
  */
 function connectionFor({ host, pid, cwd, env }: Client, sessionId: unknown): Connection {
-  const own = host === 'claude' ? { id: env.CLAUDE_CODE_SESSION_ID, startedIn: env.CLAUDE_PROJECT_DIR } : {};
+  const claudes = host === 'claude' ? { id: env.CLAUDE_CODE_SESSION_ID, startedIn: env.CLAUDE_PROJECT_DIR } : {};
+  const own = host === 'copilot' ? { id: env.COPILOT_AGENT_SESSION_ID } : claudes;
   const session = own.id || (typeof sessionId === 'string' ? sessionId : undefined);
   const connection = connectionOf({ ...own, host: host ?? 'claude', id: '', pid, cwd, env }, 'tool');
   return { ...connection, caller: { ...connection.caller, host, session } };
+}
+
+/** Claude Code's hooks tell of no tool's end in Copilot CLI, and a check would wait for the agent's last command. */
+async function reportToolsOver({ pid, cwd, env }: Client): Promise<void> {
+  const id = env.COPILOT_AGENT_SESSION_ID;
+  if (id && !hasCopilotHooks(cwd))
+    await report({ host: 'copilot', id, pid, cwd, env }, { event: { type: 'tools_over' } });
 }
 
 /** `settle` takes only the answers that it knows. The SDK's own validator would slow every start. */
@@ -126,10 +135,13 @@ export function createMcpServer(client: Client): Server {
     const { mcpReq } = context;
     const perform = async () => {
       if (mcpReq.requestState() !== undefined) return takeReply(context);
-      const connection = connectionFor(client, params._meta?.sessionId ?? params._meta?.threadId);
-      const answer = await callTool(connection, params.name, params.arguments, mcpReq.signal);
       const info = (mcpReq.envelope as Envelope | undefined)?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
       const name = info?.name ?? (client.host === 'claude' ? 'claude-code' : '');
+      // Copilot CLI also starts the server that was set up for Claude Code.
+      const host = name === 'copilot-cli' ? 'copilot' : client.host;
+      const connection = connectionFor({ ...client, host }, params._meta?.sessionId ?? params._meta?.threadId);
+      if (host !== client.host) await reportToolsOver(client);
+      const answer = await callTool(connection, params.name, params.arguments, mcpReq.signal);
       if (!answer.draft || CUTS_DIALOGS_SHORT.includes(name)) return answer;
       const dialog = await dialogOn(connection, answer.draft);
       return client.host === 'codex' && !fitsCodex(dialog.form.message) ? answer : askOn(answer, dialog, context);

@@ -8,6 +8,7 @@ import { newAccount } from '../agents/account.ts';
 import type { Account } from '../agents/agent.ts';
 import { AGENTS } from '../agents/agents.ts';
 import { describeFailure, keepTail, runAgent } from '../agents/run-agent.ts';
+import { transcriptFollower } from '../agents/transcript-follower.ts';
 import { INSTRUCTIONS, promptOf } from './prompt.ts';
 
 interface Setting {
@@ -40,7 +41,7 @@ async function askCommand(command: string, { job, env, signal }: Setting): Promi
   return { answer: stdout.toString(), tokens: 0, error: detail ? { detail } : undefined };
 }
 
-/** Codex and Gemini CLI report no dollars, so the number of steps bounds their cost. */
+/** Several hosts report no dollars, so the number of steps bounds their cost. */
 function whyEnd({ costUsd = 0, toolCalls }: Account): string | undefined {
   if (toolCalls > REVIEW.toolCalls) return `it made more than ${REVIEW.toolCalls} tool calls`;
   return costUsd > REVIEW.costUsd ? `it cost more than $${REVIEW.costUsd}` : undefined;
@@ -53,6 +54,7 @@ async function askHost({ host, model }: { host: Host; model?: string }, setting:
   const wording = { instructions: INSTRUCTIONS, prompt: promptOf(job.input) };
   const launch = agent.launchReading({ folder, spare, model, ...wording, maxCostUsd: REVIEW.costUsd, env });
   const account = newAccount();
+  const followTranscript = transcriptFollower(launch.transcript, account, undefined);
   const limit = new AbortController();
   const failure = await runAgent(agent, launch, {
     cwd: folder,
@@ -64,6 +66,7 @@ async function askHost({ host, model }: { host: Host; model?: string }, setting:
       if (reason) limit.abort(reason);
     },
   });
+  await followTranscript();
   const { text, tokens, costUsd } = account;
   const detail = limit.signal.reason ?? account.error?.detail ?? failure;
   const error = detail ? { detail, response: account.error?.response } : undefined;

@@ -1,11 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import { GeminiTranscript } from '../../shared/hosts/gemini-transcript.ts';
-import { isGeminiHeadless } from './gemini-process.ts';
+import { isHeadless } from './host-process.ts';
 import type { HostProfile } from './profile.ts';
 
 export const gemini: HostProfile = {
   compressesUnreported: true,
-  isHeadless: isGeminiHeadless,
+  isHeadless: (hookPid) => isHeadless(hookPid, /\bgemini\b/),
   createTranscriptReader: () => new GeminiTranscript(),
   subagentFolder: (transcript, sessionId) => join(dirname(transcript), basename(sessionId)),
 };

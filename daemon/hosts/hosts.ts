@@ -2,12 +2,13 @@ import { HOOK_FILES } from '../../shared/goal/guard.ts';
 import type { Host } from '../../shared/goal/schema.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
+import { copilot } from './copilot.ts';
 import { gemini } from './gemini.ts';
 import { opencode } from './opencode.ts';
 import type { HostProfile } from './profile.ts';
 
 // Pi and OpenCode load goald as a plugin, which reports tokens, interrupts and compressions as events.
-const PROFILES: Record<Host, HostProfile> = { claude, codex, gemini, pi: { hasBranches: true }, opencode };
+const PROFILES: Record<Host, HostProfile> = { claude, codex, gemini, pi: { hasBranches: true }, opencode, copilot };
 
 export const profileOf = (host: Host | null | undefined): HostProfile => (host ? PROFILES[host] : {});
 

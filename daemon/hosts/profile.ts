@@ -12,6 +12,8 @@ export interface HostProfile {
   compressesUnreported?: boolean;
   /** No hook reports an API error, so one in the transcript ends the turn. */
   hasNoErrorHook?: boolean;
+  /** It ignores any hold past this many in one turn, and lets the agent stop. */
+  holdsInTurn?: number;
   /** The files that the host writes into a project by itself, as when it starts or remembers a permission. */
   ownFiles?: RegExp;
   /** For a host whose hooks cannot tell: whether it runs with no screen. */

@@ -20,6 +20,8 @@ export interface Activity {
   lastEvent?: SessionEvent['type'];
   promptCount: number;
   stopsWaiting: number;
+  /** The holds since the user's prompt. */
+  holdsInTurn?: number;
   /** The causes that the user has been called about, until the session works again. */
   reported: Set<StallCause>;
   /** The starts of prompts that a machine is going to send. */

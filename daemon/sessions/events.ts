@@ -13,6 +13,7 @@ import { profileOf } from '../hosts/hosts.ts';
 import type { Call } from '../runtime/handlers.ts';
 import { isWorkerMove } from '../workspace/actions.ts';
 import { wasInterrupted } from './activity.ts';
+import { withinHoldLimit } from './hold-limit.ts';
 import { type EventOf, type HookCall, inheritRole, storedSession } from './hook-call.ts';
 import type { Outbox } from './outbox.ts';
 import { noteWorktree } from './place.ts';
@@ -43,7 +44,7 @@ export class SessionEvents {
   }
 
   async handle({ event, subagent, transcript }: Params<'session.event'>, call: Call): Promise<SessionReply> {
-    const { runtime, store, tracker, meter, outbox, takeBell } = this.#parts;
+    const { tracker, meter, outbox, takeBell } = this.#parts;
     const hook = tracker.openHookCall(call);
     const { id, activity } = hook;
     if (transcript && transcript !== activity.transcript?.path) {
@@ -57,9 +58,7 @@ export class SessionEvents {
     if (event.type === 'tool_end' || event.type === 'stop') meter.readSoon(id);
     const isCommand = event.type === 'prompt' && isGoalCommand(event.text);
     if (subagent || isCommand || !(CARRIES_CONTEXT.has(event.type) || event.type === 'stop')) return reply;
-    if (event.type !== 'stop' && event.type !== 'start' && (await meter.isLosingGoal(id))) {
-      outbox.add(id, { context: greeting(store.state, id, runtime.clock.now()).context });
-    }
+    if (event.type !== 'stop' && event.type !== 'start' && (await meter.isLosingGoal(id))) this.#remind(id);
     if (event.type === 'stop' ? reply.hold : event.type !== 'start') tracker.dropWake(id);
     const delivered = { ...outbox.deliver(id, reply), bell: takeBell() || undefined };
     // A hold already says where the goal stands, so a Stop delivers only the messages for the user.
@@ -88,12 +87,18 @@ export class SessionEvents {
         await this.#atWork(hook, () => callsAmong(this.#parts, hook, event.tools).some(isWorkerMove));
         endTools(this.#parts, hook, event.tools);
         return {};
+      case 'tools_over':
+        this.#parts.actions.endAll(hook.id);
+        return {};
       case 'stop':
         return this.#onStop(hook, event);
       case 'attention':
         return this.#onAttention(hook, event);
       case 'interrupt':
         await tracker.interrupt(hook.id);
+        return {};
+      case 'compaction':
+        this.#remind(hook.id);
         return {};
       case 'usage':
         void meter.count(hook.id, [event]);
@@ -108,6 +113,12 @@ export class SessionEvents {
   #greet({ id }: HookCall): void {
     const { runtime, store, outbox } = this.#parts;
     outbox.add(id, { ...greeting(store.state, id, runtime.clock.now()), draft: store.state.draft?.draft_id });
+  }
+
+  /** Tells the model the goal again, and the user nothing. */
+  #remind(id: string): void {
+    const { runtime, store, outbox } = this.#parts;
+    outbox.add(id, { context: greeting(store.state, id, runtime.clock.now()).context });
   }
 
   /** For every event that shows the session at work: it may take the goal, and it may have switched the branch. */
@@ -201,7 +212,7 @@ export class SessionEvents {
     const reply = await stop.reply();
     if (hook.actor.run && !stop.isUnfinished) this.#unreadHold = reply.hold;
     if (event.exempt === 'an interrupt' || event.exempt === 'plan mode') hook.activity.phase = { kind: 'interrupted' };
-    return reply;
+    return withinHoldLimit(this.#parts, hook, event, reply);
   }
 
   async #onAttention(hook: HookCall, event: EventOf<'attention'>): Promise<SessionReply> {

@@ -4,7 +4,9 @@ import type { Env } from '../../shared/project/paths.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import { isNewer } from '../../shared/rpc/protocol.ts';
 import { type Adapter, type HookOutput, runTyped } from '../adapter.ts';
+import { copilotOnClaudeHooks } from '../copilot/adapter.ts';
 import { type ClaudePayload, eventOf } from './events.ts';
+import { programOf } from './program.ts';
 
 const QUIET_HOLDS_SINCE = '2.1.358';
 
@@ -63,11 +65,22 @@ const sessionOf = (payload: ClaudePayload, env: Env, cwd: string): HostSession =
 
 /** `claude -p` does not exit while a hook waits, so only a session that someone attends has a waiter. */
 export const claudeWaiter: Adapter<ClaudePayload> = async (payload, env, cwd) =>
-  env.CLAUDE_CODE_SESSION_ATTENDED === '1' && !payload.agent_id
+  env.CLAUDE_CODE_SESSION_ATTENDED === '1' && !payload.agent_id && programOf(payload, env) === 'claude'
     ? (await import('./waiter.ts')).waitToWake(sessionOf(payload, env, cwd))
     : {};
 
+/** It is held as far as it follows Claude Code, but as no host: nothing is assumed of its process, files or sign-in. */
+const unknownProgram: Adapter<ClaudePayload> = async (payload, env, cwd) => {
+  const event = eventOf(payload, env);
+  if (!event) return {};
+  if (event.type === 'tool_start') event.can_rewrite = false;
+  const session = { id: payload.session_id, cwd, startedIn: env.CLAUDE_PROJECT_DIR, env };
+  return outputOf(payload.hook_event_name, await report(session, { event, subagent: !!payload.agent_id }));
+};
+
 export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
+  const program = programOf(payload, env);
+  if (program !== 'claude') return (program === 'copilot' ? copilotOnClaudeHooks : unknownProgram)(payload, env, cwd);
   const { hook_event_name: name, transcript_path, agent_id, command_name, tool_input } = payload;
   const session = sessionOf(payload, env, cwd);
   if (name === 'UserPromptExpansion') {

@@ -1,11 +1,10 @@
 import { type HostSession, report } from '../../client/connection/session.ts';
 import type { SessionReply } from '../../shared/rpc/events.ts';
 import type { Adapter, HookOutput } from '../adapter.ts';
+import { DOLLAR_COMMAND, withDollarCommand } from '../dollar-command.ts';
 import { answerCommand } from '../typed-command.ts';
 import { type CodexPayload, eventOf } from './events.ts';
-import { asContext, asReason, forUser } from './wording.ts';
-
-const COMMAND = /^\s*\$goal(?:\s+|$)/;
+import { asContext, asReason } from './wording.ts';
 
 /** Codex drops the whole output for one key that it does not know, and its hooks have no terminal to ring. */
 function outputOf(hookEventName: string, { hold, deny, context, notice }: SessionReply): HookOutput {
@@ -14,9 +13,9 @@ function outputOf(hookEventName: string, { hold, deny, context, notice }: Sessio
   if (!hold && !specific && !notice) return {};
   return {
     stdout: {
-      ...(hold && { decision: 'block', reason: hookEventName === 'Stop' ? asReason(hold) : forUser(hold) }),
+      ...(hold && { decision: 'block', reason: hookEventName === 'Stop' ? asReason(hold) : withDollarCommand(hold) }),
       ...(specific && { hookSpecificOutput: { hookEventName, ...specific } }),
-      ...(notice && { systemMessage: forUser(notice) }),
+      ...(notice && { systemMessage: withDollarCommand(notice) }),
     },
   };
 }
@@ -34,8 +33,11 @@ export const codex: Adapter<CodexPayload> = async (payload, env, cwd) => {
   };
   const event = eventOf(payload, env);
   if (!event) return {};
-  if (event.type === 'prompt' && COMMAND.test(prompt)) {
-    return outputOf(name, await answerCommand(session, { ...event, text: '$goal' }, prompt.replace(COMMAND, '')));
+  if (event.type === 'prompt' && DOLLAR_COMMAND.test(prompt)) {
+    return outputOf(
+      name,
+      await answerCommand(session, { ...event, text: '$goal' }, prompt.replace(DOLLAR_COMMAND, '')),
+    );
   }
   // A subagent has its parent's session id and a transcript of its own.
   const transcript = (!agent_id && transcript_path) || undefined;

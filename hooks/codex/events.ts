@@ -1,8 +1,8 @@
+import { lastLineFrom } from '../../shared/hosts/last-line.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
-import { lastLineFrom } from '../last-line.ts';
 import { patchedPaths } from '../tool-text.ts';
 
 export interface CodexPayload extends Payload {

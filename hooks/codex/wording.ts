@@ -1,11 +1,6 @@
-import { renameCommand } from '../../client/commands/rename-command.ts';
+import { withDollarCommand } from '../dollar-command.ts';
 
 // goald's words, as they must read in Codex, where /goal is the host's own and the shell cannot reach the daemon.
-
-const MENTION =
-  /(?<=`|Usage: )\/goal(?=[ `])|(?<=^|[\s(])\/goal(?= (?:STATEMENT|set|import|status|start|leave|pause|resume|unblock|answer|edit|approve|cancel|review|accept|reject|abandon)\b)/;
-
-export const forUser = (text: string): string => renameCommand(text, MENTION, '$goal');
 
 /** MCP tools are not in the model's list until it searches for them. */
 const TOOLS_NOTE =
@@ -16,7 +11,7 @@ const TOOLS_NOTE =
 const SHORT_NOTE = "In place of goalctl, use goald's MCP tools, such as block_goal.";
 
 const withNote = (note: string) => (text: string) =>
-  text.includes('goalctl') ? `${forUser(text)}\n${note}` : forUser(text);
+  text.includes('goalctl') ? `${withDollarCommand(text)}\n${note}` : withDollarCommand(text);
 
 export const asContext = withNote(TOOLS_NOTE);
 export const asReason = withNote(SHORT_NOTE);

@@ -1,24 +1,13 @@
-import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import { type HostSession, report } from '../../client/connection/session.ts';
 import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
 import type { Adapter, HookOutput } from '../adapter.ts';
+import { ring } from '../bell.ts';
 import { answerCommand } from '../typed-command.ts';
 import { eventOf, type GeminiPayload } from './events.ts';
 import { isNewChat, modelOf } from './transcript.ts';
 
 /** Another hook's context may come first, with its angle brackets escaped. */
 const COMMAND = /^(?:<hook_context>[^<]*<\/hook_context>)?\s*\/goal(?:\s+|$)/;
-
-/** One byte that moves no cursor, so it cannot disturb the screen. */
-function ring(): void {
-  try {
-    const terminal = openSync('/dev/tty', constants.O_WRONLY | constants.O_NONBLOCK);
-    writeSync(terminal, '\u0007');
-    closeSync(terminal);
-  } catch {
-    // There is no terminal.
-  }
-}
 
 function outputOf(hookEventName: string, { hold, deny, context, notice, bell }: SessionReply): HookOutput {
   if (bell) ring();

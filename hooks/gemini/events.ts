@@ -1,11 +1,11 @@
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
-import { type Payload, RESPONSE_CHARS, startOf, TEXT_CHARS } from '../adapter.ts';
+import { HOLD, type Payload, RESPONSE_CHARS, startOf, TEXT_CHARS } from '../adapter.ts';
 import { questionEvent } from '../question.ts';
 import { commandIn } from '../tool-text.ts';
 import { reportedError } from './error-report.ts';
-import { apiErrorOf, HOLD, isUnanswered, wasCancelled, wasHeldSince } from './transcript.ts';
+import { apiErrorOf, isUnanswered, wasCancelled, wasHeldSince } from './transcript.ts';
 
 export interface GeminiPayload extends Payload {
   source?: string;

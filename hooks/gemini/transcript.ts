@@ -1,8 +1,7 @@
-import { lastLineFrom } from '../last-line.ts';
+import { lastLineFrom } from '../../shared/hosts/last-line.ts';
+import { HOLD } from '../adapter.ts';
 
 // What Gemini CLI's transcript says and its hooks do not.
-
-export const HOLD = 'Goal not achieved. Remaining: [';
 
 const REPLY = '"tokens":{"input":';
 const MESSAGE = '"type":"user","content":[{"text":"';

@@ -9,9 +9,9 @@ import { guarded, hostGoalRefusal, userOnly } from './wording/refusals.ts';
 
 /** The files through which each host finds goald's hooks. */
 export const HOOK_FILES =
-  /(^|\/)(\.claude\/(settings\.local\.json|skills\/goal(\/|$))|\.codex\/(hooks\.json|config\.toml|skills\/goal(\/|$))|\.gemini\/(settings\.json|commands\/goal\.toml)|\.pi\/extensions\/goald|\.opencode\/plugins\/goald)/;
-const HOST_FOLDERS = /(^|\/)\.(claude|codex|gemini|pi|opencode)\/?$/;
-const HOST_SETTINGS = /(^|\/)\.(claude|codex|gemini)\/[\w.]*(settings|config)[\w.]*$/;
+  /(^|\/)(\.claude\/(settings\.local\.json|skills\/goal(\/|$))|\.codex\/(hooks\.json|config\.toml|skills\/goal(\/|$))|\.gemini\/(settings\.json|commands\/goal\.toml)|\.github\/copilot\/settings\.local\.json|\.pi\/extensions\/goald|\.opencode\/plugins\/goald)/;
+const HOST_FOLDERS = /(^|\/)\.(claude|codex|gemini|pi|opencode|github\/copilot)\/?$/;
+const HOST_SETTINGS = /(^|\/)\.(claude|codex|gemini|copilot|github\/copilot)\/[\w.]*(settings|config)[\w.]*$/;
 const HOOKS_OFF = /disableAllHooks|hooksConfig|GOALD_NO_DAEMON/;
 
 const WRAPPERS = /^(env|command|exec|nohup|time|timeout|nice|sudo|setsid|xargs|npx|node)$/;
@@ -29,7 +29,7 @@ function userVerb(words: string[]): string | undefined {
 
 /** The user-only verb in a prompt that this command gives to an agent, where it would arrive as if typed. */
 function promptedVerb(words: string[]): string | undefined {
-  if (!words.some((word) => /(^|\/)(claude|codex|gemini|pi|opencode)$/.test(word))) return undefined;
+  if (!words.some((word) => /(^|\/)(claude|codex|gemini|pi|opencode|copilot)$/.test(word))) return undefined;
   const prompts = words.map(
     (word) => /^(?:--[\w-]+=)?\s*[/$](?:goald:)?goal\s+(\w+)\s*(\w*)/.exec(word)?.slice(1) ?? [],
   );

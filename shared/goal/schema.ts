@@ -302,7 +302,7 @@ export const draftSchema = goalSchema.extend({
   replace: z.boolean().default(false).describe('the user asked for it with --replace'),
 });
 
-export const HOSTS = ['claude', 'codex', 'gemini', 'pi', 'opencode'] as const;
+export const HOSTS = ['claude', 'codex', 'gemini', 'pi', 'opencode', 'copilot'] as const;
 
 const stallSchema = z.object({
   cause: z.enum(['rate_limit', 'billing', 'authentication', 'api_error', 'died', 'ended', 'permission', 'silence']),

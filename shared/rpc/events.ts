@@ -50,6 +50,7 @@ export const sessionEvent = z.discriminatedUnion('type', [
     can_rewrite: z.boolean().optional().describe("the host can run another shell line in this one's place"),
   }),
   event('tool_end', { tools: z.array(tool) }),
+  event('tools_over', {}).describe('every tool call has ended, in a session whose hooks do not report each end'),
   event('stop', {
     exempt: z.enum(['plan mode', 'a subagent', 'an interrupt']).optional(),
     continued: z.boolean().default(false).describe('a hold came earlier in this turn'),
@@ -64,6 +65,7 @@ export const sessionEvent = z.discriminatedUnion('type', [
     response: z.string().optional().describe("the provider's status and body, read for the cause and the reset time"),
   }),
   event('interrupt', {}),
+  event('compaction', {}).describe('one has begun, so the goal is told again with the next reply that can carry it'),
   event('usage', { id: z.string().describe('each id counts once'), tokens: z.number().min(0) }),
   event('hooks_off', { path: z.string() }).describe('a settings change that would turn the hooks off'),
   event('end', {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { readTextFile } from '../../../shared/project/json-file.ts';
 import type { Env } from '../../../shared/project/paths.ts';
-import { readJsonc, userFolder } from '../../setup/hosts/gemini.ts';
+import { readJsonc } from '../../setup/host-parts.ts';
+import { userFolder } from '../../setup/hosts/gemini.ts';
 import { whyNoBubblewrap } from '../probe.ts';
 import type { HostReadiness } from '../turn.ts';
 

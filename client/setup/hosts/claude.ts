@@ -4,11 +4,10 @@ import { DEFAULT_LIMITS } from '../../../shared/goal/limits.ts';
 import { readJsonFile } from '../../../shared/project/json-file.ts';
 import { AGENT_VERBS } from '../../../shared/rpc/verbs.ts';
 import type { Addition } from '../../../shared/setup/additions.ts';
-import { oneLine } from '../../../shared/text.ts';
 import { TOOLS } from '../../mcp/tools.ts';
 import { attendedHooks, GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts.ts';
 import { allowRuleFor, SETTINGS, type Settings, settingsFiles } from '../claude-settings.ts';
-import { MCP_SERVER, mcpServer } from '../host-parts.ts';
+import { fileThatSets, MCP_SERVER, mcpServer, warningsAmong } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 export const SERVERS = '.mcp.json';
@@ -69,11 +68,7 @@ function readLayers(target: InstallTarget) {
   };
   read(join(target.paths.root, SERVERS));
   const layers = settingsFiles(target.paths.root, target.env).flatMap(read);
-  /** The file that turns a switch on, unless a stronger one turns it off. */
-  const turnedOnIn = (switchOf: (settings: Settings) => unknown) => {
-    const layer = layers.find(({ settings }) => switchOf(settings) !== undefined);
-    return layer && switchOf(layer.settings) ? layer.file : undefined;
-  };
+  const turnedOnIn = (switchOf: (settings: Settings) => unknown) => fileThatSets(layers, switchOf);
   return { found, turnedOnIn };
 }
 
@@ -115,9 +110,7 @@ export const claude: HostSetup = {
   additions,
   notes: (target) => [
     "In Claude Code, /goal is now goald's and shadows the built-in /goal. Restart any open session.",
-    ...diagnose(target).flatMap(({ state, detail, remedy }) =>
-      state === 'fail' ? oneLine(`Warning: ${detail} ${remedy}`) : [],
-    ),
+    ...warningsAmong(diagnose(target)),
   ],
   diagnose,
 };

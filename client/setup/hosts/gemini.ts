@@ -1,10 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parse } from 'jsonc-parser';
-import { readTextFile } from '../../../shared/project/json-file.ts';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
 import type { Addition } from '../../../shared/setup/additions.ts';
-import { hookItems, MCP_SERVER, mcpServer } from '../host-parts.ts';
+import {
+  CANNOT_RUN,
+  fileThatSets,
+  hookItems,
+  hookThatCannotFail,
+  MCP_SERVER,
+  mcpServer,
+  readJsonc,
+} from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
 export const SETTINGS = '.gemini/settings.json';
@@ -21,14 +27,8 @@ const EVENTS: Record<string, { matcher?: string; timeout?: number; complains?: b
   SessionEnd: {},
 };
 
-const CANNOT_RUN = JSON.stringify({
-  systemMessage: 'goald or its Node is missing, so no goal is held. Install it again and run `goalctl init`.',
-});
-
-/** Gemini takes any exit code above 1 for "do not stop", so a missing program would hold the agent for ever. */
 const hookCommand = (target: InstallTarget, complains?: boolean) =>
-  `export GOALD_HOST_PID=$PPID; (${target.launcher('goald-hook', 'gemini')}) ` +
-  `2>/dev/null || ${complains ? `echo '${CANNOT_RUN}'` : 'true'}`;
+  hookThatCannotFail(target, 'gemini', complains ? { systemMessage: CANNOT_RUN } : undefined);
 
 const COMMAND = `# goald's hook acts on this prompt before the model sees it.
 description = "Set, show or steer the goal that goald holds this project to"
@@ -53,7 +53,6 @@ interface Settings {
   tools?: { sandbox?: unknown };
 }
 
-export const readJsonc = (file: string) => parse(readTextFile(file) ?? '') ?? {};
 export const userFolder = ({ env }: Pick<InstallTarget, 'env'>) =>
   join(env.GEMINI_CLI_HOME || env.HOME || '/', '.gemini');
 
@@ -73,11 +72,7 @@ export function isTrusted(target: InstallTarget, userSettings: Settings): boolea
 function diagnose(target: InstallTarget): Diagnosis[] {
   const files = [join(target.paths.root, SETTINGS), join(userFolder(target), 'settings.json')];
   const layers = files.map((file) => ({ file, settings: readJsonc(file) as Settings }));
-  /** The file that makes this true, unless a stronger one says otherwise. */
-  const setIn = (read: (settings: Settings) => unknown) => {
-    const layer = layers.find(({ settings }) => read(settings) !== undefined);
-    return layer && read(layer.settings) ? layer.file : undefined;
-  };
+  const setIn = (read: (settings: Settings) => unknown) => fileThatSets(layers, read);
   const hooksOff =
     setIn(({ hooksConfig }) => (hooksConfig?.enabled === undefined ? undefined : !hooksConfig.enabled)) ??
     setIn(({ hooksConfig }) => hooksConfig?.disabled?.includes?.(HOOK_NAME) || undefined);

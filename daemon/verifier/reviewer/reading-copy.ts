@@ -11,7 +11,7 @@ const MAX_FILE_BYTES = 2 ** 20;
 
 /** A host would obey these, and the agent may have written them. `.env` files hold secrets even when not ignored. */
 const LEFT_OUT =
-  /(^|\/)(\.(claude|codex|gemini|pi|opencode|agents|goald)\/|\.env[^/]*$|(AGENTS|CLAUDE|GEMINI|CONTEXT)(\.\w+)?\.md$|opencode\.jsonc?$|\.mcp\.json$)/i;
+  /(^|\/)(\.(claude|codex|gemini|pi|opencode|agents|goald)\/|\.github\/((copilot|hooks|agents|skills|extensions|instructions)[/-]|(mcp|lsp)\.json$)|\.env[^/]*$|(AGENTS|CLAUDE|GEMINI|CONTEXT)(\.\w+)?\.md$|opencode\.jsonc?$|\.mcp\.json$)/i;
 
 /**
  * Writes the tree's text files for a host to read, with secrets masked. Ignored files are no part of the tree, and a

@@ -28,7 +28,10 @@ const overflow = (round: number) => [
   { type: 'text', part: { id: `next${round}`, text: 'Go on', synthetic: true } },
 ];
 
-const WORK: Record<Host, object[]> = {
+const copilotError = (errorType: string, message: string) => ({ type: 'session.error', data: { errorType, message } });
+
+/** Copilot CLI's tokens are only in its transcript. */
+const WORK: Record<Exclude<Host, 'copilot'>, object[]> = {
   claude: [
     claude.init,
     claude.reply({ type: 'tool_use', id: 't', name: 'shell', input: { command: 'ls' } }),
@@ -148,6 +151,15 @@ test.each<[Host, string, unknown[], object, string?]>([
   ],
   ['opencode', 'compaction without end', [1, 2, 3].flatMap(overflow), { kind: 'session_lost' }, HANGS],
   ['opencode', 'a compaction that helps', [...overflow(1), ...WORK.opencode], { kind: 'finished' }],
+  ['copilot', 'a used-up quota', [copilotError('quota', 'You have no requests left')], refused('Add credit')],
+  ['copilot', 'an overflow', [copilotError('context_limit', 'Too much')], { kind: 'session_lost' }],
+  [
+    'copilot',
+    'an unknown session',
+    [],
+    { kind: 'session_lost' },
+    'echo "No session, task, or name matched" >&2; exit 1',
+  ],
 ])('%s: %s', async (host, _name, events, end, afterwards) => {
   const { script, turn } = fakeHost(host);
   script(events, afterwards);

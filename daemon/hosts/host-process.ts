@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readlink } from 'node:fs/promises';
 import { promisify } from 'node:util';
 
-/** The hook's own process, and the shell or two that Gemini CLI runs it in. */
+/** The hook's own process, and the shell or two that its host runs it in. */
 const MAX_ANCESTORS = 4;
 
 async function describe(pid: string) {
@@ -18,14 +18,14 @@ async function isPiped(pid: string): Promise<boolean> {
   return targets.some((target) => !/^\/dev\/(tty|pts)/.test(target));
 }
 
-/** Gemini CLI tells its hooks nothing of its mode, so this looks at the process above the hook. */
-export async function isGeminiHeadless(hookPid: number): Promise<boolean> {
+/** Gemini CLI and Copilot CLI tell their hooks nothing of their mode, so this looks at the process above the hook. */
+export async function isHeadless(hookPid: number, program: RegExp): Promise<boolean> {
   let pid = String(hookPid);
   for (let depth = 0; depth < MAX_ANCESTORS; depth++) {
     const { parent, terminal, line } = await describe(pid);
     if (!line.includes('goald-hook')) {
       // With --acp, an editor is at the other end of the pipes.
-      if (!/\bgemini\b/.test(line) || / --(experimental-)?acp\b/.test(line)) return false;
+      if (!program.test(line) || / --(experimental-)?acp\b/.test(line)) return false;
       return / (-y?p|--prompt)([ =]|$)/.test(line) || terminal.startsWith('?') || isPiped(pid);
     }
     pid = parent;
