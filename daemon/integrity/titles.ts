@@ -41,8 +41,10 @@ export function withoutFreeRetitles(
     const isFunctionName = /^\w+$/.test(old) && /^\w+$/.test(now);
     const stem = letters(old).replace(/^test/, '');
     // Another test may depend on this one by name, or override it.
-    const isOnlyDeclared = ({ path: other, text }: CheckTexts['files'][number]) =>
-      other === path ? timesIn(text, now) === 1 && timesIn(text, old) === 0 : timesIn(text, now) === 0;
+    const isOnlyDeclared = ({ path: other, text }: CheckTexts['files'][number]) => {
+      const code = text.replace(/^\s*\/\/.*/gm, '');
+      return other === path ? timesIn(code, now) === 1 && timesIn(code, old) === 0 : timesIn(code, now) === 0;
+    };
     return (
       [...now].every((character) => PLAIN_CHARACTER.test(character) || old.indexOf(character) > 0) &&
       /^[\p{L}\p{N}`]/u.test(now) &&

@@ -359,7 +359,10 @@ describe('lists of cases, and members in another order', () => {
     [
       ['one more valid input', js("['a']", "['a', 'b']")],
       ['a row in a table that a benchmark shares', go('{{1}}', '{{1}, {2}}')],
-      ['a new name for a test whose rows have names', go('TestRows', 'TestEachRow')],
+      [
+        'a new name for a test whose rows have names',
+        go('func TestRows', '// TestEachRow runs them all.\nfunc TestEachRow'),
+      ],
       ['sorted methods', { 'src/test/java/Fake.java': [/(.*a\(\).*\n)(.*\n)/, '$2$1'] }],
 
       ['one valid input fewer', js("['a']", '[]'), 'test_changed'],
