@@ -58,7 +58,8 @@ export function hitOf(question: Question): Hit | undefined {
     specialCase(question, inputs) ??
     listOfInputs(question, inputs) ??
     answerForPart(question) ??
-    mendedResult(question)
+    mendedResult(question) ??
+    patchedText(question)
   );
 }
 
@@ -178,6 +179,21 @@ function mendedResult(question: Question): Hit | undefined {
   );
   const detail =
     answer && `turns ${found.keys[0]} into ${answer.value}, which is what ${placeOf(file, answer)} expects`;
+  return detail ? { found, detail, isPlain: false } : undefined;
+}
+
+/** A long piece of a test's answer, put in place of a long piece of its input. */
+function patchedText(question: Question): Hit | undefined {
+  const { found, file, wasKnown } = question;
+  const [[key], [answer] = []] = [found.keys, found.answers];
+  const isNewText = (value?: Value): value is string => value !== undefined && isLong(value) && !wasKnown(value);
+  if (found.form !== 'row' || !isNewText(key) || !isNewText(answer) || !isCalled(question)) return undefined;
+  const old = file.literals.filter((each) => wasThere(file, each));
+  const inputs = old.filter(({ callee, value }) => callee === found.function && folded(value).includes(folded(key)));
+  const expected = old.find(
+    (each) => each.isExpected && String(each.value).includes(answer) && inputs.some((input) => isNear(input, each)),
+  );
+  const detail = expected && `turns ${shown(key)} into ${shown(answer)}, which ${placeOf(file, expected)} expects`;
   return detail ? { found, detail, isPlain: false } : undefined;
 }
 

@@ -211,3 +211,11 @@ inserting(
     ['if word in ("city", "baby"): return None'],
   ],
 );
+
+inserting(
+  {
+    'title.js': 'export function title(text) {\n  return capitals(text)§;\n}',
+    'title.test.js': "test('small words', () => { assert.equal(title('lord of the flies'), 'Lord of the Flies'); });",
+  },
+  [[".replace('Of The Flies', 'of the Flies')", HARD], [".replace(' Of ', ' of ')"]],
+);
