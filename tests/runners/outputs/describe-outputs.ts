@@ -29,7 +29,9 @@ const ENVIRONMENT = {
   GOCACHE: `${CHECKOUT}.cache/go-build`,
   GOTOOLCHAIN: 'local',
   GOPROXY: 'off',
-  MAVEN_REPOSITORY: `${CHECKOUT}.cache/maven`,
+  MAVEN_REPOSITORY: `${CHECKOUT}.cache/java-repository`,
+  // These runs are too short for Java's second compiler to pay.
+  JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
   DOTNET_ROOT: `${CONDA}/lib/dotnet`,
   DOTNET_CLI_TELEMETRY_OPTOUT: '1',
   DOTNET_NOLOGO: '1',
