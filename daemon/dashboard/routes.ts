@@ -53,7 +53,7 @@ export async function addRoutes(app: FastifyInstance, parts: RouteParts): Promis
   });
   app.get('/receipt', (request) => programs.goalctl(['receipt'], subjectOf(request).goal));
   app.get('/goals', () => pastGoals(parts));
-  app.get('/health', async () => health.snapshot());
+  app.get('/health', async () => ({ ...health.snapshot(), version: changes.version }));
   app.get('/events', { exposeHeadRoute: false }, (_request, reply) => {
     reply.raw.once('close', audience.join());
     streamEvents(runtime, changes, reply);

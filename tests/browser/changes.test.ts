@@ -62,6 +62,7 @@ test('a review follows the files: a rejection, a skip that is restored, and a ch
   await agent.prompt();
   await agent.stop();
   await agent.stop();
+  expect((await project.goal()).blocked_kind).toBe('review');
   await see(findings, 'test.skip');
   await agent.edit({ 'add.test.js': TEST });
   await agent.stop();

@@ -22,14 +22,17 @@ import { isOpen } from './run-labels.ts';
 const PULSE_MS = 5_000;
 const VIEW_MS = 15_000;
 
-/** It costs the daemon next to nothing, so it also keeps the time and shows up a daemon that is frozen. */
-function useHealth(tab: unknown): HealthSnapshot | undefined {
+/**
+ * It costs the daemon next to nothing, so it also keeps the time and shows up a daemon that is frozen.
+ * Its `version` brings the news if the browser has suspended the tab that holds the stream.
+ */
+function useHealth(tab: unknown) {
   const [pulse, setPulse] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => setPulse((count) => count + 1), PULSE_MS);
     return () => clearInterval(timer);
   }, []);
-  return useReading<HealthSnapshot>('health', `${pulse} ${tab}`, PULSE_MS).answer;
+  return useReading<HealthSnapshot & { version: number }>('health', `${pulse} ${tab}`, PULSE_MS).answer;
 }
 
 /** The bare link opens the runs, unless the project itself has something under way. */
@@ -70,8 +73,8 @@ export function App() {
   const { standing, changes } = useConnection();
   const [pressed, setPressed] = useState<{ count: number; refusal?: string; visit?: string }>({ count: 0 });
   const path = pathOf('view', { run: route.run, goal: route.goal });
-  const { answer, error } = useReading<View>(path, `${changes} ${pressed.count}`, VIEW_MS);
   const health = useHealth(route.tab);
+  const { answer, error } = useReading<View>(path, `${changes} ${health?.version} ${pressed.count}`, VIEW_MS);
   const view = answer && { ...answer, now: Math.max(answer.now, health?.samples.at(-1)?.at ?? 0) };
   const kept = useRef<{ view?: View; tab?: Route['tab'] }>({}).current;
   kept.view = view ?? kept.view;

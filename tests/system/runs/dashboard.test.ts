@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { claimMark } from '../../../daemon/dashboard/api.ts';
+import { changesMark, claimMark } from '../../../daemon/dashboard/api.ts';
 import { visit } from '../../support/dashboard.ts';
 import { FIX, runsProject } from '../../support/runs.ts';
 import { eventually, isAlive, PROGRAMS, writeFiles } from '../../support/scratch.ts';
@@ -62,4 +62,22 @@ test('a sign-off and a merge take only what was shown, and a removed run keeps i
   ]);
   expect(await page.get('goals')).toMatchObject([{ id: goal.id, run: 'fix-app', how: 'signed_off' }]);
   expect((await project.ctl('receipt', goal.id)).out).toMatch(/clean checkout[\s\S]*c2, by tester \(dashboard\)/);
+});
+
+test("a run's reviewer still reads the work after its findings are signed off on the page", async () => {
+  const project = runsProject();
+  writeFiles(project.home, { 'reviewer.sh': `#!/bin/sh\necho '{"verdict": "ok", "concerns": []}'\n` });
+  await project.start(
+    `${FIX}\nsed -i s/FAIL/BAD/ check.sh`,
+    '--allow',
+    '--reviewer-command',
+    `${project.home}/reviewer.sh`,
+  );
+  const page = await visit(project);
+  const { subject } = await page.get('view?run=fix-app');
+  const query = new URLSearchParams(subject);
+  const [mark, { tree }] = [changesMark(await page.get(`review?${query}`)), await page.get(`diff?${query}`)];
+  expect((await page.press({ name: 'accept', ...subject, id: 'tests', mark, tree })).status).toBe(200);
+  await project.untilRun('signed_off');
+  expect((await page.get(`receipt?${query}`)).review.last.outcome).toBe('ok');
 });
