@@ -1,6 +1,6 @@
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { ParamsInput } from '../../shared/rpc/methods.ts';
-import { isDone, isParked, needsUser, type Run } from '../../shared/runs/run.ts';
+import { alarmId, isDone, isParked, needsUser, type Run } from '../../shared/runs/run.ts';
 import { nextCommand, stateName } from '../../shared/runs/summary.ts';
 import { Serial } from '../../shared/serial.ts';
 import { clip, oneLine, plural } from '../../shared/text.ts';
@@ -12,8 +12,6 @@ import type { Queue } from './queue.ts';
 type Call = ParamsInput<'run.call'>;
 
 const QUEUE_ALARM = 'runs';
-
-const alarmId = (run: Run) => run.goal_id ?? `run-${run.id}`;
 
 function callAbout(run: Run, goal: Goal | undefined): Call {
   const isBlocked = run.needs === 'answer' || run.needs === 'review';

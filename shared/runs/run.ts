@@ -159,6 +159,9 @@ export const isFinished = (run: WithState): boolean => isDone(run) || run.state 
 export const needsUser = ({ state, problem }: Pick<Run, 'state' | 'problem'>): boolean =>
   /^(ready|needs_you|failed)$/.test(state) || !!problem;
 
+/** The `goal_id` of an alarm about the run, which may have no goal yet. */
+export const alarmId = ({ id, goal_id }: Pick<Run, 'id' | 'goal_id'>): string => goal_id ?? `run-${id}`;
+
 export const hostOf = ({ agent }: RunPlan): Host | undefined => ('host' in agent ? agent.host : undefined);
 
 /** Null where no dollars are reported. */

@@ -1,4 +1,4 @@
-import { needsUser } from '../../../shared/runs/run.ts';
+import { alarmId, needsUser } from '../../../shared/runs/run.ts';
 import { oneLine, plural } from '../../../shared/text.ts';
 import { outlineOf, type View } from '../api.ts';
 import { headlineOf } from './headline.ts';
@@ -31,7 +31,7 @@ function callsOfRuns({ runs, run: own }: View, shown: Showing): Call[] {
   const call =
     waiting.length > 1
       ? { why: 'Waiting for you', subject: plural(waiting.length, 'run'), link: '#runs' }
-      : { why: 'A run needs you', subject: first.statement, link: runLink(first.id), goalId: first.goal_id ?? '' };
+      : { why: 'A run needs you', subject: first.statement, link: runLink(first.id), goalId: alarmId(first) };
   return [{ ...call, isShown: shown.board }];
 }
 

@@ -1,4 +1,5 @@
 import type { Alarm } from '../../../shared/goal/schema.ts';
+import { alarmId } from '../../../shared/runs/run.ts';
 import { plain } from '../../../shared/text.ts';
 import type { Alert } from '../../telemetry/health.ts';
 import type { View } from '../api.ts';
@@ -13,9 +14,9 @@ const RANG_BECAUSE = { achieved: 'is achieved', blocked: 'is blocked', stalled: 
 function Ringing({ alarm, view, shown }: { alarm: Alarm; view: View; shown: Showing }) {
   const { goal_id, kind, ready, statement, reason, at } = alarm;
   const isShown = shown.goal && goal_id === view.goal?.id;
-  const run = view.runs.find((each) => each.goal_id === goal_id);
+  const run = view.runs.find((each) => alarmId(each) === goal_id);
   const isOfGoal = run || [view.goal, ...view.others].some((goal) => goal?.id === goal_id);
-  // The runner also calls about its queue, and about a run that has no goal yet.
+  // The runner also calls about its whole queue.
   const link = run ? runLink(run.id) : isOfGoal ? goalLink(goal_id) : '#runs';
   return (
     <Banner tone={kind === 'achieved' ? 'good' : 'warn'} action={<Press button={{ name: 'silence' }}>Silence</Press>}>
