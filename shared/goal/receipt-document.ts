@@ -100,7 +100,7 @@ const circumstances: Section = ({ commit, tree, usage, environment, run }) => {
   const ranOn = tree
     ? [text('Ran on tree '), code(tree), ...(commit ? [text(', over commit '), code(commit)] : []), text('. ')]
     : [];
-  const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'hold')} and ${plural(usage.tokens, 'token')}`;
+  const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'stop')} and ${plural(usage.tokens, 'token')}`;
   return [
     paragraph(...(run?.is_commit_proven ? clean : ranOn), text(`It took ${took}.`)),
     ...environmentRemarks(environment).map((remark) => paragraph(text(remark))),

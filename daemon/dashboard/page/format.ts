@@ -1,4 +1,4 @@
-import { formatDuration, shortId } from '../../../shared/text.ts';
+import { formatDuration } from '../../../shared/text.ts';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const hourAndMinute = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
@@ -23,5 +23,3 @@ export function ago(time: Time, now: number): string {
 }
 
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-export const sessionName = (id: string): string => (id.length > 14 ? `${shortId(id)}…` : id);

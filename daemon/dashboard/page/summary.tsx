@@ -2,11 +2,11 @@ import { canMove } from '../../../shared/goal/moves.ts';
 import { isLive, spentOf, usageOf } from '../../../shared/goal/queries.ts';
 import type { Goal, Usage } from '../../../shared/goal/schema.ts';
 import { isParked } from '../../../shared/runs/run.ts';
-import { formatDuration, plain } from '../../../shared/text.ts';
+import { formatDuration, plain, shortId } from '../../../shared/text.ts';
 import { onlyReviewIsLeft, outlineOf, takesAnswer, type View } from '../api.ts';
 import { AnswerBox } from './answer.tsx';
 import { Press, PressWithReason } from './controls.tsx';
-import { ago, capitalize, formatCount, formatDollars, formatMoment, sessionName } from './format.ts';
+import { ago, capitalize, formatCount, formatDollars, formatMoment } from './format.ts';
 import { headlineOf } from './headline.ts';
 import { criterionLabel, goalLabel, outcomeLabel } from './labels.ts';
 import { Badge, Banner, Stat } from './parts.tsx';
@@ -45,7 +45,7 @@ function Moves({ goal, view }: Shown) {
 
 const METERS: [keyof Usage, string, (amount: number) => string][] = [
   ['time_ms', 'Time active', formatDuration],
-  ['stops', 'Stops held', String],
+  ['stops', 'Stops', String],
   ['tokens', 'Tokens', formatCount],
 ];
 
@@ -93,7 +93,7 @@ export function Summary({ goal, view }: Shown) {
           <p class="facts">
             <Badge tone={label.tone}>{label.text}</Badge>
             <span>{run ? `run ${run.id}` : goal.id}</span>
-            {goal.session && <span>own goal of session {sessionName(goal.session)}</span>}
+            {goal.session && <span>own goal of session {shortId(goal.session)}</span>}
             {goal.branch && <span>on {goal.branch}</span>}
             {run?.cost_usd != null && <span>{formatDollars(run.cost_usd)}</span>}
             {goal.set_at && <span title={formatMoment(goal.set_at)}>set {ago(goal.set_at, view.now)}</span>}

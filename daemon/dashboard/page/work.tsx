@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { Goal, Task } from '../../../shared/goal/schema.ts';
-import { plain } from '../../../shared/text.ts';
+import { plain, shortId } from '../../../shared/text.ts';
 import type { View } from '../api.ts';
-import { ago, capitalize, sessionName } from './format.ts';
+import { ago, capitalize } from './format.ts';
 import { goalLabel } from './labels.ts';
 import { Badge, Card, Mark, type Tone } from './parts.tsx';
 import { goalLink } from './route.ts';
@@ -52,7 +52,7 @@ export function Sessions({ view: { sessions, now } }: { view: View }) {
         {sessions.map(({ id, host, role, task, mid_turn, ended, seen_at }) => (
           <li key={id}>
             <span>
-              {capitalize(host ?? 'session')} <code title={id}>{sessionName(id)}</code>
+              {capitalize(host ?? 'session')} <code title={id}>{shortId(id)}</code>
               <small>{[role, task && `on ${task}`, `heard ${ago(seen_at, now)}`].filter(Boolean).join(' · ')}</small>
             </span>
             <Badge tone={mid_turn && !ended ? 'busy' : 'quiet'}>
@@ -74,7 +74,7 @@ export function OtherGoals({ view: { others } }: { view: View }) {
           <li key={goal.id}>
             <span>
               <a href={goalLink(goal.id)}>{plain(goal.statement)}</a>
-              <small>{goal.session ? `own goal of session ${sessionName(goal.session)}` : "the project's goal"}</small>
+              <small>{goal.session ? `own goal of session ${shortId(goal.session)}` : "the project's goal"}</small>
             </span>
             <Badge tone={goalLabel(goal).tone}>{goalLabel(goal).text}</Badge>
           </li>
