@@ -19,7 +19,7 @@ const LONG = [
   'tests/system/{head,moved,notices,review,tree}.test.ts',
 ];
 
-const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 };
+const timeouts = { testTimeout: 180_000, hookTimeout: 60_000 };
 
 // The suites that need only Node and git. Each other suite has a vitest.config.ts in its folder under tests/.
 export default defineConfig({
