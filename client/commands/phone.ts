@@ -37,6 +37,8 @@ export const pair: Run = async (context) => {
 
   const code = randomBytes(8).toString('hex');
   const waiting = callPhone(env, 'pair', { code }, io?.signal);
+  // The code is shown only once the phone process waits for it.
+  await callPhone(env, 'ping', {});
   const name = oneLine(bot);
   io?.err(`On your phone, open https://t.me/${name}?start=${code} and press Start, or send ${code} to @${name}.\n`);
   const paired = await waiting;
