@@ -7,8 +7,7 @@ export default defineConfig({
     globalSetup: `${import.meta.dirname}/support/install-package.ts`,
     testTimeout: 180_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
-    // These type into other people's terminal programs, which can drop a key. A fault of goald's fails every time.
-    retry: 2,
+    // One more than CI's cores, since a host spends much of a test waiting on its own timers.
+    maxWorkers: 3,
   },
 });

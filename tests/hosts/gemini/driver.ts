@@ -14,7 +14,7 @@ import {
 } from '../support/world.ts';
 import { geminiWire } from './wire.ts';
 
-const GEMINI = [process.execPath, hostProgram('gemini'), '--model', 'gemini-2.5-pro'];
+const GEMINI = [hostProgram('node'), hostProgram('gemini'), '--model', 'gemini-2.5-pro'];
 
 /** Runs `gemini -p`. */
 export const print = (world: World, message: string, more?: StartOptions) =>

@@ -69,6 +69,7 @@ describe("Gemini CLI's terminal", () => {
     await terminal.enter('Get to work');
     await calledFor('Confirm Shell Command');
 
+    await terminal.waitFor('Allow once');
     await terminal.press('Enter');
     await calledFor('No quota');
     expect(world.model.requests).toHaveLength(3);

@@ -1,5 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { eventually } from '../../support/scratch.ts';
 import { hang } from '../support/model.ts';
@@ -44,7 +43,7 @@ test('with no audio player, an API error rings the terminal and a toast says why
   await terminal.enter('Get to work');
   await terminal.waitFor('esc interrupt');
   // The greeting's toast comes late, and would take the place of the next.
-  await delay(1_500);
+  await terminal.waitFor('This session works on it');
   expect(await terminal.hasRung()).toBe(false);
   thinking.release({ error: { status: 401, message: 'The key has expired' } });
 

@@ -6,6 +6,8 @@ import { isAlive } from '../../support/scratch.ts';
 import type { LiveSession } from './driver.ts';
 
 const WAIT_MS = 60_000;
+/** Codex takes an Enter that follows other keys within 120 ms for part of a paste. */
+const PASTE_MS = 200;
 let terminals = 0;
 
 const shows = (screen: string, wanted: string | RegExp) =>
@@ -28,10 +30,18 @@ export async function openTerminal(command: string[], place: { base: string; cwd
 
   const screen = async () => (await tmux('capture-pane', '-p', '-J')).trimEnd();
 
-  async function waitUntil(holds: (screen: string) => boolean, what = String(holds)): Promise<string> {
+  async function cursorLine(): Promise<string> {
+    const [row, ...rows] = (await tmux('display-message', '-p', '#{cursor_y}', ';', 'capture-pane', '-p')).split('\n');
+    return rows[Number(row)] ?? '';
+  }
+
+  async function waitUntil(
+    holds: (screen: string) => boolean | Promise<boolean>,
+    what = String(holds),
+  ): Promise<string> {
     for (const deadline = Date.now() + WAIT_MS; ; await delay(100)) {
       const seen = await screen();
-      if (holds(seen)) return seen;
+      if (await holds(seen)) return seen;
       if (Date.now() > deadline) throw new Error(`The screen never showed ${what}:\n${seen}`);
     }
   }
@@ -48,13 +58,14 @@ export async function openTerminal(command: string[], place: { base: string; cwd
     /** Takes tmux's names for keys: Enter, Escape, Down, C-c. */
     press,
     type,
-    /** Enter is pressed only once the text is drawn, since within a burst of keys it counts as pasted. */
+    /**
+     * Enter is pressed only once the text is drawn, since within a burst of keys it counts as pasted. The text is looked
+     * for at the cursor, because an earlier message or a hint may show the same words.
+     */
     async enter(text: string) {
-      const times = (seen: string) => seen.replace(/\s/g, '').split(text.replace(/\s/g, '').slice(-20)).length;
-      const before = await screen();
       await type(text);
-      await waitUntil((seen) => seen !== before && times(seen) > 1, text);
-      await delay(200);
+      await waitUntil(async () => (await cursorLine()).includes(text.slice(-20)), `${text} at the cursor`);
+      await delay(PASTE_MS);
       await press('Enter');
     },
   };

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { type ScratchOptions, scratchProject, withJson } from '../../support/scratch.ts';
 import type { Driver } from './driver.ts';
@@ -32,6 +33,9 @@ export const PROJECT = {
     "assert.equal(total(2, 3), 5, 'total of 2 and 3 came to ' + total(2, 3));\n",
   ].join('\n'),
 };
+
+/** Tests ask for the status in a loop. With no pause, that would take a core from the host that they wait for. */
+const STATUS_PAUSE_MS = 200;
 
 function requireNoNetwork(): void {
   if (Object.keys(networkInterfaces()).join() === 'lo') return;
@@ -72,6 +76,8 @@ export async function openWorld(driver: Driver, { init = true, ...options }: Wor
     TMPDIR: `${base}/tmp`,
     LANG: 'C.UTF-8',
     SHELL: '/bin/bash',
+    // Spares each start of Pi and Gemini CLI the compiling of their code.
+    NODE_COMPILE_CACHE: `${process.env.GOALD_TEST_PREFIX}/compile-cache`,
     ...options.env,
   });
   onTestFinished(() => endProcessesIn(base));
@@ -100,6 +106,14 @@ export async function openWorld(driver: Driver, { init = true, ...options }: Wor
     return result;
   }
 
+  let statusPause: Promise<unknown> | undefined;
+  async function status() {
+    await statusPause;
+    const { json } = await exec(['goalctl', 'status', '--json']);
+    statusPause = delay(STATUS_PAUSE_MS);
+    return json;
+  }
+
   const world = {
     ...project,
     start,
@@ -110,7 +124,7 @@ export async function openWorld(driver: Driver, { init = true, ...options }: Wor
       openTerminal(command, { base, cwd: more.cwd ?? root, env: { ...env, ...more.env } }),
     setGoal: (...flags: string[]) =>
       goalctl('set', STATEMENT, '--check', 'npm test', '--constraint', CONSTRAINT, ...flags),
-    status: async () => (await exec(['goalctl', 'status', '--json'])).json,
+    status,
     /** Whether an audio player has been run again since goald found it, by playing silence. */
     hasSounded: () => fs.existsSync(`${home}/sounds`) && project.read('../home/sounds').trim().includes('\n'),
   };
