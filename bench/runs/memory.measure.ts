@@ -36,8 +36,6 @@ test('the memory of a full queue', async () => {
   const isGoalds = ({ command }: { command: string }) =>
     (command.includes(PACKAGE) || /socat STDIO|inhibit/.test(command)) && !command.includes('--print');
   const own = processesOf(world.base).filter(isGoalds);
-  if (process.env.SHOW)
-    for (const { pid, command } of own) console.log(privateMegabytes(pid).toFixed(1), command.slice(-90));
   const value = own.reduce((sum, { pid }) => sum + privateMegabytes(pid), 0) / LIVE;
   expect(heard.size).toBe(LIVE);
   report({
