@@ -7,7 +7,8 @@ const MODIFIER =
   '(skip|only|todo|fails|failing|fixme|concurrent|sequential|serial|slow|skipIf|runIf|if|each|for|prop|cb)';
 /** The rest of a chain such as `.skipIf(a).each([…])`. */
 const CHAIN = String.raw`(\\s*[.]${MODIFIER}\\b[^]*|\\[[^]*)?$`;
-const TEST = `^((Deno|${HANDLE}|tap|QUnit)[.])?[xf]?(it|test|specify)${CHAIN}`;
+const NODE_TEST = 'require[(].node:test.[)]';
+const TEST = `^(((Deno|${HANDLE}|tap|QUnit|${NODE_TEST})[.])?[xf]?(it|test|specify)|${NODE_TEST})${CHAIN}`;
 const GROUP = '^(test[.])?[xf]?(describe|suite|context)([.](skip|only|todo|concurrent|sequential|serial))*$';
 const FUNCTION = '[(arrow_function) (function_expression)]';
 
