@@ -40,17 +40,20 @@ function callAboutQueue(runs: Run[]): Call {
   };
 }
 
+/** What an alarm about the run rests on. Once that changes, the user has dealt with it. */
+const standingOf = ({ state, merged_at, removed_at }: Run) => [state, merged_at, removed_at].join();
+
 /** Calls the user when a run needs them, and when the queue is done. The daemon of their own project does the ringing. */
 export class Calls {
   readonly #queue: Queue;
   readonly #serial = new Serial();
   #pending = 0;
-  /** The runs whose alarm may be sounding, with the state that it is about. */
+  /** The runs whose alarm may be sounding, with the standing that it is about. */
   readonly #ringing = new Map<Run, string>();
 
   constructor(queue: Queue) {
     this.#queue = queue;
-    for (const run of queue.runs.filter((each) => isParked(each) && needsUser(each))) this.#ringing.set(run, run.state);
+    for (const run of queue.runs.filter(isParked)) this.#ringing.set(run, standingOf(run));
   }
 
   get isBusy(): boolean {
@@ -60,7 +63,7 @@ export class Calls {
   advance(isQueueDone: boolean): void {
     if (this.isBusy) return;
     const queue = this.#queue;
-    const answered = [...this.#ringing].filter(([run, state]) => run.state !== state || run.removed_at);
+    const answered = [...this.#ringing].filter(([run, standing]) => standingOf(run) !== standing);
     const due = queue.runs.filter((run) => run.news === 'due' && needsUser(run));
     const ended = isQueueDone ? queue.runs.filter(({ news }) => news) : [];
     for (const [run] of answered) this.#send(run, () => this.#silence(run));
@@ -92,7 +95,7 @@ export class Calls {
   }
 
   async #callAbout(run: Run): Promise<void> {
-    this.#ringing.set(run, run.state);
+    this.#ringing.set(run, standingOf(run));
     await this.#call(run, callAbout(run, this.#queue.goalOf(run))).finally(
       () => run.news && this.#queue.record(run, { news: 'called' }),
     );
@@ -101,6 +104,7 @@ export class Calls {
   async #callAboutEnd(runs: Run[]): Promise<void> {
     const [first] = runs;
     if (!first) return;
+    for (const run of runs) this.#ringing.set(run, standingOf(run));
     try {
       if (runs.length > 1) await this.#call(first, callAboutQueue(runs));
       else if (first.news === 'due') await this.#call(first, callAbout(first, this.#queue.goalOf(first)));

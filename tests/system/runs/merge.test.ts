@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { FIX, runsProject } from '../../support/runs.ts';
-import { type Files, SAMPLE, writeFiles } from '../../support/scratch.ts';
+import { eventually, type Files, SAMPLE, writeFiles } from '../../support/scratch.ts';
 
 type Project = ReturnType<typeof runsProject>;
 
@@ -38,6 +38,15 @@ test("a merge keeps the user's changes, and is refused where it would overwrite 
     project.git('worktree', 'list').trim().split('\n').length,
   ]).toEqual([false, '* main\n', 1]);
   expect((await project.ctl('history', '--json')).json.goals).toHaveLength(1);
+});
+
+test.each(['merge', 'remove'])("`runs %s` ends the run's alarm", async (action) => {
+  const project = runsProject();
+  const alarms = async () => (await project.ctl('status', '--json')).json.alarms;
+  await project.start(FIX);
+  await eventually(async () => (await alarms()).length === 1);
+  expect((await project.ctl('runs', action, 'fix-app')).code).toBe(0);
+  await eventually(async () => (await alarms()).length === 0);
 });
 
 test('a merge whose result fails the checks changes nothing, and removing the run keeps its branch', async () => {
