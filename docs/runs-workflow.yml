@@ -1,5 +1,6 @@
-# Save as .github/workflows/tickets.yml. It needs the secret ANTHROPIC_API_KEY, and the repository
-# setting "Allow GitHub Actions to create and approve pull requests".
+# Save as .github/workflows/tickets.yml. It needs the secret ANTHROPIC_API_KEY, the variable
+# GOALD_URL with the address that you cloned goald from, and the repository setting
+# "Allow GitHub Actions to create and approve pull requests".
 name: Tickets
 on: workflow_dispatch
 
@@ -32,10 +33,14 @@ jobs:
         with:
           node-version: 22
       - name: Install the agent, its sandbox and goald
+        env:
+          GOALD_URL: ${{ vars.GOALD_URL }}
         run: |
           sudo apt-get update && sudo apt-get install -y bubblewrap socat
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-          npm install --global @anthropic-ai/claude-code goald
+          npm install --global @anthropic-ai/claude-code
+          git clone --depth 1 "$GOALD_URL" "$RUNNER_TEMP/goald"
+          (cd "$RUNNER_TEMP/goald" && npm ci && npm install --global --ignore-scripts "$(npm pack --silent)")
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
       - run: npm ci
