@@ -33,7 +33,7 @@ function achieveByProof(change: Change, goal: Goal): void {
     checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
     goal.run?.commit?.id &&
       checks.length > observed &&
-      `also in a clean checkout of ${goal.run.commit.id.slice(0, 12)}`,
+      `also in a clean checkout of ${goal.run.commit.id.slice(0, 10)}`,
     observed > 0 && `${plural(observed, 'report')} observed`,
     goal.new_tests_answer?.outcome === 'shown' && needsNewTests(goal) && goal.new_tests_answer.reason,
     excused > 0 && `${plural(excused, 'failed test')} excused`,

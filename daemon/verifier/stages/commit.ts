@@ -42,7 +42,7 @@ export class CommitStage implements Stage {
       const current = goalById(change.state, goal.id);
       if (!current?.run || !isLive(current)) return;
       current.run.commit = commit;
-      const passed = `Commit ${commit.id?.slice(0, 12)} passes in a clean checkout`;
+      const passed = `Commit ${commit.id?.slice(0, 10)} passes in a clean checkout`;
       change.log(current, 'evaluation', commit.failure?.reason ?? passed);
     });
     this.#answeredAt = workspace.actions.nextMoment().sequence;
