@@ -113,6 +113,8 @@ test("a slow check's continuation outlasts /goal status, and is dropped once the
   await failAfter(async () => {
     await session.idle();
     await session.interrupt();
+    // OpenCode answers the abort before it tells its plugins.
+    await quiet();
   });
   await quiet();
   expect(model.requests).toHaveLength(4);
