@@ -68,7 +68,8 @@ export function milestones(lines: Buffer[]): Buffer[] {
     if (!action || MILESTONES.test(action)) return true;
     // A torn line may hide a whole one, and is not its goal's last.
     if (seen.has(goalId) || action === 'drafted') return line.includes(ENTRY_START, 1);
-    if (parseEntry(line)?.goal_id === (goalId ?? null)) seen.add(goalId);
+    const entry = parseEntry(line);
+    if (entry && entry.action !== 'drafted') seen.add(entry.goal_id ?? undefined);
     return true;
   };
   return lines.toReversed().filter(isNeeded).reverse();

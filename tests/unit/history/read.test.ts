@@ -118,7 +118,12 @@ describe('summaries', () => {
         await summarizeGoals(readHistory(file)),
       );
     });
-    await fc.assert(agrees);
+    const draftBehindTornLine = [
+      ['b', 'task done', ''],
+      ['b', 'note', 'joined'],
+      ['b', 'drafted', ''],
+    ];
+    await fc.assert(agrees, { examples: [[draftBehindTornLine]] });
   });
 
   test('the graph gets a node for each goal, criterion, task and entry, and none for a draft', () => {
