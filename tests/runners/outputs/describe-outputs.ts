@@ -1,5 +1,6 @@
 import { exec } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -97,7 +98,8 @@ export function describeOutputs(name: string, outputs: Outputs): void {
 
     afterAll(async () => {
       if (outputs.cleanUp) await run(outputs.cleanUp);
-      rmSync(folder, { recursive: true, force: true });
+      // Gradle's daemon still writes for a moment after it is told to stop.
+      await rm(folder, { recursive: true, force: true, maxRetries: 15 });
     });
 
     const title = (command: string) => command.replace(`${PACKAGES}/`, '');
