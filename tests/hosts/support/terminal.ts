@@ -6,9 +6,12 @@ import { isAlive } from '../../support/scratch.ts';
 import type { LiveSession } from './driver.ts';
 
 const WAIT_MS = 60_000;
+const COLUMNS = 120;
 /** Codex takes an Enter that follows other keys within 120 ms for part of a paste. */
 const PASTE_MS = 200;
 let terminals = 0;
+
+const withoutSpaces = (text: string) => text.replaceAll(' ', '');
 
 const shows = (screen: string, wanted: string | RegExp) =>
   typeof wanted === 'string' ? screen.includes(wanted) : wanted.test(screen);
@@ -20,7 +23,7 @@ export async function openTerminal(command: string[], place: { base: string; cwd
   const tmux = async (...args: string[]) =>
     (await promisify(execFile)('tmux', [...server, ...args], { cwd, env })).stdout;
   const options = ['set', '-g', 'remain-on-exit', 'on', ';', 'set', '-s', 'escape-time', '0', ';'];
-  await tmux('start-server', ';', ...options, 'new-session', '-d', '-x', '120', '-y', '60', 'env', ...command);
+  await tmux('start-server', ';', ...options, 'new-session', '-d', '-x', `${COLUMNS}`, '-y', '60', 'env', ...command);
   const pid = Number(await tmux('display-message', '-p', '#{pane_pid}'));
   onTestFinished(async () => {
     await tmux('kill-server').catch(() => {});
@@ -30,9 +33,11 @@ export async function openTerminal(command: string[], place: { base: string; cwd
 
   const screen = async () => (await tmux('capture-pane', '-p', '-J')).trimEnd();
 
+  /** With the row above if the line has wrapped, and without spaces, since a row loses those at its end. */
   async function cursorLine(): Promise<string> {
     const [row, ...rows] = (await tmux('display-message', '-p', '#{cursor_y}', ';', 'capture-pane', '-p')).split('\n');
-    return rows[Number(row)] ?? '';
+    const [above, own] = [rows[Number(row) - 1] ?? '', rows[Number(row)] ?? ''];
+    return withoutSpaces(above.length >= COLUMNS - 1 ? above + own : own);
   }
 
   async function waitUntil(
@@ -64,7 +69,8 @@ export async function openTerminal(command: string[], place: { base: string; cwd
      */
     async enter(text: string) {
       await type(text);
-      await waitUntil(async () => (await cursorLine()).includes(text.slice(-20)), `${text} at the cursor`);
+      const end = withoutSpaces(text.slice(-20));
+      await waitUntil(async () => (await cursorLine()).includes(end), `${text} at the cursor`);
       await delay(PASTE_MS);
       await press('Enter');
     },
