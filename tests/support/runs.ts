@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { queuePaths } from '../../shared/runs/paths.ts';
 import { builtProject } from './built.ts';
+import { goalctl } from './project.ts';
 import { eventually, isAlive, PROGRAMS, type ScratchOptions, writeFiles } from './scratch.ts';
 
 /** The living processes that have this HOME, as every process of a scratch project has, or run a program of goald's there. */
@@ -23,7 +24,8 @@ export function processesOf(base: string): { pid: number; command: string }[] {
 /** A scratch project in which `goalctl run` works, with a shell script for an agent. */
 export function runsProject(options: ScratchOptions = {}) {
   const project = builtProject(options);
-  const { home, root, env, git, ctl } = project;
+  const { home, root, env, git } = project;
+  const ctl = (...args: string[]) => goalctl(project, args);
   const queue = queuePaths(root, env);
   if (options.git !== false) {
     git('config', 'user.name', 'tester');
@@ -60,6 +62,7 @@ export function runsProject(options: ScratchOptions = {}) {
 
   return {
     ...project,
+    ctl,
     queue,
     runnerPid,
     list,

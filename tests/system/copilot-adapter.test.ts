@@ -1,7 +1,12 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { programOf } from '../../hooks/claude/program.ts';
 import { eventOf } from '../../hooks/copilot/events.ts';
+import { runHook } from '../../hooks/run-hook.ts';
+import { copilotFolder, copilotTranscriptPath } from '../../shared/hosts/copilot-files.ts';
 import { builtProject } from '../support/built.ts';
+import { openProject } from '../support/project.ts';
 import { writeFiles } from '../support/scratch.ts';
 
 const IN_CLAUDE_SHELL = {
@@ -72,4 +77,30 @@ test('doctor names what keeps Copilot CLI from being held', async () => {
   await project.ctl('init', '--host', 'copilot');
   writeFiles(project.home, { '.copilot/settings.json': '{"disableAllHooks": true, "sandbox": {"enabled": true}}' });
   expect((await project.ctl('doctor')).out).toMatch(/does not trust[\s\S]*disableAllHooks[\s\S]*--no-sandbox/);
+});
+
+test('a Copilot session is held unless it plans or awaits a subagent, as its transcript says', async () => {
+  const project = await openProject();
+  await project.set('Fix the app', '--check', './check.sh');
+  const record = (type: string, data: object) => {
+    const transcript = copilotTranscriptPath(copilotFolder(project.env), 's1');
+    mkdirSync(dirname(transcript), { recursive: true });
+    appendFileSync(transcript, `${JSON.stringify({ type, data })}\n`);
+  };
+  const hook = async (hook_event_name: string, more = {}) => {
+    const now = new Date();
+    record('hook.start', { input: { timestamp: now.getTime() } });
+    const payload = { session_id: 's1', cwd: project.root, hook_event_name, timestamp: now.toISOString(), ...more };
+    return (await runHook('copilot', JSON.stringify(payload), project.env, () => project.root)).stdout as any;
+  };
+  expect((await hook('UserPromptSubmit', { prompt: 'Go on' })).additionalContext).toContain('Fix the app');
+  record('user.message', { content: 'Go on', agentMode: 'plan' });
+  expect((await hook('Stop'))?.decision).toBeUndefined();
+
+  record('session.mode_changed', { newMode: 'interactive' });
+  await hook('UserPromptSubmit', { prompt: 'Do it' });
+  expect(await hook('Stop')).toMatchObject({ decision: 'block', reason: expect.stringContaining('FAIL') });
+
+  record('subagent.started', { executionMode: 'background', toolCallId: 'call-1' });
+  expect((await hook('Stop'))?.decision).toBeUndefined();
 });

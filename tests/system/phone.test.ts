@@ -1,7 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { serve } from '../../client/connection/serve.ts';
+import { Phone } from '../../client/phone/phone.ts';
+import { elect } from '../../shared/election.ts';
+import { phonePaths } from '../../shared/phone/paths.ts';
 import { FIX, runsProject } from '../support/runs.ts';
 import { eventually, isAlive, PROGRAMS, SAMPLE, writeFiles } from '../support/scratch.ts';
 import { BAD_GATEWAY, OWNER, STRANGER, TOKEN, TOO_MANY, telegramServer } from '../support/telegram.ts';
@@ -13,6 +17,23 @@ async function withBot(phone: object = { token: TOKEN, chat: OWNER }) {
   const goal = async () => (await project.rpc('goal.status')).result.goal;
   const phonePid = () => Number(fs.readFileSync(`${project.base}/run/phone/pid`, 'utf8'));
   return { telegram, project, goal, phonePid };
+}
+
+/** The same, with the phone served from the test's process, where coverage is counted. */
+async function withOwnPhone() {
+  const bot = await withBot();
+  const paths = phonePaths(bot.project.env);
+  const lease = await elect(paths);
+  const phone = new Phone(paths, bot.project.env);
+  serve(lease.server, phone.requests, Object.keys(phone.requests));
+  phone.followConfig();
+  lease.publish();
+  onTestFinished(async () => {
+    lease.unpublish();
+    await phone.close();
+    lease.release();
+  });
+  return bot;
 }
 
 test('pairing binds the one private chat that sends the code, and unpairing ends it', async () => {
@@ -87,7 +108,7 @@ test('a reply answers its goal once, through a 429, a 409, a stranger, a repeat 
 });
 
 test('/status lists every project from one poll, and a button acts only on what its message showed', async () => {
-  const { telegram, project, goal } = await withBot();
+  const { telegram, project, goal } = await withOwnPhone();
   const blog = `${project.base}/blog`;
   writeFiles(blog, SAMPLE);
   await project.set();
@@ -119,7 +140,7 @@ test('/status lists every project from one poll, and a button acts only on what 
 });
 
 test('work is rejected with a reason, and signed off only as it was shown', async () => {
-  const { telegram, project, goal } = await withBot();
+  const { telegram, project, goal } = await withOwnPhone();
   await project.set('Write the guide');
   await project.startWork();
   async function finish(guide: string) {
@@ -148,7 +169,7 @@ test('work is rejected with a reason, and signed off only as it was shown', asyn
 });
 
 test('a long message is cut, and what it does not show cannot be signed off', async () => {
-  const { telegram, project } = await withBot();
+  const { telegram, project } = await withOwnPhone();
   const ids = [1, 2, 3, 4];
   await project.set('Write it all', ...ids.flatMap((id) => ['--manual', `Part ${id} ${'😀'.repeat(450)}`]));
   await project.startWork();
@@ -160,7 +181,7 @@ test('a long message is cut, and what it does not show cannot be signed off', as
 });
 
 test("a run's question that is answered from the chat ends in a proven branch", async () => {
-  const { telegram, project } = await withBot();
+  const { telegram, project } = await withOwnPhone();
   const script = `if grep -q 'Round down' "$HOME/prompt-$GOALD_RUN-$TURN"; then ${FIX}; else goalctl block "Up or down?"; fi`;
   telegram.faults.sendMessage = [TOO_MANY()];
   expect((await project.start(script)).code).toBe(1);
