@@ -64,3 +64,6 @@ export function shortHash(text: string): string {
   }
   return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
 }
+
+/** A commit's id as people are shown it. */
+export const shortCommit = (id: string): string => id.slice(0, 10);

@@ -1,5 +1,5 @@
 import type { Result } from '../../shared/rpc/methods.ts';
-import { oneLine } from '../../shared/text.ts';
+import { oneLine, shortCommit } from '../../shared/text.ts';
 import { call } from '../connection/client.ts';
 import { failureLines } from '../terminal/criteria-view.ts';
 import type { Paint } from '../terminal/paint.ts';
@@ -23,7 +23,7 @@ export const verify: Run = async ({ connection, session, args: [rev = 'HEAD'], p
   const { commit, passed, criteria, has_uncommitted_changes } = verification;
   const verdict = passed ? paint('green', 'The checks pass') : paint('red', 'The checks do not pass');
   const lines = [
-    `${verdict} in a clean checkout of ${commit.slice(0, 10)}.`,
+    `${verdict} in a clean checkout of ${shortCommit(commit)}.`,
     ...criteria.map((criterion) => criterionLine(criterion, paint)),
     ...failureLines({ criteria }, paint),
     ...(has_uncommitted_changes ? ['', paint('yellow', 'Your uncommitted changes were not part of it.')] : []),

@@ -1,7 +1,7 @@
 import type { RunLogLine } from '../../shared/runs/files.ts';
 import { isParked, type RunState } from '../../shared/runs/run.ts';
 import { type RunSummary, stateName } from '../../shared/runs/summary.ts';
-import { clip, formatDuration, oneLine, plain, plural } from '../../shared/text.ts';
+import { clip, formatDuration, oneLine, plain, plural, shortCommit } from '../../shared/text.ts';
 import { localTime } from '../history/local-time.ts';
 import type { Paint, Style } from './paint.ts';
 
@@ -45,7 +45,7 @@ function runLines(run: Shown, paint: Paint): string[] {
   const head =
     `${paint('bold', id)}  ${paint(STYLES[state] ?? 'cyan', stateName(run))}  ${paint('dim', facts(run))}`.trimEnd();
   if (!isParked(run)) return [head, `  ${clip(oneLine(activity ?? reasonOf(run)), 160)}`];
-  const where = [branch, commit?.slice(0, 10), pull_request].filter(Boolean).join(' · ');
+  const where = [branch, commit && shortCommit(commit), pull_request].filter(Boolean).join(' · ');
   return [
     head,
     `  ${clip(oneLine(statement), 200)}`,

@@ -2,18 +2,17 @@ import { Git } from '../../shared/git-command.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import type { Run } from '../../shared/runs/run.ts';
+import { shortCommit } from '../../shared/text.ts';
 import { MAX_DIFF_BYTES, patchesOf, versionOf, versionOnDisk } from '../verifier/work-diff.ts';
 import type { Diff } from './api.ts';
 import { type Place, type Sources, type Subject, selectorOf } from './places.ts';
-
-const short = (commit: string) => commit.slice(0, 10);
 
 const none = (span: string): Diff => ({ span, files: null, left_out: [] });
 
 /** What merging the run would bring. Once it is merged, all that it did from its base. */
 async function diffOfRun({ runtime }: Sources, { base }: Run, commit: string): Promise<Diff> {
   const git = new Git(runtime.paths.root, runtime.env);
-  if (!(await git.commitNamed(commit))) return none(`The repository no longer has the commit ${short(commit)}.`);
+  if (!(await git.commitNamed(commit))) return none(`The repository no longer has the commit ${shortCommit(commit)}.`);
   const shared = await git.line(['merge-base', 'HEAD', commit]);
   const from = shared && shared !== commit ? shared : base;
   const paths = await git.records(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, commit]);
@@ -22,7 +21,7 @@ async function diffOfRun({ runtime }: Sources, { base }: Run, commit: string): P
     return { before, after };
   }
   const patches = await patchesOf(runtime, paths, read, MAX_DIFF_BYTES);
-  return { ...patches, span: `From commit ${short(from)} to the run's commit, ${short(commit)}` };
+  return { ...patches, span: `From commit ${shortCommit(from)} to the run's commit, ${shortCommit(commit)}` };
 }
 
 const contentAt = (git: Git, name: string) => git.bytes(['cat-file', 'blob', name]).then(versionOf, () => undefined);
@@ -39,7 +38,7 @@ async function diffOfEnded({ runtime }: Sources, { paths: { root } }: Place, goa
   });
   const patches = await patchesOf(runtime, paths, read, MAX_DIFF_BYTES);
   const which = (goal.changed_file_count ?? 0) > paths.length ? `The first ${paths.length} files` : 'The files';
-  return { ...patches, span: `${which} that the work changed, from commit ${short(from)} to how they are now` };
+  return { ...patches, span: `${which} that the work changed, from commit ${shortCommit(from)} to how they are now` };
 }
 
 /** The work on a goal, file by file. */

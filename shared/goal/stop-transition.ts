@@ -1,4 +1,4 @@
-import { plural } from '../text.ts';
+import { plural, shortCommit } from '../text.ts';
 import type { Change } from './change.ts';
 import { achieve, block } from './lifecycle.ts';
 import { isNewTestOpen, needsNewTests } from './new-tests.ts';
@@ -33,7 +33,7 @@ function achieveByProof(change: Change, goal: Goal): void {
     checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
     goal.run?.commit?.id &&
       checks.length > observed &&
-      `also in a clean checkout of ${goal.run.commit.id.slice(0, 10)}`,
+      `also in a clean checkout of ${shortCommit(goal.run.commit.id)}`,
     observed > 0 && `${plural(observed, 'report')} observed`,
     goal.new_tests_answer?.outcome === 'shown' && needsNewTests(goal) && goal.new_tests_answer.reason,
     excused > 0 && `${plural(excused, 'failed test')} excused`,

@@ -3,7 +3,7 @@ import { isManual } from '../../../shared/goal/queries.ts';
 import { describeReviewer } from '../../../shared/goal/reviewer-text.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import type { RunPlan } from '../../../shared/runs/run.ts';
-import { oneLine, plural, showCommand } from '../../../shared/text.ts';
+import { oneLine, plural, shortCommit, showCommand } from '../../../shared/text.ts';
 import { localTime } from '../../history/local-time.ts';
 import type { Batch, Draft } from './plan.ts';
 
@@ -43,7 +43,7 @@ function termsLines(plans: RunPlan[], drafts: Draft[]): string[] {
 }
 
 function whereLines({ base, isInPlace, remote }: Batch, [first]: RunPlan[]): string[] {
-  const at = `${base.commit.slice(0, 10)}${base.branch ? ` (${base.branch})` : ''}`;
+  const at = `${shortCommit(base.commit)}${base.branch ? ` (${base.branch})` : ''}`;
   const start = first?.after[0] ? `the work of ${first.after[0]}` : at;
   const inPlace = first?.branch
     ? `switches to the new branch ${first.branch}, and commits there`

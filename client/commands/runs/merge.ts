@@ -6,7 +6,7 @@ import { projectPaths } from '../../../shared/project/paths.ts';
 import { readRuns } from '../../../shared/runs/files.ts';
 import { isDone, type Run as StoredRun } from '../../../shared/runs/run.ts';
 import { nextCommand, stateName } from '../../../shared/runs/summary.ts';
-import { clip, oneLine, plain } from '../../../shared/text.ts';
+import { clip, oneLine, plain, shortCommit } from '../../../shared/text.ts';
 import { call } from '../../connection/client.ts';
 import { stopDaemon } from '../../connection/stop-daemon.ts';
 import { callRunner, type RunnerPlace } from '../../runner/connection.ts';
@@ -113,7 +113,7 @@ export const merge: Run = async (context) => {
   const lines = [
     result.merged === head
       ? `${branch} holds the work of ${run.id} already.`
-      : `Merged ${run.id} into ${branch}, at ${result.merged.slice(0, 10)}.`,
+      : `Merged ${run.id} into ${branch}, at ${shortCommit(result.merged)}.`,
     ...(isAhead ? [`Only the commit that passed was merged. ${run.branch} has moved since.`] : []),
     `Next: goalctl runs remove ${run.id}`,
   ];

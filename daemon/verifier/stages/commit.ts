@@ -2,6 +2,7 @@ import { isNewTestOpen } from '../../../shared/goal/new-tests.ts';
 import { goalById, isLive, unclaimed } from '../../../shared/goal/queries.ts';
 import { commitFailure, isCommitProven } from '../../../shared/goal/run-queries.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
+import { shortCommit } from '../../../shared/text.ts';
 import type { CleanCheckoutParts } from '../clean-checkout.ts';
 import type { CommitParts } from '../run-commits.ts';
 import type { Stage, Subject } from './stage.ts';
@@ -42,7 +43,7 @@ export class CommitStage implements Stage {
       const current = goalById(change.state, goal.id);
       if (!current?.run || !isLive(current)) return;
       current.run.commit = commit;
-      const passed = `Commit ${commit.id?.slice(0, 10)} passes in a clean checkout`;
+      const passed = `Commit ${commit.id && shortCommit(commit.id)} passes in a clean checkout`;
       change.log(current, 'evaluation', commit.failure?.reason ?? passed);
     });
     this.#answeredAt = workspace.actions.nextMoment().sequence;
