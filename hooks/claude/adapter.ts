@@ -1,10 +1,11 @@
 import { type HostSession, report } from '../../client/connection/session.ts';
 import { withPluginCommand } from '../../client/setup/plugin-command.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import type { SessionReply } from '../../shared/rpc/events.ts';
+import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
 import { isNewer } from '../../shared/rpc/protocol.ts';
 import { type Adapter, type HookOutput, runTyped } from '../adapter.ts';
 import { copilotOnClaudeHooks } from '../copilot/adapter.ts';
+import { startTool } from '../rewriting.ts';
 import { type ClaudePayload, eventOf } from './events.ts';
 import { programOf } from './program.ts';
 
@@ -91,15 +92,14 @@ export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
   const event = eventOf(payload, env);
   if (!event) return {};
   const about = { subagent: !!agent_id, transcript: transcript_path ?? undefined };
-  let reply = await report(session, { event, ...about });
-  if (reply.rewrite && event.type === 'tool_start') {
-    const { mayRewrite } = await import('./permissions.ts');
-    if (await mayRewrite(String(tool_input?.command), reply.rewrite, env, cwd)) {
-      // With no decision given, Claude Code judges the new command as it would any other.
-      const updatedInput = { ...tool_input, command: reply.rewrite };
-      return { stdout: { hookSpecificOutput: { hookEventName: name, updatedInput } } };
-    }
-    reply = await report(session, { event: { ...event, can_rewrite: false }, ...about });
+  const send = (sent: SessionEventInput) => report(session, { event: sent, ...about });
+  const mayRewrite = async (line: string) =>
+    (await import('./permissions.ts')).mayRewrite([String(tool_input?.command), line], env, cwd);
+  const reply = await (event.type === 'tool_start' ? startTool(event, send, mayRewrite) : send(event));
+  if (reply.rewrite) {
+    // With no decision given, Claude Code judges the new command as it would any other.
+    const updatedInput = { ...tool_input, command: reply.rewrite };
+    return { stdout: { hookSpecificOutput: { hookEventName: name, updatedInput } } };
   }
   return outputOf(name, asQuietHold(namingCommand(reply, env), env));
 };

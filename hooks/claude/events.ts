@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { RUN } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS, STOP_HOOK_MS } from '../../shared/rpc/protocol.ts';
 import { type Payload, startOf, TEXT_CHARS } from '../adapter.ts';
 import { questionEvent } from '../question.ts';
+import { isRewritable } from '../rewriting.ts';
 
 interface ToolCall {
   tool_name?: string;
@@ -49,10 +49,10 @@ function toolOf({ tool_name: name = '', tool_use_id: id, tool_input: input }: To
   return { kind: 'edit', id, paths: [path], content };
 }
 
-/** A subagent, plan mode and a run have rules of their own, and a background command's call ends before it does. */
+/** A subagent and plan mode have rules of their own, and a background command's call ends before it does. */
 function canRewrite({ tool_name, tool_input, agent_id, permission_mode }: ClaudePayload, env: Env): boolean {
-  const isWhole = tool_name === 'Bash' && String(tool_input?.command).length <= TEXT_CHARS;
-  return isWhole && !tool_input?.run_in_background && !agent_id && permission_mode !== 'plan' && !env[RUN];
+  const isForeground = tool_name === 'Bash' && !tool_input?.run_in_background;
+  return isForeground && !agent_id && permission_mode !== 'plan' && isRewritable(tool_input?.command, env);
 }
 
 function turnsHooksOff(file: string, env: Env): boolean {

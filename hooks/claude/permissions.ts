@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   allowRuleFor,
@@ -7,29 +7,19 @@ import {
   settingsFiles,
   userFolder,
 } from '../../client/setup/claude-settings.ts';
-import { findOnPath } from '../../client/setup/install-target.ts';
 import { listProcesses } from '../../shared/processes/process-list.ts';
-import { programFile } from '../../shared/processes/programs.ts';
 import { gitFolders } from '../../shared/project/git-folders.ts';
 import { readJsonFile } from '../../shared/project/json-file.ts';
 import type { Env } from '../../shared/project/paths.ts';
-
-// Claude Code holds only the rewritten command against its rules and its sandbox, so goald holds the agent's against them.
+import { hasOwnGoalctl, matchesWhole, patternNames } from '../permissions.ts';
 
 /** These bring rules that are in none of the usual files, or leave some of those files out. */
 const FLAGS_WITH_RULES = / --(disallowed-?tools|(managed-)?settings|setting-sources)\b/i;
 const DEVICE_POLICY = '/Library/Managed Preferences/com.anthropic.claudecode.plist';
 
-const withoutQuotes = (text: string) => text.replace(/['"\\]/g, '').replace(/\s+/g, ' ');
-const asLiteral = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
-
-/** Wider than Claude Code's own matching: the rule's words may stand anywhere in the line. */
 export function ruleNames(rule: string, line: string): boolean {
   const [, tool = '', pattern = '*'] = /^([^(]*)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
-  const sourceOf = (text: string) => text.split('*').map(asLiteral).join('.*');
-  if (!new RegExp(`^${sourceOf(tool.trim())}$`).test('Bash')) return false;
-  const words = sourceOf(withoutQuotes(pattern.replace(/[: ]\*$/, '')).trim());
-  return new RegExp(`(?<![\\w-])${words}(?![\\w-])`).test(withoutQuotes(line));
+  return matchesWhole(tool.trim(), 'Bash') && patternNames(pattern, line);
 }
 
 /** Every file that the session may have read. Throws if one is unreadable. */
@@ -60,17 +50,7 @@ async function hasRulesOutsideFiles({ CLAUDE_PID }: Env): Promise<boolean> {
   return !host || FLAGS_WITH_RULES.test(host.commandLine()) || existsSync(DEVICE_POLICY);
 }
 
-function hasOwnGoalctl(env: Env): boolean {
-  const found = findOnPath('goalctl', env);
-  return !!found && realpathSync(found) === realpathSync(programFile('goalctl'));
-}
-
-/** Whether the rewritten line runs without a question, and gets round no rule of the user's. In doubt, it is false. */
-export async function mayRewrite(original: string, rewritten: string, env: Env, cwd: string): Promise<boolean> {
-  try {
-    const isAllowed = hasOwnGoalctl(env) && settingsAllow(readSettings(env, cwd), [original, rewritten]);
-    return isAllowed && !(await hasRulesOutsideFiles(env));
-  } catch {
-    return false;
-  }
+/** Whether the rewritten line runs without a question, and gets round no rule of the user's. */
+export async function mayRewrite(lines: string[], env: Env, cwd: string): Promise<boolean> {
+  return hasOwnGoalctl(env) && settingsAllow(readSettings(env, cwd), lines) && !(await hasRulesOutsideFiles(env));
 }

@@ -59,13 +59,27 @@ export interface Message {
   parts: Part[];
 }
 
+export interface Rule {
+  /** A pattern for the tool's name. */
+  permission: string;
+  pattern: string;
+  action: string;
+}
+
+export interface Config {
+  command?: Record<string, object>;
+  /** In the order of loading. Each is an address, or an address with options. */
+  plugin?: unknown[];
+  shell?: string;
+}
+
 export interface SessionInfo {
   id: string;
   parentID?: string;
   /** Set by `/undo`, until the next message makes that final. */
   revert?: object;
   /** The session's own rules. */
-  permission?: { permission: string; action: string }[];
+  permission?: Rule[];
 }
 
 interface InSession {
@@ -99,7 +113,8 @@ export type Variant = 'info' | 'success' | 'warning' | 'error';
 type Answer<Data> = Promise<{ data?: Data }>;
 
 export interface Client {
-  app: { agents(): Answer<{ name: string; prompt?: string }[]> };
+  app: { agents(): Answer<{ name: string; prompt?: string; permission: Rule[] }[]> };
+  tool: { ids(): Answer<string[]> };
   session: {
     get(request: { path: { id: string }; throwOnError: true }): Answer<SessionInfo>;
     messages(request: { path: { id: string }; query: { limit: number } }): Answer<Message[]>;
@@ -128,7 +143,7 @@ export interface ToolDefinition {
 type Hook<Input, Output> = (input: Input, output: Output) => Promise<void>;
 
 export interface Hooks {
-  config(config: { command?: Record<string, object> }): Promise<void>;
+  config(config: Config): Promise<void>;
   event(input: { event: HostEvent }): Promise<void>;
   dispose(): Promise<void>;
   tool: Record<string, ToolDefinition>;

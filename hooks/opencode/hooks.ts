@@ -1,11 +1,14 @@
 import { connectionOf } from '../../client/connection/session.ts';
 import { callTool, TOOLS } from '../../client/mcp/tools.ts';
 import { messageOf } from '../../shared/errors.ts';
-import type { Hooks, ToolDefinition } from './api.ts';
+import { isRewritable, startTool } from '../rewriting.ts';
+import { commandIn } from '../tool-text.ts';
+import type { Config, Hooks, ToolDefinition } from './api.ts';
 import { onEvent } from './events.ts';
 import type { Host } from './host.ts';
 import { onMessage, Refusal } from './messages.ts';
 import { typedCommand } from './parts.ts';
+import { mayRewrite } from './permissions.ts';
 import { toast } from './screen.ts';
 import { Sessions } from './sessions.ts';
 import { toolOf } from './tool-calls.ts';
@@ -23,6 +26,7 @@ const HOUSEKEEPERS = ['title', 'summary', 'compaction'];
 export function createHooks(host: Host): Hooks {
   const sessions = new Sessions(host);
   let housekeeping: string[] | undefined;
+  let settings: Config = {};
   let isDisposed = false;
 
   /** A fault in goald must not break the user's turn. */
@@ -60,6 +64,7 @@ export function createHooks(host: Host): Hooks {
 
   return {
     async config(config) {
+      settings = config;
       config.command = { ...config.command, goal: COMMAND };
     },
 
@@ -107,8 +112,15 @@ export function createHooks(host: Host): Hooks {
       const tool = toolOf(call, args);
       if (tool.kind === 'other') return;
       const { session, subagent } = await sessions.find(call.sessionID);
-      const { deny } = await session.report({ type: 'tool_start', tool }, { subagent });
+      const line = tool.kind === 'shell' ? tool.command : '';
+      const { deny, rewrite } = await startTool(
+        { type: 'tool_start', tool, can_rewrite: !!line && !subagent && isRewritable(line, host.env) },
+        (event) => session.report(event, { subagent }),
+        (rewritten) => mayRewrite(session, settings, [line, rewritten]),
+      );
       if (deny) throw new Refusal(deny);
+      // goald was told the working folder as a `cd` before the command.
+      if (rewrite) args.command = rewrite.slice(commandIn(args.workdir, '').length);
     }),
 
     'tool.execute.after': harmless(async (call, result) => {

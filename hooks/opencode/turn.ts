@@ -12,6 +12,8 @@ function responseOf({ data: { statusCode, responseHeaders, responseBody } }: Fau
 
 /** Tells what an idle means. OpenCode also goes idle after a `!` command or `/compact`, and twice after an error. */
 export class Turn {
+  /** The agent that writes the latest reply. The user's last message may be for another, and still be queued. */
+  agent?: string;
   #isBusy = false;
   #isOpen = false;
   #promptedAt = 0;
@@ -39,6 +41,7 @@ export class Turn {
   }
 
   replied(message: AssistantMessage): void {
+    this.agent = message.mode;
     if (!message.finish || message.summary || message.time.created < this.#promptedAt) return;
     // OpenCode gets over some errors, such as a full context.
     if (message.id !== this.#reply?.id) this.#fault = undefined;

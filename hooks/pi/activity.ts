@@ -3,8 +3,10 @@ import type { Env } from '../../shared/project/paths.ts';
 import type { ToolInput } from '../../shared/rpc/events.ts';
 import { PROMPT_CHARS } from '../../shared/rpc/protocol.ts';
 import { startOf, TEXT_CHARS } from '../adapter.ts';
+import { isRewritable, startTool } from '../rewriting.ts';
 import type { Context, Events, Usage } from './api.ts';
 import { isHeadless, type Link } from './link.ts';
+import { mayRewrite } from './permissions.ts';
 
 function toolOf({ toolCallId: id, toolName, input }: Events['tool_call'], { HOME }: Env): ToolInput {
   const { command, path } = input as Record<string, unknown>;
@@ -40,8 +42,15 @@ export function reportActivity(link: Link): void {
 
   pi.on('tool_call', async (call, ctx) => {
     const tool = toolOf(call, link.around.env);
-    const { deny } = await link.report(ctx, { type: 'tool_start', tool });
+    const input = call.input as { command?: unknown };
+    const can_rewrite = call.toolName === 'bash' && isRewritable(input.command, link.around.env);
+    const { deny, rewrite } = await startTool(
+      { type: 'tool_start', tool, can_rewrite },
+      (event) => link.report(ctx, event),
+      () => mayRewrite(link.around, ctx.cwd),
+    );
     if (deny) return { block: true, reason: deny };
+    if (rewrite) input.command = rewrite;
     running.set(call.toolCallId, tool);
     return undefined;
   });

@@ -10,6 +10,8 @@ import type { Context, Pi, Tui } from './api.ts';
 export interface Surroundings {
   tui: Tui;
   env: Env;
+  /** The process's title, and its arguments. */
+  commandLine: string[];
   node?: string;
   /** Past Pi, which sends an extension's output to stderr. */
   out(text: string): void;

@@ -15,6 +15,7 @@ import { showWidget } from './widget.ts';
 
 const THIS_PROCESS = {
   env: process.env,
+  commandLine: [process.title, ...process.argv.slice(2)],
   out: (text: string) => writeAll(1, text),
   err: (text: string) => writeAll(2, text),
   fail() {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { LiveOutput } from '../../daemon/checks/live-output.ts';
 import { OutputReader } from '../../daemon/checks/output-reader.ts';
 import { ruleNames } from '../../hooks/claude/permissions.ts';
+import { rulesAllow } from '../../hooks/opencode/permissions.ts';
 import { redact } from '../../shared/secrets/redact.ts';
 import { rewriteCheckIn } from '../../shared/shell/check-in-line.ts';
 
@@ -50,6 +51,21 @@ test.each([
   ]),
 ])('whether the rule %s names a test run: %s', (rule, expected) => {
   expect(ruleNames(rule, 'cd api && CI=1 npm  "test" | tail')).toBe(expected);
+});
+
+test.each([
+  ['*:*:allow', true],
+  ['*:*:allow, bash:git push *:ask, edit:*:deny', true],
+  ['bash:npm *:deny, bash:*:allow', true],
+  ['edit:*:allow', false],
+  ['*:*:allow, bash:*:ask, bash:goalctl *:allow', false],
+  ['*:*:allow, ba*:npm t?st:deny', false],
+  ['*:*:allow, bash:npm test *:ask', false],
+  ['*:*:allow, bash:goalctl *:ask', false],
+])("whether OpenCode's rules %s allow a rewrite: %s", (text, expected) => {
+  const rules = text.split(', ').map((rule) => rule.split(':'));
+  const all = rules.map(([permission, pattern, action]) => ({ permission, pattern, action }));
+  expect(rulesAllow(all, ['npm test', "goalctl check --only 'npm test'"])).toBe(expected);
 });
 
 test('no secret gets out by arriving in pieces, or by being cut where output is left out', async () => {

@@ -1,5 +1,7 @@
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
 
+export const STUB_FILE = '.opencode/plugins/goald.js';
+
 /**
  * Only a pointer, so that an upgrade of goald needs no new `init`.
  * OpenCode says nothing when a plugin fails to load.
@@ -47,7 +49,7 @@ function diagnose({ env }: InstallTarget): Diagnosis[] {
 export const opencode: HostSetup = {
   title: 'OpenCode',
   program: 'opencode',
-  additions: (target) => [{ kind: 'file', file: '.opencode/plugins/goald.js', content: stub(target) }],
+  additions: (target) => [{ kind: 'file', file: STUB_FILE, content: stub(target) }],
   notes: () => ['In OpenCode, type /goal. Restart it if it is open, since it loads plugins only as it starts.'],
   diagnose,
 };

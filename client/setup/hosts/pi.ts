@@ -1,8 +1,11 @@
 import { join, relative } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { isObject, readJsonFile } from '../../../shared/project/json-file.ts';
+import type { Env } from '../../../shared/project/paths.ts';
 import { leadsOut } from '../../../shared/relative-path.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+
+export const STUB_FILE = '.pi/extensions/goald.js';
 
 export const stub = ({
   program,
@@ -30,17 +33,21 @@ export default function goald(pi) {
 
 const TRUST = 'Start `pi` here and choose Trust, or type /trust. With -p, add --approve.';
 
+export const userFolder = (env: Env) =>
+  (env.PI_CODING_AGENT_DIR || '~/.pi/agent').replace(/^~(?=\/|$)/, () => env.HOME ?? '~');
+
+export function readSettings(folder: string, name = 'settings.json'): Record<string, unknown> {
+  const settings = readJsonFile(join(folder, name));
+  return isObject(settings) ? settings : {};
+}
+
 /** The saved decision for the nearest folder, or else the user's default. */
 export function isTrusted({ paths, env }: InstallTarget): boolean {
-  const folder = (env.PI_CODING_AGENT_DIR || '~/.pi/agent').replace(/^~(?=\/|$)/, () => env.HOME ?? '~');
-  const read = (name: string) => {
-    const settings = readJsonFile(join(folder, name));
-    return isObject(settings) ? settings : {};
-  };
-  const [nearest] = Object.entries(read('trust.json'))
+  const folder = userFolder(env);
+  const [nearest] = Object.entries(readSettings(folder, 'trust.json'))
     .filter(([path, decision]) => typeof decision === 'boolean' && !leadsOut(relative(path, paths.root)))
     .sort(([a], [b]) => b.length - a.length);
-  return nearest ? nearest[1] === true : read('settings.json').defaultProjectTrust === 'always';
+  return nearest ? nearest[1] === true : readSettings(folder).defaultProjectTrust === 'always';
 }
 
 function diagnoseTrust(target: InstallTarget): Diagnosis {
@@ -57,7 +64,7 @@ function diagnoseTrust(target: InstallTarget): Diagnosis {
 export const pi: HostSetup = {
   title: 'Pi',
   program: 'pi',
-  additions: (target) => [{ kind: 'file', file: '.pi/extensions/goald.js', content: stub(target) }],
+  additions: (target) => [{ kind: 'file', file: STUB_FILE, content: stub(target) }],
   notes: () => [`Pi loads goald only in a project that it trusts. ${TRUST}`],
   diagnose: (target) => [diagnoseTrust(target)],
 };

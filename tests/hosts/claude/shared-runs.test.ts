@@ -1,12 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLAIM, FAILURE, FIX, PROJECT, type World } from '../support/world.ts';
+import { files, runsOf } from '../support/shared-runs.ts';
+import { CLAIM, FAILURE, FIX, type World } from '../support/world.ts';
 import { CLAUDE, print, withGoal } from './driver.ts';
-
-/** Each run of the suite notes whether goald started it. */
-const NOTE_RUN = "require('fs').appendFileSync(process.env.HOME + '/ran', process.env.GOALD_CHECK ? 'G' : 'A');\n";
-const files = { 'total.test.js': `${NOTE_RUN}${PROJECT['total.test.js']}console.log('1 passed');\n` };
-const runsOf = ({ home }: World) => (existsSync(`${home}/ran`) ? readFileSync(`${home}/ran`, 'utf8') : '');
 
 const toolResults = ({ model }: World) =>
   model.requests
