@@ -5,7 +5,18 @@ import type { Env } from './project/paths.ts';
 
 /** The variables that point git at a repository, which a git hook's environment has. */
 const LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_\w+|NAMESPACE|PREFIX)$/;
-const SETTINGS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.splitIndex=false'];
+/** Has git write a checkout's files on every core. */
+export const PARALLEL_CHECKOUT = 'checkout.workers=0';
+const SETTINGS = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'core.splitIndex=false', PARALLEL_CHECKOUT];
+
+const LINK_MODE = '120000';
+
+export interface TreeEntry {
+  path: string;
+  type: string;
+  id: string;
+  isLink: boolean;
+}
 
 export const withoutGitLocations = (env: Env): Env =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATIONS.test(name)));
@@ -81,11 +92,11 @@ export class Git {
   }
 
   /** The files and submodules of a commit, from this folder down. */
-  async tree(commit: string): Promise<{ path: string; type: string; id: string }[]> {
+  async tree(commit: string): Promise<TreeEntry[]> {
     return (await this.records(['ls-tree', '-r', '-z', commit])).map((record) => {
       const tab = record.indexOf('\t');
-      const [, type = '', id = ''] = record.slice(0, tab).split(' ');
-      return { path: record.slice(tab + 1), type, id };
+      const [mode, type = '', id = ''] = record.slice(0, tab).split(' ');
+      return { path: record.slice(tab + 1), type, id, isLink: mode === LINK_MODE };
     });
   }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { refused } from '../../shared/errors.ts';
-import { Git, withoutGitLocations } from '../../shared/git-command.ts';
+import { Git, PARALLEL_CHECKOUT, withoutGitLocations } from '../../shared/git-command.ts';
 import { isGitRoot } from '../../shared/project/git-folders.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import type { Run } from '../../shared/runs/run.ts';
@@ -31,7 +31,11 @@ async function slowGit(cwd: string, args: string[], { env, mark, signal }: GitPl
     onStdout: keep,
     onStderr: keep,
   };
-  const end = await runMarked(['git', '-c', 'core.hooksPath=/dev/null', ...args], mark, options);
+  const end = await runMarked(
+    ['git', '-c', 'core.hooksPath=/dev/null', '-c', PARALLEL_CHECKOUT, ...args],
+    mark,
+    options,
+  );
   signal?.throwIfAborted();
   if (end.kind !== 'exited' || end.code !== 0)
     throw refused(`git failed in ${cwd}: ${output.trim() || 'it did not start'}`);

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { contentOf, runIn, saveTree, withCopy } from '../support/copies.ts';
 import { openProject, type Project } from '../support/project.ts';
-import { SAMPLE } from '../support/scratch.ts';
+import { eventually, SAMPLE } from '../support/scratch.ts';
 
 const now = async (project: Project) => ({ snapshot: await project.scan() });
 
@@ -29,7 +29,7 @@ describe('a copy', () => {
     });
     await expect(use).rejects.toThrow('given up');
     expect(root.startsWith(project.paths.state)).toBe(true);
-    expect(fs.readdirSync(`${project.paths.state}/copies`)).toEqual([]);
+    await eventually(() => fs.readdirSync(`${project.paths.state}/copies`).length === 0);
   });
 
   test('has links and variables that lead into itself, so nothing written there reaches the project', async () => {

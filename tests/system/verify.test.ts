@@ -22,7 +22,7 @@ test('only what is committed counts, and no result of the goal changes', async (
   expect({ code, ...json }).toMatchObject({ code: 0, passed: true, commit, has_uncommitted_changes: false });
   expect(await project.ctl('verify', 'main~2')).toMatchObject({ code: 1, out: expect.stringContaining('says broken') });
   expect(await project.goal()).toEqual(before);
-  expect(fs.readdirSync(`${project.paths.state}/copies`)).toEqual([]);
+  await eventually(() => fs.readdirSync(`${project.paths.state}/copies`).length === 0);
 });
 
 test('it works on a goal that has ended, and a full path to the project means the copy', async () => {

@@ -105,10 +105,13 @@ export async function writeSnapshot(target: Target, snapshot: Snapshot): Promise
 
 export async function writeCommit(target: Target, commit: string): Promise<string[]> {
   const { root, top, env } = target;
-  const paths = await checkOutCommit(top.from, top.to, commit, env);
-  repointLinks(target, paths);
+  const files = await checkOutCommit(top.from, top.to, commit, env);
+  repointLinks(
+    target,
+    files.flatMap(({ path, isLink }) => (isLink ? [path] : [])),
+  );
   fs.mkdirSync(root.to, { recursive: true });
-  return paths;
+  return files.map(({ path }) => path);
 }
 
 async function includedPaths(git: Git, scratch: string): Promise<string[]> {

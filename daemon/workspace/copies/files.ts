@@ -1,6 +1,7 @@
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf } from '../../../shared/errors.ts';
 import { Pace } from '../../../shared/pace.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
@@ -101,7 +102,10 @@ function makeWritable(folder: string): void {
 
 /** Also removes the read-only folders that a test or a Go module cache leaves. */
 export async function removeAll(folder: string): Promise<void> {
-  const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 2 });
+  if (!statOf(folder)) return;
+  // Node's own `rm` takes twice as long, and keeps the daemon busy meanwhile.
+  const remove = () =>
+    promisify(execFile)('rm', ['-rf', '--', folder], { env: { PATH: `/bin:/usr/bin:${process.env.PATH}` } });
   await remove().catch(() => {
     makeWritable(folder);
     return remove();

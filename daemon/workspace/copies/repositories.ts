@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import { refused } from '../../../shared/errors.ts';
-import { Git } from '../../../shared/git-command.ts';
+import { Git, type TreeEntry } from '../../../shared/git-command.ts';
 import { gitFolders, isGitRoot } from '../../../shared/project/git-folders.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 
@@ -91,19 +91,20 @@ export async function mirrorRepository(from: string, to: string, repository: Omi
   return git;
 }
 
-/** Checks out a commit, with those of its submodules that the user has, and gives the paths of its files. */
-export async function checkOutCommit(from: string, to: string, commit: string, env: Env): Promise<string[]> {
+/** Checks out a commit, with those of its submodules that the user has, and gives its files. */
+export async function checkOutCommit(from: string, to: string, commit: string, env: Env): Promise<TreeEntry[]> {
   const git = await mirrorRepository(from, to, { commit, staged: [] }, env);
-  await git.text(['checkout-index', '--all', '--index']);
-  const paths: string[] = [];
-  for (const { path, type, id } of await git.tree(commit)) {
-    if (type === 'blob') paths.push(path);
+  const [entries] = await Promise.all([git.tree(commit), git.text(['checkout-index', '--all', '--index'])]);
+  const files: TreeEntry[] = [];
+  for (const entry of entries) {
+    const { path, type, id } = entry;
+    if (type === 'blob') files.push(entry);
     else if (isGitRoot(`${from}/${path}`)) {
       const inner = await checkOutCommit(`${from}/${path}`, `${to}/${path}`, id, env);
-      for (const each of inner) paths.push(`${path}/${each}`);
+      for (const each of inner) files.push({ ...each, path: `${path}/${each.path}` });
     }
   }
-  return paths;
+  return files;
 }
 
 /** The commit that a user's revision names. */

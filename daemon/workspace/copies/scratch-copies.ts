@@ -25,8 +25,10 @@ export class ScratchCopies {
   readonly #runSetup: SetupRunner;
   readonly #folder: string;
   readonly #closing = new AbortController();
-  /** Each copy's removal, by its number. Numbers are used again, since Go and Cargo key their caches by path. */
-  readonly #inUse = new Map<number, Promise<unknown>>();
+  /** The copies that are lent. Numbers are used again, since Go and Cargo key their caches by path. */
+  readonly #inUse = new Set<number>();
+  /** The removal of the latest copy of each number. */
+  readonly #removals = new Map<number, Promise<void>>();
   readonly #swept: Promise<void>;
 
   constructor(runtime: Runtime, savedTrees: SavedTrees, runSetup: SetupRunner) {
@@ -39,26 +41,29 @@ export class ScratchCopies {
     this.#swept = this.#remove(this.#folder);
   }
 
-  /** Lends `work` an empty copy, and removes it afterwards. */
+  /** Lends `work` an empty copy, and removes it afterwards. The result does not wait for the removal. */
   use<T>(request: CopyRequest, work: (copy: Copy) => Promise<T>): Promise<T> {
     let number = 1;
     while (this.#inUse.has(number)) number += 1;
     const folder = `${this.#folder}/${number}`;
-    const result = this.#open(folder, request)
+    this.#inUse.add(number);
+    const result = Promise.all([this.#swept, this.#removals.get(number)])
+      .then(() => this.#open(folder, request))
       .then(work)
-      .finally(() => this.#remove(folder).then(() => this.#inUse.delete(number)));
-    this.#inUse.set(number, result);
+      .finally(() => this.#inUse.delete(number));
+    const remove = () => this.#remove(folder);
+    this.#removals.set(number, result.then(remove, remove));
     return result;
   }
 
   /** Ends any checkout or setup, and waits until the copies are gone. */
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.allSettled([this.#swept, ...this.#inUse.values()]);
+    await Promise.allSettled([this.#swept, ...this.#removals.values()]);
   }
 
   async #open(folder: string, { goal, env, signal: cancelled }: CopyRequest): Promise<Copy> {
-    const [{ openCopy }] = await Promise.all([import('./copy.ts'), this.#swept]);
+    const { openCopy } = await import('./copy.ts');
     const signal = AbortSignal.any([cancelled, this.#closing.signal]);
     signal.throwIfAborted();
     mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { GATE, GATE_FILES, openGate } from '../../support/gate.ts';
 import { openProject, type Project } from '../../support/project.ts';
-import { SAMPLE } from '../../support/scratch.ts';
+import { eventually, SAMPLE } from '../../support/scratch.ts';
 
 const testFile = (body: string, name = 'adds') =>
   `const { test } = require('node:test');\nconst assert = require('node:assert');\ntest('${name}', () => { ${body} });\n`;
@@ -51,7 +51,7 @@ describe('when the agent does not wait for the first round', () => {
     expect((await agent.stop()).hold).toBeUndefined();
     expect(await project.goal()).toMatchObject({ ending: { how: 'proven' }, changed_files: ['add.js'] });
     expect(project.read('add.js')).toBe(RIGHT);
-    expect(readdirSync(`${project.paths.state}/copies`)).toEqual([]);
+    await eventually(() => readdirSync(`${project.paths.state}/copies`).length === 0);
   });
 
   test('also after a restart', async () => {
