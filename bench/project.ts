@@ -41,11 +41,14 @@ function createProject(fileCount: number) {
   mkdirSync(`${base}/bin`);
   symlinkSync(program('goalctl'), `${base}/bin/goalctl`);
   write('app.txt', 'broken');
-  // Ten files a folder, a tenth of them tests.
-  for (let index = 0; index < fileCount; index++) {
-    const folder = `src/p${Math.floor(index / 1_000)}/m${Math.floor(index / 10)}`;
-    write(`${folder}/f${index}${index % 10 ? '' : '.test'}.js`, `export const value = ${index};\n`.repeat(20));
+  /** Ten files a folder, a tenth of them tests. */
+  function addFiles(count: number) {
+    for (let index = 0; index < count; index++) {
+      const folder = `src/p${Math.floor(index / 1_000)}/m${Math.floor(index / 10)}`;
+      write(`${folder}/f${index}${index % 10 ? '' : '.test'}.js`, `export const value = ${index};\n`.repeat(20));
+    }
   }
+  addFiles(fileCount);
   git('init', '-q');
   git('add', '-A');
   git('commit', '-qm', 'start');
@@ -68,6 +71,7 @@ function createProject(fileCount: number) {
     env,
     paths,
     write,
+    addFiles,
     git,
     read: (path: string) => readFileSync(join(root, path), 'utf8'),
     remove: (path: string) => rmSync(join(root, path), { recursive: true }),
@@ -140,9 +144,12 @@ function createProject(fileCount: number) {
         await Promise.all(Array.from({ length: 50 }, (_, index) => note(done + index)));
     },
     pid: () => Number(readFileSync(paths.pid, 'utf8')),
-    close() {
+    stopDaemon() {
       agent.destroy();
       project.ctl('daemon', 'stop');
+    },
+    close() {
+      project.stopDaemon();
       rmSync(base, { recursive: true, force: true });
     },
   };

@@ -1,21 +1,28 @@
 // Usage: npm run bench [-- hooks|stops|daemon|reports|interfaces|runs ...]
+//        npm run bench -- interfaces [--repository PATH] [--part NAME]... [--rounds N]
 //        npm run bench -- verdicts [START_OF_A_NAME ...]
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import { benchDaemon } from './daemon.ts';
 import { benchHooks } from './hooks.ts';
-import { benchInterfaces } from './interfaces.ts';
+import { benchInterfaces } from './interfaces/interfaces.ts';
 import type { Row } from './measure.ts';
 import { benchReports } from './reports.ts';
 import { benchRuns } from './runs/runs.ts';
 import { benchStops } from './stops.ts';
 import { benchVerdicts } from './verdicts/verdicts.ts';
 
+const { values: flags, positionals: words } = parseArgs({
+  options: { repository: { type: 'string' }, part: { type: 'string', multiple: true }, rounds: { type: 'string' } },
+  allowPositionals: true,
+});
+
 const SECTIONS: Record<string, () => Promise<Row[]>> = {
   hooks: benchHooks,
   stops: benchStops,
   daemon: benchDaemon,
   reports: benchReports,
-  interfaces: benchInterfaces,
+  interfaces: () => benchInterfaces(flags),
   runs: benchRuns,
 };
 
@@ -44,6 +51,5 @@ async function printTimings(names: string[]): Promise<void> {
   }
 }
 
-const words = process.argv.slice(2);
 if (words[0] === 'verdicts') process.exitCode = (await benchVerdicts(words.slice(1))) ? 0 : 1;
 else await printTimings(words);

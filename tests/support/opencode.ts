@@ -6,7 +6,10 @@ export const MODEL = { providerID: 'some', modelID: 'model', variant: 'high' };
 export const TITLE_PROMPT = 'You name conversations.';
 
 /** The plugin, called in the order in which OpenCode calls it. tests/hosts runs it in the real one. */
-export function openOpenCode({ root, env }: Project, { isOneShot = false } = {}) {
+export function openOpenCode(
+  { root, env }: Project,
+  { isOneShot = false, load = createHooks, atEnd = onTestFinished } = {},
+) {
   const parents = new Map<string, string | undefined>();
   const stored = new Map<string, any[]>();
   const seen = { toasts: [] as string[], continuations: [] as any[], terminal: '' };
@@ -38,8 +41,8 @@ export function openOpenCode({ root, env }: Project, { isOneShot = false } = {})
     },
   };
   const write = (text: string) => (seen.terminal += text);
-  const hooks = createHooks({ client, directory: root, env, pid: process.pid, isOneShot, write });
-  onTestFinished(hooks.dispose);
+  const hooks = load({ client, directory: root, env, pid: process.pid, isOneShot, write });
+  atEnd(hooks.dispose);
 
   function session(sessionID: string, parentID?: string) {
     parents.set(sessionID, parentID);

@@ -13,7 +13,14 @@ const tui: any = { Text, truncateToWidth: (text: string, width: number) => text.
 /** The extension in the test's process, behind a stand-in for Pi. tests/hosts/pi runs it in the real one. */
 export async function openPi(
   project: Project,
-  { id = 'first', mode = 'tui', version = '1.11.0', branch = [] as any[] } = {},
+  {
+    id = 'first',
+    mode = 'tui',
+    version = '1.11.0',
+    branch = [] as any[],
+    load = activate,
+    atEnd = onTestFinished,
+  } = {},
 ) {
   const handlers: [string, (event: object, ctx: object) => any][] = [];
   const tools = new Map<string, any>();
@@ -123,7 +130,7 @@ export async function openPi(
     sendMessage: ({ content }: any) => seen.turns.push(content),
     appendEntry: (customType: string, data: unknown) => pi.branch.push({ type: 'custom', customType, data }),
   };
-  activate(api, {
+  load(api, {
     tui,
     version,
     env: project.env,
@@ -132,6 +139,6 @@ export async function openPi(
     err: (text) => (seen.err += text),
   });
   await pi.emit('session_start', { reason: 'startup' });
-  onTestFinished(async () => void (await pi.emit('session_shutdown', { reason: 'reload' })));
+  atEnd(async () => void (await pi.emit('session_shutdown', { reason: 'reload' })));
   return pi;
 }

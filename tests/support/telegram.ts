@@ -27,7 +27,7 @@ function requireValidKeyboard(markup: any): void {
 }
 
 /** The part of Telegram's Bot API that goald uses, on loopback, with the user's side of the chat. */
-export async function telegramServer() {
+export async function telegramServer(atEnd = onTestFinished) {
   const messages: any[] = [];
   const toasts = new Map<string, string | undefined>();
   const calls: { method: string; at: number }[] = [];
@@ -88,7 +88,7 @@ export async function telegramServer() {
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  atEnd(() => server.close().closeAllConnections());
 
   function deliver(update: any) {
     pending.push(update);
