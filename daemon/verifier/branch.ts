@@ -2,6 +2,7 @@ import type { Change } from '../../shared/goal/change.ts';
 import { pause, reportStall, resume } from '../../shared/goal/lifecycle.ts';
 import { anyMidTurn } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { shortCommit } from '../../shared/text.ts';
 import type { Store } from '../store/store.ts';
 import type { Head } from '../workspace/repository.ts';
 
@@ -20,7 +21,7 @@ const isHome = (goal: Goal, head: Head): boolean =>
 /** A worker may detach HEAD from the goal's branch for a while, as a rebase or a bisect does. */
 export const isDetachedByWorker = (goal: Goal): boolean => goal.branch !== null && goal.detached_at !== null;
 
-const nameOf = (branch: string | null, commit: string | null) => branch ?? `commit ${commit?.slice(0, 7)}`;
+const nameOf = (branch: string | null, commit: string | null) => branch ?? `commit ${shortCommit(commit ?? '')}`;
 
 function pauseUntilBack(change: Change, goal: Goal, head: Head): void {
   const [home, away] = [nameOf(goal.branch, goal.detached_at), nameOf(head.branch, head.detachedAt)];

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { awaitsAnswer } from '../../../shared/goal/new-tests.ts';
 import { checksOf, isLive, isManual } from '../../../shared/goal/queries.ts';
 import type { CheckResult, Criterion } from '../../../shared/goal/schema.ts';
-import { formatDuration, plain } from '../../../shared/text.ts';
+import { formatDuration, plain, shortCommit } from '../../../shared/text.ts';
 import type { WholeOutput } from '../api.ts';
 import { Press } from './controls.tsx';
 import { pathOf, useReading } from './daemon.ts';
@@ -42,7 +42,7 @@ function LastRun({ view, id, result }: Shown & { id: string; result: CheckResult
       <p class="facts">
         <span>checked {ago(result.at, view.now)}</span>
         <span>took {took}</span>
-        {result.commit && <span>at {result.commit.slice(0, 7)}</span>}
+        {result.commit && <span>at {shortCommit(result.commit)}</span>}
         {result.log && (
           <button type="button" class="link" onClick={() => setWhole(!isWhole)}>
             {isWhole ? 'Show the excerpt' : 'Show the whole output'}
