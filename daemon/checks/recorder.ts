@@ -70,7 +70,9 @@ export class Recorder {
         for (const each of results) {
           const flakyTests = this.#flakyTests(each, batch, undisturbed.includes(each.criterion));
           const startingRun = await this.#startingRunOf(goal, each, batch);
-          valid.push({ ...this.#complete(goal, each, batch, timing, batch.snapshot), flakyTests, startingRun });
+          const failsByEditedTests = await this.#failsByEditedTests(goal, each, batch);
+          const complete = this.#complete(goal, each, batch, timing, batch.snapshot);
+          valid.push({ ...complete, flakyTests, startingRun, failsByEditedTests });
         }
         hasRecorded ||= valid.length > 0;
         if (round.isCancelled) continue;
@@ -149,6 +151,17 @@ export class Recorder {
       lacksTests: lacksTests(criterion, result, snapshot),
       isUndisturbed: startingTrees.writeCountAtStart(goal, criterion) === workspace.actions.counts.writeCount,
     };
+  }
+
+  /** For a check that has just stopped passing: an assertion that was written before its code is no regression. */
+  async #failsByEditedTests(goal: Goal, { criterion, result }: JobResult, { snapshot }: Batch): Promise<boolean> {
+    const { runtime, startingTrees } = this.#parts;
+    const failed = result.tests?.failed ?? [];
+    if (criterion.status !== 'met' || !(result.figures.failed || failed.length > 0)) return false;
+    const edited = (await startingTrees.workSince(goal, goal.starting_tree, snapshot)) ?? [];
+    const { failsInEditedTests } = await import('../integrity/failed-test-files.ts');
+    const names = failed.map(({ name }) => name);
+    return failsInEditedTests(names, edited, { root: runtime.paths.root, files: snapshot });
   }
 
   #learnRewriting(goal: Goal, { sessionActed, edited, results }: Batch): void {

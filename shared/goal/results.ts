@@ -17,6 +17,8 @@ export interface CriterionResult {
   startingRun?: StartingRun;
   /** Set if its tests gave another answer than in a run before, with nothing changed. It holds the known names. */
   flakyTests?: string[];
+  /** Its failing tests are ones that the work has edited. */
+  failsByEditedTests?: boolean;
 }
 
 const investigation = ({ id, description }: Criterion) => `Investigate why ${id} regressed: ${description}`;
@@ -42,7 +44,13 @@ function failsByNewTests(goal: Goal, passed: CheckResult | null, { figures, test
 }
 
 /** Also called with the criterion's own result once its start is known, since its excuses may depend on that. */
-export function applyResult(change: Change, goal: Goal, criterion: Criterion, found: CheckResult): void {
+export function applyResult(
+  change: Change,
+  goal: Goal,
+  criterion: Criterion,
+  found: CheckResult,
+  failsByEditedTests = false,
+): void {
   const result = withStandingExcuses(goal, criterion, found);
   const wasMet = criterion.status === 'met';
   const previous = criterion.result;
@@ -60,7 +68,7 @@ export function applyResult(change: Change, goal: Goal, criterion: Criterion, fo
     change.log(goal, 'criterion met', `${criterion.id}: ${criterion.description}`, { criteria_changed });
   } else if (wasMet) {
     criterion.met_at = null;
-    const hasRegressed = result.kind === 'unmet' && !failsByNewTests(goal, previous, result);
+    const hasRegressed = result.kind === 'unmet' && !failsByEditedTests && !failsByNewTests(goal, previous, result);
     criterion.status = hasRegressed ? 'failed' : 'pending';
     // A report that is only out of date says nothing against the code.
     const isJudged = result.exit_code !== null || Object.keys(result.figures).length > 0;
@@ -89,7 +97,7 @@ export function recordResults(change: Change, goal: Goal, results: CriterionResu
     // An observed report seldom speaks for the starting tree, so it is held to its largest run.
     const observed = each.result.report_size?.tests;
     if (observed) criterion.baseline_tests = Math.max(criterion.baseline_tests ?? 0, observed);
-    applyResult(change, goal, criterion, each.result);
+    applyResult(change, goal, criterion, each.result, each.failsByEditedTests);
     if (!criterion.final && each.result.kind !== 'met') dropOldFinalResults(goal, each.result.tree);
   }
   updateStart(change, goal);

@@ -5,12 +5,12 @@ import { setStart, updateStart } from '../../../shared/goal/start.ts';
 import { mendedTests } from '../../../shared/goal/test-history.ts';
 import { testId } from '../../../shared/reports/names/stored.ts';
 import type { Checks } from '../../checks/checks.ts';
+import { filesOfTest } from '../../integrity/failed-test-files.ts';
 import { roleOf } from '../../integrity/scope/conventions.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import type { Store } from '../../store/store.ts';
 import type { ScratchCopies } from '../../workspace/copies/scratch-copies.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { filesOfTest } from '../failed-test-files.ts';
 import { narrowedTo } from '../new-tests/narrow.ts';
 import type { Stage, Subject } from './stage.ts';
 

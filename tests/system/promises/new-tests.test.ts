@@ -117,6 +117,17 @@ describe('--new-tests', () => {
   test.each([
     ['a failing test that is written first', false, ROUNDS],
     ['a test of a module that is not written yet', false, { 'test/add.test.js': "require('../sum.js');" }],
+    [
+      'a new assertion in an old test, with half of its code',
+      false,
+      {
+        'test/add.test.js': FILES['test/add.test.js'].replace(
+          '3);',
+          "3); assert.equal(require('../math.js').half(3), 1);",
+        ),
+        'math.js': `${FILES['math.js']}exports.floor = Math.floor;\n`,
+      },
+    ],
     ['an old test that breaks', true, { ...ROUNDS, 'math.js': 'exports.add = () => 0;' }],
   ])('%s is a regression: %s', async (_name, isRegression, files) => {
     const { project, agent } = await working();
