@@ -54,7 +54,8 @@ async function continueWith(context: Context, name: 'unblock' | 'answer'): Promi
   const { goal, sessions } = await readStatus(context.connection, context.session);
   const isUnattended = !sessions.some(({ role, ended }) => role === 'worker' && !ended);
   const works = !!goal && isWorker(goal, context.connection.caller.session ?? '');
-  const prompt = await handOver(context, goal?.status === 'active' && (context.flags.start || works || isUnattended));
+  const isFree = goal?.status === 'active' && !goal.run;
+  const prompt = await handOver(context, isFree && (context.flags.start || works || isUnattended));
   return { ...outcome, prompt, ...(prompt && goal && { text: headline(goal, context.paint) }) };
 }
 

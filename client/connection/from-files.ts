@@ -4,6 +4,7 @@ import { checksOf, goalFor, spentBudget, unclaimed } from '../../shared/goal/que
 import { whyNotHeld } from '../../shared/goal/stop-decision.ts';
 import { holdText } from '../../shared/goal/wording/hold.ts';
 import { assignRole, seeSession } from '../../shared/goal/workers.ts';
+import { RUN } from '../../shared/project/environment.ts';
 import { asLastAwake } from '../../shared/project/last-awake.ts';
 import { ownPaths } from '../../shared/project/paths.ts';
 import { readStoredState } from '../../shared/project/stored-state.ts';
@@ -16,7 +17,7 @@ import type { Connection } from './client.ts';
 
 /** Injects the goal, holds once, and never achieves. `trouble` is why no daemon answers, if one should. */
 export async function replyFromFiles(
-  { paths, caller }: Connection,
+  { paths, caller, env }: Connection,
   input: SessionEventInput,
   trouble?: string,
 ): Promise<SessionReply> {
@@ -25,7 +26,7 @@ export async function replyFromFiles(
   const { session = '', host, cwd = paths.root } = caller;
   const now = Date.now();
   const stored = readStoredState(paths);
-  const actor = { role: 'agent', via: 'hook', identified: 'file', user: '' } as const;
+  const actor = { role: 'agent', via: 'hook', identified: 'file', user: '', run: env[RUN] } as const;
   const { state } = applyTransition(asLastAwake(paths, stored.state), actor, now, (change) =>
     assignRole(change, seeSession(change, { id: session, host }, true), event.type === 'start'),
   );

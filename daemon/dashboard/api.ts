@@ -136,12 +136,6 @@ export const claimsOf = (goal: Goal): Criterion[] => openManual(goal).filter(({ 
 export const failingChecks = (goal: Goal): Criterion[] =>
   checksOf(goal).filter(({ result }) => result && result.kind !== 'met');
 
-/** Something awaits the user's verdict, and the agent has nothing to mend. */
-export const onlyReviewIsLeft = (goal: Goal): boolean =>
-  goal.blocked_kind === 'review' &&
-  failingChecks(goal).length === 0 &&
-  claimsOf(goal).length + goal.weakening.findings.length > 0;
-
 const ROUTINE: ReadonlySet<Action> = new Set<Action>(['evaluation', 'held', 'waiting', 'task added', 'task started']);
 
 export const isRoutine = ({ action }: Pick<Moment, 'action'>): boolean => ROUTINE.has(action);

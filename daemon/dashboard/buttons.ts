@@ -5,7 +5,7 @@ import { goalById } from '../../shared/goal/queries.ts';
 import { seenMark } from '../../shared/goal/seen.ts';
 import { parseInput } from '../../shared/goal/terms.ts';
 import type { Store } from '../store/store.ts';
-import { changesMark, claimMark, onlyReviewIsLeft, type Pressed } from './api.ts';
+import { changesMark, claimMark, type Pressed } from './api.ts';
 import { type Place, placeOf, presentGoal, type Sources, selectorOf } from './places.ts';
 import { replacedBy } from './view.ts';
 
@@ -74,9 +74,6 @@ async function pressOnGoal(place: Place, button: Extract<Button, { goal: string 
   if (button.name === 'accept') return signOff(place, button);
   if (button.name === 'reject') return place.ask('goal.reject', { ...selector, id: button.id, reason: button.reason });
   if (button.name === 'check') return place.ask('goal.evaluate', { ...selector, wait_ms: 0 });
-  if (button.name === 'unblock' && onlyReviewIsLeft(goal)) {
-    throw refused('Unblocked, this goal would come straight back for review. Sign off the work, or reject it.');
-  }
   const { name, goal: _goal, run: _run, ...words } = button;
   if (await place.ask(`goal.${name}`, { ...selector, ...words })) return true;
   throw cannotMove(goalById(place.state(), goal.id), name);

@@ -1,9 +1,9 @@
-import { badInput } from '../../shared/errors.ts';
+import { badInput, refused } from '../../shared/errors.ts';
 import type { Change } from '../../shared/goal/change.ts';
 import { answer } from '../../shared/goal/feedback.ts';
 import { abandon, achieve, archive, block, pause, resume, unblock } from '../../shared/goal/lifecycle.ts';
 import { canMove, type Move, requireMove } from '../../shared/goal/moves.ts';
-import { goalFor } from '../../shared/goal/queries.ts';
+import { goalFor, onlyReviewIsLeft } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { wakeWorkers } from '../../shared/goal/waking.ts';
 import { handOver } from '../../shared/goal/wording/briefing.ts';
@@ -63,6 +63,17 @@ function supplying(
   };
 }
 
+/** Unblocking helps a goal that awaits review only once the files have changed, as when the user has restored a test. */
+async function requireMoreThanReview({ store, workspace }: Parts, selector: Selector, call: Call): Promise<void> {
+  const goal = selectGoal(store.state, selector, call);
+  if (!goal || !onlyReviewIsLeft(goal)) return;
+  await workspace.scan();
+  if (goal.passed_tree !== workspace.contentId(goal)) return;
+  throw refused(
+    'Unblocked, this goal would come straight back for review. See `goalctl review`, then `goalctl accept` or `goalctl reject ID REASON`.',
+  );
+}
+
 const answering = (text: string) => (change: Change, goal: Goal) => answer(change, goal, text);
 
 function sessionFor({ session }: Selector, { actor }: Call, verb: string): string {
@@ -81,14 +92,11 @@ export const lifecycleHandlers = (parts: Parts): Handlers<Names> => ({
     move(parts, params, call, 'block', (change, goal) =>
       block(change, goal, call.actor.role === 'user' ? 'user' : 'agent', params.reason),
     ),
-  'goal.unblock': (params, call) =>
-    move(
-      parts,
-      params,
-      call,
-      'unblock',
-      supplying(parts, params, call, params.text ? answering(params.text) : unblock),
-    ),
+  async 'goal.unblock'(params, call) {
+    if (!params.text && params.pass_env.length === 0) await requireMoreThanReview(parts, params, call);
+    const transition = params.text ? answering(params.text) : unblock;
+    return move(parts, params, call, 'unblock', supplying(parts, params, call, transition));
+  },
   'goal.answer': (params, call) =>
     move(parts, params, call, 'answer', supplying(parts, params, call, answering(params.text))),
   'goal.pause': (params, call) => move(parts, params, call, 'pause', pause),

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { refused } from '../../shared/errors.ts';
 import { install, requireVacancy } from '../../shared/goal/authoring.ts';
 import type { Change } from '../../shared/goal/change.ts';
 import { hasExcuses } from '../../shared/goal/excuses.ts';
 import { unblock } from '../../shared/goal/lifecycle.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
-import { goalOfScope, spentOf } from '../../shared/goal/queries.ts';
+import { goalOfScope, liveWorkers, spentOf } from '../../shared/goal/queries.ts';
 import { runLinkSchema } from '../../shared/goal/run-link.ts';
-import { isCommitProven } from '../../shared/goal/run-queries.ts';
+import { HELD_BY_SESSION, isCommitProven } from '../../shared/goal/run-queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { forChecks } from '../../shared/project/environment.ts';
 import type { Env } from '../../shared/project/paths.ts';
@@ -80,6 +81,7 @@ export function runHandlers(parts: Parts): Handlers<Names> {
     'run.attach': ({ run, time_ms }, { actor }) =>
       store.update(actor, (change) => {
         const goal = projectGoal(change);
+        if (run && !goal.run && liveWorkers(change.state, goal).length > 0) throw refused(HELD_BY_SESSION);
         const variables = goal.run?.id === run?.id ? { ...goal.run?.variables } : {};
         goal.run = run && runLinkSchema.parse({ ...run, variables });
         if (time_ms) goal.limits.time_ms ??= spentOf(goal, change.now).time_ms + time_ms;

@@ -1,7 +1,7 @@
 import { greeting } from '../../shared/goal/greeting.ts';
 import { silence } from '../../shared/goal/lifecycle.ts';
-import { anyMidTurn, goalFor, isLive, isReadyForSignOff, isWorker, sessionById } from '../../shared/goal/queries.ts';
-import { HOW_TO_SIGN_OFF, whyItRang } from '../../shared/goal/why-it-rang.ts';
+import { anyMidTurn, goalFor, isLive, isWorker, sessionById } from '../../shared/goal/queries.ts';
+import { howToContinue, whyItRang } from '../../shared/goal/why-it-rang.ts';
 import { guarded } from '../../shared/goal/wording/refusals.ts';
 import { assignRole, deleteSession, endSession } from '../../shared/goal/workers.ts';
 import type { Env } from '../../shared/project/paths.ts';
@@ -194,7 +194,7 @@ export class SessionEvents {
     );
     const alarms = await silenced.catch(() => []);
     const hint =
-      goal && isReadyForSignOff(goal) ? HOW_TO_SIGN_OFF : 'The goal stays blocked until you type /goal unblock.';
+      goal?.blocked_kind === 'review' ? howToContinue(goal) : 'The goal stays blocked until you type /goal unblock.';
     return [
       ...alarms.map((alarm) => ({ kind: alarm.kind, text: whyItRang(alarm) })),
       ...(isHintDue ? [{ kind: 'other', text: hint } as const] : []),

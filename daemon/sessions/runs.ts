@@ -32,7 +32,8 @@ export const runSessionHandlers = ({
 
   async 'run.release'(_params, { actor }) {
     const goal = goalOfScope(store.state, null);
-    const ids = goal ? liveWorkers(store.state, goal).map(({ id }) => id) : [];
+    // With no run attached, the workers are the user's own sessions.
+    const ids = goal?.run ? liveWorkers(store.state, goal).map(({ id }) => id) : [];
     events.takeUnreadHold();
     for (const id of ids) await meter.readLast(id);
     await store.update({ ...actor, role: 'goald' }, (change) => {

@@ -2,24 +2,22 @@ import type { Notice } from '../rpc/events.ts';
 import { type ForUser, tellAll } from '../rpc/notices.ts';
 import { clip, formatDuration, oneLine } from '../text.ts';
 import { goalFor, isReadyForSignOff, isWorker, statusName } from './queries.ts';
+import { heldByRun } from './run-queries.ts';
 import type { Goal, State } from './schema.ts';
-import { HOW_TO_SIGN_OFF } from './why-it-rang.ts';
+import { howToContinue } from './why-it-rang.ts';
 import { briefing, NO_GOAL } from './wording/briefing.ts';
 import { checkbox } from './wording/parts.ts';
 
 function forTheUser(goal: Goal | undefined, works: boolean, now: number): string | undefined {
-  if (goal && isReadyForSignOff(goal))
-    return `Goal ${statusName(goal)}: ${oneLine(goal.statement)}\n${HOW_TO_SIGN_OFF}`;
   if (goal?.status === 'paused' || goal?.status === 'blocked') {
-    const verb = goal.status === 'paused' ? 'resume' : 'unblock';
-    const reasons = goal.blockers.map((reason) => clip(oneLine(reason), 500));
-    return [`Goal ${goal.status}: ${oneLine(goal.statement)}`, ...reasons, `/goal ${verb} continues it.`].join('\n');
+    const reasons = (isReadyForSignOff(goal) ? [] : goal.blockers).map((reason) => clip(oneLine(reason), 500));
+    return [`Goal ${statusName(goal)}: ${oneLine(goal.statement)}`, ...reasons, howToContinue(goal)].join('\n');
   }
   if (goal?.status !== 'active') return undefined;
   const age = goal.set_at ? ` (set ${formatDuration(now - Date.parse(goal.set_at))} ago)` : '';
   const part = works
     ? `This session works on it. /goal ${goal.session ? 'pause' : 'leave'} frees it.`
-    : 'This session stands by. /goal start puts it to work.';
+    : `This session stands by. ${goal.run ? heldByRun(goal.run) : '/goal start puts it to work.'}`;
   const boxes = goal.criteria.map((criterion) => clip(checkbox(criterion), 160));
   return [`Goal${age}: ${oneLine(goal.statement)}`, ...boxes, part].join('\n');
 }

@@ -1,5 +1,5 @@
 import { type GoalError, refused, refusedFor } from '../errors.ts';
-import { isReadyForSignOff, statusName } from './queries.ts';
+import { statusName } from './queries.ts';
 import type { Goal, GoalStatus } from './schema.ts';
 
 /*
@@ -51,7 +51,7 @@ function refusal(goal: Goal | null | undefined, move: Move): GoalError {
   if (!goal) return refusedFor('new_goal', `There is no goal to ${move}.`, `Set one with \`${SET_ONE}\`.`);
   const { status } = goal;
   const cause = `Cannot ${move} a goal that is ${statusName(goal)}.`;
-  if (isReadyForSignOff(goal)) return refused(`${cause} The user can see it with \`goalctl review\`.`);
+  if (goal.blocked_kind === 'review') return refused(`${cause} The user can see it with \`goalctl review\`.`);
   return NEXT_STEP[status]
     ? refused(`${cause} ${NEXT_STEP[status]}`)
     : refusedFor('new_goal', `${cause} That is final.`, `Set a new one with \`${SET_ONE}\`.`);

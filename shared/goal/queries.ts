@@ -31,6 +31,13 @@ export const isReadyForSignOff = (goal: Goal): boolean =>
   goal.weakening.findings.length === 0 &&
   goal.criteria.every((each) => each.status === 'met' || (isManual(each) && !!each.claim));
 
+/** Something awaits the user's verdict, and the agent has nothing to mend. */
+export const onlyReviewIsLeft = (goal: Goal): boolean =>
+  goal.blocked_kind === 'review' &&
+  checksOf(goal).every(({ result, final }) => (result ? result.kind === 'met' : final)) &&
+  unclaimed(goal).length === 0 &&
+  openManual(goal).length + goal.weakening.findings.length > 0;
+
 /** The goal's status, as people are told it. */
 export const statusName = (goal: Goal): string => (isReadyForSignOff(goal) ? READY_FOR_SIGN_OFF : goal.status);
 
@@ -80,7 +87,7 @@ export const roleOf = (goal: Goal, session: string) => goal.roles.find((entry) =
 export function isWorker(goal: Goal, session: string): boolean {
   if (goal.session) return goal.session === session;
   const role = roleOf(goal, session);
-  return role === 'worker' || (goal.guard === 'all' && role !== 'left');
+  return role === 'worker' || (goal.guard === 'all' && !goal.run && role !== 'left');
 }
 
 export const liveWorkers = (state: State, goal: Goal): Session[] =>

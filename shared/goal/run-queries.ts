@@ -1,4 +1,4 @@
-import type { CommitFailure } from './run-link.ts';
+import type { CommitFailure, RunLink } from './run-link.ts';
 import type { Goal } from './schema.ts';
 
 /** Why the commit of this very tree was refused, or failed in a clean checkout. */
@@ -21,3 +21,10 @@ export function reviewResumesAt({ run, review: { last } }: Goal): number | undef
 }
 
 export const awaitsReviewer = (goal: Goal, now: number): boolean => (reviewResumesAt(goal) ?? 0) > now;
+
+// Two agents in one folder would undo each other's edits, so a goal has either a run or the user's own sessions.
+
+export const heldByRun = ({ id, branch }: RunLink): string =>
+  `The goal belongs to the run ${id}, which starts its own agent. ${branch ? 'See `goalctl runs`.' : `\`goalctl runs remove ${id}\` frees the goal, and keeps the work.`}`;
+
+export const HELD_BY_SESSION = 'A session works on the goal in this checkout. End it, or type `/goal leave` there.';

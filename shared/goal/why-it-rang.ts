@@ -1,10 +1,12 @@
 import { clip, oneLine, plain } from '../text.ts';
 import { kindName } from './alarms.ts';
-import type { Alarm } from './schema.ts';
+import type { Alarm, Goal } from './schema.ts';
 
 export const whyItRang = (alarm: Alarm): string =>
   plain(`Goal ${kindName(alarm)}: ${oneLine(alarm.statement)}\n${clip(alarm.reason, 1_500)}`);
 
-/** What to type in a host, for a goal that is ready for sign-off. */
-export const HOW_TO_SIGN_OFF =
-  '/goal review shows it. /goal accept signs it off, and /goal reject sends the agent back.';
+/** What to type in a host, for a goal that is paused or blocked. */
+export const howToContinue = ({ status, blocked_kind }: Goal): string =>
+  blocked_kind === 'review'
+    ? '/goal review shows it. /goal accept signs it off, and /goal reject sends the agent back.'
+    : `/goal ${status === 'paused' ? 'resume' : 'unblock'} continues it.`;

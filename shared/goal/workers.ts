@@ -5,6 +5,7 @@ import { archive } from './lifecycle.ts';
 import { MINUTE } from './limits.ts';
 import { requireMove } from './moves.ts';
 import { goalFor, goalOfScope, isLive, isWorker, liveWorkers, roleOf, sessionById } from './queries.ts';
+import { heldByRun } from './run-queries.ts';
 import type { Goal, Host, Session } from './schema.ts';
 
 const ENDED_SESSIONS_KEPT = 50;
@@ -52,6 +53,7 @@ export function seeSession(change: Change, { id, host, pid }: Identity, heard: b
 }
 
 export function join(change: Change, goal: Goal, session: string): void {
+  if (goal.run && goal.run.id !== change.actor.run) throw refused(heldByRun(goal.run));
   if (goal.session || roleOf(goal, session) === 'worker') return;
   const live = new Set(liveWorkers(change.state, goal).map(({ id }) => id));
   goal.roles = goal.roles.filter((entry) => entry.role !== 'worker' || live.has(entry.session));
@@ -119,20 +121,26 @@ export function inheritRoleAfterClear(
   endSession(change, previous, 'exit');
   const goal = goalOfScope(state, null);
   const role = goal && isLive(goal) ? roleOf(goal, previous.id) : undefined;
+  if (goal?.run) return;
   if (goal && role === 'worker') join(change, goal, session.id);
   else if (goal && role) setRole(goal, session.id, role);
 }
 
-/** Gives a session that has no role yet its role in the project's goal. */
+/** Gives a session that has no role yet its role in the project's goal. A run's goal has no worker but the run's agent. */
 export function assignRole(change: Change, session: Session, justStarted: boolean): void {
   const goal = goalFor(change.state, session.id);
-  if (!goal || goal.session || !isLive(goal) || roleOf(goal, session.id)) return;
+  if (!goal || goal.session || !isLive(goal)) return;
+  if (goal.run) {
+    if (goal.run.id === change.actor.run) join(change, goal, session.id);
+    else setRole(goal, session.id, 'standby');
+    return;
+  }
+  if (roleOf(goal, session.id)) return;
   const hasRole = (role: Role) =>
     goal.roles.some((entry) => entry.role === role && sessionById(change.state, entry.session)?.heard !== false);
   const attended = liveWorkers(change.state, goal).some(({ id }) => id !== session.id);
   // After the last worker's `leave`, nobody is a worker, and only `start` makes one.
   const takes = hasRole('worker') ? justStarted && !attended : !hasRole('left');
-  const isRunsAgent = !!goal.run && goal.run.id === change.actor.run;
-  if (takes || isRunsAgent || goal.guard === 'all') join(change, goal, session.id);
+  if (takes || goal.guard === 'all') join(change, goal, session.id);
   else setRole(goal, session.id, 'standby');
 }

@@ -26,6 +26,20 @@ describe('US-007 FR-007: /goal', () => {
     expect(project.context().state.goal).toBeNull();
   });
 
+  test('unblock is refused while only the review is left, until the files change', async () => {
+    const project = await openProject();
+    await project.set('Fix the app', '--check', './check.sh', '--manual', 'Docs');
+    const agent = await project.worker();
+    await agent.edit({ 'app.txt': 'fixed' });
+    await agent.ctl('claim', 'c2', 'Wrote them');
+    await agent.stop();
+    await project.ctl('silence');
+    expect(await project.ctl('unblock')).toMatchObject({ code: 3, err: expect.stringContaining('goalctl accept') });
+    expect((await project.ctl('status', '--json')).json.alarms).toEqual([]);
+    project.write({ 'app.txt': 'broken again' });
+    expect((await project.ctl('unblock')).code).toBe(0);
+  });
+
   test('unblock, and resume --start, put the agent back to work', async () => {
     const project = await openProject();
     await project.set();

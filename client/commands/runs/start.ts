@@ -2,6 +2,7 @@ import { badInput, refused } from '../../../shared/errors.ts';
 import { Git } from '../../../shared/git-command.ts';
 import { requireMove } from '../../../shared/goal/moves.ts';
 import { isLive, isWorker } from '../../../shared/goal/queries.ts';
+import { HELD_BY_SESSION } from '../../../shared/goal/run-queries.ts';
 import { readSettings } from '../../../shared/project/config.ts';
 import type { Status } from '../../../shared/rpc/methods.ts';
 import { DEFAULT_TIME_MS } from '../../../shared/runs/run.ts';
@@ -31,7 +32,7 @@ function requireFreeCheckout({ flags }: Context, { goal, sessions }: Status, wis
   if (!goal || !isLive(goal)) return;
   if (goal.run) throw refused(`The run ${goal.run.id} is using this checkout. See \`goalctl runs\`.`);
   if (sessions.some(({ id, heard, ended }) => heard && !ended && isWorker(goal, id))) {
-    throw refused('A session works on the goal in this checkout. End it, or type `/goal leave` there.');
+    throw refused(HELD_BY_SESSION);
   }
 }
 

@@ -1,8 +1,8 @@
-import { isReadyForSignOff, isSnoozed } from '../../../shared/goal/queries.ts';
+import { isReadyForSignOff, isSnoozed, onlyReviewIsLeft } from '../../../shared/goal/queries.ts';
 import type { BlockedKind, Goal } from '../../../shared/goal/schema.ts';
 import { IDLE_TEXTS, type IdleState } from '../../../shared/goal/waking.ts';
 import type { RunState } from '../../../shared/runs/run.ts';
-import { failingChecks, onlyReviewIsLeft, outlineOf, type RunRow, type View } from '../api.ts';
+import { failingChecks, outlineOf, type RunRow, type View } from '../api.ts';
 import { capitalize, formatClock } from './format.ts';
 import { goalLabel, type Label } from './labels.ts';
 import { reasonOf, runLabel } from './run-labels.ts';

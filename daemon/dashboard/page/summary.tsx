@@ -1,9 +1,9 @@
 import { canMove } from '../../../shared/goal/moves.ts';
-import { isLive, spentOf, usageOf } from '../../../shared/goal/queries.ts';
+import { isLive, onlyReviewIsLeft, spentOf, usageOf } from '../../../shared/goal/queries.ts';
 import type { Goal, Usage } from '../../../shared/goal/schema.ts';
 import { isParked } from '../../../shared/runs/run.ts';
 import { formatDuration, plain, shortId } from '../../../shared/text.ts';
-import { onlyReviewIsLeft, outlineOf, takesAnswer, type View } from '../api.ts';
+import { outlineOf, takesAnswer, type View } from '../api.ts';
 import { AnswerBox } from './answer.tsx';
 import { Press, PressWithReason } from './controls.tsx';
 import { ago, capitalize, formatCount, formatDollars, formatMoment } from './format.ts';
