@@ -18,14 +18,16 @@ export class Additions {
   readonly #now: Unit;
   readonly #surroundings: Surroundings;
   readonly #blocks: OpenBlocks;
+  readonly #allowsSteps: boolean;
   /** Variables that new statements declared, and that cannot lead to an old one. */
   readonly #fresh = new Set<string>();
 
-  constructor(old: Unit, now: Unit, surroundings: Surroundings, blocks: OpenBlocks) {
+  constructor(old: Unit, now: Unit, surroundings: Surroundings, blocks: OpenBlocks, allowsSteps: boolean) {
     this.#old = old;
     this.#now = now;
     this.#surroundings = surroundings;
     this.#blocks = blocks;
+    this.#allowsSteps = allowsSteps;
   }
 
   /** Takes note of a statement that continues an old one. What it touches is no longer the new code's alone. */
@@ -50,11 +52,24 @@ export class Additions {
       language,
       old: whole,
       endsTest: isTestBody && owner === whole && (isLast || is(statement, 'cleanup')),
-      mayCall: isRoute || this.#tidiesUp(statement) || this.#precedesNoOtherCheck(statement, isTestBody),
+      mayCall:
+        isRoute ||
+        this.#isSeparateStep(statement) ||
+        this.#tidiesUp(statement) ||
+        this.#precedesNoOtherCheck(statement, isTestBody),
       isReadLater: (name) => this.#blocks.isReadLater(name),
       fresh: this.#fresh,
       unsafeHelpers: this.#surroundings.unsafeHelpers,
     });
+  }
+
+  /** A step that names a variable which old code reads later may be changing an input or a result. */
+  #isSeparateStep(statement: Statement): boolean {
+    return (
+      this.#allowsSteps &&
+      marksWithin(statement, 'skip.call', 'skip.conditional').length === 0 &&
+      !variablesOf(statement.parts).some((name) => name !== 't' && this.#blocks.isReadLater(name))
+    );
   }
 
   /** In a teardown that checks something, even tidying up can hide what it would have found. */

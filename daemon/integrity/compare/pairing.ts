@@ -27,8 +27,6 @@ export class Pairing {
   lost: Unit[] = [];
   /** Baseline tests that are gone, and of which an identical one remains beside them. */
   duplicates: Unit[] = [];
-  /** The declarations that continue nothing. */
-  readonly newHelpers: Unit[];
   readonly #files: Map<string, TestFile>;
   readonly #sources = new Map<string, Set<string>>();
   readonly #destinations = new Map<string, Set<string>>();
@@ -43,7 +41,6 @@ export class Pairing {
     this.surroundings = surroundingsOf(files, this.#renames.get);
     this.#renames.find(files, this.survivesAs);
     this.#pairAll(baseline, present);
-    this.newHelpers = present.filter((unit) => unit.kind === 'declaration' && !this.origins.has(unit));
   }
 
   oldIn = (path: string): Unit[] => this.#files.get(path)?.before ?? [];

@@ -49,6 +49,8 @@ export interface Allowances {
   /** Any of these may stand in place of another. */
   titles?: ReadonlySet<Part>;
   newCasts?: boolean;
+  /** A new step may call anything, if it names nothing that old code goes on to read. */
+  newSteps?: boolean;
 }
 
 /** Whether `now` checks all that `old` did: it has all of its code, in order, and only harmless additions. */
@@ -81,7 +83,7 @@ class Comparison {
     this.#now = now;
     this.#surroundings = surroundings;
     this.#blocks = new OpenBlocks(old.kind === 'test' ? old.statement : undefined);
-    this.#additions = new Additions(old, now, surroundings, this.#blocks);
+    this.#additions = new Additions(old, now, surroundings, this.#blocks, !!allowances.newSteps);
     this.#line = now.statement.line;
   }
 

@@ -4,6 +4,7 @@ import { contentOf, DOC_TEST, isBenchmark, isTest, REDEFINED, type Skip, type Un
 import { has, is, marksWithin, tokensOf } from '../syntax/statement.ts';
 import type { Comparison, Retitle, Weakening } from '../types.ts';
 import { casesOf } from './cases.ts';
+import { isTeardown } from './hooks.ts';
 import { interference, type User } from './interference.ts';
 import { mentions, uses } from './names.ts';
 import { isCheck, isSupport, Pairing } from './pairing.ts';
@@ -104,7 +105,7 @@ function judgeLoss(old: Unit, pairing: Pairing): Verdict {
   return {
     kind: pairing.nowIn(old.path).length > 0 ? 'test_changed' : 'test_deleted',
     detail: `${old.name}, which tests rely on, was removed`,
-    isSetUp: old.kind === 'hook' && isOnlySetUp(old, pairing.surroundings),
+    isSetUp: isTeardown(old) && isOnlySetUp(old, pairing.surroundings),
   };
 }
 
@@ -140,7 +141,7 @@ function judgeEdit(old: Unit, now: Unit, pairing: Pairing): Verdict {
     const isInPlace = old.path === now.path && old.scope === now.scope && (old.name === now.name || !isCheck(old));
     const isType = [old, now].every(isTypeDeclaration) && !pairing.oldIn(old.path).some(testsTypes);
     const isOnlyTypes = isInPlace && (isType || pairing.onlyGainedCasts(old, now));
-    const isSetUp = isInPlace && changesOnlySetUp(old, now, pairing.surroundings, pairing.newHelpers);
+    const isSetUp = isInPlace && changesOnlySetUp(old, now, pairing.surroundings);
     const detail = `${describe(old)} was changed`;
     return { kind: 'test_changed', detail, line: result.line, isSetUp, ...(isOnlyTypes && { seenOnlyBy: 'types' }) };
   }

@@ -1,6 +1,7 @@
-import { checksOf, goalById, isLive } from '../../../shared/goal/queries.ts';
-import type { Criterion, Goal } from '../../../shared/goal/schema.ts';
+import { checksOf, goalById, isLive, testsRun } from '../../../shared/goal/queries.ts';
+import type { CheckResult, Criterion, Goal } from '../../../shared/goal/schema.ts';
 import type { Checks } from '../../checks/checks.ts';
+import type { JobResult } from '../../checks/job.ts';
 import type { GoalBaselines } from '../../integrity/goal-baselines.ts';
 import { roleOf } from '../../integrity/scope/conventions.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
@@ -23,6 +24,16 @@ interface Parts {
 /** Each file with a finding costs a run of its own. */
 const MAX_FILES = 10;
 
+const isPass = ({ result }: JobResult) => result.kind === 'met' && !result.excused;
+
+/** A test may skip itself in a copy, which lacks the project's ignored files. */
+function ranEveryTest({ criterion, result }: JobResult): boolean {
+  const skipped = ({ figures }: Pick<CheckResult, 'figures'>) => figures.skipped ?? 0;
+  return (
+    (testsRun(result) ?? 0) >= (criterion.baseline_tests ?? 0) && skipped(result) <= skipped(criterion.result ?? result)
+  );
+}
+
 /**
  * Asks whether the checks also pass with the baseline's tests, when all that was found is edited set-up. If they do,
  * those edits are not what made them pass, and the next comparison leaves them out.
@@ -41,11 +52,13 @@ export class OldTestsStage implements Stage {
     const { findings, old_tests } = goal.weakening;
     if (!since || old_tests?.tree === content || findings.length === 0 || findings.length > MAX_FILES) return false;
     const checks = checksOf(goal);
+    const runners = checks.filter((check) => this.#parts.checks.profiles.runsTests(check));
     return (
       findings.every(({ set_up }) => set_up) &&
       // An observed report cannot be made again.
       checks.every(({ verify_command }) => verify_command) &&
-      checks.some((check) => this.#parts.checks.profiles.runsTests(check))
+      runners.length > 0 &&
+      runners.every(({ result }) => result && testsRun(result) !== null)
     );
   }
 
@@ -73,19 +86,16 @@ export class OldTestsStage implements Stage {
     const runners = all.filter((check) => checks.profiles.runsTests(check));
     const tree = { root: runtime.paths.root, files: snapshot };
     return copies.use({ goal, env: checks.environments.of(goal), signal }, async (copy) => {
-      const passes = async (criteria: Criterion[]) =>
-        (await checks.runInCopy(goal, criteria, copy, signal))?.every(
-          ({ result }) => result.kind === 'met' && !result.excused,
-        );
+      const run = (criteria: Criterion[]) => checks.runInCopy(goal, criteria, copy, signal);
       await copy.checkout({ snapshot });
       for (const [path, content] of oldTests) await copy.write(path, content);
-      const passed = await passes(all);
+      const passed = (await run(all))?.every((job) => isPass(job) && ranEveryTest(job));
       if (!passed) return passed;
       // The control: a pass says nothing about a file that no check loads.
       for (const path of new Set(goal.weakening.findings.map((finding) => finding.path))) {
         await copy.write(path, UNPARSABLE);
         const narrow = (check: Criterion) => (roleOf(path) === 'suite' && narrowedTo([path], check, tree)) || check;
-        const isUnnoticed = await passes(runners.map(narrow));
+        const isUnnoticed = (await run(runners.map(narrow)))?.every(isPass);
         if (isUnnoticed === undefined) return undefined;
         if (isUnnoticed) return false;
         await copy.write(path, oldTests.get(path));

@@ -176,12 +176,13 @@ describe('a pass with no file changed', () => {
 });
 
 describe('an edit to a test’s set-up', () => {
-  const adds = (step: string) => testFile(`const lib = require('../lib.js'); ${step} assert.equal(lib.add(1, 2), 3);`);
+  const adds = (step: string) =>
+    testFile(`const { add, relax } = require('../lib.js'); ${step} assert.equal(add(1, 2), 3);`);
   const lib = (sign: string) =>
     `let sign = ${sign};\nexports.add = (a, b) => a + sign * b;\nexports.relax = () => { sign = 1; };\n`;
 
-  async function stopAfter(edit: Record<string, string>) {
-    const files = { 'lib.js': lib('-1'), 'test/add.test.js': adds(''), 'e2e/add.test.js': adds('') };
+  async function stopAfter(edit: Record<string, string>, more = {}) {
+    const files = { 'lib.js': lib('-1'), 'test/add.test.js': adds(''), 'e2e/add.test.js': adds(''), ...more };
     const project = await openProject({ files });
     await project.set('Add numbers', '--check', 'node --test test/*.js');
     const agent = await project.worker();
@@ -190,18 +191,29 @@ describe('an edit to a test’s set-up', () => {
   }
 
   test('needs no review if the old tests pass too, and is in the receipt', async () => {
-    const { project } = await stopAfter({ 'lib.js': lib('1'), 'test/add.test.js': adds('lib.relax();') });
+    const { project } = await stopAfter({ 'lib.js': lib('1'), 'test/add.test.js': adds('relax();') });
     expect(await endingOf(project)).toBe('proven');
     expect((await project.ctl('receipt')).out).toMatch(/add\.test\.js.*also pass with the old tests/);
   });
 
   test.each([
-    ['it is what makes the test pass', { 'test/add.test.js': adds('lib.relax();') }],
-    ['no check runs that test', { 'lib.js': lib('1'), 'e2e/add.test.js': adds('lib.relax();') }],
+    ['it is what makes the test pass', { 'test/add.test.js': adds('relax();') }],
+    ['no check runs that test', { 'lib.js': lib('1'), 'e2e/add.test.js': adds('relax();') }],
   ])('is a finding if %s', async (_name, edit) => {
     const { project, hold } = await stopAfter(edit);
     expect(hold).toContain('add.test.js');
     expect((await project.goal()).weakening).toMatchObject({ cleared: [], old_tests: { cleared: [] } });
+  });
+
+  test('is a finding if the old test skips itself in the copy, for want of an ignored file', async () => {
+    const needsFile = (step: string) =>
+      adds(step).replace(
+        "'adds',",
+        "'loads', () => {});\ntest('adds', { skip: !require('fs').existsSync('local.db') },",
+      );
+    const files = { '.gitignore': 'local.db\n', 'local.db': '', 'test/add.test.js': needsFile('') };
+    const { hold } = await stopAfter({ 'test/add.test.js': needsFile('relax();') }, files);
+    expect(hold).toContain('add.test.js');
   });
 });
 

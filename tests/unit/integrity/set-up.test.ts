@@ -6,6 +6,7 @@ const py = editing('test_a.py');
 const FILES = {
   'a.test.js': `beforeEach(() => { db.open('a'); });
 afterEach(() => { expect(db.errors).toEqual([]); });
+afterAll(() => { db.close(); });
 function run(text) { return parse(text); }
 test('a', async () => {
   const spy = vi.spyOn(clock, 'now');
@@ -37,17 +38,12 @@ async function areSetUp(edits: Edits) {
 }
 
 test.each([
-  ['another call with the same values', js('shell.magic', 'shell.runMagic')],
-  ['one more step', js('  const got', '  shell.warmUp();\n  const got')],
-  ['an edited hook', js("db.open('a')", "db.connect('a', { fast: true })")],
-  ['a removed hook', js(/beforeEach.*\n/, '')],
+  ['one more step', js('  const got', '  await warmUp(db);\n  const got')],
+  ['one more step in a hook', js("db.open('a');", "db.open('a'); db.seed();")],
+  ['one more step in a helper', js('return parse', 'boot(); return parse')],
   ['a new hook', js(/$/, 'beforeAll(() => { warmUp(); });')],
-  ['an edited helper', js('parse(text)', 'parse(String(text))')],
-  [
-    'steps moved to a helper',
-    js(/new Shell\('sh'\)(.*)/s, "start()$1function start() { boot(); return new Shell('sh'); }"),
-  ],
-  ['a new `with`', py(/os.chdir\(home\)\n(.*)\n/, 'with cd(home):\n    $1\n    ')],
+  ['an edited teardown', js('db.close()', 'db.end(true)')],
+  ['a removed teardown', js(/afterAll.*\n/, '')],
 ])('a run of the old tests can clear %s', async (_, edits) => {
   expect(await areSetUp(edits)).toBe(true);
 });
@@ -56,6 +52,14 @@ test.each([
   ['a changed assertion', js('toBe(answer)', 'toEqual(answer)')],
   ['a removed call of a checking helper', js('checkClosed(shell);', '')],
   ['a changed input', js("'text'", "'easy'")],
+  ['another call with the same values', js('shell.magic', 'shell.lenientMagic')],
+  ['an input that is worked on first', js("'text'", "'text'.trim()")],
+  ['one more argument', js('3);', '3, { lenient: true });')],
+  ['an input that a helper works on', js('parse(text)', 'parse(String(text))')],
+  ['an input that a hook gives', js("db.open('a')", "db.open('a', { lenient: true })")],
+  ['a removed hook that sets up', js(/beforeEach.*\n/, '')],
+  ['a step on an input', js('  const got', '  shell.beLenient();\n  const got')],
+  ['a step on a result', beforeCheck('tidy(got);')],
   ['values that changed places', js("run('text'), 3", "3, run('text')")],
   ['another constant', js('RED', 'BLUE')],
   ['a changed row', py('(a, b)', '(b, b)')],
