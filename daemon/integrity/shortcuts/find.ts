@@ -180,7 +180,7 @@ async function sharedHelpers(test: string, readings: Readings): Promise<Set<stri
         .map(({ name }) => name),
     );
     for (const name of [...(asserting ?? []), ...(readings.textOf(path)?.match(/(?<=macro_rules! )\w+/g) ?? [])])
-      if (words?.has(name) && !/^test/i.test(name)) names.add(name);
+      if (words?.has(name) && (roleOf(path) === 'support' || !/^test/i.test(name))) names.add(name);
   }
   return names;
 }

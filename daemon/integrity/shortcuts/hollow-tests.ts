@@ -1,16 +1,18 @@
 import type { TestPlace } from '../../../shared/goal/review.ts';
 import { DOC_TEST, outline, type Unit } from '../syntax/outline.ts';
 import type { SourceFile } from '../syntax/parser.ts';
-import { blocksOf, is, isList, type Statement, tokensOf } from '../syntax/statement.ts';
+import { blocksOf, is, isList, marksOf, type Statement, tokensOf, variablesOf } from '../syntax/statement.ts';
 import type { Shortcut } from './types.ts';
 import { brief } from './values.ts';
 
 /** Words of code that can fail a test, in libraries and helpers that the idioms do not list. */
 const CAN_FAIL =
-  /assert|expect|should|verif|check|must|ensure|require|refute|fail|throw|raise|panic|reject|snapshot|approv|^(Error|Fatal)f?$|^(done|satisfies|warns|match\w*|(get|find)(All)?By\w+|waitFor\w*|unwrap\w*|ok|(deep|strict|not)\w*Equal|equal)$/i;
+  /assert|expect|should|verif|check|must|ensure|require|refute|fail|throw|raise|panic|reject|snapshot|approv|^(Received|DidNotReceive)(WithAnyArgs)?$|^(Error|Fatal)f?$|^(done|satisfies|warns|match\w*|(get|find)(All)?By\w+|waitFor\w*|unwrap\w*|ok|(deep|strict|not)\w*Equal|equal)$/i;
 /** The words of an assertion itself, as opposed to what it looks at. */
 const OF_ASSERTION =
-  /^(assert\w*|expect|require|self|this|t|to([A-Z]\w*)?|not|be\w*|eql?|ok|is|equal|(deep|strict)\w*Equal|true|false|none|nil|null|undefined|call)$/i;
+  /^(assert\w*|expect|require|self|this|t|not|eql?|ok|is|equal|(deep|strict)\w*Equal|true|false|none|nil|null|undefined|call)$/i;
+/** Letter case tells `toBe` and `be_nil` from `total` and `best`. */
+const MATCHER = /^([tT]o|[bB]e)([A-Z_]\w*)?$/;
 const NOT_FOR_ASSERTING = /^(Benchmark|Example|Fuzz|bench)|^(it_behaves_like|include_examples)\b/;
 
 const wordsOf = ({ parts }: Statement) =>
@@ -22,7 +24,9 @@ function isEmptyAssertion(statement: Statement): boolean {
   const texts = wordsOf(statement);
   if (texts.some((text) => /fail|flunk|Type|^<$/i.test(text))) return false;
   const code = texts.filter((text) => !/^[‹›]/.test(text)).join(' ');
-  const looksAt = texts.filter((text) => /^[$@]?[a-z_]\w*$/i.test(text) && !OF_ASSERTION.test(text.replace('$', '')));
+  const looksAt = texts.filter(
+    (text) => /^[$@]?[a-z_]\w*$/i.test(text) && !OF_ASSERTION.test(text.replace('$', '')) && !MATCHER.test(text),
+  );
   const loadsCode = code.includes(' require ( ');
   return (
     (looksAt.length === 0 && !loadsCode) ||
@@ -46,6 +50,12 @@ function liveStatements(statement: Statement): Statement[] {
 const usesTheTest = (words: string[]) =>
   words.some((word, at) => /^(t|tt|tb)$/.test(word) && !/^(Log|Parallel)/.test(words[at + 2] ?? ''));
 
+/** The assertions that a tape or tap test takes out of its handle, as in `({ is }) => …`, and pytest's `benchmark`. */
+const callsWhatRunnerGave = (test: Statement, [callee = '', next]: string[]) =>
+  next === '(' &&
+  /^(is(Not)?|not(Ok)?|same|strictSame|has|benchmark)$/.test(callee) &&
+  marksOf(test, 'binds', 'parameter').some(({ parts }) => variablesOf(parts).includes(callee));
+
 /** `helpers` are the asserting functions of other files. */
 function canFail(unit: Unit, file: Unit[], helpers: Set<string>, seen = new Set<Unit>()): boolean {
   const callsWhatCanFail = (word: string) => {
@@ -57,7 +67,7 @@ function canFail(unit: Unit, file: Unit[], helpers: Set<string>, seen = new Set<
     if (isEmptyAssertion(statement) || is(statement, 'harmless')) return false;
     if (is(statement, 'assertion') || statement.hasError) return true;
     const words = wordsOf(statement);
-    if (statement !== unit.statement && usesTheTest(words)) return true;
+    if (statement !== unit.statement && (usesTheTest(words) || callsWhatRunnerGave(unit.statement, words))) return true;
     return words.some((word) => word !== unit.name && /^\w+[?!]?$/.test(word) && callsWhatCanFail(word));
   });
 }

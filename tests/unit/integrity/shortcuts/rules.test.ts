@@ -205,7 +205,8 @@ describe('new tests', () => {
   inserting(
     {
       'a.test.js': 'function same(a) { assert.ok(a); }\n§',
-      'test/helpers.js': 'export function roundTrip(a) { assert.ok(a); }',
+      'test/helpers.js':
+        'export function roundTrip(a) { assert.ok(a); }\nexport function testValid(a) { assert.ok(a); }',
     },
     inTest(
       [
@@ -215,6 +216,10 @@ describe('new tests', () => {
         ['expect(run(1));', HOLLOW],
         ['try { assert.equal(run(1), 2); } catch {}', HOLLOW],
         ['expect(run(1)).toBe(2);'],
+        ['const total = run(1); expect(total).toBe(2);'],
+        ['const best = run(1); expect(true).to.be.true;', HOLLOW],
+        ['testValid(run(1));'],
+        ['is(run(1), 2);', HOLLOW],
         ['assert.equal(require("./run.js")(1), 2);'],
         ['same(run(1));'],
         ['roundTrip(run(1));'],
@@ -223,6 +228,18 @@ describe('new tests', () => {
       (code) => `test('should work', () => { ${code} });`,
     ),
   );
+  inserting({ 'a.test.js': '§' }, [
+    ["test('a', ({ end, is }) => { is(run(1), 2); end(); });"],
+    ["test('a', ({ end, is }) => { run(1); end(); });", HOLLOW],
+  ]);
+  inserting({ 'test_a.py': '§' }, [
+    ['def test_a(benchmark):\n    benchmark(run, 1)\n'],
+    ['def test_a(benchmark):\n    run(1)\n', HOLLOW],
+  ]);
+  inserting({ 'ATests.cs': 'class ATests { [Fact] public void A() { Assert.True(Ok()); }\n§ }' }, [
+    ['[Fact] public void B() { Run(mail); mail.Received(1).Send(); }'],
+    ['[Fact] public void B() { Run(mail); mail.Send(); }', HOLLOW],
+  ]);
   inserting(
     { 'test_a.py': '§' },
     inTest(
