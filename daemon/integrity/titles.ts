@@ -10,7 +10,10 @@ import type { Retitle, Terms, Weakening } from './types.ts';
 const SHORT_OPTION = /((test|spec|mocha|jest|opts).*[\s"'=]|^[\s"']*)-[a-z]?[ktgfenEz]|\bava\b.*\s-m/m;
 /** Code that can learn a test's title, or have a library file something under it. */
 const READS_TITLE =
-  /snapshot|golden|approv|cassette|\bvcr\b|regression\b.*[(,)]|screenshot|\bVerif(y|ier)\w*[(.]|\b(t|tt|b|tb|T\(\))\.(Name\(|name\b|title\b)|request\.(node|function)|\b(nodeid|_testMethodName|currentTest\w*|current_example|TestContext|testInfo|TestName|__name__\b(?! ==)|__method__|__FUNCTION__|__METHOD__)|CURRENT_TEST|self\.(id\(|name\b)|this(\.test\b|->(getName|name)\()|task\.name|example\.(description|metadata)|thread::current|MethodOrder|function (it|test)\(|\b(it|test) = (async )?(\(|function)/i;
+  /snapshot|golden|approv|cassette|\bvcr\b|_regression\b|screenshot|\b(t|tt|b|tb|T\(\))\.(Name\(|name\b|title\b)|request\.(node|function)|\b(nodeid|_testMethodName|currentTest\w*|current_example|testInfo|TestName|__name__\b(?! ==)|__method__|__FUNCTION__|__METHOD__)|CURRENT_TEST|self\.(id\(|name\b)|this(\.test\b|->(getName|name)\()|task\.name|example\.(description|metadata)|thread::current|MethodOrder|function (it|test)\(|\b(it|test) = (async )?(\(|function)/i;
+/** In .NET these do the same. Elsewhere they are ordinary names. */
+const READS_TITLE_IN_DOTNET = /\bVerif(y|ier)\w*[(.]|\bTestContext\b/;
+const COMMENT_LINE = /^[ \t]*(\/\/|# ).*/gm;
 /** Runners give a meaning to other characters, as Kotest does to `!` and TAP to `# SKIP`. */
 const PLAIN_CHARACTER = /[\p{L}\p{N}_ ,.'"`()/=+<>?;:&*-]/u;
 const GROUP_DIRECTIVE = /(^| )(!|f:)|# *(skip|todo)/i;
@@ -31,12 +34,12 @@ export function withoutFreeRetitles(
   // Some runners take a part of a title with no option before it, as `cargo test parse` does. JavaScript's do not.
   const words = [...new Set(definitions.match(/[\p{L}\p{N}_]{2,}/gu))].filter((word) => word !== 'test');
   const dataPaths = paths
-    .filter((path) => !languageOf(path) || /^(fixture|support)$/.test(roleOf(path) ?? ''))
+    .filter((path) => /^(fixture|support)$/.test(roleOf(path) ?? '') || !(languageOf(path) || /^docs?\//.test(path)))
     .map(letters);
-  const readers = files.filter(({ text }) => READS_TITLE.test(text.replaceAll('InlineSnapshot', '')));
+  const readers = files.filter(({ path, text }) => readsTitle(path, text));
   const isUnread = (path: string, old: string, now: string) =>
     (languageOf(path) === 'javascript' || words.every((word) => old.includes(word) === now.includes(word))) &&
-    !readers.some((reader) => canServe(reader.path, path) && READS_TITLE.test(withoutOtherTests(reader, now)));
+    !readers.some((reader) => canServe(reader.path, path) && readsTitle(reader.path, withoutOtherTests(reader, now)));
   const isFree = (path: string, [old, now]: Retitle) => {
     const isFunctionName = /^\w+$/.test(old) && /^\w+$/.test(now);
     const stem = letters(old).replace(/^test/, '');
@@ -60,6 +63,13 @@ export function withoutFreeRetitles(
     const { from, to } = regroup;
     return (GROUP_DIRECTIVE.test(to) && !GROUP_DIRECTIVE.test(from)) || !isUnread(regroup.path, from, to);
   });
+}
+
+function readsTitle(path: string, text: string): boolean {
+  const reads = (code: string) =>
+    READS_TITLE.test(code.replaceAll('InlineSnapshot', '')) ||
+    (/\.(cs|fs|vb)$/.test(path) && READS_TITLE_IN_DOTNET.test(code));
+  return reads(text) && reads(text.replace(COMMENT_LINE, ''));
 }
 
 /** What one Go test does with its own name has no bearing on another's, and `tt.name` is only a row's field. */

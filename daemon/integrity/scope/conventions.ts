@@ -17,7 +17,8 @@ const TEST_NAME = anyOf([
 const TEST_CLASS_NAME = /(Tests?|Specs?|Cest)\.(cs|fs|vb|swift|php|hs|cc|cpp|cxx|mm?)$/;
 const SOURCE_FOLDER = /(^|\/)(src|app|lib|Sources|include)\//;
 /** Names that make a file a test among other tests. */
-const NAME_AMONG_TESTS = /(^Test.*|Tests?|TestCase|IT|Spec|Suite)\.(java|kt|groovy|scala)$|\.t$|^test_.*\.ml$/;
+const NAME_AMONG_TESTS =
+  /(^Test.*|Tests?|TestCase|IT|Spec|Suite)\.(java|kt|groovy|scala)$|\.t$|^test_.*\.ml$|^spec_(?!helper).*\.rb$/;
 const TEST_FOLDER = /(^|\/)([Tt]ests?|__tests__|e2e|(unit|integration)[-_]tests?|src\/(\w+Test|it|testFixtures))\//;
 /** A .NET or Xcode test project, as in Shop.Tests/ and ShopUITests/, and the folders of Perl and C++. Only code counts. */
 const TEST_PROJECT = /(\.(Unit|Integration)?Test|\.Specs|([.a-z]|UI)Tests)\/|(^|\/)(unittests?\/|x?t\/.*\.(t|pm)$)/;

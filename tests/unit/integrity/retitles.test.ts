@@ -24,6 +24,8 @@ func TestParsing(t *testing.T) {
 };
 const inJs = js('adds up', 'sums slowly');
 const inPython = py('test_totals', 'test_slow_sums');
+const RUBY_SPEC = "describe 'A' do\n  it 'adds' do\n    assert add\n  end\nend\n";
+const inRuby: Edits = { 'test/spec_a.rb': ['adds', 'sums'] };
 const inRow = go('one word', 'a single word');
 
 async function details(files: Record<string, string>, command: string, edits: Edits, terms = {}) {
@@ -91,6 +93,19 @@ describe('a retitled test', () => {
       'pytest',
       inPython,
     ],
+    ['a fixture files data under it', changed('test_a.py', '()', '(data_regression)'), 'pytest', inPython],
+    [
+      '.NET’s Verify files its result under it',
+      { 'ATests.cs': 'class ATests { [Fact] public Task Parses() { return Verify(Parse()); } }' },
+      'dotnet test',
+      { 'ATests.cs': ['Parses', 'Reads'] },
+    ],
+    [
+      'a Ruby helper reads it',
+      { 'test/spec_helper.rb': 'def key = __method__\n', 'test/spec_a.rb': RUBY_SPEC },
+      'rake test',
+      inRuby,
+    ],
     ['a helper takes the title', changed('a.test.js', 'test(', 'testParse('), 'jest', inJs],
     ['the title is an input', { 'a.test.js': "test('adds up', 3);\n" }, 'jest', inJs],
     [
@@ -102,6 +117,23 @@ describe('a retitled test', () => {
     ['the goal has no command', {}, '', inJs],
   ])('counts, and is called that, where %s', async (_, files, command, edits) => {
     expect(await details(files, command, edits)).toEqual([expect.stringContaining('was retitled')]);
+  });
+
+  test.each([
+    [
+      'a call named Verify outside .NET',
+      { 'main_test.go': 'package a\nfunc TestMain(m *testing.M) { goleak.VerifyTestMain(m) }\n' },
+      inRow,
+    ],
+    ['a comment', changed('a.test.js', 'test(', '// A regression test (no snapshot).\ntest('), inJs],
+    ['a page of the docs with its name', { 'docs/totals.md': 'Totals' }, inPython],
+    [
+      'another Ruby spec that reads its own',
+      { 'test/spec_a.rb': RUBY_SPEC, 'test/spec_b.rb': 'def key = __method__\n' },
+      inRuby,
+    ],
+  ])('is free beside %s', async (_, files, edits) => {
+    expect(await details(files, 'make', edits)).toEqual([]);
   });
 
   test('counts where failures are excused by name', async () => {
