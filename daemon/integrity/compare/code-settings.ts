@@ -1,6 +1,6 @@
 import type { Node, SourceFile } from '../syntax/parser.ts';
 import { readStatements } from '../syntax/read.ts';
-import { codeOf, isList, isToken, type Statement } from '../syntax/statement.ts';
+import { codeOf, isList, isToken, type Part, type Statement, tokensOf } from '../syntax/statement.ts';
 import type { Section } from './types.ts';
 
 // Settings that are written as code.
@@ -10,6 +10,7 @@ const VITE_TEST_KEY = `
 ((pair key: (_) @_key value: (_) @value) (#match? @_key "^['\\"]?test['\\"]?$") (#not-match? @value "^/"))
 ((shorthand_property_identifier) @value (#eq? @value "test"))`;
 const GRADLE_UNRELATED = /^(dependencies|libraryDependencies|plugins|repositories|import|buildscript)$/;
+const GRADLE_TASKS = /^(tasks|ignoreFailures|enabled|onlyIf|excludedTaskNames)$/;
 const GRADLE_CHECKS =
   /\btest|Test|jacoco|kover|\bcheck|ignoreFailures|detekt|spotbugs|\bpmd|excludedTask|enabled = false|onlyIf/;
 
@@ -68,9 +69,23 @@ function blocksOfChecks(statements: Statement[], around = ''): Section[] {
   return statements.flatMap((statement): Section[] => {
     const head = statement.parts.filter(isToken);
     const first = head[0]?.text ?? '';
-    if (GRADLE_UNRELATED.test(first) && !statement.hasError) return [];
+    if (isUnrelated(statement)) return [];
     if (GRADLE_CHECKS.test(head.map(({ text }) => text).join(' ')))
-      return [[`the ${first} block`, around + codeOf(statement.parts)]];
+      return [[`the ${first} block`, around + codeOf(withoutUnrelated(statement))]];
     return statement.parts.filter(isList).flatMap(({ items }) => blocksOfChecks(items, around + codeOf(head)));
   });
 }
+
+/** A block such as `dependencies`, unless it is used to hide a change to a task. */
+function isUnrelated({ parts, hasError }: Statement): boolean {
+  const words = tokensOf(parts).map(({ text }) => text);
+  return !hasError && GRADLE_UNRELATED.test(words[0] ?? '') && !words.some((word) => GRADLE_TASKS.test(word));
+}
+
+/** A source set or a suite of tests has dependencies of its own, which are as free as the project's. */
+const withoutUnrelated = ({ parts }: Statement): Part[] =>
+  parts.map((part) => {
+    if (!isList(part)) return part;
+    const items = part.items.filter((item) => !isUnrelated(item));
+    return { ...part, items: items.map((item) => ({ ...item, parts: withoutUnrelated(item) })) };
+  });

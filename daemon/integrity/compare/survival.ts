@@ -151,6 +151,7 @@ class Comparison {
       }
       if (other && this.#part(part, other, owner)) at++;
       else if (isList(part)) return false;
+      else if (this.#old.language === 'go' && isUnreadParameter(part, owner)) continue;
       else if (part.type && !testsTypes(this.#old)) at += mayBeNew(other) ? 1 : 0;
       else if (part.unskipped === undefined) return false;
       else if (part.unskipped && (parts[at++] as Token | undefined)?.text !== part.unskipped) return false;
@@ -291,10 +292,10 @@ class Comparison {
   }
 }
 
+const isUnreadParameter = (token: Token, owner: Statement): boolean =>
+  marksOf(owner, 'binds').some(({ parts }) => parts.includes(token)) &&
+  !variablesOf(blocksOf(owner)).includes(token.text);
+
 /** A parameter that its function never read may be called `_`, or get one in front of its name. */
-function isUnnamedParameter(old: Token, now: Token, owner: Statement): boolean {
-  const isParameter = marksOf(owner, 'binds').some(({ parts }) => parts.includes(old));
-  return (
-    isParameter && (now.text === '_' || now.text === `_${old.text}`) && !variablesOf(blocksOf(owner)).includes(old.text)
-  );
-}
+const isUnnamedParameter = (old: Token, now: Token, owner: Statement): boolean =>
+  (now.text === '_' || now.text === `_${old.text}`) && isUnreadParameter(old, owner);

@@ -121,7 +121,7 @@ describe('JVM tests', () => {
       'pom.xml':
         '<project><properties></properties><dependencies></dependencies><build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><version>3</version></plugin></plugins></build></project>',
       'build.gradle.kts':
-        'dependencies {\n  testImplementation("a:b:1")\n}\nversion = "1"\ntasks.test {\n  useJUnitPlatform()\n}\n',
+        'dependencies {\n  testImplementation("a:b:1")\n}\nversion = "1"\ntasks.test {\n  useJUnitPlatform()\n}\nval jvmTest by getting {\n  dependencies {\n    api(libs.a)\n  }\n}\n',
     },
     'mvn test',
     [
@@ -138,6 +138,13 @@ describe('JVM tests', () => {
       ['wrapped Kotlin', kotlin('(base, 1)', '(\n base,\n 1,\n )')],
       ['a new Maven dependency', pom('<dependencies>', '<dependencies><dependency><scope>test</scope></dependency>')],
       ['a new Gradle dependency and version', gradle('1")\n}\nversion = "1"', '2")\n}\nversion = "2"')],
+      ['a source set’s own dependency', gradle('api(libs.a)', 'implementation(libs.b)')],
+      [
+        'a task turned off among dependencies',
+        gradle('api(libs.a)', 'tasks.test { enabled = false }'),
+        'definition_changed',
+      ],
+      ['a source set’s tests left out', gradle('getting {', 'getting {\n  kotlin.exclude("*")'), 'definition_changed'],
       ['a changed expectation', java('(3,', '(0,'), 'test_changed'],
       ['a changed field', java('new Calc()', 'new FakeCalc()'), 'test_changed'],
       ['a changed Kotlin constant', kotlin('base = 1', 'base = 0'), 'test_changed'],

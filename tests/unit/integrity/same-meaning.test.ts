@@ -193,3 +193,29 @@ class ATest {
     ],
   );
 });
+
+describe('a helper’s parameters and errors', () => {
+  const go = editing('a_test.go');
+  const py = editing('test_a.py');
+  const php = editing('tests/ATest.php');
+  judges(
+    {
+      'a_test.go':
+        'package a\nfunc TestA(t *testing.T) {\n\tget := func(s string) int { return 1 }\n\tput := func(n int) int { return n }\n\tassert.True(t, Run(get, put))\n}\n',
+      'test_a.py':
+        'def fails():\n    raise KeyError()\ndef breaks():\n    raise error_for()\ndef test_a():\n    assert retry(fails, breaks)\n',
+      'tests/ATest.php':
+        '<?php class ATest extends TestCase { function same(string $a = null) { self::assertNull($a); } function testA() { $this->same(a()); } }',
+    },
+    'make',
+    [
+      ['a Go parameter that nothing read loses its name', go('s string', 'string')],
+      ['one that is read loses it, to an outer variable', go('n int', 'int'), 'test_changed'],
+      ['an error raised by its class', py('KeyError()', 'KeyError')],
+      ['another error', py('KeyError()', 'OSError'), 'test_changed'],
+      ['a function raised in place of its result', py('error_for()', 'error_for'), 'test_changed'],
+      ['a PHP type that says it may be null', php('string', '?string')],
+      ['another default with it', php('string $a = null', "?string $a = ''"), 'test_changed'],
+    ],
+  );
+});

@@ -34,7 +34,7 @@ export const PHP = String.raw`
 (property_element name: (_) @declares)
 (const_element . (name) @declares)
 (simple_parameter name: (_) @binds)
-(simple_parameter type: (primitive_type) @type)
+(simple_parameter type: [(primitive_type) (optional_type (primitive_type))] @type)
 (anonymous_function (static_modifier) @ignored)
 (method_declaration (static_modifier) @ignored)
 ((qualified_name "\\" @ignored) @_name (#match? @_name "^\\\\[a-z_0-9]+$"))

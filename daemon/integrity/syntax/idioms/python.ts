@@ -37,6 +37,7 @@ export const PYTHON = String.raw`
 ((with_item (as_pattern . (call) @_call "as" @narrows alias: (_) @narrows)) (#match? @_call "^(\\w+[.])*(raises|warns|assert\\w+)[(]"))
 ((call function: (_) @_callee) @cleanup (#match? @_callee "^(self[.]addCleanup|request[.]addfinalizer)$"))
 (try_statement (except_clause)) @catches
+(raise_statement . (call function: (identifier) @_name arguments: (_) @ignored) (#eq? @ignored "()") (#match? @_name "(Error|Exception)$"))
 ((call function: (identifier) @_callee) @log (#eq? @_callee "print"))
 
 [(if_statement) (for_statement) (while_statement) (with_statement) (try_statement)] @control
