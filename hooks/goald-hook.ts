@@ -1,11 +1,5 @@
-import { readAll, writeAll } from '../client/stdio.ts';
-import { runHook } from './run-hook.ts';
+// `goald-hook HOST` runs hooks/HOST/hook.ts, which the build makes a bundle of its own. Any other argument ends here.
+import { writeAll } from '../client/stdio.ts';
 
-const [, , host] = process.argv;
-const input = host && !host.startsWith('-') ? readAll(0).toString() : '';
-
-runHook(host, input, process.env, process.cwd).then(({ progress, stdout, stderr, exit = 0 }) => {
-  for (const line of [progress, stdout]) if (line) writeAll(1, `${JSON.stringify(line)}\n`);
-  if (stderr) writeAll(2, `${stderr}\n`);
-  process.exit(exit);
-});
+writeAll(2, "Usage: goald-hook claude|codex|gemini|copilot, with the host's payload on stdin.\n");
+process.exit(1);

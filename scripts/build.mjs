@@ -15,10 +15,21 @@ const buildId = process.env.GOALD_BUILD ?? `${version}+${Date.now()}`;
 
 const PROGRAMS = { goald: 'daemon/goald.ts', goalctl: 'client/goalctl.ts', 'goald-hook': 'hooks/goald-hook.ts' };
 
-/** For hosts that load goald into their own process: hooks/HOST/plugin.ts becomes HOST-plugin.cjs. */
-const PLUGINS = Object.fromEntries(
-  globSync('hooks/*/plugin.ts', { cwd: root }).map((source) => [`${source.split('/')[1]}-plugin`, source]),
-);
+/** hooks/HOST/KIND.ts becomes HOST-KIND.cjs. */
+const bundlesOfHosts = (kind) =>
+  Object.fromEntries(
+    globSync(`hooks/*/${kind}.ts`, { cwd: root }).map((source) => [`${source.split('/')[1]}-${kind}`, source]),
+  );
+
+/** For hosts that load goald into their own process. */
+const PLUGINS = bundlesOfHosts('plugin');
+
+/** What `goald-hook HOST` runs, so that no host waits while another's code is loaded. */
+const HOOKS = bundlesOfHosts('hook');
+const HOOK_BY_ARGUMENT = {
+  ...Object.fromEntries(Object.keys(HOOKS).map((name) => [name.split('-')[0], name])),
+  'claude-waiter': 'claude-hook',
+};
 
 /** Programs that only the daemon starts. */
 const WORKERS = { 'integrity-worker': 'daemon/integrity/worker/main.ts' };
@@ -35,7 +46,7 @@ const RELAYS = { 'goald-relay': 'client/runner/relay.ts' };
 
 /** The bundles whose start the user waits for most often. */
 const PRECOMPILED = {
-  'goald-hook': compileAll,
+  ...Object.fromEntries(Object.keys(HOOKS).map((name) => [name, compileAll])),
   goalctl: compileAll,
   'client-commands-status': compileAll,
   'client-commands-runs-start': compileByLoading,
@@ -142,7 +153,14 @@ const buildPage = () =>
 
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
-for (const [name, source] of Object.entries({ ...PROGRAMS, ...PLUGINS, ...WORKERS, ...BACKGROUND, ...RELAYS }))
+for (const [name, source] of Object.entries({
+  ...PROGRAMS,
+  ...HOOKS,
+  ...PLUGINS,
+  ...WORKERS,
+  ...BACKGROUND,
+  ...RELAYS,
+}))
   bundle(name, source);
 const inputsOf = ({ metafile }, folder) => Object.keys(metafile.inputs).map((path) => resolve(folder, path));
 const inputs = [...copyGrammars(root, outdir), ...inputsOf(await buildPage(), pageFolder)];
@@ -151,4 +169,5 @@ for (const building of bundles.values()) inputs.push(...inputsOf(await building,
 writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(inputs));
 for (const name of bundles.keys()) if (name.startsWith('daemon-')) escapeToAscii(join(outdir, `${name}.cjs`));
 for (const [name, compile] of Object.entries(PRECOMPILED)) addCodeCache(outdir, name, buildId, compile);
+addCodeCache(outdir, 'goald-hook', buildId, compileAll, HOOK_BY_ARGUMENT);
 for (const name of Object.keys(PROGRAMS)) chmodSync(join(outdir, `${name}.cjs`), 0o755);

@@ -11,8 +11,9 @@ const cacheEnding = (build) => `.${build}-${process.versions.v8}-${process.platf
 
 /** Its text takes the bundle's place. With no cache that V8 accepts, the source is compiled as usual. */
 function load(filename, ending) {
-  const { existsSync, readFileSync } = require('node:fs');
-  const { Script } = require('node:vm');
+  // `require` takes a tenth of a millisecond to find one of Node's own modules.
+  const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
+  const { Script } = process.getBuiltinModule('node:vm');
   const cachedData = existsSync(filename + ending) ? readFileSync(filename + ending) : undefined;
   const run = new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext();
   run(module, exports, require, __filename, __dirname);
@@ -34,8 +35,11 @@ export function compileByLoading(source, file) {
   return script;
 }
 
-/** Turns NAME.cjs into a loader of NAME.js, which holds its source, and of the code that `compile` makes from that. */
-export function addCodeCache(folder, name, build, compile) {
+/**
+ * Turns NAME.cjs into a loader of NAME.js, which holds its source, and of the code that `compile` makes from that.
+ * `variants` names the bundle that it loads instead, by the program's first argument.
+ */
+export function addCodeCache(folder, name, build, compile, variants = {}) {
   const file = `${folder}/${name}.cjs`;
   const [, shebang = '', code] = /^(#!.*?\n)?(.*)/s.exec(readFileSync(file, 'utf8'));
   const source = `(function(module,exports,require,__filename,__dirname){${code}})`;
@@ -44,5 +48,7 @@ export function addCodeCache(folder, name, build, compile) {
     `${folder}/${name}.js${cacheEnding(build)}`,
     compile(source, `${folder}/${name}.js`).createCachedData(),
   );
-  writeFileSync(file, `${shebang}(${load})(__dirname + '/${name}.js', (${cacheEnding})(${JSON.stringify(build)}));\n`);
+  const chosen = `new Map(${JSON.stringify(Object.entries(variants))}).get(process.argv[2]) ?? '${name}'`;
+  const ending = `(${cacheEnding})(${JSON.stringify(build)})`;
+  writeFileSync(file, `${shebang}(${load})(__dirname + '/' + (${chosen}) + '.js', ${ending});\n`);
 }

@@ -4,7 +4,6 @@ import type { Env } from '../../shared/project/paths.ts';
 import type { SessionEventInput, SessionReply } from '../../shared/rpc/events.ts';
 import { isNewer } from '../../shared/rpc/protocol.ts';
 import { type Adapter, type HookOutput, runTyped } from '../adapter.ts';
-import { copilotOnClaudeHooks } from '../copilot/adapter.ts';
 import { startTool } from '../rewriting.ts';
 import { type ClaudePayload, eventOf } from './events.ts';
 import { programOf } from './program.ts';
@@ -81,7 +80,8 @@ const unknownProgram: Adapter<ClaudePayload> = async (payload, env, cwd) => {
 
 export const claude: Adapter<ClaudePayload> = async (payload, env, cwd) => {
   const program = programOf(payload, env);
-  if (program !== 'claude') return (program === 'copilot' ? copilotOnClaudeHooks : unknownProgram)(payload, env, cwd);
+  if (program === 'copilot') return (await import('../copilot/adapter.ts')).copilotOnClaudeHooks(payload, env, cwd);
+  if (program === 'unknown') return unknownProgram(payload, env, cwd);
   const { hook_event_name: name, transcript_path, agent_id, command_name, tool_input } = payload;
   const session = sessionOf(payload, env, cwd);
   if (name === 'UserPromptExpansion') {

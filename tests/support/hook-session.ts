@@ -1,4 +1,7 @@
 import { appendFileSync } from 'node:fs';
+import { codex } from '../../hooks/codex/adapter.ts';
+import { copilot } from '../../hooks/copilot/adapter.ts';
+import { gemini } from '../../hooks/gemini/adapter.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { goalctl, type Project } from './project.ts';
 
@@ -22,7 +25,7 @@ export function hookSession(project: Project, host: string, id: string, env: { h
         ...payload,
       });
       const { stdout = {}, exit = 0 } = await runHook(
-        host,
+        { codex, gemini, copilot }[host],
         input,
         { ...project.env, ...env.hook, ...moreEnv },
         () => root,

@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { runCli } from '../../client/commands/run.ts';
 import { startDaemon } from '../../daemon/main.ts';
+import { claude as claudeAdapter, claudeWaiter } from '../../hooks/claude/adapter.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { elect } from '../../shared/election.ts';
 import type { Change } from '../../shared/goal/change.ts';
@@ -45,7 +46,7 @@ function claudeSession(project: Scratch, id: string, pid?: number) {
       hook_event_name,
       ...payload,
     });
-    const { stdout, stderr, exit = 0 } = await runHook('claude', input, env, () => root);
+    const { stdout, stderr, exit = 0 } = await runHook(claudeAdapter, input, env, () => root);
     const output: any = stdout ?? {};
     return {
       output,
@@ -72,7 +73,7 @@ function claudeSession(project: Scratch, id: string, pid?: number) {
     /** The background hook that can wake the session. It resolves when that hook exits. */
     waiter: (more: object = {}) => {
       const input = JSON.stringify({ session_id: id, cwd: root, hook_event_name: 'Stop' });
-      return runHook('claude-waiter', input, { ...env, CLAUDE_CODE_SESSION_ATTENDED: '1', ...more }, () => root);
+      return runHook(claudeWaiter, input, { ...env, CLAUDE_CODE_SESSION_ATTENDED: '1', ...more }, () => root);
     },
     start: (source = 'startup') => hook('SessionStart', { source }),
     prompt: (prompt = 'carry on') => hook('UserPromptSubmit', { prompt }),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { claude as claudeAdapter } from '../../hooks/claude/adapter.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { openProject } from '../support/project.ts';
 
@@ -32,7 +33,7 @@ describe("Claude Code's payloads", () => {
 
   test.each(['', 'not json', 'null', '{"hook_event_name":"Stop"}'])('%j holds nobody, and says so', async (input) => {
     const { root, env } = await openProject();
-    const { stdout, exit = 0 } = await runHook('claude', input, env, () => root);
+    const { stdout, exit = 0 } = await runHook(claudeAdapter, input, env, () => root);
     expect(exit).toBe(0);
     expect(stdout).toEqual({ systemMessage: expect.stringContaining('goalctl doctor') });
   });

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { TOOLS } from '../../client/mcp/tools.ts';
 import { codex } from '../../client/setup/hosts/codex.ts';
 import { installTargetOf } from '../../client/setup/install-target.ts';
+import { codex as codexAdapter } from '../../hooks/codex/adapter.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { hookSession } from '../support/hook-session.ts';
 import { goalctl, openProject, type Project } from '../support/project.ts';
@@ -92,7 +93,7 @@ describe("Codex's strict output", () => {
 
   test('so is a payload that is not JSON, and an unknown event prints nothing', async () => {
     const { project, agent } = await atWork();
-    const { stdout, exit = 0 } = await runHook('codex', '{', project.env, () => project.root);
+    const { stdout, exit = 0 } = await runHook(codexAdapter, '{', project.env, () => project.root);
     expect([stdout, exit]).toEqual([{ systemMessage: expect.any(String) }, 0]);
     expect(await agent.hook('PreCompact')).toEqual({});
   });

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { programOf } from '../../hooks/claude/program.ts';
+import { copilot as copilotAdapter } from '../../hooks/copilot/adapter.ts';
 import { eventOf } from '../../hooks/copilot/events.ts';
 import { runHook } from '../../hooks/run-hook.ts';
 import { copilotFolder, copilotTranscriptPath } from '../../shared/hosts/copilot-files.ts';
@@ -91,7 +92,7 @@ test('a Copilot session is held unless it plans or awaits a subagent, as its tra
     const now = new Date();
     record('hook.start', { input: { timestamp: now.getTime() } });
     const payload = { session_id: 's1', cwd: project.root, hook_event_name, timestamp: now.toISOString(), ...more };
-    return (await runHook('copilot', JSON.stringify(payload), project.env, () => project.root)).stdout as any;
+    return (await runHook(copilotAdapter, JSON.stringify(payload), project.env, () => project.root)).stdout as any;
   };
   expect((await hook('UserPromptSubmit', { prompt: 'Go on' })).additionalContext).toContain('Fix the app');
   record('user.message', { content: 'Go on', agentMode: 'plan' });

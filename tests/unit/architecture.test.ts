@@ -89,7 +89,7 @@ test('the goal model does no I/O', () => {
 
 test('a hook loads no library, and nothing of Node that is slow to load', async () => {
   const { metafile } = await build({
-    entryPoints: ['hooks/goald-hook.ts'],
+    entryPoints: ['hooks/*/hook.ts'],
     bundle: true,
     write: false,
     metafile: true,

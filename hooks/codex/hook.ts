@@ -1,0 +1,4 @@
+import { startHook } from '../start-hook.ts';
+import { codex } from './adapter.ts';
+
+startHook(codex);

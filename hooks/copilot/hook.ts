@@ -1,0 +1,4 @@
+import { startHook } from '../start-hook.ts';
+import { copilot } from './adapter.ts';
+
+startHook(copilot);

@@ -1,0 +1,4 @@
+import { startHook } from '../start-hook.ts';
+import { gemini } from './adapter.ts';
+
+startHook(gemini);
