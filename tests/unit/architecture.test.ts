@@ -89,7 +89,7 @@ test('the goal model does no I/O', () => {
 
 test('a hook loads no library, and nothing of Node that is slow to load', async () => {
   const { metafile } = await build({
-    entryPoints: ['hooks/*/hook.ts'],
+    entryPoints: globSync('hooks/*/hook.ts'),
     bundle: true,
     write: false,
     metafile: true,
@@ -103,8 +103,11 @@ test('a hook loads no library, and nothing of Node that is slow to load', async 
       },
     ],
   });
-  const [output] = Object.values(metafile.outputs);
-  const loaded = output?.imports.filter(({ kind }) => kind !== 'dynamic-import').map(({ path }) => path);
-  expect([...new Set(loaded)].sort()).toEqual(['node:fs', 'node:path']);
-  expect(Object.keys(output?.inputs ?? {}).filter((path) => path.includes('node_modules'))).toEqual([]);
+  const outputs = Object.values(metafile.outputs).filter(({ entryPoint }) => entryPoint?.startsWith('hooks/'));
+  expect(outputs).toHaveLength(4);
+  for (const { imports, inputs } of outputs) {
+    const loaded = imports.filter(({ kind }) => kind !== 'dynamic-import').map(({ path }) => path);
+    expect([...new Set(loaded)].sort()).toEqual(['node:fs', 'node:path']);
+    expect(Object.keys(inputs).filter((path) => path.includes('node_modules'))).toEqual([]);
+  }
 });
