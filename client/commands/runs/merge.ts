@@ -40,6 +40,8 @@ async function describeFailure(
   run: StoredRun,
   merged: string,
 ): Promise<string | undefined> {
+  // A fast-forward gives the very commit that passed in a clean checkout.
+  if (run.state === 'proven' && merged === run.commit) return undefined;
   if (!run.terms?.criteria.some(({ verify_command }) => verify_command)) return undefined;
   const daemon = { ...connection, paths: projectPaths(run.root, connection.env) };
   const { passed, criteria } = await call(daemon, 'goal.verify', { rev: merged }).finally(() => stopDaemon(daemon));
