@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
 import { refused } from '../../shared/errors.ts';
 import type { Env } from '../../shared/project/paths.ts';
+import { removeAll } from '../../shared/project/remove-all.ts';
 import { findRun, runFolder } from '../../shared/runs/files.ts';
 import {
   costOf,
@@ -165,9 +165,9 @@ export class Requests {
           await call(daemon, 'goal.abandon', { reason: 'Its run was removed' }).catch(() => {});
         await stopDaemon(daemon);
         await removeWorktree(queue.paths.repository, run.worktree, daemon.env);
-        for (const name of ['live', 'tools']) rmSync(`${daemon.paths.state}/${name}`, { recursive: true, force: true });
+        for (const name of ['live', 'tools']) await removeAll(`${daemon.paths.state}/${name}`);
       } else if (queue.goalOf(run)?.ending === null) await call(daemon, 'run.attach', { run: null });
-      rmSync(`${runFolder(queue.paths, id)}/host`, { recursive: true, force: true });
+      await removeAll(`${runFolder(queue.paths, id)}/host`);
       const ended = isDone(run) ? {} : ({ state: 'stopped', reason: 'Removed by the user' } as const);
       queue.update(run, { ...ended, removed_at: Date.now(), news: null, refusal: null });
     });

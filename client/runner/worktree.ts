@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { refused } from '../../shared/errors.ts';
 import { Git, PARALLEL_CHECKOUT, withoutGitLocations } from '../../shared/git-command.ts';
 import { isGitRoot } from '../../shared/project/git-folders.ts';
 import type { Env } from '../../shared/project/paths.ts';
+import { removeAll } from '../../shared/project/remove-all.ts';
 import type { Run } from '../../shared/runs/run.ts';
 import { Serial } from '../../shared/serial.ts';
 import { runMarked } from '../agents/marked-processes.ts';
@@ -57,7 +58,7 @@ async function addSubmodules(from: string, to: string, place: GitPlace): Promise
 
 export function removeWorktree(repository: string, worktree: string, env: Env): Promise<void> {
   return records.run(async () => {
-    rmSync(worktree, { recursive: true, force: true });
+    await removeAll(worktree);
     // Not `prune`, which would also forget a worktree of the user's on a disk that is unplugged.
     await new Git(repository, env).line(['worktree', 'remove', '--force', '--force', worktree]);
   });

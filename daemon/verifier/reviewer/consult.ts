@@ -1,8 +1,8 @@
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { REVIEW } from '../../../shared/goal/limits.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
+import { removeAll } from '../../../shared/project/remove-all.ts';
 import { jobFile, type ReviewInput, type ReviewJob, readingFolder } from '../../../shared/rpc/review-job.ts';
-import { removeAll } from '../../workspace/copies/files.ts';
 import type { Snapshot } from '../../workspace/tree.ts';
 import { type WorkDiffParts, workDiff } from '../work-diff.ts';
 import { writeReadingCopy } from './reading-copy.ts';

@@ -4,6 +4,7 @@ import { refused } from '../../../shared/errors.ts';
 import { withoutGitLocations } from '../../../shared/git-command.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
+import { removeAll } from '../../../shared/project/remove-all.ts';
 import type { Snapshot } from '../tree.ts';
 import {
   copyIgnored,
@@ -15,7 +16,7 @@ import {
   writeSnapshot,
 } from './checkout.ts';
 import { type Needs, provideDependencies } from './dependencies.ts';
-import { isUnder, movedText, removeAll } from './files.ts';
+import { isUnder, movedText } from './files.ts';
 import { resolveCommit, topOf } from './repositories.ts';
 import type { Place } from './saved-tree.ts';
 

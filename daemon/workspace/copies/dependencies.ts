@@ -3,11 +3,12 @@ import { join, relative } from 'node:path';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
+import { removeAll } from '../../../shared/project/remove-all.ts';
 import { borrow, findInstalled, type Installed } from './borrowing.ts';
 import { prepareCargo } from './cargo.ts';
 import { copyIgnored, type Target } from './checkout.ts';
 import { environmentInCopy } from './environment.ts';
-import { isUnder, type Move, movedText, removeAll } from './files.ts';
+import { isUnder, type Move, movedText } from './files.ts';
 import { findInstalls, type Install } from './installs.ts';
 import {
   activeVirtualenv,

@@ -1,7 +1,5 @@
-import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
-import { promisify } from 'node:util';
 import { codeOf } from '../../../shared/errors.ts';
 import { Pace } from '../../../shared/pace.ts';
 import { statOf } from '../../../shared/project/file-version.ts';
@@ -92,22 +90,4 @@ export function namesIn(folder: string): string[] {
   } catch {
     return [];
   }
-}
-
-function makeWritable(folder: string): void {
-  if (!statOf(folder)?.isDirectory()) return;
-  fs.chmodSync(folder, 0o700);
-  for (const name of namesIn(folder)) makeWritable(`${folder}/${name}`);
-}
-
-/** Also removes the read-only folders that a test or a Go module cache leaves. */
-export async function removeAll(folder: string): Promise<void> {
-  if (!statOf(folder)) return;
-  // Node's own `rm` takes twice as long, and keeps the daemon busy meanwhile.
-  const remove = () =>
-    promisify(execFile)('rm', ['-rf', '--', folder], { env: { PATH: `/bin:/usr/bin:${process.env.PATH}` } });
-  await remove().catch(() => {
-    makeWritable(folder);
-    return remove();
-  });
 }

@@ -1,9 +1,10 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import type { Env } from '../../../shared/project/paths.ts';
+import { removeAll } from '../../../shared/project/remove-all.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import type { Copy } from './copy.ts';
-import { isUnder, removeAll } from './files.ts';
+import { isUnder } from './files.ts';
 import type { SavedTrees } from './saved-trees.ts';
 
 export type { Copy, Source } from './copy.ts';

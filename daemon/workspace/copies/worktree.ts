@@ -2,9 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { Git, withoutGitLocations } from '../../../shared/git-command.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import type { Env, Paths } from '../../../shared/project/paths.ts';
+import { removeAll } from '../../../shared/project/remove-all.ts';
 import { copyIncluded, targetBetween } from './checkout.ts';
 import { provideDependencies } from './dependencies.ts';
-import { movedText, removeAll } from './files.ts';
+import { movedText } from './files.ts';
 import type { CopyRequest, SetupRunner } from './scratch-copies.ts';
 
 /** A command that names the user's checkout by its full path would check that, and not the run's work. */
