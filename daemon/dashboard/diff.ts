@@ -1,9 +1,11 @@
 import { Git } from '../../shared/git-command.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
+import { gitFolders } from '../../shared/project/git-folders.ts';
 import type { Run } from '../../shared/runs/run.ts';
 import { shortCommit } from '../../shared/text.ts';
-import { MAX_DIFF_BYTES, patchesOf, versionOf, versionOnDisk } from '../verifier/work-diff.ts';
+import { committedVersions, versionsOnDisk } from '../verifier/versions.ts';
+import { MAX_DIFF_BYTES, patchesOf } from '../verifier/work-diff.ts';
 import type { Diff } from './api.ts';
 import { type Place, type Sources, type Subject, selectorOf } from './places.ts';
 
@@ -11,32 +13,24 @@ const none = (span: string): Diff => ({ span, files: null, left_out: [] });
 
 /** What merging the run would bring. Once it is merged, all that it did from its base. */
 async function diffOfRun({ runtime }: Sources, { base }: Run, commit: string): Promise<Diff> {
-  const git = new Git(runtime.paths.root, runtime.env);
+  const { root } = runtime.paths;
+  const git = new Git(gitFolders(root)?.top ?? root, runtime.env);
   if (!(await git.commitNamed(commit))) return none(`The repository no longer has the commit ${shortCommit(commit)}.`);
   const shared = await git.line(['merge-base', 'HEAD', commit]);
   const from = shared && shared !== commit ? shared : base;
   const paths = await git.records(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, commit]);
-  async function read(path: string) {
-    const [before, after] = await Promise.all([from, commit].map((each) => contentAt(git, `${each}:${path}`)));
-    return { before, after };
-  }
-  const patches = await patchesOf(runtime, paths, read, MAX_DIFF_BYTES);
+  const sides = { before: committedVersions(git, from), after: committedVersions(git, commit) };
+  const patches = await patchesOf(runtime, paths, sides, MAX_DIFF_BYTES);
   return { ...patches, span: `From commit ${shortCommit(from)} to the run's commit, ${shortCommit(commit)}` };
 }
-
-const contentAt = (git: Git, name: string) => git.bytes(['cat-file', 'blob', name]).then(versionOf, () => undefined);
 
 /** The starting tree goes when a goal ends, so the commit that the goal was set on stands in for it. */
 async function diffOfEnded({ runtime }: Sources, { paths: { root } }: Place, goal: Goal): Promise<Diff> {
   const { changed_files: paths, environment } = goal;
   const from = environment.commit;
   if (!from || !paths) return none("This goal's starting tree is no longer kept.");
-  const git = new Git(root, runtime.env);
-  const read = async (path: string) => ({
-    before: await contentAt(git, `${from}:./${path}`),
-    after: versionOnDisk(root, path),
-  });
-  const patches = await patchesOf(runtime, paths, read, MAX_DIFF_BYTES);
+  const sides = { before: committedVersions(new Git(root, runtime.env), from), after: versionsOnDisk(root) };
+  const patches = await patchesOf(runtime, paths, sides, MAX_DIFF_BYTES);
   const which = (goal.changed_file_count ?? 0) > paths.length ? `The first ${paths.length} files` : 'The files';
   return { ...patches, span: `${which} that the work changed, from commit ${shortCommit(from)} to how they are now` };
 }

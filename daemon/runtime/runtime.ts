@@ -42,6 +42,8 @@ export interface Masker {
   learn(env: Env): void;
   /** For all text that comes from outside goald. Mask it before cutting it, since half a secret is not known. */
   mask(text: string): Promise<string>;
+  /** The same for many texts, which share one look for new secrets. */
+  maskAll(texts: string[]): Promise<string[]>;
   /** The last guard, for the log and the store, which cannot wait: it masks only the values that are known by now. */
   maskKnown(text: string): string;
   /** The kind of the first secret in the text, never its value. A password that was made up for tests is none. */

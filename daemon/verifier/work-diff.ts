@@ -1,12 +1,11 @@
 import type { Goal } from '../../shared/goal/schema.ts';
-import { statOf } from '../../shared/project/file-version.ts';
+import { Pace } from '../../shared/pace.ts';
 import { clip } from '../../shared/text.ts';
 import type { StartingTrees } from '../checks/starting-trees.ts';
-import { MAX_FILE_BYTES, readFile } from '../integrity/disk.ts';
-import type { Version } from '../integrity/types.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { SavedTrees } from '../workspace/copies/saved-trees.ts';
 import type { Snapshot } from '../workspace/tree.ts';
+import { savedVersions, type Versions, versionsOnDisk } from './versions.ts';
 
 export interface WorkDiffParts {
   runtime: Runtime;
@@ -25,36 +24,50 @@ interface Patches {
   left_out: string[];
 }
 
-export const versionOf = (bytes: Buffer): Version => ({
-  id: '',
-  bytes: bytes.length <= MAX_FILE_BYTES ? bytes : undefined,
-});
+/** Each read runs git, so it takes many files, but not so many that their bytes fill the memory. */
+const FILES_PER_READ = 50;
 
-/** A link is not followed, since it may lead to a private file outside the project. */
-export function versionOnDisk(root: string, path: string): Version | undefined {
-  if (!statOf(`${root}/${path}`)) return undefined;
-  const { link, bytes } = readFile(root, path);
-  return { id: '', bytes: link ? undefined : bytes };
+interface Sides {
+  before: Versions;
+  after: Versions;
+}
+
+async function* patchTexts(paths: string[], sides: Sides): AsyncGenerator<string> {
+  const { patchOf } = await import('../integrity/diff.ts');
+  const pace = new Pace();
+  for (let start = 0; start < paths.length; start += FILES_PER_READ) {
+    const some = paths.slice(start, start + FILES_PER_READ);
+    const [before, after] = await Promise.all([sides.before(some), sides.after(some)]);
+    for (const path of some) {
+      yield patchOf({ path, before: before.get(path), after: after.get(path) });
+      if (pace.due()) await pace.rest();
+    }
+  }
 }
 
 /** Each file's masked patch, up to a limit for them all. */
 export async function patchesOf(
   { secrets }: Runtime,
   paths: string[],
-  read: (path: string) => Promise<{ before: Version | undefined; after: Version | undefined }>,
+  sides: Sides,
   maxBytes: number,
 ): Promise<Patches> {
-  const { patchOf } = await import('../integrity/diff.ts');
   const ordered = paths.toSorted().sort((a, b) => Number(GENERATED.test(a)) - Number(GENERATED.test(b)));
-  const files: Patches['files'] = [];
+  const texts: string[] = [];
   let room = maxBytes;
-  for (const [index, path] of ordered.entries()) {
-    const patch = await secrets.mask(patchOf({ path, ...(await read(path)) }));
-    files.push({ path, patch: clip(patch, room) });
-    room -= Buffer.byteLength(patch);
-    if (room < 0) return { files, left_out: ordered.slice(index) };
+  let isCut = false;
+  for await (const text of patchTexts(ordered, sides)) {
+    texts.push(text);
+    isCut = Buffer.byteLength(text) > room;
+    if (isCut) break;
+    room -= Buffer.byteLength(text);
   }
-  return { files, left_out: [] };
+  // Masked before the cut, which could leave half a secret.
+  const files = (await secrets.maskAll(texts)).map((patch, index) => ({ path: ordered[index] ?? '', patch }));
+  const last = files.at(-1);
+  if (!isCut || !last) return { files, left_out: [] };
+  last.patch = clip(last.patch, room);
+  return { files, left_out: ordered.slice(files.length - 1) };
 }
 
 /** From the goal's starting tree to the snapshot. Undefined if that tree was not saved. */
@@ -67,14 +80,10 @@ export async function workPatches(
   const tree = goal.starting_tree;
   const paths = await startingTrees.workSince(goal, tree, snapshot);
   if (!tree || !paths) return undefined;
-  const read = async (path: string) => {
-    const old = await savedTrees.read(goal.id, tree, path);
-    return {
-      before: old && versionOf(old),
-      after: snapshot.has(path) ? versionOnDisk(runtime.paths.root, path) : undefined,
-    };
-  };
-  return patchesOf(runtime, paths, read, maxBytes);
+  if (paths.length === 0) return { files: [], left_out: [] };
+  const before = savedVersions(savedTrees.open(goal.id, tree));
+  const after = versionsOnDisk(runtime.paths.root, (path) => snapshot.has(path));
+  return patchesOf(runtime, paths, { before, after }, maxBytes);
 }
 
 /** The same as one text. */

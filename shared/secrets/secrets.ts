@@ -1,5 +1,6 @@
 import { setTimeout as delay, setImmediate } from 'node:timers/promises';
 import { coalesceBursts } from '../burst.ts';
+import { Pace } from '../pace.ts';
 import type { Env } from '../project/paths.ts';
 import { EnvFiles } from './env-files.ts';
 import { LONG_TEXT, redact, shapesIn } from './redact.ts';
@@ -49,12 +50,19 @@ export class Secrets {
   });
 
   async mask(text: string): Promise<string> {
-    let masked = text;
-    for (const value of await this.#valuesIn(text)) {
-      if (text.length > LONG_TEXT) await setImmediate();
-      masked = value.maskIn(masked);
+    return this.#maskValues(text, await this.#valuesIn(text));
+  }
+
+  /** As `mask`, with one look at the project's folders for all the texts. */
+  async maskAll(texts: string[]): Promise<string[]> {
+    const values = await this.#valuesIn(texts.join('\n'));
+    const pace = new Pace();
+    const masked: string[] = [];
+    for (const text of texts) {
+      masked.push(await this.#maskValues(text, values));
+      if (pace.due()) await pace.rest();
     }
-    return redact(masked);
+    return masked;
   }
 
   maskKnown(text: string): string {
@@ -69,6 +77,15 @@ export class Secrets {
       if (!isGuess || !(isStandIn(value, context, rest) || (await this.#areTracked([value]))[0])) return shape.kind;
     }
     return undefined;
+  }
+
+  async #maskValues(text: string, values: SecretValue[]): Promise<string> {
+    let masked = text;
+    for (const value of values) {
+      if (text.length > LONG_TEXT) await setImmediate();
+      masked = value.maskIn(masked);
+    }
+    return redact(masked);
   }
 
   #note(name: string, value: string): void {

@@ -42,7 +42,7 @@ test('filters and line-ending rules change no saved byte', async () => {
   project.git('update-index', '--assume-unchanged', 'app.txt');
   project.write({ 'app.txt': 'hidden\n' });
   const { saved } = await saveTree(project);
-  const read = async (path: string) => (await project.savedTrees().read(id, saved, path))?.toString();
+  const read = async (path: string) => (await project.savedTrees().readAll(id, saved, [path])).get(path)?.toString();
   expect(await Promise.all(['a.rot', 'a.crlf', 'app.txt', 'check.sh', 'none'].map(read))).toEqual([
     'plain\n',
     'a\r\nb\r\n',
@@ -124,7 +124,7 @@ test('a clean file takes no room, and its loss from git is said plainly', async 
   project.git('commit', '-qa', '--amend', '-m', 'rewritten');
   project.git('reflog', 'expire', '--expire=now', '--all');
   project.git('gc', '-q', '--prune=now');
-  await expect(project.savedTrees().read(id, saved, 'app.txt')).rejects.toThrow(
+  await expect(project.savedTrees().readAll(id, saved, ['app.txt'])).rejects.toThrow(
     'git no longer has the content of app.txt',
   );
   await expect(withCopy(project, (copy) => copy.checkout({ saved }))).rejects.toThrow(/git no longer has/);

@@ -115,9 +115,11 @@ export class NewTestsStage implements Stage {
   async #sourcesAmong(goal: Goal, changed: string[]): Promise<SourceFile[]> {
     const { runtime, savedTrees } = this.#parts;
     const sources: SourceFile[] = [];
-    for (const path of changed.filter((each) => !belongsToTests(each))) {
+    const paths = changed.filter((each) => !belongsToTests(each));
+    const starts = await savedTrees.readAll(goal.id, goal.starting_tree ?? '', paths);
+    for (const path of paths) {
       const now = readFile(runtime.paths.root, path, Number.POSITIVE_INFINITY).bytes;
-      const without = withoutChange(path, await savedTrees.read(goal.id, goal.starting_tree ?? '', path), now);
+      const without = withoutChange(path, starts.get(path), now);
       if (!without || !now || !without.equals(now)) sources.push({ path, without, with: now });
     }
     return sources;

@@ -53,24 +53,27 @@ export class SavedTrees {
     return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  /** Undefined if the tree has no such file. A symlink gives its text, as it does in git. */
-  async read(goalId: string, id: string, path: string): Promise<Buffer | undefined> {
-    return (await this.readAll(goalId, id, [path])).get(path);
+  /** The content of those paths that the tree has. A symlink gives its text, as it does in git. */
+  async readAll(goalId: string, id: string, paths: string[]): Promise<Map<string, Buffer>> {
+    return this.open(goalId, id).readAll(paths);
   }
 
-  /** As `read`, for many files at once. */
-  async readAll(goalId: string, id: string, paths: string[]): Promise<Map<string, Buffer>> {
+  /** For many reads of one tree, since its list of files is as long as the project. */
+  open(goalId: string, id: string) {
     const place = this.placeOf(goalId, id);
-    const { repositories, files } = readManifest(place);
-    const wanted = new Set(paths);
-    const contents = new Map<string, Buffer>();
-    for await (const [{ path }, content] of contentsOf(place, {
-      repositories,
-      files: files.filter((file) => wanted.has(file.path)),
-    })) {
-      contents.set(path, typeof content === 'string' ? await readFile(content) : content);
-    }
-    return contents;
+    const { repositories, files: all } = readManifest(place);
+    const saved = new Map(all.map((file) => [file.path, file]));
+    return {
+      sizeOf: (path: string) => saved.get(path)?.size,
+      async readAll(paths: string[]): Promise<Map<string, Buffer>> {
+        const files = paths.flatMap((path) => saved.get(path) ?? []);
+        const contents = new Map<string, Buffer>();
+        for await (const [{ path }, content] of contentsOf(place, { repositories, files })) {
+          contents.set(path, typeof content === 'string' ? await readFile(content) : content);
+        }
+        return contents;
+      },
+    };
   }
 
   /** Gives a second goal the saved trees of the first, under the same ids. */
