@@ -1,22 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { auth, driver } from 'neo4j-driver';
+import { freePort } from '../support/free-port.ts';
 
 const JARS = fileURLToPath(new URL('../../.cache/neo4j', import.meta.url));
 
 export const PASSWORD = 'p@ss/w#rd-91';
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** A real Neo4j of the test's own, on loopback only. It keeps its data and its port across a restart. */
 export async function startNeo4j() {

@@ -1,18 +1,10 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { folderWith } from '../support/folder-with.ts';
+import { freePort } from '../support/free-port.ts';
 import { openProject } from '../support/project.ts';
 import { eventually, writeFiles } from '../support/scratch.ts';
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** A real ntfy on loopback, at which only the user `ana` may publish, and at most three times. */
 async function startNtfy() {

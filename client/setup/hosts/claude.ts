@@ -9,6 +9,7 @@ import { attendedHooks, GOAL_SKILL, hooksRunning, PLUGIN } from '../claude-parts
 import { allowRuleFor, SETTINGS, type Settings, settingsFiles } from '../claude-settings.ts';
 import { fileThatSets, MCP_SERVER, mcpServer, warningsAmong } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+import { hooksTurnedOff } from './diagnoses.ts';
 
 export const SERVERS = '.mcp.json';
 
@@ -79,8 +80,7 @@ function diagnose(target: InstallTarget): Diagnosis[] {
   const { found, turnedOnIn } = readLayers(target);
   for (const key of ['disableAllHooks', 'allowManagedHooksOnly'] as const) {
     const file = turnedOnIn((settings) => settings[key]);
-    const detail = `${key} in ${file} turns goald's hooks off, so no session is held.`;
-    if (file) found.push({ subject: 'hooks', state: 'fail', detail, remedy: 'Remove that key.' });
+    if (file) found.push(hooksTurnedOff(key, file));
   }
   const serverOff = turnedOnIn(({ disabledMcpjsonServers: off }) => off?.includes?.(MCP_SERVER) || undefined);
   if (serverOff) {

@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { COPILOT_SETTINGS, copilotFolder } from '../../../shared/hosts/copilot-files.ts';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
@@ -14,6 +13,7 @@ import {
   warningsAmong,
 } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+import { coversProject, folderTrust, hooksTurnedOff, toolsTurnedOff } from './diagnoses.ts';
 
 export const SERVERS = '.github/mcp.json';
 
@@ -64,8 +64,7 @@ interface Settings {
 }
 
 function isTrusted({ env, paths }: InstallTarget, layers: Settings[]): boolean {
-  const covers = (folder: string) =>
-    existsSync(folder) && join(paths.root, '/').startsWith(join(realpathSync.native(folder), '/'));
+  const covers = (folder: string) => coversProject(folder, paths.root);
   return env.COPILOT_ALLOW_ALL === 'true' || layers.some(({ trustedFolders }) => trustedFolders?.some?.(covers));
 }
 
@@ -77,27 +76,15 @@ function diagnose(target: InstallTarget): Diagnosis[] {
   const hooksOff = fileThatSets(layers, ({ disableAllHooks }) => disableAllHooks);
   const toolsOff = fileThatSets(layers, ({ disabledMcpServers: off }) => off?.includes?.(MCP_SERVER) || undefined);
   const sandbox = fileThatSets(layers, (settings) => settings.sandbox?.enabled);
-  const found: Diagnosis[] = [
-    isTrusted(
-      target,
-      layers.slice(own.length).map(({ settings }) => settings),
-    )
-      ? { subject: 'trust', state: 'ok', detail: 'Copilot CLI trusts this folder.' }
-      : {
-          subject: 'trust',
-          state: 'fail',
-          detail: "Copilot CLI does not trust this folder, so `copilot -p` ignores goald's hooks.",
-          remedy: 'Start `copilot` here, and have it remember the folder.',
-        },
+  const trust = isTrusted(
+    target,
+    layers.slice(own.length).map(({ settings }) => settings),
+  );
+  const found = [
+    folderTrust('Copilot CLI', trust, '`copilot -p`', 'Start `copilot` here, and have it remember the folder.'),
   ];
-  if (hooksOff) {
-    const detail = `disableAllHooks in ${hooksOff} turns goald's hooks off, so no session is held.`;
-    found.push({ subject: 'hooks', state: 'fail', detail, remedy: 'Remove that key.' });
-  }
-  if (toolsOff) {
-    const remedy = `Remove "${MCP_SERVER}" from disabledMcpServers in ${toolsOff}.`;
-    found.push({ subject: 'tools', state: 'warn', detail: "goald's MCP server is turned off.", remedy });
-  }
+  if (hooksOff) found.push(hooksTurnedOff('disableAllHooks', hooksOff));
+  if (toolsOff) found.push(toolsTurnedOff(`Remove "${MCP_SERVER}" from disabledMcpServers in ${toolsOff}.`));
   if (sandbox) {
     const detail = `The sandbox that ${sandbox} turns on also confines hooks, which then cannot reach goald.`;
     found.push({ subject: 'sandbox', state: 'fail', detail, remedy: 'Start Copilot CLI here with --no-sandbox.' });

@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { STOP_HOOK_MS } from '../../../shared/rpc/protocol.ts';
 import type { Addition } from '../../../shared/setup/additions.ts';
@@ -12,6 +11,7 @@ import {
   readJsonc,
 } from '../host-parts.ts';
 import type { Diagnosis, HostSetup, InstallTarget } from '../host-setup.ts';
+import { coversProject, folderTrust, hooksTurnedOff, toolsTurnedOff } from './diagnoses.ts';
 
 export const SETTINGS = '.gemini/settings.json';
 const HOOK_NAME = 'goald';
@@ -62,10 +62,9 @@ export function isTrusted(target: InstallTarget, userSettings: Settings): boolea
   if (env.GEMINI_CLI_TRUST_WORKSPACE) return env.GEMINI_CLI_TRUST_WORKSPACE === 'true';
   if (userSettings.security?.folderTrust?.enabled === false) return true;
   const rules = readJsonc(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(userFolder(target), 'trustedFolders.json'));
-  const covering = Object.entries(rules).filter(([path, level]) => {
-    const folder = level === 'TRUST_PARENT' ? dirname(path) : path;
-    return existsSync(folder) && join(paths.root, '/').startsWith(join(realpathSync.native(folder), '/'));
-  });
+  const covering = Object.entries(rules).filter(([path, level]) =>
+    coversProject(level === 'TRUST_PARENT' ? dirname(path) : path, paths.root),
+  );
   return /^TRUST_/.test(String(covering.sort(([a], [b]) => b.length - a.length)[0]?.[1]));
 }
 
@@ -83,24 +82,10 @@ function diagnose(target: InstallTarget): Diagnosis[] {
   const sandbox = /^(?!0$|false$)./.test(target.env.GEMINI_SANDBOX ?? '')
     ? 'GEMINI_SANDBOX'
     : setIn(({ tools }) => (tools?.sandbox as { enabled?: boolean })?.enabled ?? tools?.sandbox);
-  const found: Diagnosis[] = [
-    isTrusted(target, layers[1]?.settings ?? {})
-      ? { subject: 'trust', state: 'ok', detail: 'Gemini CLI trusts this folder.' }
-      : {
-          subject: 'trust',
-          state: 'fail',
-          detail: "Gemini CLI does not trust this folder, so it ignores goald's hooks.",
-          remedy: 'Start `gemini` here and choose "Trust folder".',
-        },
-  ];
-  if (hooksOff) {
-    const detail = `hooksConfig in ${hooksOff} turns goald's hooks off, so no session is held.`;
-    found.push({ subject: 'hooks', state: 'fail', detail, remedy: 'Remove that setting.' });
-  }
-  if (toolsOff) {
-    const remedy = `Allow "${MCP_SERVER}" under mcp in ${toolsOff}.`;
-    found.push({ subject: 'tools', state: 'warn', detail: "goald's MCP server is turned off.", remedy });
-  }
+  const trust = isTrusted(target, layers[1]?.settings ?? {});
+  const found = [folderTrust('Gemini CLI', trust, 'it', 'Start `gemini` here and choose "Trust folder".')];
+  if (hooksOff) found.push(hooksTurnedOff('hooksConfig', hooksOff));
+  if (toolsOff) found.push(toolsTurnedOff(`Allow "${MCP_SERVER}" under mcp in ${toolsOff}.`));
   if (sandbox) {
     const detail = `${sandbox} puts all of Gemini CLI in a sandbox, from which its hooks may not reach goald.`;
     found.push({ subject: 'sandbox', state: 'warn', detail, remedy: 'Turn it off for this project.' });
