@@ -24,9 +24,11 @@ async function onStatus({ session, subagent }: Found, id: string, isIdle: boolea
   const { turn, subagents } = session;
   if (subagent) return void (isIdle ? subagents.delete(id) : subagents.add(id));
   if (!isIdle) return turn.busy();
-  // An idle that ends nothing is an abort of the idle session.
-  if (!turn.isUnderWay) return session.dropCheck();
-  await afterTurn(session, turn.idle());
+  if (turn.isUnderWay) return afterTurn(session, turn.idle());
+  // An idle that ends nothing is an abort of the idle session. To goald, a turn lasts until its stop is answered.
+  if (!session.check) return;
+  await session.dropCheck();
+  if (!turn.isUnderWay) await session.report({ type: 'interrupt' });
 }
 
 async function onReply({ session, subagent }: Found, message: AssistantMessage): Promise<void> {

@@ -1,13 +1,13 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { GATE, GATE_FILES, openGate } from '../../support/gate.ts';
 import { eventually } from '../../support/scratch.ts';
 import { hang } from '../support/model.ts';
-import { CLAIM, FIX, openWorld, STATEMENT, type WorldOptions } from '../support/world.ts';
+import { CLAIM, FIX, openWorld, STATEMENT, type World, type WorldOptions } from '../support/world.ts';
 import { opencode, serve } from './driver.ts';
 
-/** No event says that OpenCode will not go on. */
-const quiet = () => delay(2_000);
+/** A session stays in its turn until goald has answered how that turn ended, and for longer if it is held. */
+const letGo = (world: World) =>
+  eventually(async () => (await world.status()).sessions.every(({ mid_turn }) => !mid_turn));
 
 async function withGoal(options?: WorldOptions) {
   const world = await openWorld(opencode, options);
@@ -21,14 +21,15 @@ test('the plan agent, a ! command, /compact and an API error bring no continuati
   const { world, model, session, until } = await withGoal();
   model.play({ say: 'A plan.' }, { error: { status: 401, message: 'The key has expired' } });
   await session.ask('Make a plan', { agent: 'plan' });
+  await letGo(world);
   await session.post('shell', { agent: 'build', command: 'ls' });
   await session.post('summarize', { providerID: 'scripted', modelID: 'usual' });
-  await quiet();
+  await letGo(world);
   expect(model.requests).toHaveLength(1);
 
   await session.ask('Get to work');
   await until(({ alarm }) => alarm);
-  await quiet();
+  await letGo(world);
   expect(model.requests).toHaveLength(2);
   expect(await world.status()).toMatchObject({
     goal: { status: 'active', usage: { stops: 0 } },
@@ -114,15 +115,14 @@ test("a slow check's continuation outlasts /goal status, and is dropped once the
     await session.idle();
     await session.interrupt();
     // OpenCode answers the abort before it tells its plugins.
-    await quiet();
+    await letGo(world);
   });
-  await quiet();
   expect(model.requests).toHaveLength(4);
   expect(model.requests[2].text).not.toContain('failure 2');
 
   await session.ask('Carry on');
   await failAfter(() => session.goal('pause'));
-  await quiet();
+  await letGo(world);
   expect(model.requests).toHaveLength(5);
   expect((await world.status()).goal).toMatchObject({ status: 'paused', usage: { stops: 2 } });
 });
@@ -138,7 +138,7 @@ test('a permission prompt that nobody answers calls the user, and refusing it en
 
   const [{ id }] = await server.api('GET', '/permission');
   await server.api('POST', `/permission/${id}/reply`, { reply: 'reject' });
-  await quiet();
+  await letGo(world);
   expect(model.requests).toHaveLength(1);
   expect(await world.status()).toMatchObject({ goal: { status: 'active' }, alarm: null });
 });
