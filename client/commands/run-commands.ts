@@ -16,7 +16,10 @@ const commands: Command[] = [
     summary: 'Start an agent on a goal, or on each ticket, in a worktree of its own',
     flags: {
       ...terms,
-      host: { value: 'HOST', help: 'the agent to start; by default the first that is installed' },
+      host: {
+        value: 'HOST',
+        help: 'claude, codex, gemini, pi, opencode or copilot; by default the first that is installed',
+      },
       agent: { value: 'CMD', help: 'any other agent: it gets the prompt on stdin, again with each hold' },
       model: { value: 'MODEL', help: "the host's model" },
       jobs: { value: 'N', help: 'how many runs work at once; by default 1' },

@@ -21,7 +21,8 @@ const flagRows = (flags: Record<string, Flag>) =>
   );
 
 export function commandUsage(program: string, command: Command): string {
-  const flags = flagRows({ ...command.flags, ...COMMON_FLAGS });
+  const { session: _session, run: _run, ...general } = COMMON_FLAGS;
+  const flags = flagRows({ ...command.flags, ...(/^runs?\b/.test(command.name) ? general : COMMON_FLAGS) });
   return [`Usage: ${program} ${synopsis(command)} [flags]`, '', command.summary, '', ...flags].join('\n');
 }
 

@@ -6,7 +6,7 @@ import { historyKey, mentioning, milestones, readHistory } from '../../shared/pr
 import { isAboutGoal, summarizeGoals } from '../../shared/project/history-summary.ts';
 import { projectPaths, stateHome } from '../../shared/project/paths.ts';
 import { readRuns } from '../../shared/runs/files.ts';
-import { queuePaths } from '../../shared/runs/paths.ts';
+import { findQueue } from '../../shared/runs/moved.ts';
 import type { Connection } from '../connection/client.ts';
 import type { Project } from './project.ts';
 
@@ -61,7 +61,7 @@ async function withRuns(
   { paths, env }: Pick<Connection, 'paths' | 'env'>,
   goalId?: string,
 ): Promise<Project> {
-  const queue = queuePaths(paths.root, env);
+  const queue = findQueue(paths.root, env);
   const runs = queue
     ? readRuns(queue).runs.filter(({ checkout, worktree }) => worktree && checkout === paths.root)
     : [];

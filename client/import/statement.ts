@@ -60,7 +60,12 @@ export function proseOf(blocks: Block[]): string {
   return prose.replace(/^User description: ["“]?(.*?)["”]?$/s, '$1');
 }
 
-const joined = (title: string, text: string) => [title, text].filter(Boolean).join(/[.!?:]$/.test(title) ? ' ' : ': ');
+/** A title that gives an order is a sentence of its own. Any other is a label for the text. */
+function joined(title: string, text: string): string {
+  const mark = /[.!?:]$/.test(title) ? '' : IMPERATIVE.test(title) ? '.' : ':';
+  return [title, text].filter(Boolean).join(`${mark} `);
+}
+
 const isInput = (passage: Passage) => isTitled(passage, /^input$/);
 
 function sectionFor(topic: Topic, passages: Passage[]): Passage | undefined {

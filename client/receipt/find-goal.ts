@@ -8,7 +8,7 @@ import { removalOf } from '../../shared/project/history-summary.ts';
 import { migrateGoal, migrateState } from '../../shared/project/migrations.ts';
 import { type Paths, projectPaths } from '../../shared/project/paths.ts';
 import { readRuns } from '../../shared/runs/files.ts';
-import { queuePaths } from '../../shared/runs/paths.ts';
+import { findQueue } from '../../shared/runs/moved.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import type { Connection } from '../connection/client.ts';
 
@@ -32,7 +32,7 @@ async function findIn(paths: Paths, id: string): Promise<FoundGoal | undefined> 
 
 /** Any goal that the project has had, or a run of its repository. A removed run keeps its history. */
 export async function findGoal({ paths, env }: Connection, id: string, program: string): Promise<FoundGoal> {
-  const queue = queuePaths(paths.root, env);
+  const queue = findQueue(paths.root, env);
   const roots = new Set([paths.root, ...(queue ? readRuns(queue).runs.map(({ root }) => root) : [])]);
   for (const root of roots) {
     const found = await findIn(projectPaths(root, env), id);

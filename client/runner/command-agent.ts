@@ -65,6 +65,6 @@ export async function takeCommandTurn(
     return { kind: 'limit', detail: 'The agent asked to be tried again later', resetsAt: null };
   const cause = `The agent exited with ${end.code}`;
   if (!CANNOT_RUN.includes(end.code)) return { kind: 'interrupted', detail: `${cause}\n${lastOutput}` };
-  const advice = `It runs in the worktree, so give \`${clip(oneLine(command), 80)}\` a full path, or commit it`;
+  const advice = `\`${clip(oneLine(command), 80)}\` starts in the run's worktree. Install what it lacks, or remove the run and start it again with a full path`;
   return { kind: 'refused', detail: `${cause}. ${advice}\n${lastOutput}` };
 }

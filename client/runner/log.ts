@@ -37,7 +37,10 @@ export class RunLog {
       if ((statOf(file)?.size ?? 0) > FILE_BYTES) renameSync(file, `${file}.old`);
       appendFileSync(file, `${JSON.stringify({ at, kind, text })}\n`, { mode: 0o600 });
       if (kind === 'state') return;
-      this.activities.set(id, clip(oneLine(kind === 'message' ? (text.trim().split('\n').at(-1) ?? '') : text), 200));
+      // A hold begins with what is missing. The rest of it is for the agent.
+      const lines = text.trim().split('\n');
+      const shown = kind === 'message' ? lines.at(-1) : kind === 'hold' ? `Sent back: ${lines[0]}` : text;
+      this.activities.set(id, clip(oneLine(shown ?? ''), 200));
       this.#onActivity();
     };
     // A log that cannot be written is no reason to stop the work.

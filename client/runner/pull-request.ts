@@ -2,6 +2,7 @@ import { refused } from '../../shared/errors.ts';
 import { Git } from '../../shared/git-command.ts';
 import { receiptOf } from '../../shared/goal/receipt.ts';
 import type { Run } from '../../shared/runs/run.ts';
+import { subjectOf } from '../../shared/runs/subject.ts';
 import { clip, oneLine } from '../../shared/text.ts';
 import { projectNow } from '../receipt/project-now.ts';
 import { receiptMarkdown } from '../terminal/receipt-view.ts';
@@ -10,7 +11,6 @@ import type { Queue } from './queue.ts';
 import { runUnattended } from './unattended.ts';
 
 /** GitHub's limits, with room to spare. */
-const TITLE_BYTES = 200;
 const BODY_BYTES = 60_000;
 
 async function requireNoSecret({ secrets }: Queue, git: Git, { base, commit }: Run): Promise<void> {
@@ -42,13 +42,7 @@ export async function openPullRequest(queue: Queue, run: Run): Promise<string | 
   if (pull_request) return gh('edit', pull_request).then(() => pull_request);
   const predecessor = queue.runs.find(({ id, pull_request }) => id === run.after[0] && pull_request);
   const base = predecessor?.branch ?? run.base_branch;
-  const options = [
-    '--title',
-    clip(oneLine(run.statement), TITLE_BYTES),
-    '--head',
-    branch,
-    ...(base ? ['--base', base] : []),
-  ];
+  const options = ['--title', subjectOf(run.statement), '--head', branch, ...(base ? ['--base', base] : [])];
   const output = await gh('create', ...options, ...(run.state === 'proven' ? [] : ['--draft']));
   return oneLine(output.split('\n').at(-1) ?? '') || branch;
 }

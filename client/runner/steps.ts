@@ -112,7 +112,8 @@ export class Steps {
     await endLeftovers(run);
     await call(daemon, 'run.release', {}, { repeatable: true });
     const link = this.#queue.goalOf(run)?.run;
-    if (!link || link.is_parked) await call(daemon, 'run.attach', { run: linkOf(run) }, { repeatable: true });
+    if (!link || link.is_parked || link.checkout !== run.checkout)
+      await call(daemon, 'run.attach', { run: linkOf(run) }, { repeatable: true });
     this.#attached.add(run.id);
   }
 

@@ -52,7 +52,8 @@ function diagnoseAudio({ player, failures, muted }: Result<'alarm.probe'>): Diag
     subject,
     state: 'warn',
     detail: `Audio is unavailable, so only the terminal bell is left (${failures.join('; ')}).`,
-    remedy: 'Install ffplay, paplay, aplay or mpv. With no speaker, set up a notice instead.',
+    remedy:
+      'The alarm needs a speaker, and one of ffplay, paplay, aplay or mpv. With no speaker, set up a notice instead.',
   };
 }
 

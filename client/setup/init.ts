@@ -24,7 +24,7 @@ function chooseHosts(target: InstallTarget, names: string[]): Host[] {
   const installed = () => HOSTS.filter((host) => findOnPath(HOST_SETUPS[host].program, target.env));
   const chosen = [...(names.length > 0 ? names.map(hostNamed) : installed()), ...connectedHosts(target)];
   if (chosen.length > 0) return HOSTS.filter((host) => chosen.includes(host));
-  throw badInput(`No coding agent was found on PATH. Name yours: goalctl init --host ${HOSTS.join('|')}`);
+  throw badInput(`No agent is on the PATH. Name yours: goalctl init --host ${HOSTS.join('|')}`);
 }
 
 function contextFileEdits({ connection, flags, cwd }: Context): Edit[] {

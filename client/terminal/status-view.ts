@@ -1,6 +1,6 @@
 import { kindName } from '../../shared/goal/alarms.ts';
 import { unknownTestWarnings } from '../../shared/goal/excuses.ts';
-import { newTestsAnswer } from '../../shared/goal/new-tests.ts';
+import { newTestsAnswer, newTestsOf } from '../../shared/goal/new-tests.ts';
 import { isLive, isReadyForSignOff, isSnoozed, isWorker, statusName } from '../../shared/goal/queries.ts';
 import { hasConcerns } from '../../shared/goal/reviewer.ts';
 import { reviewSummary } from '../../shared/goal/reviewer-text.ts';
@@ -107,14 +107,19 @@ function goalLines(status: Status, goal: Goal, { paint }: View): string[] {
   });
   return [
     headline(goal, paint),
-    paint('dim', `${goal.id}${goal.set_at ? ` · set ${ago(goal.set_at)}` : ''} · ${usageLine(goal, now)}`),
+    paint('dim', `${goal.id}${goal.set_at ? ` · set ${ago(goal.set_at)}` : ''} · used ${usageLine(goal, now)}`),
     ...(goal.ending ? [`Reason: ${oneLine(goal.ending.reason)}`] : []),
     ...(goal.snooze && isSnoozed(goal, now)
       ? [`Snoozed for ${formatDuration(Date.parse(goal.snooze.until) - now)} more: ${oneLine(goal.snooze.reason)}`]
       : []),
     ...section('Blockers', isReadyForSignOff(goal) ? [] : items(goal.blockers)),
     ...section('Criteria', criteriaLines(goal, status, paint)),
-    ...section('New tests', newTestsAnswer(goal) ? items(newTestLines(goal).slice(0, NEW_TESTS_SHOWN)) : []),
+    ...section(
+      'New tests',
+      newTestsAnswer(goal) && (newTestsOf(goal).length > 0 || !goal.new_tests)
+        ? items(newTestLines(goal).slice(0, NEW_TESTS_SHOWN))
+        : [],
+    ),
     ...section(
       hasConcerns(goal) ? "The reviewer's concerns" : headingOfFindings(goal.weakening.findings),
       items(goal.weakening.findings.slice(0, 10).map(({ path, detail }) => `${path}: ${detail}`)),
@@ -158,6 +163,9 @@ export async function statusText(status: Status, view: View): Promise<string> {
     isLive(goal) && !daemon.running && paint('dim', 'The daemon is not running; these are its last results.'),
     ...(goal && isLive(goal) ? unknownTestWarnings(goal) : []).map((warning) => paint('yellow', plain(warning))),
     ...problems.map((problem) => paint('yellow', plain(problem))),
+    goal?.status === 'active' &&
+      goal.run &&
+      `The run ${goal.run.id} has this goal. \`goalctl runs\` shows whether its agent is at work.`,
     nextStep(status, program),
   ].filter(Boolean);
   return [

@@ -9,7 +9,8 @@ import { migrateState } from '../../shared/project/migrations.ts';
 import { projectPaths } from '../../shared/project/paths.ts';
 import { readRuns } from '../../shared/runs/files.ts';
 import { latestLogLines } from '../../shared/runs/log-lines.ts';
-import { type QueuePaths, queuePaths } from '../../shared/runs/paths.ts';
+import { findQueue } from '../../shared/runs/moved.ts';
+import type { QueuePaths } from '../../shared/runs/paths.ts';
 import type { Run } from '../../shared/runs/run.ts';
 import { summaryOf, withoutRunner } from '../../shared/runs/summary.ts';
 import { clip } from '../../shared/text.ts';
@@ -31,7 +32,7 @@ export class Board {
   }
 
   get queue(): QueuePaths | undefined {
-    return queuePaths(this.#runtime.paths.root, this.#runtime.env);
+    return findQueue(this.#runtime.paths.root, this.#runtime.env);
   }
 
   get runs(): Run[] {

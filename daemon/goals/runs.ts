@@ -6,7 +6,7 @@ import type { Change } from '../../shared/goal/change.ts';
 import { hasExcuses } from '../../shared/goal/excuses.ts';
 import { unblock } from '../../shared/goal/lifecycle.ts';
 import { requireMove } from '../../shared/goal/moves.ts';
-import { goalOfScope, liveWorkers, spentOf } from '../../shared/goal/queries.ts';
+import { goalOfScope, isLive, liveWorkers, spentOf } from '../../shared/goal/queries.ts';
 import { runLinkSchema } from '../../shared/goal/run-link.ts';
 import { HELD_BY_SESSION, isCommitProven } from '../../shared/goal/run-queries.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
@@ -83,7 +83,8 @@ export function runHandlers(parts: Parts): Handlers<Names> {
         const goal = projectGoal(change);
         if (run && !goal.run && liveWorkers(change.state, goal).length > 0) throw refused(HELD_BY_SESSION);
         const variables = goal.run?.id === run?.id ? { ...goal.run?.variables } : {};
-        goal.run = run && runLinkSchema.parse({ ...run, variables });
+        // A goal that has ended keeps its proof, and only learns where the repository has moved to.
+        goal.run = run && runLinkSchema.parse({ ...(!isLive(goal) && goal.run), ...run, variables });
         if (time_ms) goal.limits.time_ms ??= spentOf(goal, change.now).time_ms + time_ms;
         return true;
       }),

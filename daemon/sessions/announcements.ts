@@ -29,7 +29,7 @@ const FEEDBACK_BYTES = 6_000;
 
 function messageFor({ action, note }: HistoryEntry): PendingMessage | undefined {
   const said = clip(oneLine(note), 300);
-  if (action === 'reviewed') return { notice: `goald: review: ${said}.` };
+  if (action === 'reviewed') return { notice: `goald: ${/review/.test(said) ? '' : 'review: '}${said}.` };
   if (action === 'warning') return { notice: `goald: ${said}` };
   if (action === 'wrap up') return { context: wrapUp(note), notice: `goald: ${said}` };
   const headline = HEADLINES[action];

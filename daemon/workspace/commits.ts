@@ -6,7 +6,8 @@ import type { RunLink } from '../../shared/goal/run-link.ts';
 import type { Goal } from '../../shared/goal/schema.ts';
 import { textIn } from '../../shared/project/git-folders.ts';
 import type { Env } from '../../shared/project/paths.ts';
-import { clip, oneLine } from '../../shared/text.ts';
+import { commitMessageOf, subjectOf } from '../../shared/runs/subject.ts';
+import { clip } from '../../shared/text.ts';
 
 export interface Work {
   root: string;
@@ -19,7 +20,6 @@ export interface Work {
   contextFile: string;
 }
 
-const SUBJECT_BYTES = 72;
 const CONFLICT_MARKER = /^(<{7}|>{7}) /m;
 
 /** Commits a run's work. It never changes a file, and for a run in place neither the index nor a branch. */
@@ -57,9 +57,7 @@ export class Commits {
    */
   async commit(runGit: (args: string[]) => Promise<void>): Promise<string> {
     const { goal, run } = this.#work;
-    const statement = oneLine(goal.statement);
-    const subject = clip(statement, SUBJECT_BYTES);
-    const message = subject === statement ? subject : `${subject}\n\n${statement}`;
+    const message = commitMessageOf(goal.statement);
     if (!run.branch) return this.#commitAside(message);
     const [head, isUnfinished] = await Promise.all([this.#head(), this.#isUnfinished(), this.#stage(this.#git)]);
     if (isUnfinished) await this.#git.text(['reset', '--soft', 'HEAD~']);
@@ -74,7 +72,7 @@ export class Commits {
 
   /** Commits the work as it stands, with no hooks or signing, and gives that commit. */
   async save(): Promise<string> {
-    const message = `${clip(`WIP: ${oneLine(this.#work.goal.statement)}`, SUBJECT_BYTES)}\n\n${this.#unfinishedNote}`;
+    const message = `WIP: ${subjectOf(this.#work.goal.statement)}\n\n${this.#unfinishedNote}`;
     // A commit would conclude a merge whose conflicts may still be open.
     if (!(await this.#isOnBranch()) || (await this.#git.isMerging())) return this.#commitAside(message);
     await this.#stage(this.#git);

@@ -30,7 +30,9 @@ export function criterionLines(criterion: Criterion): string[] {
     criterion.new_test && 'goald runs the new tests on a scratch copy of the starting source',
     isManual(criterion) && 'manual: you sign it off',
   ];
-  return [`  ${id} ${oneLine(description)}`, ...details.filter(Boolean).map((detail) => `     ${detail}`)];
+  // A check that was given as a command has no other description.
+  const [first, ...rest] = [description !== verify_command && oneLine(description), ...details].filter(Boolean);
+  return [`  ${id} ${first}`, ...rest.map((detail) => `     ${detail}`)];
 }
 
 export function describeSetup({ setup, found_setup }: Goal): string[] {

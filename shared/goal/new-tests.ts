@@ -77,7 +77,7 @@ export const awaitsAnswer = (goal: Goal, { new_test }: Criterion): boolean => ne
 export const WITHOUT_THE_CHANGE: Record<NewTests['tests'][number]['without'], string> = {
   assertion: 'fails without the change, by an assertion',
   error: 'fails without the change, with an error',
-  load: 'fails without the change, because it cannot load',
+  load: 'fails without the change, because it cannot load or compile',
   failed: 'fails without the change, alone or with others',
   passed: 'passes without the change too',
   unknown: 'was not examined without the change',

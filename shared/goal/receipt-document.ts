@@ -100,7 +100,9 @@ const circumstances: Section = ({ commit, tree, usage, environment, run }) => {
   const ranOn = tree
     ? [text('Ran on tree '), code(tree), ...(commit ? [text(', over commit '), code(commit)] : []), text('. ')]
     : [];
-  const took = `${formatDuration(usage.time_ms)}, ${plural(usage.stops, 'stop')} and ${plural(usage.tokens, 'token')}`;
+  const [time, stops] = [formatDuration(usage.time_ms), plural(usage.stops, 'stop')];
+  // No tokens means that the agent reported none.
+  const took = usage.tokens ? `${time}, ${stops} and ${plural(usage.tokens, 'token')}` : `${time} and ${stops}`;
   return [
     paragraph(...(run?.is_commit_proven ? clean : ranOn), text(`It took ${took}.`)),
     ...environmentRemarks(environment).map((remark) => paragraph(text(remark))),

@@ -29,11 +29,9 @@ function achieveByProof(change: Change, goal: Goal): void {
   const excused = checks.reduce((sum, { result }) => sum + (result?.excused?.count ?? 0), 0);
   const shortcuts = goal.weakening.approved.filter(isShortcut).length;
   const reviewed = goal.weakening.approved.length - shortcuts - overruled;
+  const where = goal.run?.commit?.id ? ` in a clean checkout of ${shortCommit(goal.run.commit.id)}` : '';
   const parts = [
-    checks.length > observed && `${plural(checks.length - observed, 'check')} passed`,
-    goal.run?.commit?.id &&
-      checks.length > observed &&
-      `also in a clean checkout of ${shortCommit(goal.run.commit.id)}`,
+    checks.length > observed && `${plural(checks.length - observed, 'check')} passed${where}`,
     observed > 0 && `${plural(observed, 'report')} observed`,
     goal.new_tests_answer?.outcome === 'shown' && needsNewTests(goal) && goal.new_tests_answer.reason,
     excused > 0 && `${plural(excused, 'failed test')} excused`,

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { badInput, codeOf, messageOf } from '../errors.ts';
 import { SCHEMA_VERSION } from '../goal/limits.ts';
 import { replaceFile, syncFolder } from '../project/durable.ts';
@@ -47,7 +47,9 @@ export function writeRun(queue: QueuePaths, run: Run): void {
   const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 });
   replaceFile(`${folder}/run.json`, JSON.stringify({ schema_version: SCHEMA_VERSION, ...run }));
   syncFolder(folder);
-  if (isNew) syncFolder(queue.runs);
+  if (!isNew) return;
+  syncFolder(queue.runs);
+  writeFileSync(queue.lastPath, queue.common);
 }
 
 /** The run that the user means: by its id, its branch, or a start that only its id has. */

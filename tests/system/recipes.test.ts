@@ -1,9 +1,8 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { freePort } from '../support/free-port.ts';
 import { runsProject } from '../support/runs.ts';
 import { type Files, PROGRAMS, writeFiles } from '../support/scratch.ts';
 
@@ -84,16 +83,9 @@ const PLAYS: Record<string, Play> = {
   'A suite that needs a database': { start: BROKEN, work: MENDED },
   'A monorepo': { start: { ...packageOf('api', 0), ...packageOf('web', 1) }, work: packageOf('api', 2) },
   'Tickets overnight': { start: { 'tickets/csv-export.md': '# Orders can be exported as CSV\n' }, work: CSV },
+  'An agent of your own': { start: BROKEN, work: MENDED },
   'In CI': { start: BROKEN, work: MENDED },
 };
-
-async function freePort(): Promise<string> {
-  const server = createServer().listen(0, 'localhost');
-  await once(server, 'listening');
-  const { port } = server.address() as { port: number };
-  await once(server.close(), 'close');
-  return String(port);
-}
 
 test('the page has the recipes that are played', () => {
   expect(RECIPES.map(({ title }) => title)).toEqual(Object.keys(PLAYS));
@@ -101,12 +93,14 @@ test('the page has the recipes that are played', () => {
 
 test.each(RECIPES)('$title', async ({ title, blocks: [first, ...later] }) => {
   const { start, work, claims } = PLAYS[title];
-  const PORT = await freePort();
+  const PORT = String(await freePort('localhost'));
   const project = runsProject({ files: { ...SHOP, ...start }, env: { PORT } });
   const { root, home, env } = project;
   // A script stands in for the host that `run` would start, and --yes for the user at the terminal.
   writeFiles(`${home}/work`, work);
-  const standIns = `--agent ${project.agent('cp -R "$HOME/work/." .')} --yes`;
+  const agent = project.agent('cp -R "$HOME/work/." .');
+  writeFiles(project.base, { 'my-agent.sh': `#!/bin/sh\nexec ${agent}\n` });
+  const standIns = first.includes('--agent') ? '--yes' : `--agent ${agent} --yes`;
   writeFiles(home, {
     'bin/goalctl': `#!/bin/sh\n[ "$1" = run ] && set -- "$@" ${standIns}\nexec node ${PROGRAMS}/goalctl.cjs "$@"\n`,
   });

@@ -3,7 +3,7 @@ import { isManual } from '../../../shared/goal/queries.ts';
 import { describeReviewer } from '../../../shared/goal/reviewer-text.ts';
 import type { Goal } from '../../../shared/goal/schema.ts';
 import type { RunPlan } from '../../../shared/runs/run.ts';
-import { oneLine, plural, shortCommit, showCommand } from '../../../shared/text.ts';
+import { clip, oneLine, plural, shortCommit, showCommand } from '../../../shared/text.ts';
 import { localTime } from '../../history/local-time.ts';
 import type { Batch, Draft } from './plan.ts';
 
@@ -42,7 +42,17 @@ function termsLines(plans: RunPlan[], drafts: Draft[]): string[] {
   });
 }
 
-function whereLines({ base, isInPlace, remote }: Batch, [first]: RunPlan[]): string[] {
+/** Tickets are left out, since each agent is given the text of its own. */
+function uncommittedLines({ base }: Batch, drafts: Draft[]): string[] {
+  const tickets = drafts.flatMap(({ goal }) => goal.sources.map(({ path }) => path));
+  const isTicket = (path: string) => tickets.some((ticket) => `${ticket}/`.startsWith(path.replace(/\/?$/, '/')));
+  const paths = base.uncommitted.filter((path) => !isTicket(path));
+  const names = clip(oneLine(paths.join(', ')), 200);
+  return names ? [`Your uncommitted changes are not in that commit, so no run will have them: ${names}`] : [];
+}
+
+function whereLines(batch: Batch, [first]: RunPlan[], drafts: Draft[]): string[] {
+  const { base, isInPlace, remote } = batch;
   const at = `${shortCommit(base.commit)}${base.branch ? ` (${base.branch})` : ''}`;
   const start = first?.after[0] ? `the work of ${first.after[0]}` : at;
   const inPlace = first?.branch
@@ -52,9 +62,7 @@ function whereLines({ base, isInPlace, remote }: Batch, [first]: RunPlan[]): str
     isInPlace
       ? `Where: in this checkout. goald ${inPlace}.`
       : `Where: a worktree and a branch goald/ID for each run, from ${start}.`,
-    ...(!isInPlace && base.hasUncommittedChanges
-      ? ['Your uncommitted changes are not in that commit, so no run will have them.']
-      : []),
+    ...(isInPlace ? [] : uncommittedLines(batch, drafts)),
     ...(remote ? [`Pull requests: finished work is pushed to ${oneLine(remote)}.`] : []),
   ];
 }
@@ -71,7 +79,7 @@ export function describeBatch(batch: Batch, plans: RunPlan[], drafts: Draft[], a
     ...plans.flatMap((plan, index) => runLines(plan, drafts[index] as Draft)),
     ...termsLines(plans, drafts),
     ...aboutAgent,
-    ...whereLines(batch, plans),
+    ...whereLines(batch, plans, drafts),
     OUTSIDE_SANDBOX,
   ].join('\n');
 }

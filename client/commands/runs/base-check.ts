@@ -22,7 +22,7 @@ export async function describeFailingBase(
   });
   const [first] = goals;
   if (!first || shared.length === 0) return undefined;
-  io?.err(`${paint('dim', 'Running the shared checks on the base…')}\n`);
+  io?.err(`${paint('dim', 'Running the checks on the starting commit…')}\n`);
   const found_setup = [...new Set(goals.flatMap((goal) => goal.found_setup))];
   const goal = { ...first, found_setup, criteria: shared.map((check, index) => ({ ...check, id: `c${index + 1}` })) };
   const params = { goal, rev: plans[0]?.base ?? 'HEAD', env: connection.env };

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { readRuns } from '../../../shared/runs/files.ts';
-import { summaryOf, withoutRunner } from '../../../shared/runs/summary.ts';
-import { plain } from '../../../shared/text.ts';
+import { type RunSummary, summaryOf, withoutRunner } from '../../../shared/runs/summary.ts';
+import { clip, plain } from '../../../shared/text.ts';
 import { askRunner, type RunnerPlace } from '../../runner/connection.ts';
 import { runsText } from '../../terminal/runs-view.ts';
 import type { Context, Run } from '../command.ts';
@@ -15,7 +15,7 @@ async function look({ flags }: Context, place: RunnerPlace, after = -1) {
   const { runs: stored, problems } = answer ? { runs: [], problems: answer.problems } : readRuns(place.queue);
   const runs = answer?.runs ?? stored.map(withoutRunner).map(summaryOf);
   const shown = runs.filter(({ merged_at, removed_at }) => flags.all || !(merged_at || removed_at));
-  return { runs: shown, hidden: runs.length - shown.length, problems, version: answer?.version };
+  return { runs: shown, hidden: runs.filter((run) => !shown.includes(run)), problems, version: answer?.version };
 }
 
 async function watch(context: Context, place: RunnerPlace): Promise<void> {
@@ -32,13 +32,21 @@ async function watch(context: Context, place: RunnerPlace): Promise<void> {
   }
 }
 
+function hiddenText(hidden: RunSummary[]): string {
+  const kept = hidden.filter(({ worktree }) => worktree).map(({ id }) => id);
+  const all = `\`goalctl runs --all\` also shows ${hidden.length} merged or removed.`;
+  return kept.length > 0
+    ? `${all}\nThese are merged, and keep their worktree until \`goalctl runs remove RUN\`: ${clip(kept.join(', '), 200)}`
+    : all;
+}
+
 export const list: Run = async (context) => {
   const { flags, paint, io } = context;
   const place = placeOf(context.connection);
   if (flags.watch) return watch(context, place).then(() => ({ text: '', json: undefined }));
   const { runs, hidden, problems } = await look(context, place);
   for (const problem of problems) io?.err(`goalctl: ${plain(problem)}\n`);
-  const none = 'No runs. Start one with `goalctl run "STATEMENT" --check "COMMAND"`.';
-  const more = hidden > 0 && paint('dim', `\`goalctl runs --all\` also shows ${hidden} merged or removed.`);
+  const none = `No ${hidden.length > 0 ? 'open ' : ''}runs. Start one with \`goalctl run "STATEMENT" --check "COMMAND"\`.`;
+  const more = hidden.length > 0 && paint('dim', hiddenText(hidden));
   return { json: runs, text: [runs.length > 0 ? runsText(runs, paint) : none, more].filter(Boolean).join('\n\n') };
 };

@@ -5,11 +5,14 @@ import { gitFolders } from '../../../shared/project/git-folders.ts';
 import { projectPaths } from '../../../shared/project/paths.ts';
 import { readRuns } from '../../../shared/runs/files.ts';
 import { isDone, type Run as StoredRun } from '../../../shared/runs/run.ts';
+import { subjectOf } from '../../../shared/runs/subject.ts';
 import { nextCommand, stateName } from '../../../shared/runs/summary.ts';
 import { clip, oneLine, plain, shortCommit } from '../../../shared/text.ts';
-import { call } from '../../connection/client.ts';
+import { type Connection, call } from '../../connection/client.ts';
+import { readStatus } from '../../connection/status.ts';
 import { stopDaemon } from '../../connection/stop-daemon.ts';
 import { callRunner, type RunnerPlace } from '../../runner/connection.ts';
+import { linkOf } from '../../runner/daemons.ts';
 import { mergeAside, moveBranch } from '../../runner/merging.ts';
 import { failureLines } from '../../terminal/criteria-view.ts';
 import { type Context, EXIT, type Outcome, type Run } from '../command.ts';
@@ -22,6 +25,7 @@ type Target = NonNullable<StoredRun['send_back']>;
 /** Gives the commit to merge. A run's commit also holds the work of the runs that it started from. */
 function requireMergeable(run: StoredRun, runs: StoredRun[]): string {
   const { id, commit, worktree, removed_at } = run;
+  if (removed_at && !isDone(run)) throw refused(`${id} was removed. \`goalctl runs\` lists the other runs.`);
   if (!isDone(run) || !commit)
     throw refused(`${id} is not proven or signed off: it is ${stateName(run)}. Next: ${nextCommand(run)}`);
   if (!worktree) throw refused(`${id} worked in place, so its work is in that checkout already.`);
@@ -34,6 +38,13 @@ function requireMergeable(run: StoredRun, runs: StoredRun[]): string {
   return commit;
 }
 
+/** The clean checkout takes files from the user's checkout, which may have moved since the run ended. */
+async function verifyIn(daemon: Connection, run: StoredRun, rev: string) {
+  const link = (await readStatus(daemon)).goal?.run;
+  if (link && link.checkout !== run.checkout) await call(daemon, 'run.attach', { run: linkOf(run) });
+  return call(daemon, 'goal.verify', { rev });
+}
+
 /** Why the checks do not pass on the merged commit, if they do not. */
 async function describeFailure(
   { connection, paint }: Context,
@@ -44,7 +55,7 @@ async function describeFailure(
   if (run.state === 'proven' && merged === run.commit) return undefined;
   if (!run.terms?.criteria.some(({ verify_command }) => verify_command)) return undefined;
   const daemon = { ...connection, paths: projectPaths(run.root, connection.env) };
-  const { passed, criteria } = await call(daemon, 'goal.verify', { rev: merged }).finally(() => stopDaemon(daemon));
+  const { passed, criteria } = await verifyIn(daemon, run, merged).finally(() => stopDaemon(daemon));
   const failed = criteria.filter(({ result }) => result && result.kind !== 'met');
   const names = failed.map(({ description, result }) => `  ${oneLine(`${description}: ${result?.reason}`)}`);
   return passed
@@ -92,7 +103,7 @@ export const merge: Run = async (context) => {
     throw refused('Check out the branch to merge into, and run this there.');
 
   const top = gitFolders(root)?.top ?? root;
-  const message = `Merge ${run.branch}: ${oneLine(run.statement)}`;
+  const message = `Merge ${run.branch}: ${subjectOf(run.statement)}`;
   const result = await mergeAside({ ...place, top, head, commit, message });
   const target = { commit: head, branch };
   if ('conflicts' in result) {

@@ -1,14 +1,14 @@
 import { badInput, refused } from '../../../shared/errors.ts';
 import { RUN, UNDER_CHECK } from '../../../shared/project/environment.ts';
 import { findRun, readRuns } from '../../../shared/runs/files.ts';
-import { queuePaths } from '../../../shared/runs/paths.ts';
+import { findQueue } from '../../../shared/runs/moved.ts';
 import type { Connection } from '../../connection/client.ts';
 import type { RunnerPlace } from '../../runner/connection.ts';
 import { requireUser } from '../../setup/agent-guard.ts';
 import type { Context } from '../command.ts';
 
 export function placeOf({ paths, env }: Pick<Connection, 'paths' | 'env'>): RunnerPlace {
-  const queue = queuePaths(paths.root, env);
+  const queue = findQueue(paths.root, env);
   if (queue) return { queue, env };
   throw badInput(
     `${paths.root} is not in a git repository, and runs need one. Run \`git init\`, and commit your files.`,

@@ -9,7 +9,8 @@ export interface Base {
   commit: string;
   /** The local branch that the user named, or is on. */
   branch: string | null;
-  hasUncommittedChanges: boolean;
+  /** The files and new folders that differ from HEAD, from the top of the repository. */
+  uncommitted: string[];
 }
 
 const STAND_IN = { NAME: 'goald', EMAIL: 'goald@localhost' };
@@ -18,13 +19,13 @@ export async function baseOf(git: Git, rev = 'HEAD'): Promise<Base> {
   const [commit, name, changes] = await Promise.all([
     git.commitNamed(rev),
     git.line(['rev-parse', '--symbolic-full-name', '--verify', '--end-of-options', rev]),
-    git.text(['status', '--porcelain', '--', ':/', ':(exclude).goald']),
+    git.records(['status', '--porcelain', '-z', '--no-renames', '--', ':/', ':(exclude).goald']),
   ]);
   if (!commit && rev === 'HEAD') throw badInput('The repository has no commit to start from. Commit your files first.');
   if (!commit)
     throw badInput(`--base "${clip(oneLine(rev), 80)}" names no commit. Give a branch, a tag or a commit id.`);
   const branch = /^refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(name ?? '')?.[1] ?? null;
-  return { commit, branch, hasUncommittedChanges: changes !== '' };
+  return { commit, branch, uncommitted: changes.map((change) => change.slice('XY '.length)) };
 }
 
 /** The environment with goald's name for commits, where git knows none of the user's. Undefined if it knows one. */

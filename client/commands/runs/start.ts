@@ -92,10 +92,10 @@ export const start: Run = async (given) => {
   const wishes = isOwnGoal ? [] : await wishesOf(context);
   if (status) requireFreeCheckout(context, status, wishes);
   const ownGoal = status && isOwnGoal ? ownGoalDraft(context, status) : undefined;
-  if (isInPlace && flags.pr && base.hasUncommittedChanges) {
+  if (isInPlace && flags.pr && base.uncommitted.length > 0) {
     throw refused('With --pr in place, your uncommitted changes would be pushed too. Commit or stash them first.');
   }
-  const { agent, lines } = await chooseAgent(context);
+  const { agent, lines } = await chooseAgent(context, base.commit);
   const remote = flags.pr ? await remoteForPullRequests(root, env) : null;
   const replaces = !!status && !isOwnGoal && (await confirmReplacing(context, status, null));
   const place = { queue, env };

@@ -98,7 +98,7 @@ export class ReviewerStage implements Stage {
       return isWorkerLive ? this.#defer(goal.id, subject) : skip('no session was there to start the reviewer');
     }
     const reviewer = this.#reviewerOf(goal, starter);
-    if (!reviewer) return skip('no session works on the goal, and it names no host for the reviewer');
+    if (!reviewer) return skip("goald knows no host of the agent's to ask, and --reviewer named none");
     const by =
       'command' in reviewer ? clip(reviewer.command, 100) : [reviewer.host, reviewer.model].filter(Boolean).join(':');
     await this.#update(goal.id, (change, current) => startReview(change, current, by));

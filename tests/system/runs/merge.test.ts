@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { FIX, runsProject } from '../../support/runs.ts';
-import { eventually, type Files, SAMPLE, writeFiles } from '../../support/scratch.ts';
+import { eventually, type Files, isAlive, SAMPLE, writeFiles } from '../../support/scratch.ts';
 
 type Project = ReturnType<typeof runsProject>;
 
@@ -120,4 +120,25 @@ test('a commit that holds a secret is not pushed', async () => {
   const { code, out } = await project.start(`${FIX}; echo "$SERVICE_TOKEN" > token.txt`, '--pr');
   expect([code, pushed()]).toEqual([1, '']);
   expect(out).toContain('hold a secret (the value of SERVICE_TOKEN)');
+});
+
+test('a renamed repository keeps its runs, and a copy has none', async () => {
+  const check = `#!/bin/sh\ngrep -q fixed app.txt && test -e local.txt\n`;
+  const files = { ...SAMPLE, 'check.sh': check, '.gitignore': 'local.txt\n', '.worktreeinclude': 'local.txt\n' };
+  const project = runsProject({ files });
+  project.write({ 'local.txt': '' });
+  await project.start(FIX);
+  commit(project, { 'other.txt': 'other\n' });
+  await eventually(() => !project.runnerPid() || !isAlive(project.runnerPid()));
+  const [copy, renamed] = [`${project.root}-copy`, `${project.root}-renamed`];
+  fs.cpSync(project.root, copy, { recursive: true });
+  expect((await project.ctl('runs', '--json', '-C', copy)).json).toEqual([]);
+
+  fs.renameSync(project.root, renamed);
+  fs.mkdirSync(project.root);
+  const there = (...args: string[]) => project.ctl(...args, '-C', renamed);
+  expect((await there('runs', '--json')).json).toMatchObject([{ id: 'fix-app', state: 'proven' }]);
+  expect(await there('runs', 'merge', 'fix-app')).toMatchObject({ code: 0 });
+  expect((await there('receipt', '--run', 'fix-app')).out).toContain('The checks passed in a clean checkout');
+  expect((await there('runs', 'remove', 'fix-app')).out).toContain('is deleted');
 });

@@ -175,3 +175,13 @@ test('bad input says what to do, and makes nothing', async () => {
   plain.git('init', '-q');
   expect((await plain.start(FIX)).err).toContain('no commit');
 });
+
+test('uncommitted tickets bring no warning, and an agent beside the project is found', async () => {
+  const project = runsProject();
+  project.write({ 'tickets/app.md': '# Fix the app\n\nIt is broken.\n' });
+  const agent = project.agent(FIX).replace(project.base, '..');
+  const { code, out } = await project.ctl('run', 'tickets/app.md', '--check', './check.sh', '--agent', agent, '--yes');
+  expect([code, out.includes('uncommitted')]).toEqual([0, false]);
+  expect(project.git('log', '-1', '--format=%s', 'goald/app')).toBe('Fix the app\n');
+  expect((await project.ctl('status')).out).toContain('This repository has 1 run');
+});
