@@ -51,8 +51,6 @@ async function describeFailure(
   run: StoredRun,
   merged: string,
 ): Promise<string | undefined> {
-  // A fast-forward gives the very commit that passed in a clean checkout.
-  if (run.state === 'proven' && merged === run.commit) return undefined;
   if (!run.terms?.criteria.some(({ verify_command }) => verify_command)) return undefined;
   const daemon = { ...connection, paths: projectPaths(run.root, connection.env) };
   const { passed, criteria } = await verifyIn(daemon, run, merged).finally(() => stopDaemon(daemon));
