@@ -26,7 +26,9 @@ export class TestNames {
   readonly #tree: Tree;
   readonly #paths: Iterable<string>;
   readonly #isList = new Map<string, boolean>();
-  #known: Set<string> | undefined;
+  /** By the last part of a name. A project has dozens of names for each test, so only those asked for are made. */
+  readonly #names = new Map<string, Set<string>>();
+  #pathsByLastPart: Map<string, string[]> | undefined;
 
   constructor(tree: Tree, paths?: Iterable<string>) {
     this.#tree = tree;
@@ -35,14 +37,13 @@ export class TestNames {
 
   /** An item may give a test's path from any folder, its name alone, its folder, a glob, or one test within it. */
   isNamedBy(item: string): boolean {
-    this.#known ??= new Set([...this.#paths].flatMap(namesOf));
     const words = item.split(/[\s"',:=[\]]+/);
     // In a sentence, a plain word may be a test's name by chance.
     return words
       .filter((word) => words.length === 1 || /\w[./_]/.test(word))
       .some((word) => {
         const name = word.replace(/^(\.\.?\/)+|\/?[^/]*\*.*|\/$/g, '');
-        return this.#known?.has(name) || (!name.includes('/') && this.#known?.has(name.replaceAll('.', '/')));
+        return this.#isName(name) || (!name.includes('/') && this.#isName(name.replaceAll('.', '/')));
       });
   }
 
@@ -56,6 +57,14 @@ export class TestNames {
         if (!this.#isList.has(path)) this.#isList.set(path, this.#holdsList(path));
         return this.#isList.get(path);
       });
+  }
+
+  #isName(name: string): boolean {
+    this.#pathsByLastPart ??= byLastPart(this.#paths);
+    const last = lastPartOf(name);
+    const names = this.#names.get(last) ?? new Set(this.#pathsByLastPart.get(last)?.flatMap(namesOf));
+    this.#names.set(last, names);
+    return names.has(name);
   }
 
   #holdsList(path: string): boolean {
@@ -72,16 +81,26 @@ export class TestNames {
   }
 }
 
+const lastPartOf = (path: string) => path.slice(path.lastIndexOf('/') + 1);
+
+const spellingsOf = (path: string) => [path, path.replace(/\.\w+$/, ''), path.replace(/([._-](test|spec))?\.\w+$/, '')];
+
+/** The paths that may have a name with each last part. */
+function byLastPart(paths: Iterable<string>): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const path of paths) {
+    for (const last of new Set([...spellingsOf(lastPartOf(path)), lastPartOf(posix.dirname(path))])) {
+      if (!found.get(last)?.push(path)) found.set(last, [path]);
+    }
+  }
+  return found;
+}
+
 /** Each ending of a test's path, with and without its extension, and of its folder. */
 function namesOf(path: string): string[] {
   const role = roleOf(path);
   if (role !== 'suite' && role !== 'support') return [];
   const endings = (whole: string) => whole.split('/').map((_, at, parts) => parts.slice(at).join('/'));
   const folder = posix.dirname(path);
-  return [
-    ...endings(path),
-    ...endings(path.replace(/\.\w+$/, '')),
-    ...endings(path.replace(/([._-](test|spec))?\.\w+$/, '')),
-    ...(roleOf(`${folder}/data`) ? endings(folder) : []),
-  ];
+  return [...spellingsOf(path), ...(roleOf(`${folder}/data`) ? [folder] : [])].flatMap(endings);
 }
