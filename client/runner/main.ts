@@ -14,6 +14,7 @@ import { Queue } from './queue.ts';
 import { REQUEST_NAMES, Requests } from './requests.ts';
 import { isRestartLoop, readHandover, restartIfKilled } from './restarter.ts';
 import { Runner } from './runner.ts';
+import { Trash } from './trash.ts';
 
 // Usage: goald-runner REPOSITORY [--after-kill]. goalctl starts it.
 
@@ -37,7 +38,8 @@ async function main(): Promise<void> {
 
   const queue = new Queue(paths, env);
   const runner = new Runner(queue);
-  const requests = new Requests(queue, runner);
+  const trash = new Trash(paths.worktrees);
+  const requests = new Requests(queue, runner, trash);
   const calls = new Calls(queue);
   const wakefulness = new Wakefulness(env);
   const command = [process.execPath, __filename, repository, '--after-kill'];
@@ -70,7 +72,7 @@ async function main(): Promise<void> {
     const isWorking = queue.runs.some((run) => runner.canGoOn(run));
     wakefulness.set(isWorking && queue.runs.some((run) => !isParked(run)));
     calls.advance(!isWorking);
-    if (isWorking || calls.isBusy) return;
+    if (isWorking || calls.isBusy || trash.isBusy) return;
     const wasAsked = afterKill || idleMs() < performance.now() - startedAt - 1;
     const isIdle = idleMs() > (wasAsked ? NEXT_REQUEST_MS : FIRST_REQUEST_MS);
     if (isEnding || (isIdle && !queue.runs.some((run) => runner.awaitsUser(run)))) void leave();

@@ -23,6 +23,7 @@ import { parkRun, STOPPED_BY_USER } from './park.ts';
 import type { Queue } from './queue.ts';
 import type { Runner } from './runner.ts';
 import { REQUEUED } from './steps.ts';
+import type { Trash } from './trash.ts';
 import { removeWorktree } from './worktree.ts';
 
 /** The limits that a resumed run goes on under, if the user gives new ones. */
@@ -50,11 +51,13 @@ export const REQUEST_NAMES = [
 export class Requests {
   readonly #queue: Queue;
   readonly #runner: Runner;
+  readonly #trash: Trash;
   #version = 0;
 
-  constructor(queue: Queue, runner: Runner) {
+  constructor(queue: Queue, runner: Runner, trash: Trash) {
     this.#queue = queue;
     this.#runner = runner;
+    this.#trash = trash;
     queue.on('change', () => this.#version++);
   }
 
@@ -164,6 +167,7 @@ export class Requests {
         if (queue.goalOf(run)?.ending === null)
           await call(daemon, 'goal.abandon', { reason: 'Its run was removed' }).catch(() => {});
         await stopDaemon(daemon);
+        await this.#trash.take(run.worktree);
         await removeWorktree(queue.paths.repository, run.worktree, daemon.env);
         for (const name of ['live', 'tools']) await removeAll(`${daemon.paths.state}/${name}`);
       } else if (queue.goalOf(run)?.ending === null) await call(daemon, 'run.attach', { run: null });

@@ -37,6 +37,7 @@ test("a merge keeps the user's changes, and is refused where it would overwrite 
     project.git('branch'),
     project.git('worktree', 'list').trim().split('\n').length,
   ]).toEqual([false, '* main\n', 1]);
+  await eventually(() => fs.readdirSync(project.queue.worktrees).length === 0);
   expect((await project.ctl('history', '--json')).json.goals).toHaveLength(1);
 });
 
