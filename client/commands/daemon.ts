@@ -47,11 +47,9 @@ export const daemonStatus: Run = async ({ connection }) => {
 
 /** Asked for by name, so GOALD_NO_DAEMON does not apply. */
 export const startDaemon: Run = async (context) => {
-  await call(
-    { ...context.connection, env: { ...context.connection.env, GOALD_NO_DAEMON: undefined } },
-    'goal.status',
-    {},
-  );
+  await call({ ...context.connection, env: { ...context.connection.env, GOALD_NO_DAEMON: undefined } }, 'goal.status', {
+    sweep: false,
+  });
   return daemonStatus(context);
 };
 

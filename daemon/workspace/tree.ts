@@ -5,7 +5,7 @@ import { Pace } from '../../shared/pace.ts';
 import { statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { coalesce } from '../../shared/serial.ts';
-import type { CheckPlace } from '../../shared/tree/check-folders.ts';
+import { type CheckPlace, foldersOfChecks } from '../../shared/tree/check-folders.ts';
 import { blobIdOf, fileId, targetOf, versionOfTarget } from '../../shared/tree/content-id.ts';
 import { isRecent, isUpToDate, type Listing, listFiles } from '../../shared/tree/listing.ts';
 import { isUsualOutput } from '../../shared/tree/sources.ts';
@@ -105,7 +105,11 @@ export class Tree {
 
   /** From the next scan on, the tree also holds the folders that these checks work in. */
   coverChecks(checks: CheckPlace[]): void {
-    if (!isDeepStrictEqual(checks, this.#checks)) this.#checks = checks;
+    if (isDeepStrictEqual(checks, this.#checks)) return;
+    this.#checks = checks;
+    // Most edits of the checks name no other folder, and then the listing still holds.
+    const folders = foldersOfChecks(this.#root, checks).map((folder) => `${folder}/`);
+    if (isDeepStrictEqual(folders, this.#listing?.checkFolders)) this.#listedChecks = checks;
   }
 
   isTracked(path: string): boolean {
