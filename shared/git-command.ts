@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { buffer, text } from 'node:stream/consumers';
 import { refused } from './errors.ts';
+import { forEachPaced } from './pace.ts';
 import type { Env } from './project/paths.ts';
 
 /** The variables that point git at a repository, which a git hook's environment has. */
@@ -93,11 +94,20 @@ export class Git {
 
   /** The files and submodules of a commit, from this folder down. */
   async tree(commit: string): Promise<TreeEntry[]> {
-    return (await this.records(['ls-tree', '-r', '-z', commit])).map((record) => {
+    const entries: TreeEntry[] = [];
+    await forEachPaced(await this.records(['ls-tree', '-r', '-z', commit]), (record) => {
+      // A record is `MODE TYPE ID\tPATH`.
       const tab = record.indexOf('\t');
-      const [mode, type = '', id = ''] = record.slice(0, tab).split(' ');
-      return { path: record.slice(tab + 1), type, id, isLink: mode === LINK_MODE };
+      const space = record.lastIndexOf(' ', tab);
+      const type = record.slice(record.indexOf(' ') + 1, space);
+      entries.push({
+        path: record.slice(tab + 1),
+        type,
+        id: record.slice(space + 1, tab),
+        isLink: record.startsWith(LINK_MODE),
+      });
     });
+    return entries;
   }
 
   /** The content of each blob, or undefined for one that the repository lacks. */

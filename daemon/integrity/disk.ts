@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { createReadStream, lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { decodeText } from '../../shared/project/decode.ts';
 import { fileVersionFrom } from '../../shared/project/file-version.ts';
+import { readBytes } from '../../shared/project/read-bytes.ts';
 
 /** Larger files are compared by content id alone. */
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -22,7 +23,10 @@ export function readFile(root: string, path: string, limit = MAX_FILE_BYTES): { 
   const own = attempt(() => lstatSync(file, { throwIfNoEntry: false }));
   const link = own?.isSymbolicLink() || undefined;
   const stats = link ? attempt(() => statSync(file)) : own;
-  return { link, bytes: stats?.isFile() && stats.size <= limit ? attempt(() => readFileSync(file)) : undefined };
+  return {
+    link,
+    bytes: stats?.isFile() && stats.size <= limit ? attempt(() => readBytes(file, stats.size)) : undefined,
+  };
 }
 
 export const textOf = (bytes: Uint8Array): string => decodeText(bytes).replaceAll('\r\n', '\n');

@@ -18,7 +18,7 @@ export function versionsOnDisk(root: string, counts = (_path: string) => true): 
   return async (paths) => new Map(paths.filter((path) => counts(path) && statOf(`${root}/${path}`)).map(versionOf));
 }
 
-export function savedVersions({ sizeOf, readAll }: ReturnType<SavedTrees['open']>): Versions {
+export function savedVersions({ sizeOf, readAll }: Awaited<ReturnType<SavedTrees['open']>>): Versions {
   return async (paths) => {
     const present = paths.filter((path) => sizeOf(path) !== undefined);
     const contents = await readAll(present.filter((path) => isSmall(sizeOf(path) ?? 0)));

@@ -81,7 +81,7 @@ export async function workPatches(
   const paths = await startingTrees.workSince(goal, tree, snapshot);
   if (!tree || !paths) return undefined;
   if (paths.length === 0) return { files: [], left_out: [] };
-  const before = savedVersions(savedTrees.open(goal.id, tree));
+  const before = savedVersions(await savedTrees.open(goal.id, tree));
   const after = versionsOnDisk(runtime.paths.root, (path) => snapshot.has(path));
   return patchesOf(runtime, paths, { before, after }, maxBytes);
 }

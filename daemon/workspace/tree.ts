@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Pace } from '../../shared/pace.ts';
+import { forEachPaced, Pace } from '../../shared/pace.ts';
 import { statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { coalesce } from '../../shared/serial.ts';
@@ -23,9 +23,11 @@ export interface ScannedFile {
   size: number;
 }
 
+/** Undefined unless the file's content at the last scan was the snapshot's. */
+export type ScannedFiles = (path: string) => ScannedFile | undefined;
+
 interface File {
   path: string;
-  absolute: string;
   /** Undefined for a file that git lists and the disk lacks. */
   id: string | undefined;
   scanned: ScannedFile | undefined;
@@ -52,18 +54,33 @@ interface Pass {
   linked: Map<string, string>;
 }
 
-const FILES_BETWEEN_PAUSES = 512;
+/** A look at the clock costs as much as a tenth of a small file's read. */
+const FILES_BETWEEN_PAUSES = 16;
+const SMALL_BYTES = 64 * 1024;
 
-const targetIfLink = (file: File, stats: Stats) => (stats.isSymbolicLink() ? targetOf(file.absolute) : undefined);
+const unreadFile = (path: string): File => ({
+  path,
+  id: undefined,
+  scanned: undefined,
+  ino: 0,
+  size: 0,
+  ctimeMs: 0,
+  mtimeMs: 0,
+  target: '',
+  isStable: false,
+  changedAt: 0,
+  touchedIn: 0,
+  checkedOutIn: 0,
+});
 
 const isNobodysWork = (path: string) => isUsualOutput(path) || isHostFile(path);
 
-const looksTheSame = (file: File, stats: Stats) =>
+const looksTheSame = (file: File, stats: Stats, target: Stats | undefined) =>
   file.ctimeMs === stats.ctimeMs &&
   file.mtimeMs === stats.mtimeMs &&
   file.size === stats.size &&
   file.ino === stats.ino &&
-  file.target === versionOfTarget(targetIfLink(file, stats));
+  file.target === versionOfTarget(target);
 
 const differences = new WeakMap<Snapshot, WeakMap<Snapshot, string[]>>();
 
@@ -89,7 +106,7 @@ export class Tree {
   #listedChecks: CheckPlace[] = [];
   #listing: Listing | undefined;
   #headVersion: string | undefined;
-  #files: File[] = [];
+  #files = new Map<string, File>();
   /** When each file that was once here went missing. */
   readonly #deletedAt = new Map<string, number>();
   latest: Snapshot = new Map();
@@ -123,27 +140,27 @@ export class Tree {
     return !folder || isNobodysWork(path.slice(folder.length));
   }
 
-  /** By path, for the files whose content at the last scan was the snapshot's. */
-  scannedFiles(snapshot: Snapshot): Map<string, ScannedFile> {
-    const found = new Map<string, ScannedFile>();
-    for (const { path, id, scanned } of this.#files) if (scanned && id === snapshot.get(path)) found.set(path, scanned);
-    return found;
+  scannedFiles(snapshot: Snapshot): ScannedFiles {
+    return (path) => {
+      const file = this.#files.get(path);
+      return file?.id === snapshot.get(path) ? file?.scanned : undefined;
+    };
   }
 
   /** Files written since that scan, even if with the same content. */
   touchedSince(scan: number): string[] {
-    return this.#files.filter(({ touchedIn }) => touchedIn > scan).map(({ path }) => path);
+    return [...this.#files.values()].filter(({ touchedIn }) => touchedIn > scan).map(({ path }) => path);
   }
 
   /** Files written since that scan while HEAD moved. They may have held another commit's content meanwhile. */
   checkedOutSince(scan: number): string[] {
-    return this.#files.filter(({ checkedOutIn }) => checkedOutIn > scan).map(({ path }) => path);
+    return [...this.#files.values()].filter(({ checkedOutIn }) => checkedOutIn > scan).map(({ path }) => path);
   }
 
   /** The last change of content among these paths, in epoch milliseconds. */
   lastChange(counts: (path: string) => boolean): { path: string; at: number } {
     let last = { path: '', at: 0 };
-    for (const { path, changedAt } of this.#files) {
+    for (const { path, changedAt } of this.#files.values()) {
       if (changedAt > last.at && counts(path)) last = { path, at: changedAt };
     }
     for (const [path, at] of this.#deletedAt) if (at > last.at && counts(path)) last = { path, at };
@@ -153,30 +170,18 @@ export class Tree {
   async #relist(): Promise<void> {
     const checks = this.#checks;
     const listing = await listFiles(this.#root, this.#env(), checks);
+    const files = new Map<string, File>();
+    await forEachPaced([...listing.tracked, ...listing.untracked].sort(), (path) => {
+      files.set(path, this.#files.get(path) ?? unreadFile(path));
+    });
     this.#listedChecks = checks;
-    const known = new Map(this.#files.map((file) => [file.path, file]));
-    const unread = {
-      id: undefined,
-      scanned: undefined,
-      ino: 0,
-      size: 0,
-      ctimeMs: 0,
-      mtimeMs: 0,
-      target: '',
-      isStable: false,
-      changedAt: 0,
-      touchedIn: 0,
-      checkedOutIn: 0,
-    };
     this.#listing = listing;
-    this.#files = [...listing.tracked, ...listing.untracked]
-      .sort()
-      .map((path) => known.get(path) ?? { path, absolute: `${this.#root}/${path}`, ...unread });
+    this.#files = files;
   }
 
   async #scan(): Promise<Snapshot> {
     const started = Date.now();
-    const mustRelist = !this.#listing || this.#listedChecks !== this.#checks || !isUpToDate(this.#listing);
+    const mustRelist = !this.#listing || this.#listedChecks !== this.#checks || !(await isUpToDate(this.#listing));
     if (mustRelist) await this.#relist();
     const { headVersion } = this.#repository;
     const hasHeadMoved = headVersion !== (this.#headVersion ?? headVersion);
@@ -184,27 +189,29 @@ export class Tree {
     const pace = new Pace();
     let present = 0;
     let hasChanged = false;
-    for (const file of this.#files) {
-      const stats = statOf(file.absolute);
-      const isUnchanged = stats && file.isStable && looksTheSame(file, stats);
-      if (!isUnchanged) hasChanged = (await this.#read(file, stats, pass)) || hasChanged;
+    for (const file of this.#files.values()) {
+      const absolute = `${this.#root}/${file.path}`;
+      const stats = statOf(absolute);
+      const target = stats?.isSymbolicLink() ? targetOf(absolute) : undefined;
+      const isUnchanged = stats && file.isStable && looksTheSame(file, stats, target);
+      if (!isUnchanged) hasChanged = (await this.#read(file, absolute, stats, target, pass)) || hasChanged;
       if (stats) present += 1;
-      if ((!isUnchanged || present % FILES_BETWEEN_PAUSES === 0) && pace.due()) await pace.rest();
+      if ((present % FILES_BETWEEN_PAUSES === 0 || (!isUnchanged && file.size > SMALL_BYTES)) && pace.due())
+        await pace.rest();
     }
-    if (hasChanged || present !== this.latest.size) this.#takeSnapshot();
+    if (hasChanged || present !== this.latest.size) await this.#takeSnapshot();
     this.scanCount = pass.number;
     this.#headVersion = headVersion;
     return this.latest;
   }
 
   /** Says whether the content changed. */
-  async #read(file: File, stats: Stats | undefined, pass: Pass): Promise<boolean> {
-    const wasWritten = !!stats && !looksTheSame(file, stats);
-    const target = stats && targetIfLink(file, stats);
+  async #read(file: File, absolute: string, stats: Stats | undefined, target: Stats | undefined, pass: Pass) {
+    const wasWritten = !!stats && !looksTheSame(file, stats, target);
     let scanned: ScannedFile | undefined;
     const id =
       stats &&
-      (await fileId(file.absolute, stats, target, pass.linked, (bytes) => {
+      (await fileId(absolute, stats, target, pass.linked, (bytes) => {
         scanned = { blob: blobIdOf(bytes), mode: stats.mode & 0o777, size: bytes.length };
       }));
     const hasChanged = id !== file.id;
@@ -220,15 +227,20 @@ export class Tree {
     file.target = versionOfTarget(target);
     file.isStable = !!written && !isRecent(written, pass.started);
     if (stats) {
-      Object.assign(file, { ino: stats.ino, size: stats.size, ctimeMs: stats.ctimeMs, mtimeMs: stats.mtimeMs });
+      file.ino = stats.ino;
+      file.size = stats.size;
+      file.ctimeMs = stats.ctimeMs;
+      file.mtimeMs = stats.mtimeMs;
     }
     return hasChanged;
   }
 
-  #takeSnapshot(): void {
+  async #takeSnapshot(): Promise<void> {
     const before = this.latest;
     const snapshot = new Map<string, string>();
-    for (const { path, id } of this.#files) if (id !== undefined) snapshot.set(path, id);
+    await forEachPaced(this.#files.values(), ({ path, id }) => {
+      if (id !== undefined) snapshot.set(path, id);
+    });
     this.latest = snapshot;
     for (const path of before.size > 0 ? changedPaths(before, snapshot) : []) {
       if (snapshot.has(path)) this.#deletedAt.delete(path);

@@ -9,7 +9,7 @@ import type { Runtime } from '../runtime/runtime.ts';
 import { Actions, type Moment } from './actions.ts';
 import { PackageEdits } from './package-edits.ts';
 import { type Head, Repository } from './repository.ts';
-import { changedPaths, type ScannedFile, type Snapshot, Tree } from './tree.ts';
+import { changedPaths, type ScannedFiles, type Snapshot, Tree } from './tree.ts';
 
 /** The tree and the sessions' actions as they stood when some checks began. */
 export interface Checkpoint extends Moment {
@@ -84,7 +84,7 @@ export class Workspace {
     return this.#repository.head;
   }
 
-  scannedFiles(snapshot: Snapshot): Map<string, ScannedFile> {
+  scannedFiles(snapshot: Snapshot): ScannedFiles {
     return this.#tree.scannedFiles(snapshot);
   }
 

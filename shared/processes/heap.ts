@@ -9,7 +9,9 @@ const QUIET_TICKS = 3;
  * Call once the program's code is loaded: any flag voids the code caches, both goald's and those of Node's own modules.
  */
 export function keepHeapSmall(): void {
-  for (const flag of ['--semi-space-growth-factor=1', '--optimize-for-size', '--expose-gc']) setFlagsFromString(flag);
+  // Optimising for size would collect at each small step of growth, which takes seconds while a large tree is read.
+  const flags = ['--semi-space-growth-factor=1', '--optimize-for-size', '--heap-growing-percent=100', '--expose-gc'];
+  for (const flag of flags) setFlagsFromString(flag);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { createHash, hash } from 'node:crypto';
-import { createReadStream, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { createReadStream, readlinkSync, type Stats, statSync } from 'node:fs';
 import { fileVersionFrom } from '../project/file-version.ts';
+import { readBytes } from '../project/read-bytes.ts';
 
 /** A larger file is read in pieces of this size, so that the daemon keeps answering. */
 const PIECE_BYTES = 2 ** 20;
@@ -37,7 +38,7 @@ function contentId(path: string, stats: Stats, onRead?: (bytes: Buffer) => void)
   }
   try {
     // A link may lead to a file of the kernel's, which has no size and may never end.
-    const bytes = stats.size > 0 ? readFileSync(path) : Buffer.alloc(0);
+    const bytes = stats.size > 0 ? readBytes(path, stats.size) : Buffer.alloc(0);
     onRead?.(bytes);
     return idOfBytes(bytes) + mode;
   } catch {
@@ -53,14 +54,18 @@ export const versionOfTarget = (target: Stats | undefined): string =>
  * `linked` keeps content ids by version, so that a file that many links lead to is read once.
  * `onRead` is shown the bytes of a regular file that is small enough to be read at once.
  */
-export async function fileId(
+export function fileId(
   path: string,
   stats: Stats,
   target: Stats | undefined,
   linked: Map<string, string>,
   onRead?: (bytes: Buffer) => void,
-): Promise<string> {
-  if (!stats.isSymbolicLink()) return stats.isFile() ? contentId(path, stats, onRead) : 'special';
+): string | Promise<string> {
+  if (stats.isSymbolicLink()) return linkId(path, stats, target, linked);
+  return stats.isFile() ? contentId(path, stats, onRead) : 'special';
+}
+
+async function linkId(path: string, stats: Stats, target: Stats | undefined, linked: Map<string, string>) {
   const version = versionOfTarget(target);
   const id = linked.get(version) ?? (target?.isFile() ? await contentId(path, target) : '');
   linked.set(version, id);

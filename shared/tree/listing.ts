@@ -1,7 +1,7 @@
 import { realpathSync, type Stats } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { git } from '../git.ts';
-import { Pace } from '../pace.ts';
+import { forEachPaced, Pace } from '../pace.ts';
 import { fileVersionFrom, fileVersionOf, statOf } from '../project/file-version.ts';
 import { gitFolders, isGitRoot, isLinkedWorktree } from '../project/git-folders.ts';
 import type { Env } from '../project/paths.ts';
@@ -59,18 +59,15 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
   // Nothing listed may also mean that an outer repository ignores the whole project.
   if (!output) return listWithoutGit(root, prefix, found);
 
-  const listed = new Map(
-    output
-      .slice(0, -1)
-      .split('\0')
-      .map((line) => [line.slice(2), line[0] !== '?']),
-  );
+  const listed = new Map<string, boolean>();
   const holdsFiles = new Set<string>();
-  for (const path of listed.keys()) {
+  await forEachPaced(output.slice(0, -1).split('\0'), (line) => {
+    const path = line.slice(2);
+    listed.set(path, line[0] !== '?');
     for (let folder = dirname(path); folder !== '.' && !holdsFiles.has(folder); folder = dirname(folder)) {
       holdsFiles.add(folder);
     }
-  }
+  });
   found.watchedPaths.push(
     `${repository.own}/index`,
     `${repository.common}/info/exclude`,
@@ -104,10 +101,10 @@ async function listRepository(root: string, prefix: string, env: Env, found: Fou
     const skipped = new Set(ignored ? ignored.split('\0') : []);
     folders = bare.filter((folder) => !skipped.has(folder)).map((folder) => folder.slice(2));
   }
-  for (const [path, isTracked] of listed) {
-    if (isOurs(path) || (!isTracked && isMountPoint(base, path))) continue;
+  await forEachPaced(listed, ([path, isTracked]) => {
+    if (isOurs(path) || (!isTracked && isMountPoint(base, path))) return;
     found[isTracked ? 'tracked' : 'untracked'].add(prefix + path);
-  }
+  });
 }
 
 /** Whether a file below the folder is listed. A dot file does not count: `.gitkeep` often stands in an ignored folder. */
@@ -155,19 +152,28 @@ export async function listFiles(root: string, env: Env, checks: CheckPlace[]): P
   const checkFolders = foldersOfChecks(root, checks);
   await addCheckFolders(root, checkFolders, env, found);
   await addLinkedFolders(root, found);
-  const stats = found.watchedPaths.map(statOf);
-  const isStable = stats.every((each) => !each || !isRecent(each, started));
+  const watchedPaths = new Map<string, string>();
+  let isStable = true;
+  await forEachPaced(found.watchedPaths, (path) => {
+    const stats = statOf(path);
+    watchedPaths.set(path, fileVersionFrom(stats));
+    if (stats && isRecent(stats, started)) isStable = false;
+  });
   return {
     tracked: found.tracked,
     untracked: found.untracked,
     checkFolders: checkFolders.map((folder) => `${folder}/`),
-    watchedPaths: new Map(found.watchedPaths.map((path, index) => [path, fileVersionFrom(stats[index])])),
+    watchedPaths,
     trustedUntil: isStable ? performance.now() + TRUST_MS : 0,
   };
 }
 
-export function isUpToDate({ watchedPaths, trustedUntil }: Listing): boolean {
+export async function isUpToDate({ watchedPaths, trustedUntil }: Listing): Promise<boolean> {
   if (performance.now() >= trustedUntil) return false;
-  for (const [path, version] of watchedPaths) if (fileVersionOf(path) !== version) return false;
+  const pace = new Pace();
+  for (const [path, version] of watchedPaths) {
+    if (fileVersionOf(path) !== version) return false;
+    if (pace.due()) await pace.rest();
+  }
   return true;
 }

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { globMatcher, type Matcher } from '../glob.ts';
 import type { Criterion, Goal } from '../goal/schema.ts';
@@ -30,6 +30,8 @@ export function inputsOf(criterion: Criterion, isSource: Matcher): Matcher {
   return (path) => isInput(path) && isSource(path);
 }
 
+/** A longer text would outlive the cheap collections of garbage. */
+const PIECE_CHARS = 16_384;
 const treeIds = new WeakMap<object, Map<string, string>>();
 
 /** Names the content of the files that `counts` accepts. `key` must differ whenever `counts` does. */
@@ -38,9 +40,15 @@ export function treeId(snapshot: ReadonlyMap<string, string>, counts: Matcher, k
   treeIds.set(snapshot, known);
   let id = known.get(key);
   if (!id) {
+    const sum = createHash('sha256');
     let text = '';
-    for (const [path, content] of snapshot) if (counts(path)) text += `${path}\0${content}\0`;
-    id = hash('sha256', text).slice(0, 16);
+    for (const [path, content] of snapshot) {
+      if (counts(path)) text += `${path}\0${content}\0`;
+      if (text.length < PIECE_CHARS) continue;
+      sum.update(text);
+      text = '';
+    }
+    id = sum.update(text).digest('hex').slice(0, 16);
     known.set(key, id);
   }
   return id;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { globMatcher } from '../../../shared/glob.ts';
-import { Pace } from '../../../shared/pace.ts';
+import { forEachPaced, Pace } from '../../../shared/pace.ts';
 import { namesIn, unlistedIdOf } from '../disk.ts';
 import type { Aspect, Terms, Tree } from '../types.ts';
 import { CommandTracer } from './command-tracer.ts';
@@ -77,12 +77,11 @@ export async function protectedFiles(tree: Tree, scope: Scope): Promise<Map<stri
   const aspectsOf = aspectsUnder(scope);
   const found = new Map<string, Protected>();
   const unlisted = new Set(scope.reached.map(([path]) => path));
-  for (const [path, id] of tree.files) {
+  await forEachPaced(tree.files, ([path, id]) => {
     const aspects = aspectsOf(path);
     if (aspects.length > 0) found.set(path, { id, aspects });
     if (aspects.length > 0 && path.endsWith('.py')) for (const file of conftestsAbove(path)) unlisted.add(file);
-    if (pace.due()) await pace.rest();
-  }
+  });
   for (const folder of scope.folders) {
     for (const name of [
       ...namesIn(tree.root, folder),

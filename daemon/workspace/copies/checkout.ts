@@ -66,9 +66,9 @@ function repointLinks({ top }: Target, paths: string[]): void {
 // Each function below fills an empty copy, and gives the paths of its files from the top.
 // A link with files of the tree below it becomes a plain folder, or writing those would change the user's.
 
-export function writeSaved(target: Target, place: Place): Promise<string[]> {
+export async function writeSaved(target: Target, place: Place): Promise<string[]> {
   const { root, top, signal } = target;
-  const manifest = readManifest(place);
+  const manifest = await readManifest(place);
   const folders = foldersOf(manifest.files.map(({ path }) => path));
   return withRepositories(target, manifest.repositories, async () => {
     const pace = new Pace();

@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, relative } from 'node:path';
 import { refused } from '../../../shared/errors.ts';
 import { Git, type TreeEntry } from '../../../shared/git-command.ts';
+import { Pace } from '../../../shared/pace.ts';
 import { gitFolders, isGitRoot } from '../../../shared/project/git-folders.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 
@@ -53,7 +54,11 @@ async function describe(root: string, folder: string, env: Env): Promise<Reposit
 export async function findRepositories(root: string, paths: Iterable<string>, env: Env): Promise<Repository[]> {
   const folders = new Set([relative(root, await topOf(root, env)) || '.', ...foldersOf(paths)]);
   const found: Repository[] = [];
-  for (const folder of folders) if (isGitRoot(join(root, folder))) found.push(...(await describe(root, folder, env)));
+  const pace = new Pace();
+  for (const folder of folders) {
+    if (isGitRoot(`${root}/${folder}`)) found.push(...(await describe(root, folder, env)));
+    if (pace.due()) await pace.rest();
+  }
   return found;
 }
 

@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import { join, posix } from 'node:path';
 import { refused } from '../../../shared/errors.ts';
 import { Git } from '../../../shared/git-command.ts';
-import { Pace } from '../../../shared/pace.ts';
+import { forEachPaced, Pace } from '../../../shared/pace.ts';
 import { replaceFile } from '../../../shared/project/durable.ts';
 import { fileVersionFrom, fileVersionOf, statOf } from '../../../shared/project/file-version.ts';
 import type { Env } from '../../../shared/project/paths.ts';
 import { blobIdOf } from '../../../shared/tree/content-id.ts';
-import type { ScannedFile, Snapshot } from '../tree.ts';
+import type { ScannedFiles, Snapshot } from '../tree.ts';
 import type { Repository } from './repositories.ts';
 
 /** Where a saved file's content is: in a repository's history, in the pack, in the project still, or a link's text. */
@@ -20,7 +20,7 @@ export interface Manifest {
   files: SavedFile[];
 }
 
-/** A saved tree is two files: `${stem}.json` lists it, and `${stem}.pack` holds the content that git does not have. */
+/** A saved tree is two files: `${stem}.jsonl` lists it, and `${stem}.pack` holds the content that git does not have. */
 export interface Place {
   root: string;
   stem: string;
@@ -30,15 +30,16 @@ export interface Place {
 /** A larger file is not read. It is taken from the project for as long as it stays unchanged. */
 const MAX_SAVED_BYTES = 64 * 2 ** 20;
 const BATCH_BYTES = 32 * 2 ** 20;
+/** The manifest's first line holds the repositories. The files take many, so that the daemon can answer between them. */
+const FILES_PER_LINE = 500;
 
 /** Only committed blobs are borrowed, since the reflog keeps them through a rebase and nothing keeps a staged one. */
 async function committedBlobs({ root, env }: Place, repositories: Repository[]) {
   const blobs = new Map<string, { blob: string; repository: number }>();
   for (const [repository, { folder, commit }] of repositories.entries()) {
     const prefix = /^\.\.?(\/|$)/.test(folder) ? '' : `${folder}/`;
-    for (const { path, id } of commit ? await new Git(join(root, prefix), env).tree(commit) : []) {
-      blobs.set(prefix + path, { blob: id, repository });
-    }
+    const files = commit ? await new Git(join(root, prefix), env).tree(commit) : [];
+    await forEachPaced(files, ({ path, id }) => blobs.set(prefix + path, { blob: id, repository }));
   }
   return blobs;
 }
@@ -48,7 +49,7 @@ export async function saveTree(
   place: Place,
   snapshot: Snapshot,
   repositories: Repository[],
-  scanned: ReadonlyMap<string, ScannedFile>,
+  scanned: ScannedFiles,
 ): Promise<void> {
   const { root, stem } = place;
   const blobs = await committedBlobs(place, repositories);
@@ -69,26 +70,39 @@ export async function saveTree(
     return { offset: packed - content.length, size: content.length };
   }
 
+  const lines = [JSON.stringify(repositories)];
   const files: SavedFile[] = [];
   try {
     const pace = new Pace();
     for (const [path, id] of snapshot) {
-      if (pace.due()) await pace.rest();
-      const [known, committed] = [scanned.get(path), blobs.get(path)];
+      if (files.length === FILES_PER_LINE) {
+        lines.push(`\n${JSON.stringify(files.splice(0))}`);
+        if (pace.due()) await pace.rest();
+      }
+      const known = scanned(path);
+      const committed = blobs.get(path);
       if (known && known.blob === committed?.blob) {
-        files.push({ path, id, ...known, repository: committed.repository });
+        files.push({
+          path,
+          id,
+          mode: known.mode,
+          size: known.size,
+          blob: known.blob,
+          repository: committed.repository,
+        });
         continue;
       }
       const stats = statOf(`${root}/${path}`);
       if (stats?.isFile() || stats?.isSymbolicLink()) {
         files.push({ path, id, mode: stats.mode & 0o777, size: stats.size, ...keep(path, stats) });
       }
+      if (pace.due()) await pace.rest();
     }
     fs.fsyncSync(pack);
   } finally {
     fs.closeSync(pack);
   }
-  replaceFile(`${stem}.json`, JSON.stringify({ repositories, files } satisfies Manifest));
+  replaceFile(`${stem}.jsonl`, [...lines, `\n${JSON.stringify(files)}`]);
 }
 
 function readIfAllowed(file: string): Buffer | undefined {
@@ -101,11 +115,18 @@ function readIfAllowed(file: string): Buffer | undefined {
 
 const lost = (what: string) => refused(`The saved tree cannot be restored: ${what}. Set the goal again.`);
 
-export function readManifest({ stem }: Place): Manifest {
+export async function readManifest({ stem }: Place): Promise<Manifest> {
   try {
-    return JSON.parse(fs.readFileSync(`${stem}.json`, 'utf8'));
+    const [first = '', ...lines] = (await fs.promises.readFile(`${stem}.jsonl`, 'utf8')).split('\n');
+    const manifest: Manifest = { repositories: JSON.parse(first), files: [] };
+    const pace = new Pace();
+    for (const line of lines) {
+      manifest.files.push(...JSON.parse(line));
+      if (pace.due()) await pace.rest();
+    }
+    return manifest;
   } catch {
-    throw lost(`${stem}.json is missing or damaged`);
+    throw lost(`${stem}.jsonl is missing or damaged`);
   }
 }
 

@@ -1,17 +1,24 @@
 import { existsSync } from 'node:fs';
 import { cp, readFile, readlink, rm } from 'node:fs/promises';
 import { goalById, isLive } from '../../../shared/goal/queries.ts';
+import { forEachPaced } from '../../../shared/pace.ts';
 import { Serial } from '../../../shared/serial.ts';
 import { shortHash } from '../../../shared/text.ts';
 import { treeId } from '../../../shared/tree/sources.ts';
 import type { Commit, Runtime } from '../../runtime/runtime.ts';
-import type { ScannedFile, Snapshot } from '../tree.ts';
+import type { ScannedFiles, Snapshot } from '../tree.ts';
 import { findRepositories } from './repositories.ts';
-import { contentsOf, type Place, readManifest, saveTree } from './saved-tree.ts';
+import { contentsOf, type Place, readManifest, type SavedFile, saveTree } from './saved-tree.ts';
 
 export interface FileChange {
   path: string;
   kind: 'added' | 'changed' | 'deleted';
+}
+
+async function byPath(files: SavedFile[]): Promise<Map<string, SavedFile>> {
+  const saved = new Map<string, SavedFile>();
+  await forEachPaced(files, (file) => saved.set(file.path, file));
+  return saved;
 }
 
 /** The content of trees that a live goal may need again, such as the one that it started from. */
@@ -25,14 +32,14 @@ export class SavedTrees {
   }
 
   /** Reads the files as they are now, so call it straight after the scan. Gives the saved tree's id. */
-  save(goalId: string, snapshot: Snapshot, scanned: ReadonlyMap<string, ScannedFile>): Promise<string> {
+  save(goalId: string, snapshot: Snapshot, scanned: ScannedFiles): Promise<string> {
     return this.#writes.run(async () => {
       const { paths, env } = this.#runtime;
       // The same files under another HEAD are another tree, to a check that asks git.
       const repositories = await findRepositories(paths.root, snapshot.keys(), env);
       const id = `${treeId(snapshot, () => true, 'every file')}-${shortHash(JSON.stringify(repositories))}`;
       const place = this.placeOf(goalId, id);
-      if (!existsSync(`${place.stem}.json`)) await saveTree(place, snapshot, repositories, scanned);
+      if (!existsSync(`${place.stem}.jsonl`)) await saveTree(place, snapshot, repositories, scanned);
       return id;
     });
   }
@@ -40,7 +47,7 @@ export class SavedTrees {
   /** What was done to the saved tree to give the snapshot, in the order of the paths. */
   async changes(goalId: string, id: string, snapshot: Snapshot): Promise<FileChange[]> {
     const place = this.placeOf(goalId, id);
-    const saved = new Map(readManifest(place).files.map((file) => [file.path, file]));
+    const saved = await byPath((await readManifest(place)).files);
     const changes: FileChange[] = [];
     for (const [path, content] of snapshot) {
       const file = saved.get(path);
@@ -55,14 +62,14 @@ export class SavedTrees {
 
   /** The content of those paths that the tree has. A symlink gives its text, as it does in git. */
   async readAll(goalId: string, id: string, paths: string[]): Promise<Map<string, Buffer>> {
-    return this.open(goalId, id).readAll(paths);
+    return (await this.open(goalId, id)).readAll(paths);
   }
 
   /** For many reads of one tree, since its list of files is as long as the project. */
-  open(goalId: string, id: string) {
+  async open(goalId: string, id: string) {
     const place = this.placeOf(goalId, id);
-    const { repositories, files: all } = readManifest(place);
-    const saved = new Map(all.map((file) => [file.path, file]));
+    const { repositories, files: all } = await readManifest(place);
+    const saved = await byPath(all);
     return {
       sizeOf: (path: string) => saved.get(path)?.size,
       async readAll(paths: string[]): Promise<Map<string, Buffer>> {

@@ -1,0 +1,17 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+
+/** Reads a regular file whose size a stat has just given, which `readFileSync` would ask for again. */
+export function readBytes(path: string, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(size);
+  const file = openSync(path, 'r');
+  try {
+    for (let length = 0; length < size; ) {
+      const count = readSync(file, bytes, length, size - length, length);
+      if (count === 0) return bytes.subarray(0, length);
+      length += count;
+    }
+    return bytes;
+  } finally {
+    closeSync(file);
+  }
+}
