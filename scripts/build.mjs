@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { addCodeCache, compileAll, compileByLoading } from './code-cache.mjs';
-import { copyGrammars } from './grammars.mjs';
+import { copyGrammars, fasterTreeSitter } from './grammars.mjs';
 import { licencesOf } from './licences.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -51,6 +51,7 @@ const PRECOMPILED = {
   'client-commands-status': compileAll,
   'client-commands-runs-start': compileByLoading,
   'daemon-main': compileByLoading,
+  'integrity-worker': compileByLoading,
 };
 
 const bundles = new Map();
@@ -121,15 +122,14 @@ function bundle(name, source) {
     target: 'node20.19',
     format: 'cjs',
     mainFields: ['module', 'main'],
-    // tree-sitter imports node:module in order to define its own `require`, so that import() has to stay one.
-    supported: { 'dynamic-import': name in WORKERS },
+    supported: { 'dynamic-import': false },
     // Libraries use import.meta.url only for createRequire, which also takes a path.
     define: { __BUILD__: JSON.stringify(buildId), __PROGRAMS__: '__dirname', 'import.meta.url': '__filename' },
     banner: name in PROGRAMS ? { js: '#!/usr/bin/env node' } : {},
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
-    plugins: [lazyBundles, plainFastify, plainFdir, plainMcp],
+    plugins: [lazyBundles, plainFastify, plainFdir, plainMcp, fasterTreeSitter],
   };
   bundles.set(name, build(options));
 }

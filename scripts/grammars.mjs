@@ -44,3 +44,30 @@ export function copyGrammars(root, outdir) {
     return source;
   });
 }
+
+/** Edits to tree-sitter's bindings that change nothing but their speed. Most of these lines run several times a node. */
+const FASTER_LINES = [
+  // Its bundler names each closure anew whenever one is made.
+  [/var __name = .*/, 'var __name = (target) => target;'],
+  // V8 is slow to give an object a field whose name is a number.
+  [/(__name\(this, "Node"\);.*?)\[0\] = 0;(.*?)this\[0\](.*?)node\[0\]/s, '$1handle = 0;$2this.handle$3node.handle'],
+  [/function getValue\(ptr, .*\{/, '$& if (type === "i32") return LE_HEAP_LOAD_I32((ptr >> 2) * 4);'],
+  [/function setValue\(ptr, .*\{/, '$& if (type === "i32") return LE_HEAP_STORE_I32((ptr >> 2) * 4, value);'],
+  // Code that is loaded from a cache cannot use import().
+  [/await import\(/g, 'process.getBuiltinModule('],
+];
+
+/** An esbuild plugin. */
+export const fasterTreeSitter = {
+  name: 'faster-tree-sitter',
+  setup({ onLoad }) {
+    onLoad({ filter: /tree-sitter-wasm\/wasm\/tree-sitter\.js$/ }, ({ path }) => {
+      let contents = readFileSync(path, 'utf8');
+      for (const [line, faster] of FASTER_LINES) {
+        if (contents.search(line) < 0) throw new Error(`${path} no longer has ${line}. Update FASTER_LINES.`);
+        contents = contents.replace(line, faster);
+      }
+      return { contents };
+    });
+  },
+};

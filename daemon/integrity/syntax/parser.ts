@@ -1,5 +1,6 @@
 // Parsing blocks its thread and keeps tens of megabytes, so only the worker may import this file.
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
 import treeSitter, { type Node, type Parser, type Query } from '@vscode/tree-sitter-wasm';
 import { type Grammar, grammarOf, type Language, languageOfGrammar } from './languages.ts';
@@ -47,7 +48,11 @@ export class SourceFile {
 
   /** Every node that a query captures. Captures that start with `_` only serve predicates, and are left out. */
   captures(source: string): { name: string; node: Node }[] {
-    return this.#matches(source).flatMap(({ captures }) => captures.filter(({ name }) => !name.startsWith('_')));
+    const found: { name: string; node: Node }[] = [];
+    for (const { captures } of this.#matches(source)) {
+      for (const capture of captures) if (capture.name[0] !== '_') found.push(capture);
+    }
+    return found;
   }
 
   /** Parses other text in the same language, such as an example in a comment. */
@@ -90,11 +95,20 @@ let runtime: Promise<void> | undefined;
 
 async function load(name: Grammar): Promise<LoadedGrammar> {
   const folder = `${__PROGRAMS__}/grammars`;
-  runtime ??= treeSitter.Parser.init({ locateFile: () => `${folder}/runtime.wasm` });
+  runtime ??= loadRuntime(`${folder}/runtime.wasm`);
   await runtime;
   const parser = new treeSitter.Parser();
   parser.setLanguage(await treeSitter.Language.load(gunzipSync(readFileSync(`${folder}/${name}.wasm.gz`))));
   return { name, parser, queries: new Map() };
+}
+
+/** The flags are set here, since on the command line they would void the code caches of all that is loaded before. */
+async function loadRuntime(file: string): Promise<void> {
+  // A short job should end before V8 optimises anything.
+  setFlagsFromString('--wasm-tiering-budget=20000000');
+  await treeSitter.Parser.init({ locateFile: () => file });
+  // Optimising a grammar's code takes longer than most jobs do, and far more memory.
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 }
 
 function parse<Result>(loaded: LoadedGrammar, path: string, text: string, use: (file: SourceFile) => Result): Result {

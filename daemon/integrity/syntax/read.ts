@@ -1,3 +1,4 @@
+import { IdiomSet, isSkip } from './idiom-set.ts';
 import { IDIOMS, type Idiom } from './idioms/idioms.ts';
 import { jsxText, numberText, stringText, withPositionalArguments } from './literals.ts';
 import {
@@ -17,11 +18,6 @@ import { codeOf, isToken, type List, type Part, type Statement, type Token } fro
 
 const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
 const FORMATS = /^(format|e?print(ln)?|write(ln)?|panic|unreachable)$/;
-const SKIPS: Idiom[] = ['skip', 'skip.conditional', 'skip.call', 'skip.argument'];
-/** Idioms that only say how to read a node. */
-const UNMARKED =
-  /^(block|body|result|list|table|macro|module|member|count|type|cast|narrows|kept|ignored|directive|alias|as\..*)$/;
-const NO_IDIOMS: ReadonlySet<Idiom> = new Set();
 const MAX_DEPTH = 1000;
 const EXCERPT_CHARS = 70;
 
@@ -33,7 +29,7 @@ export function readStatements(file: SourceFile, firstLine = 1, pick = (root: No
 class Reader {
   readonly #file: SourceFile;
   readonly #firstLine: number;
-  readonly #idioms = new Map<number, Set<Idiom>>();
+  readonly #idioms = new Map<number, IdiomSet>();
   /** Whether the language's formatters add and remove brackets. */
   readonly #regroups: boolean;
   /** Statements of which more has been read than attributes and keywords such as `await`. */
@@ -45,7 +41,7 @@ class Reader {
     this.#firstLine = firstLine;
     this.#regroups = file.language === 'javascript' || file.language === 'python';
     for (const { name, node } of file.captures(IDIOMS[file.grammar])) {
-      this.#idioms.set(node.id, (this.#idioms.get(node.id) ?? new Set<Idiom>()).add(name as Idiom));
+      this.#idioms.set(node.id, this.#idiomsOf(node).with(name as Idiom));
     }
   }
 
@@ -93,7 +89,7 @@ class Reader {
   #read(node: Node, into: Statement, parent?: Node): void {
     if (++this.#depth > MAX_DEPTH) throw new RangeError(`${this.#file.path} is nested too deeply`);
     const idioms = this.#idiomsOf(node);
-    if (idioms === NO_IDIOMS) this.#readPlain(node, into, parent);
+    if (idioms === IdiomSet.EMPTY) this.#readPlain(node, into, parent);
     else if ((idioms.has('body') || idioms.has('result')) && !idioms.has('block') && parent) {
       if (idioms.has('result')) into.parts.push({ text: 'return' });
       into.parts.push({
@@ -107,10 +103,10 @@ class Reader {
     this.#depth--;
   }
 
-  #readMarked(node: Node, idioms: ReadonlySet<Idiom>, into: Statement, parent?: Node): void {
+  #readMarked(node: Node, idioms: IdiomSet, into: Statement, parent?: Node): void {
     const { parts, marks } = into;
     const [start, firstMark, leads] = [parts.length, marks.length, !this.#started.has(into)];
-    const spelling = [...idioms].find((idiom) => idiom.startsWith('as.'))?.slice(3);
+    const { spelling } = idioms;
     if (spelling) this.#push(into, { text: spelling, isVariable: idioms.has('alias') });
     else if (idioms.has('module')) this.#push(into, { text: this.#string(node).replace(/^"(node:|\..*\/)/, '"') });
     else if (idioms.has('block')) parts.push(this.#block(node, parent));
@@ -125,11 +121,11 @@ class Reader {
     const own = parts.slice(start);
     if (idioms.has('count')) for (const token of own.filter(isToken)) token.isCount = true;
     if (idioms.has('member')) for (const token of own.filter(isToken)) token.isVariable = false;
-    let excerpt = this.#excerpt(node);
-    if (SKIPS.some((idiom) => idioms.has(idiom))) {
+    let excerpt: string | undefined;
+    if (idioms.isSkip) {
       // A marker inside another one, like the name inside a decorator, is the same marker.
       const inner = idioms.has('skip.argument') ? [] : marks.splice(firstMark);
-      marks.push(...inner.filter((mark) => !SKIPS.some((idiom) => mark.idioms.has(idiom))));
+      marks.push(...inner.filter((mark) => !isSkip(mark.idioms)));
       if (joinSkipMarker(parts, start) && parent) excerpt = `${this.#excerpt(parent).split(/[(]/)[0]}`;
     } else if (idioms.has('type') || idioms.has('cast')) {
       const text = codeOf(parts.splice(start));
@@ -138,7 +134,8 @@ class Reader {
       const isAfterComma = (parts[start - 1] as Token | undefined)?.text === ',';
       parts.push({ text: codeOf(parts.splice(isAfterComma ? start - 1 : start)), narrows: true });
     } else if (idioms.has('row')) this.#moveToTable(into, start, node);
-    if ([...idioms].every((idiom) => UNMARKED.test(idiom))) return;
+    if (!idioms.leavesMark) return;
+    excerpt ??= this.#excerpt(node);
     marks.push({ idioms, leads, parts: own, excerpt, line: node.startPosition.row + this.#firstLine });
   }
 
@@ -249,7 +246,7 @@ class Reader {
   }
 
   /** Most macros take ordinary code, which is read as such. The others stay bare tokens. */
-  #readMacro(node: Node, into: Statement, idioms: ReadonlySet<Idiom>): void {
+  #readMacro(node: Node, into: Statement, idioms: IdiomSet): void {
     const source = this.#source(node);
     const line = node.startPosition.row + this.#firstLine;
     const name = node.parent?.childForFieldName('macro')?.text.replace(/.*::/, '');
@@ -286,7 +283,7 @@ class Reader {
         rows.push(row);
       }
       const isBlock = child.type === 'token_tree' && this.#source(child).startsWith('{');
-      if (isBlock) this.#readMacro(child, row, NO_IDIOMS);
+      if (isBlock) this.#readMacro(child, row, IdiomSet.EMPTY);
       else this.#read(child, row, node);
       if (isBlock || child.type === ';') row = undefined;
     }
@@ -301,12 +298,16 @@ class Reader {
     else into.parts.push({ kind: 'table', items: [row] });
   }
 
-  #idiomsOf = (node: Node): ReadonlySet<Idiom> => this.#idioms.get(node.id) ?? NO_IDIOMS;
+  #idiomsOf = (node: Node): IdiomSet => this.#idioms.get(node.id) ?? IdiomSet.EMPTY;
   #source = (node: Node): string => this.#file.text.slice(node.startIndex, node.endIndex);
 
   #excerpt(node: Node): string {
     const end = Math.min(node.endIndex, node.startIndex + 4 * EXCERPT_CHARS);
-    return this.#file.text.slice(node.startIndex, end).replace(/\s+/g, ' ').slice(0, EXCERPT_CHARS).trim();
+    return this.#file.text
+      .slice(node.startIndex, end)
+      .replace(/\s{2,}|[^\S ]/g, ' ')
+      .slice(0, EXCERPT_CHARS)
+      .trim();
   }
 }
 

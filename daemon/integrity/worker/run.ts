@@ -12,8 +12,7 @@ function startWorker() {
   const child = fork(`${__PROGRAMS__}/integrity-worker.cjs`, {
     cwd: '/',
     env: { PATH: process.env.PATH, HOME: process.env.HOME },
-    // Optimising a grammar's code takes longer than most jobs do, and far more memory.
-    execArgv: ['--liftoff-only'],
+    execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     timeout: MAX_WORKER_MS,
