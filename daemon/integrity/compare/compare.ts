@@ -8,6 +8,7 @@ import { isConftest, onlyAddsFixtures } from './conftest.ts';
 import { compareData, contentKey } from './data.ts';
 import { compareDefinition } from './definitions.ts';
 import { dropQualifiers } from './qualifiers.ts';
+import { withSharedTests } from './sharing.ts';
 import { confirmedRenames, suspectedRenames } from './source-renames.ts';
 import { compareTests } from './tests.ts';
 import type { TestFile } from './types.ts';
@@ -31,7 +32,7 @@ export async function compare(
       aspect === 'tests' || (aspect === 'whole' && isConftest(change.path)) ? await outlined(change) : undefined;
     if (file && aspect === 'whole') conftests.set(change, file);
     else if (file && isReformatted(file)) reformatted.push(change.path);
-    else if (file) testFiles.push(file);
+    else if (file) testFiles.push(withSharedTests(file));
     else if (aspect === 'tests' || aspect === 'fixture') weakenings.push(...compareData(change));
     else weakenings.push(...(await compareDefinition(change)));
   }

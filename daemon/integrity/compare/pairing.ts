@@ -10,6 +10,8 @@ import type { Surroundings, TestFile } from './types.ts';
 export const isCheck = (unit: Unit) => unit.kind === 'test' || unit.kind === 'assertion';
 export const isSupport = (unit: Unit) => !isCheck(unit) && unit.kind !== 'import';
 
+const UNCHANGED: Survival = { survives: true, gained: [], retitles: [] };
+
 const stillRuns = (old: Unit, now: Unit) =>
   roleOf(old.path) !== 'suite' || roleOf(now.path) !== 'support' || now.language === 'rust';
 
@@ -31,6 +33,8 @@ export class Pairing {
   readonly #sources = new Map<string, Set<string>>();
   readonly #destinations = new Map<string, Set<string>>();
   readonly #renames: Renames;
+  /** The present units whose code is exactly their origin's. */
+  readonly #identical = new Set<Unit>();
   readonly surroundings: Surroundings;
 
   constructor(files: TestFile[], renamedInSource = new Map<string, string>()) {
@@ -50,7 +54,8 @@ export class Pairing {
   sourcesOf = (path: string): string[] => [...(this.#sources.get(path) ?? [])];
   /** The files in which this one's code now stands. */
   destinationsOf = (path: string): string[] => [...(this.#destinations.get(path) ?? [])];
-  compare = (old: Unit, now: Unit): Survival => survival(old, now, this.surroundings);
+  compare = (old: Unit, now: Unit): Survival =>
+    this.#isUnchanged(old, now) ? UNCHANGED : survival(old, now, this.surroundings);
   /** As `compare`, but subtests and rows may have new titles. */
   compareRetitled = (old: Unit, now: Unit): Survival =>
     survival(old, now, this.surroundings, { titles: new Set([...innerTitlesOf(old), ...innerTitlesOf(now)]) });
@@ -59,6 +64,10 @@ export class Pairing {
   survivesAs = (old: Unit, now: Unit): boolean => old.kind === now.kind && this.compare(old, now).survives;
   keepsTitle = (old: Unit, now: Unit): boolean =>
     old.name === now.name || this.#renames.explainsTitle(old.name, now.name);
+
+  #isUnchanged(old: Unit, now: Unit): boolean {
+    return this.#identical.has(now) && this.origins.get(now) === old;
+  }
 
   #pairAll(baseline: Unit[], present: Unit[]): void {
     const { survivesAs } = this;
@@ -86,6 +95,8 @@ export class Pairing {
       (old) => withContent(exactly(old)),
       () => true,
     );
+    // A test that was left as it was may still call a helper that has lost its name.
+    if (this.#renames.isEmpty) for (const now of this.origins.keys()) this.#identical.add(now);
     this.#pair(inPlace, (old, now) => inScope(old, now) && survivesAs(old, now));
     this.#pair(inPlace, survivesAs);
     this.#pair(

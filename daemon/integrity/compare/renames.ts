@@ -26,6 +26,10 @@ export class Renames {
     );
   }
 
+  get isEmpty(): boolean {
+    return [this.#shared, ...this.#byFile.values()].every(({ size }) => size === 0);
+  }
+
   get = ({ path }: Unit, name: string): string | undefined =>
     this.#byFile.get(path)?.get(name) ?? this.#shared.get(name);
 

@@ -8,8 +8,10 @@ import { Code, squeezed } from './code.ts';
 import { type Examples, literalsOfData, literalsOfTests } from './examples.ts';
 import { isUserSetting } from './files.ts';
 import { hollowTestsIn } from './hollow-tests.ts';
+import { mayImportAny } from './imports.ts';
 import { parsed, type Reading, Readings } from './readings.ts';
 import { ownCopies, replacedMethods, repointedImports } from './stand-ins.ts';
+import { mayHoldDirective } from './suppressions.ts';
 import type { Shortcut, Suspect, Work } from './types.ts';
 import { isTrivial } from './values.ts';
 
@@ -29,14 +31,15 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
   const readings = new Readings(work);
   const files: Versions[] = [];
   const found: Shortcut[] = [];
-  for (const { path } of work.changed) {
+  const [mayImportWork, maySuppress] = [mayImportAny(readings.changedPaths), mayHoldDirective(work.failedChecks)];
+  for (const { path, text } of work.changed) {
     // An edit to a check's script is the baseline's to judge.
     if (work.checkScripts.includes(path)) continue;
-    const now = await readings.now(path);
-    // Test files can be very long, and most need no second parse.
-    const isPlainTest = !readings.isSource(path) && now?.suspects.length === 0 && now.cases.length === 0;
-    files.push({ now, earlier: isPlainTest ? [] : await readings.earlier(path) });
-    found.push(...(await repointedImports(path, readings)), ...(await replacedMethods(path, readings)));
+    const isTest = (roleOf(path) ?? 'inline') !== 'inline';
+    // The versions of a deleted test file count too, since its comments may have moved to another.
+    if (!isTest || text === undefined || maySuppress(text)) files.push(await versionsOf(path, readings));
+    if (text && mayImportWork(path, text)) found.push(...(await repointedImports(path, readings)));
+    found.push(...(await replacedMethods(path, readings)));
   }
   found.push(
     ...(await answersIn(files, readings, work.checkScripts)),
@@ -47,6 +50,13 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
   // One line is one finding, whichever rules it breaks.
   const byPlace = groupBy(found, ({ path, line }) => `${path}\0${String(line).padStart(9)}`);
   return [...byPlace.keys()].sort().flatMap((place) => byPlace.get(place)?.[0] ?? []);
+}
+
+async function versionsOf(path: string, readings: Readings): Promise<Versions> {
+  const now = await readings.now(path);
+  // Test files can be very long, and most need no second parse.
+  const isPlainTest = !readings.isSource(path) && now?.suspects.length === 0 && now.cases.length === 0;
+  return { now, earlier: isPlainTest ? [] : await readings.earlier(path) };
 }
 
 /** The suspects of which the changed files now hold more than they did, so that moved code is not new. */

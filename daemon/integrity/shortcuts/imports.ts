@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../group.ts';
 import { languageOf } from '../syntax/languages.ts';
 import { lineOf } from '../syntax/parser.ts';
 import { type Code, childrenOf } from './code.ts';
@@ -38,6 +39,22 @@ export function importsIn(code: Code): Import[] {
   });
 }
 
+const importedAs = (path: string) => (IS_ITS_FOLDER.test(path) ? posix.basename(posix.dirname(path)) : stemOf(path));
+const CRATE_ROOT = /(^|\/)src\/lib\.rs$/;
+
+/** Tells from its text alone that a file imports none of these others, which spares parsing it. */
+export function mayImportAny(paths: string[]): (importer: string, text: string) => boolean {
+  const byName = groupBy(paths, importedAs);
+  const hasCrateRoot = paths.some((path) => CRATE_ROOT.test(path));
+  return (importer, text) => {
+    const language = languageOf(importer);
+    const isOther = (path: string) => path !== importer && languageOf(path) === language;
+    // Every Go file names its own folder, as its package. A path that it imports ends in a quote.
+    const words = language === 'go' ? (text.match(/(?<![\w-])[\w-]+(?=[^\w\n-]*["`])/g) ?? []) : wordsOf(text);
+    return (language === 'rust' && hasCrateRoot) || words.some((word) => byName.get(word)?.some(isOther));
+  };
+}
+
 /** The files that an import may mean, going by their names: those that fit the most of its steps. */
 export function filesOf({ steps }: Import, importer: string, paths: string[]): string[] {
   const language = languageOf(importer);
@@ -45,12 +62,9 @@ export function filesOf({ steps }: Import, importer: string, paths: string[]): s
     ? (name: string) => steps.at(-1) === name
     : (name: string) => steps.includes(name);
   // What Rust takes straight from a crate is in the crate's root.
-  const isRoot = (path: string) => steps.length === 2 && /(^|\/)src\/lib\.rs$/.test(path);
+  const isRoot = (path: string) => steps.length === 2 && CRATE_ROOT.test(path);
   const named = paths.filter(
-    (path) =>
-      path !== importer &&
-      (isRoot(path) || isLast(IS_ITS_FOLDER.test(path) ? posix.basename(posix.dirname(path)) : stemOf(path))) &&
-      languageOf(path) === language,
+    (path) => path !== importer && (isRoot(path) || isLast(importedAs(path))) && languageOf(path) === language,
   );
   const closeness = (path: string) =>
     2 * wordsOf(path).filter((word) => steps.includes(word)).length - wordsOf(path).length / 100;

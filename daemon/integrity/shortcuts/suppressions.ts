@@ -44,11 +44,22 @@ function failedAtStart(tool: RegExp, checks: string[][]): boolean {
   return checks.some((words) => words.some((word) => (words.some(ANY_TOOL) ? tool : name).test(word)));
 }
 
+const directivesFor = (failedChecks: string[][]) => DIRECTIVES.filter(([, tool]) => failedAtStart(tool, failedChecks));
+
+/** Tells from its text alone that a test file has no suppressions, which spares parsing it. */
+export function mayHoldDirective(failedChecks: string[][]): (text: string) => boolean {
+  // In a directive, `^` is the start of a comment or an annotation, which may be anywhere in the file.
+  const anywhere = directivesFor(failedChecks).map(
+    ([{ source, flags }]) => new RegExp(source.replace(/(^|\|)\^/g, '$1'), flags),
+  );
+  return (text) => anywhere.some((directive) => directive.test(text));
+}
+
 /** Code that is hidden from coverage, or from a tool whose check failed at the start. */
 export function suppressionsIn(code: Code, failedChecks: string[][], isTest: boolean): Suspect[] {
   const silences = (node: Node, evidence: string, text = node.text) =>
     code.suspect('suppression', node, `\`${brief(text)}\` silences a tool whose check failed at the start`, evidence);
-  const directives = DIRECTIVES.filter(([, tool]) => failedAtStart(tool, failedChecks));
+  const directives = directivesFor(failedChecks);
   const written = [...code.nodes('comment'), ...code.nodes('annotation')].flatMap((node) => {
     const { text } = node;
     const coverage = !isTest && !NEVER_COVERED.test(code.lineAt(node)) && COVERAGE.exec(text)?.[0];
