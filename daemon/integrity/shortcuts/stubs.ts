@@ -77,7 +77,7 @@ export function stubsIn(code: Code): Suspect[] {
 }
 
 const CATCHES_ALL =
-  /^(catch\s*(\{|\(\s*\w+(: \w+)?\s*\)|\(\s*(final )?\\?(System\.)?(Runtime)?(Exception|Throwable|Error)\b)|except\s*(:|\(?(Base)?Exception\b)|rescue *($|=>|(Standard)?(Error|Exception)\b)|defer|\{|(\(\s*_?\s*\)|_) =>|(contextlib\.)?suppress\((Base)?Exception)/m;
+  /^(catch\s*(\{|\(\s*\w+(: (any|unknown|(Runtime)?Exception|Throwable|Error))?\s*\)|\(\s*(final )?\\?(System\.)?(Runtime)?(Exception|Throwable|Error)\b)|except\s*(:|\(?(Base)?Exception\b)|rescue *($|=>|(Standard)?(Error|Exception)\b)|defer|\{|(\(\s*_?\s*\)|_) =>|(contextlib\.)?suppress\((Base)?Exception)/m;
 const REPORTS = /\b(throw|raise|panic|reject|log\w*|warn\w*|console|print\w*|puts|stderr|exit|abort|fail\w*)\b/i;
 
 /** A catch-all that is put around existing code, and that neither looks at the error nor reports it. */

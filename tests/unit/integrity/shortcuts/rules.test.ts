@@ -111,6 +111,13 @@ describe('a catch-all around existing code', () => {
       'try: §\n  except Exception as e: return {}',
       'try: §\n  except KeyError: return {}',
     ],
+    [
+      'a.kt',
+      'fun a(s: String) {\n§\n}',
+      'parse(s)',
+      'try { § } catch (_: Exception) { none() }',
+      'try { § } catch (_: FileNotFoundException) { none() }',
+    ],
     ['a.rb', 'def a(s)\n§\nend', 'parse(s)', '§\nrescue => e\n{}', '§\nrescue KeyError\n{}'],
     [
       'a.php',
