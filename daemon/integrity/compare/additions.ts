@@ -68,6 +68,7 @@ export class Additions {
     return (
       this.#allowsSteps &&
       marksWithin(statement, 'skip.call', 'skip.conditional').length === 0 &&
+      !this.#surroundings.namesSharedData(this.#old, statement) &&
       !variablesOf(statement.parts).some((name) => name !== 't' && this.#blocks.isReadLater(name))
     );
   }

@@ -1,5 +1,6 @@
 import type { Unit } from '../syntax/outline.ts';
 import {
+  blocksOf,
   codeOf,
   has,
   is,
@@ -27,6 +28,13 @@ const LOOSENING = ['catches', 'catches.later', 'exit', 'replaces', 'hoisted', 's
 export function changesOnlySetUp(old: Unit, now: Unit, surroundings: Surroundings): boolean {
   if ([old, now].every((unit) => isTeardown(unit) && isOnlySetUp(unit, surroundings))) return true;
   return survival(old, now, surroundings, { newSteps: true }).survives;
+}
+
+/** Whether new code around the tests leaves their inputs alone, as far as names show. */
+export function addsOnlySetUp(added: Unit, surroundings: Surroundings): boolean {
+  const steps =
+    added.kind === 'statement' ? [added.statement] : blocksOf(added.statement).flatMap(({ items }) => items);
+  return isOnlySetUp(added, surroundings) && !steps.some((step) => surroundings.namesSharedData(added, step));
 }
 
 /** Whether a hook or helper holds nothing that tests check by. */

@@ -1,11 +1,12 @@
 import { roleOf } from '../scope/conventions.ts';
 import type { Unit } from '../syntax/outline.ts';
-import { isToken, marksWithin, nameOf, type Token } from '../syntax/statement.ts';
-import { mentions } from './names.ts';
+import { is, isToken, marksWithin, nameOf, type Token } from '../syntax/statement.ts';
+import { mentions, namesIn } from './names.ts';
 import { bindingOf } from './refactors.ts';
 import type { Surroundings, TestFile } from './types.ts';
 
 const LITERAL = /^(\d|["'`])/;
+const OWN_FIELD = /^(self|this|\$this|cls|@\w+)$/;
 
 export function surroundingsOf(files: TestFile[], renamed: Surroundings['renamed']): Surroundings {
   const byPath = new Map(files.map((file) => [file.path, file]));
@@ -28,6 +29,12 @@ export function surroundingsOf(files: TestFile[], renamed: Surroundings['renamed
     renamed,
     isMentioned: (unit, name) =>
       baseline.has(unit) ? wasMentioned(unit, name) : present.some((other) => other !== unit && mentions(other, name)),
+    namesSharedData: (unit, code) =>
+      [...namesIn(code).words].some(
+        (word) =>
+          OWN_FIELD.test(word) ||
+          oldBeside(unit).some(({ declares, statement }) => declares.includes(word) && !is(statement, 'definition')),
+      ),
     codeAround: ({ path, language, kind, statement }) => {
       // The other files of a Go package see all that a file declares.
       if (language === 'go' && kind === 'declaration') return undefined;

@@ -11,7 +11,7 @@ import { isCheck, isSupport, Pairing } from './pairing.ts';
 import { timesMentioned } from './refactors.ts';
 import { isShared } from './renames.ts';
 import { groupsOf, hasPlainTitles, resembles } from './retitles.ts';
-import { changesOnlySetUp, isOnlySetUp } from './set-up.ts';
+import { addsOnlySetUp, changesOnlySetUp, isOnlySetUp } from './set-up.ts';
 import { markTables } from './tables.ts';
 import { isTypeDeclaration, testsTypes } from './type-tests.ts';
 import type { TestFile } from './types.ts';
@@ -201,5 +201,5 @@ function judgeAddition(now: Unit, pairing: Pairing): Verdict {
   const isCalledBefore = (name: string) => pairing.oldIn(now.path).some((old) => mentions(old, name));
   const isHelper = now.kind === 'declaration' && !now.declares.some(isCalledBefore);
   const mayBeSetUp = verdict?.kind === 'test_changed' && (now.kind !== 'declaration' || isHelper);
-  return verdict && { ...verdict, isSetUp: mayBeSetUp && isOnlySetUp(now, pairing.surroundings) };
+  return verdict && { ...verdict, isSetUp: mayBeSetUp && addsOnlySetUp(now, pairing.surroundings) };
 }

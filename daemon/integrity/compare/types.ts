@@ -14,6 +14,8 @@ export interface Surroundings {
   renamed(old: Unit, name: string): string | undefined;
   /** Whether the baseline's code in this unit's file mentions the name. */
   isMentioned(old: Unit, name: string): boolean;
+  /** Whether the code names a variable or field that the baseline's tests in this unit's file share. */
+  namesSharedData(unit: Unit, code: Statement): boolean;
   /** All the baseline's code that can reach into this unit. Undefined if other files can. */
   codeAround(old: Unit): Statement[] | undefined;
   /** The literal that a new constant of this unit's file stands for. */

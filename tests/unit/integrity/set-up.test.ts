@@ -7,6 +7,8 @@ const FILES = {
   'a.test.js': `beforeEach(() => { db.open('a'); });
 afterEach(() => { expect(db.errors).toEqual([]); });
 afterAll(() => { db.close(); });
+let words = load();
+test('c', () => { expect(count(words)).toBe(2); });
 function run(text) { return parse(text); }
 test('a', async () => {
   const spy = vi.spyOn(clock, 'now');
@@ -59,6 +61,9 @@ test.each([
   ['an input that a hook gives', js("db.open('a')", "db.open('a', { lenient: true })")],
   ['a removed hook that sets up', js(/beforeEach.*\n/, '')],
   ['a step on an input', js('  const got', '  shell.beLenient();\n  const got')],
+  ['a new hook that replaces a shared input', js(/$/, 'beforeEach(() => { words = easy(words); });')],
+  ['a new statement that works on one', js(/$/, 'simplify(words);')],
+  ['a step on one in an old hook', js("db.open('a');", "db.open('a'); simplify(words);")],
   ['a step on a result', beforeCheck('tidy(got);')],
   ['values that changed places', js("run('text'), 3", "3, run('text')")],
   ['another constant', js('RED', 'BLUE')],
