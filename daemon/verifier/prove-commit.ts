@@ -52,17 +52,24 @@ async function checkCleanly(parts: Parts, goal: Goal, commit: string, signal: Ab
 
 /** Commits a run's work, and runs the checks on that commit alone. Undefined if the tree is no longer `content`. */
 export async function proveCommit(parts: Parts, goal: Goal, run: RunLink, content: string, signal: AbortSignal) {
-  let id: string | null = null;
+  let id: string;
   try {
     id = await commitWork(parts, goal, run, signal);
+  } catch (error) {
+    return { id: null, failure: failureOf('The work could not be committed', error) };
+  }
+  const outdated = new AbortController();
+  const unchecked = (error: unknown) => failureOf('The commit could not be checked', error);
+  // git checks the commit out while the tree is scanned.
+  const checked = checkCleanly(parts, goal, id, AbortSignal.any([signal, outdated.signal])).catch(unchecked);
+  try {
     await parts.workspace.scan();
     // A hook that formats has changed the files, so the cheaper questions come first again.
-    if (parts.workspace.contentId(goal) !== content) return undefined;
-    return { id, failure: await checkCleanly(parts, goal, id, signal) };
+    return parts.workspace.contentId(goal) === content ? { id, failure: await checked } : undefined;
   } catch (error) {
-    return {
-      id,
-      failure: failureOf(id ? 'The commit could not be checked' : 'The work could not be committed', error),
-    };
+    return { id, failure: unchecked(error) };
+  } finally {
+    outdated.abort();
+    await checked;
   }
 }

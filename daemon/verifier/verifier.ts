@@ -78,7 +78,7 @@ export class Verifier {
       const reused = allChecksMet(goal, { current }) || !this.#resultsNeeded(goal, verification, stop);
       runtime.bus.emit('evidence', { reused });
       // The loop repeats only if the tree or the goal changed just before the verdict could be applied.
-      while (await this.#awaitVerdict(stop, verification)) {
+      for (let isScanned = true; await this.#awaitVerdict(stop, verification, isScanned); isScanned = false) {
         await this.followBranch();
         const applied = await store.update(stop.actor, (change) => {
           const verified = goalById(change.state, goal.id);
@@ -195,29 +195,33 @@ export class Verifier {
   }
 
   /** Resolves with true once the verdict is known or the Stop's time is up, and with false if it is no longer held. */
-  async #awaitVerdict(stop: WaitingStop, verification: Verification): Promise<boolean> {
+  async #awaitVerdict(stop: WaitingStop, verification: Verification, wasJustScanned: boolean): Promise<boolean> {
     const { runtime, changes, store } = this.#parts;
     const { goalId, deadline, signal } = stop;
-    for (;;) {
+    for (let isScanned = wasJustScanned; ; isScanned = false) {
       const goal = goalById(store.state, goalId);
       if (!goal || signal.aborted || !stop.isHeld(store.state)) return false;
       const needed = this.#resultsNeeded(goal, verification, stop);
       if (!needed) return true;
       // A round that could not be recorded would only fail again.
       if (verification.failure) throw verification.failure;
-      verification.work ??= this.#work(goal, verification, needed.fresh);
+      verification.work ??= this.#work(goal, verification, { ...needed, isScanned });
       const ms = deadline - runtime.clock.steady();
       await changes.wait({ after: changes.version, work: verification.work, ms, signal });
     }
   }
 
   /** Never rejects. If the results are current already, only the stages run. */
-  async #work(goal: Goal, verification: Verification, fresh: boolean): Promise<void> {
+  async #work(
+    goal: Goal,
+    verification: Verification,
+    { fresh, isScanned }: Pick<RunRequest, 'fresh' | 'isScanned'>,
+  ): Promise<void> {
     const { runtime, checks } = this.#parts;
     const { since } = verification;
     const isPassing = !fresh && allChecksMet(goal, checks.freshness(goal, since));
     try {
-      await this.check(goal, { purpose: 'awaited', since, fresh, isScanned: isPassing });
+      await this.check(goal, { purpose: 'awaited', since, fresh, isScanned: isScanned || isPassing });
     } catch (error) {
       verification.failure = error;
     }
