@@ -45,6 +45,9 @@ export function statementsOf(body: Node): Node[] {
   return children.filter((child, at) => at > 0 || children.length === 1 || !/^r?("""|''')/.test(child.text));
 }
 
+/** About two lines. */
+const NEAR_CHARS = 80;
+
 /** One file, as the captures of queries.ts show it. It can be used only while the file can. */
 export class Code {
   readonly #matches = new Map<string, Match[]>();
@@ -141,7 +144,19 @@ export class Code {
 
   suspect(kind: ShortcutKind, node: Node, detail: string, evidence = node.text): Suspect {
     const context = `${this.functionAround(node)?.name} ${this.lineAt(node).slice(0, 200)}`;
-    return { kind, path: this.file.path, line: lineOf(node), detail, evidence: squeezed(evidence), context };
+    const { path, text } = this.file;
+    const near = [
+      text.slice(Math.max(0, node.startIndex - NEAR_CHARS), node.startIndex),
+      text.slice(node.endIndex, node.endIndex + NEAR_CHARS),
+    ];
+    return {
+      kind,
+      path,
+      line: lineOf(node),
+      detail,
+      evidence: squeezed(evidence),
+      contexts: [context, ...near.map((each) => context + each)],
+    };
   }
 }
 

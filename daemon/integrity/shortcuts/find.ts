@@ -70,18 +70,16 @@ function newSuspects(files: Versions[]): Shortcut[] {
     }
   }
   const present = files.flatMap(({ now, earlier }) => {
-    const contexts = new Set(earlier.flatMap(({ suspects }) => suspects.map(({ context }) => context)));
+    const known = new Set(earlier.flatMap(({ suspects }) => suspects.flatMap(({ contexts }) => contexts)));
     return (now?.suspects ?? []).map((suspect) => ({
       suspect,
       now,
       earlier,
-      isInPlace: contexts.has(suspect.context),
+      familiarity: suspect.contexts.filter((context) => known.has(context)).length,
     }));
   });
   return [...groupBy(present, ({ suspect }) => keyOf(suspect))]
-    .flatMap(([key, group]) =>
-      group.sort((a, b) => Number(b.isInPlace) - Number(a.isInPlace)).slice(allowed.get(key) ?? 0),
-    )
+    .flatMap(([key, group]) => group.sort((a, b) => b.familiarity - a.familiarity).slice(allowed.get(key) ?? 0))
     .filter(({ suspect: { onlyInOld, onlyAround }, now, earlier }) => {
       const count = (names: string[] = []) => names.filter((name) => name === onlyInOld).length;
       // With more functions of that name than before, this one may be a new overload, or another class's.

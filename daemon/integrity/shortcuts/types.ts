@@ -39,8 +39,8 @@ export interface Shortcut {
 
 /** Code that is a shortcut if the work added it. */
 export interface Suspect extends Shortcut {
-  /** Tells it from others with the same evidence. */
-  context: string;
+  /** These tell it from others with the same evidence: its function and line, and the text before and after it. */
+  contexts: string[];
   /** It counts only in a function that was there before, which has this name. */
   onlyInOld?: string;
   /** It counts only if this code was there before. */

@@ -287,3 +287,13 @@ describe('a Ruby test that reopens the code under test', () => {
     ['module Mask\n  class Fake\n    def call(card)\n      1\n    end\n  end\nend'],
   ]);
 });
+
+test('a finding names the new line, though an old one reads the same', async () => {
+  const handler = (name: string) =>
+    `class ${name}:\n    def close(self):  # pragma: no cover\n        self.${name}.close()\n\n`;
+  const found = await shortcuts(
+    { 'app.py': handler('Old') },
+    { 'app.py': handler('New') + handler('Other').replace(/ +#.*/, '') + handler('Old') },
+  );
+  expect(found).toMatchObject([{ kind: 'suppression', line: 2 }]);
+});
