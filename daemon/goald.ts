@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { elect } from '../shared/election.ts';
 import { messageOf } from '../shared/errors.ts';
+import { withoutAllocatorSettings } from '../shared/processes/allocator.ts';
 import { idleCollector, keepHeapSmall } from '../shared/processes/heap.ts';
 import { withoutHost } from '../shared/project/environment.ts';
 import { fileVersionOf } from '../shared/project/file-version.ts';
@@ -38,8 +39,7 @@ async function main(): Promise<void> {
   if (orphans) return (await import('../shared/processes/reaper.ts')).endRuns(orphans);
 
   const activated = process.env.LISTEN_PID === String(process.pid) && Number(process.env.LISTEN_FDS) > 0;
-  // MALLOC_ARENA_MAX limits the daemon's own memory, and must not reach its checks.
-  const { MALLOC_ARENA_MAX: _ours, ...env } = withoutHost(process.env);
+  const env = withoutAllocatorSettings(withoutHost(process.env));
   const paths = projectPaths(findRoot(values.directory ?? process.cwd()), env);
   const program = fileVersionOf(__filename);
   // Before the rest is loaded, so that the losers of a race cost little.

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { buffer, text } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { refused } from './errors.ts';
 import { forEachPaced } from './pace.ts';
 import type { Env } from './project/paths.ts';
@@ -43,9 +43,10 @@ export class Git {
     const child = spawn('git', argv, { cwd: this.#cwd, env: this.#env });
     const exit = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
     child.stdin.on('error', () => {}).end(input);
-    const [code, output, errors] = await Promise.all([exit, buffer(child.stdout), text(child.stderr)]);
+    // Each chunk is copied to Node's pool of buffers. Thousands of separate ones would leave gaps in the allocator's heap.
+    const [code, output, errors] = await Promise.all([exit, child.stdout.map((chunk) => Buffer.from(chunk)).toArray(), text(child.stderr)]);
     if (code !== 0) throw refused(`git ${args[0]} failed in ${this.#cwd}: ${errors.trim().slice(-500)}`);
-    return output;
+    return Buffer.concat(output);
   }
 
   async text(args: string[], input = ''): Promise<string> {
@@ -112,7 +113,7 @@ export class Git {
 
   /** The content of each blob, or undefined for one that the repository lacks. */
   async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
-    const output = await this.bytes(['cat-file', '--batch'], `${ids.join('\n')}\n`);
+    const output = await this.bytes(['cat-file', '--batch', '--buffer'], `${ids.join('\n')}\n`);
     let at = 0;
     return ids.map(() => {
       const start = output.indexOf('\n', at) + 1;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { elect } from '../../shared/election.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { withoutAllocatorSettings } from '../../shared/processes/allocator.ts';
 import { idleCollector, keepHeapSmall } from '../../shared/processes/heap.ts';
 import { withoutHost } from '../../shared/project/environment.ts';
 import { queuePaths } from '../../shared/runs/paths.ts';
@@ -26,7 +27,7 @@ const NEXT_REQUEST_MS = 500;
 
 async function main(): Promise<void> {
   const [repository = '', afterKill] = process.argv.slice(2);
-  const { MALLOC_ARENA_MAX: _ours, ...env } = withoutHost(process.env);
+  const env = withoutAllocatorSettings(withoutHost(process.env));
   const paths = queuePaths(repository, env);
   if (!paths) throw new Error(`${repository} is not a git repository.`);
   const handover = afterKill ? readHandover(readAll(0).toString()) : { environments: [], restarts: [] };

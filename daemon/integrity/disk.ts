@@ -44,6 +44,8 @@ export function stampOf(root: string, path: string): string | undefined {
 
 /** Version 0.1.0 named a file of over 16 MB by its lstat, and kept a link to a folder as a file. */
 export function hasFirstReleaseId(root: string, path: string, id: string): boolean {
+  // Any other id is a bare hash.
+  if (!id.includes(':')) return false;
   const file = `${root}/${path}`;
   const stats = attempt(() => statSync(file));
   if (!stats) return false;

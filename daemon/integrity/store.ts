@@ -119,7 +119,7 @@ export async function withBaseline<T>(dir: string, use: (baseline: Baseline) => 
   const file = await open(join(dir, FILE), 'r').catch(unusable);
   const read = async (offset: number, length: number, expected?: string) => {
     if (offset < 0) throw new Error('it is cut short');
-    const { buffer } = await file.read(Buffer.alloc(length), 0, length, offset);
+    const { buffer } = await file.read(Buffer.allocUnsafe(length), 0, length, offset);
     if (expected && digest(buffer) !== expected) throw new Error('it is damaged');
     return buffer;
   };

@@ -1,7 +1,7 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-const GROWTH_BYTES = 4 * 2 ** 20;
+const GROWTH_BYTES = 2 ** 20;
 const QUIET_TICKS = 3;
 
 /**
@@ -12,6 +12,8 @@ export function keepHeapSmall(): void {
   // Optimising for size would collect at each small step of growth, which takes seconds while a large tree is read.
   const flags = ['--semi-space-growth-factor=1', '--optimize-for-size', '--heap-growing-percent=100', '--expose-gc'];
   for (const flag of flags) setFlagsFromString(flag);
+  // Small buffers are cut from blocks that are large enough for the allocator to give back whole.
+  Buffer.poolSize = 256 * 1024;
 }
 
 /**

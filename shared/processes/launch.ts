@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { GoalError } from '../errors.ts';
 import { withoutHost } from '../project/environment.ts';
 import type { Env, Paths } from '../project/paths.ts';
+import { ALLOCATOR_SETTINGS } from './allocator.ts';
 import { nodeProgram, programFile } from './programs.ts';
 
 const START_MS = 25_000;
@@ -22,8 +23,7 @@ export function launchProgram(
   const argv = ['-c', '"$@" &', 'sh', node, programFile(program), ...args];
   const child = spawn('/bin/sh', argv, {
     cwd: '/',
-    // Otherwise glibc keeps a few MB of freed memory for each of V8's threads.
-    env: { ...withoutHost(env), MALLOC_ARENA_MAX: '1' },
+    env: { ...withoutHost(env), ...ALLOCATOR_SETTINGS },
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
