@@ -1,32 +1,8 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Row, time } from './measure.ts';
 import { inProject, type Project } from './project.ts';
-
-const IDLE_MS = 20_000;
-
-const ps = (field: string, pid: number) =>
-  execFileSync('ps', ['-o', `${field}=`, '-p', String(pid)], { encoding: 'utf8' });
-const megabytesOf = (pid: number) => Number(ps('rss', pid)) / 1024;
-
-/** On Linux, from the scheduler's count in nanoseconds of the main thread. */
-const cpuMsOf = (pid: number) => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
-
-/** On Linux, what the process shares with no other. */
-function privateMegabytesOf(pid: number): number {
-  const sizes = readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8').matchAll(/^Private_(?:Clean|Dirty): +(\d+) kB/gm);
-  return [...sizes].reduce((sum, [, kilobytes]) => sum + Number(kilobytes), 0) / 1024;
-}
-
-async function bareMegabytes(): Promise<number> {
-  const child = spawn(process.execPath, ['-e', 'console.log(); setTimeout(() => {}, 1e4)'], { env: {} });
-  await once(child.stdout, 'data');
-  const megabytes = megabytesOf(child.pid as number);
-  child.kill();
-  return megabytes;
-}
+import { bareMegabytes, cpuMsOf, IDLE_MS, megabytesOf, privateMegabytesOf } from './usage.ts';
 
 async function writesPerSecond(project: Project, clients: number, each: number): Promise<number> {
   const tag = `${clients}-${performance.now()}`;

@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- hooks|stops|daemon|reports|interfaces|runs ...]
+// Usage: npm run bench [-- hooks|stops|daemon|scale|reports|interfaces|runs ...]
 //        npm run bench -- interfaces [--repository PATH] [--part NAME]... [--rounds N]
 //        npm run bench -- verdicts [START_OF_A_NAME ...]
 import { cpus } from 'node:os';
@@ -9,6 +9,7 @@ import { benchInterfaces } from './interfaces/interfaces.ts';
 import type { Row } from './measure.ts';
 import { benchReports } from './reports.ts';
 import { benchRuns } from './runs/runs.ts';
+import { benchScale } from './scale.ts';
 import { benchStops } from './stops.ts';
 import { benchVerdicts } from './verdicts/verdicts.ts';
 
@@ -21,6 +22,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   hooks: benchHooks,
   stops: benchStops,
   daemon: benchDaemon,
+  scale: benchScale,
   reports: benchReports,
   interfaces: () => benchInterfaces(flags),
   runs: benchRuns,
