@@ -44,7 +44,11 @@ export class Git {
     const exit = new Promise((resolve, reject) => child.on('close', resolve).on('error', reject));
     child.stdin.on('error', () => {}).end(input);
     // Each chunk is copied to Node's pool of buffers. Thousands of separate ones would leave gaps in the allocator's heap.
-    const [code, output, errors] = await Promise.all([exit, child.stdout.map((chunk) => Buffer.from(chunk)).toArray(), text(child.stderr)]);
+    const [code, output, errors] = await Promise.all([
+      exit,
+      child.stdout.map((chunk) => Buffer.from(chunk)).toArray(),
+      text(child.stderr),
+    ]);
     if (code !== 0) throw refused(`git ${args[0]} failed in ${this.#cwd}: ${errors.trim().slice(-500)}`);
     return Buffer.concat(output);
   }

@@ -42,6 +42,8 @@ const isThroughHost = ({ actor }: Call) => actor.via === 'slash' || actor.via ==
 /** Puts terms that the user has approved into effect. Call its methods while holding the baselines' lock. */
 export class Approval {
   readonly #parts: ApprovalParts;
+  /** True while a new goal's tree is being scanned and saved. */
+  isBeginning = false;
 
   constructor(parts: ApprovalParts) {
     this.#parts = parts;
@@ -61,15 +63,19 @@ export class Approval {
     }
     if (goal.criteria.some(isManual)) log.warn({ goal: goal.id }, 'the goal has criteria with nothing to verify');
     const { session, host } = call.actor;
+    let isScanned: boolean;
     try {
+      this.isBeginning = true;
       workspace.cover(goal);
       const head = git(paths.root, runtime.env, ['rev-parse', '--verify', 'HEAD']);
       const tree = await workspace.scan();
+      const scanned = workspace.checkpoint();
       requireExcusable(goal, checks.profiles);
       const [startingTree, protectedFiles] = await Promise.all([
         checks.startingTrees.save(goal.id, tree),
         baselines.take(goal, tree),
       ]);
+      isScanned = await workspace.isStillAt(scanned);
       assignStartingTree(goal, startingTree);
       goal.weakening.protected_files = protectedFiles;
       goal.environment.commit = (await head)?.trim() ?? null;
@@ -89,8 +95,10 @@ export class Approval {
     } catch (error) {
       if (!goalById(store.state, goal.id)) rmSync(`${paths.goals}/${goal.id}`, { recursive: true, force: true });
       throw error;
+    } finally {
+      this.isBeginning = false;
     }
-    this.#runFirstRound(goal.id);
+    this.#runFirstRound(goal.id, isScanned);
     return goal;
   }
 
@@ -130,9 +138,10 @@ export class Approval {
     return result;
   }
 
-  #runFirstRound(goalId: string): void {
+  #runFirstRound(goalId: string, isScanned = false): void {
     const { runtime, store, verifier } = this.#parts;
     const goal = goalById(store.state, goalId);
-    if (goal) verifier.check(goal, { purpose: 'first' }).catch((err) => runtime.log.error({ err }, 'round failed'));
+    if (goal)
+      verifier.check(goal, { purpose: 'first', isScanned }).catch((err) => runtime.log.error({ err }, 'round failed'));
   }
 }

@@ -29,7 +29,7 @@ export function goalHandlers(parts: Parts) {
   return {
     ...authoringHandlers({ runtime, store, baselines, approval, showDraft }),
     ...runHandlers({ ...parts, approval }),
-    ...readingHandlers({ runtime, changes, store, checks, verifier, otherProblems }),
+    ...readingHandlers({ runtime, changes, store, approval, checks, verifier, otherProblems }),
     ...checkingHandlers({ runtime, changes, store, checks, verifier }),
     ...sharedRunHandlers({ runtime, store, workspace, checks }),
     ...workHandlers(store),

@@ -10,12 +10,14 @@ import type { Call, Handlers } from '../runtime/handlers.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { Store } from '../store/store.ts';
 import type { Verifier } from '../verifier/verifier.ts';
+import type { Approval } from './approval.ts';
 import { type Selector, selectGoal } from './selection.ts';
 
 interface Parts {
   runtime: Runtime;
   changes: Changes;
   store: Store;
+  approval: Approval;
   checks: Checks;
   verifier: Verifier;
   /** What is wrong outside the store, for `status`. */
@@ -23,15 +25,16 @@ interface Parts {
 }
 
 export function readingHandlers(parts: Parts): Handlers<'goal.status' | 'goal.changed' | 'goal.describe'> {
-  const { runtime, changes, store, checks, verifier, otherProblems } = parts;
+  const { runtime, changes, store, approval, checks, verifier, otherProblems } = parts;
 
   async function status({ sweep, ...selector }: Selector & { sweep: boolean }, call: Call): Promise<Status> {
     const session = selector.session ?? call.actor.session;
     store.refresh();
     await verifier.followBranch();
     const seen = goalFor(store.state, session);
-    // A round scans the tree for itself.
-    if (sweep && seen?.status === 'active' && !checks.progress(seen.id)) await checks.refresh(seen);
+    // A round scans the tree for itself, and so does a new goal.
+    if (sweep && seen?.status === 'active' && !checks.progress(seen.id) && !approval.isBeginning)
+      await checks.refresh(seen);
     const goal = goalFor(store.state, session);
     const round = goal && checks.progress(goal.id);
     const missing = goal && isLive(goal) ? goal.environment.missing : [];

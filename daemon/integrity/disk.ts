@@ -3,7 +3,7 @@ import { createReadStream, lstatSync, readdirSync, readlinkSync, statSync } from
 import { pipeline } from 'node:stream/promises';
 import { decodeText } from '../../shared/project/decode.ts';
 import { fileVersionFrom } from '../../shared/project/file-version.ts';
-import { readBytes } from '../../shared/project/read-bytes.ts';
+import { readInto } from '../../shared/project/read-bytes.ts';
 
 /** Larger files are compared by content id alone. */
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -25,7 +25,10 @@ export function readFile(root: string, path: string, limit = MAX_FILE_BYTES): { 
   const stats = link ? attempt(() => statSync(file)) : own;
   return {
     link,
-    bytes: stats?.isFile() && stats.size <= limit ? attempt(() => readBytes(file, stats.size)) : undefined,
+    bytes:
+      stats?.isFile() && stats.size <= limit
+        ? attempt(() => readInto(Buffer.allocUnsafe(stats.size), file))
+        : undefined,
   };
 }
 

@@ -6,7 +6,7 @@ import { statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
 import { coalesce } from '../../shared/serial.ts';
 import { type CheckPlace, foldersOfChecks } from '../../shared/tree/check-folders.ts';
-import { blobIdOf, fileId, targetOf, versionOfTarget } from '../../shared/tree/content-id.ts';
+import { fileId, type ScannedFile, targetOf, versionOfTarget } from '../../shared/tree/content-id.ts';
 import { isRecent, isUpToDate, type Listing, listFiles } from '../../shared/tree/listing.ts';
 import { isUsualOutput } from '../../shared/tree/sources.ts';
 import { isHostFile } from '../hosts/hosts.ts';
@@ -14,14 +14,6 @@ import { Repository } from './repository.ts';
 
 /** Each file's content id, by path from the root. Scans that find the same content give the same object. */
 export type Snapshot = ReadonlyMap<string, string>;
-
-/** What a scan learnt of a regular file that it read at once. It spares a saved tree from reading the file again. */
-export interface ScannedFile {
-  /** In a repository of SHA-1 objects. */
-  blob: string;
-  mode: number;
-  size: number;
-}
 
 /** Undefined unless the file's content at the last scan was the snapshot's. */
 export type ScannedFiles = (path: string) => ScannedFile | undefined;
@@ -129,6 +121,11 @@ export class Tree {
     if (isDeepStrictEqual(folders, this.#listing?.checkFolders)) this.#listedChecks = checks;
   }
 
+  /** Whether no file has come or gone since the last scan. It looks only at the folders, and is false if in doubt. */
+  async hasSamePaths(): Promise<boolean> {
+    return !!this.#listing && this.#listedChecks === this.#checks && isUpToDate(this.#listing);
+  }
+
   isTracked(path: string): boolean {
     return !!this.#listing?.tracked.has(path);
   }
@@ -181,8 +178,7 @@ export class Tree {
 
   async #scan(): Promise<Snapshot> {
     const started = Date.now();
-    const mustRelist = !this.#listing || this.#listedChecks !== this.#checks || !(await isUpToDate(this.#listing));
-    if (mustRelist) await this.#relist();
+    if (!(await this.hasSamePaths())) await this.#relist();
     const { headVersion } = this.#repository;
     const hasHeadMoved = headVersion !== (this.#headVersion ?? headVersion);
     const pass: Pass = { number: this.scanCount + 1, started, hasHeadMoved, linked: new Map() };
@@ -211,8 +207,8 @@ export class Tree {
     let scanned: ScannedFile | undefined;
     const id =
       stats &&
-      (await fileId(absolute, stats, target, pass.linked, (bytes) => {
-        scanned = { blob: blobIdOf(bytes), mode: stats.mode & 0o777, size: bytes.length };
+      (await fileId(absolute, stats, target, pass.linked, (read) => {
+        scanned = read;
       }));
     const hasChanged = id !== file.id;
     const wasCheckedOut = wasWritten && pass.hasHeadMoved && file.id !== undefined;

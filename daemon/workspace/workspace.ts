@@ -144,6 +144,15 @@ export class Workspace {
     return { ...this.actions.nextMoment(), snapshot, scan, wasAnyoneWriting: this.actions.isAnyoneWriting };
   }
 
+  /**
+   * Whether checks may begin without another scan, as if they had begun at the checkpoint. A file that was edited
+   * in place since is then found by the scan after them, and outdates their results.
+   */
+  async isStillAt({ scan, writeCount, wasAnyoneWriting }: Checkpoint): Promise<boolean> {
+    if (wasAnyoneWriting || !(await this.#tree.hasSamePaths())) return false;
+    return this.#tree.scanCount === scan && this.actions.counts.writeCount === writeCount;
+  }
+
   changesSince(checkpoint: Checkpoint): TreeChanges {
     const sessionActed = checkpoint.wasAnyoneWriting || this.actions.counts.writeCount !== checkpoint.writeCount;
     // A session may have changed a file and changed it back, and so may a checkout and its return.

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 
-/** Reads a regular file whose size a stat has just given, which `readFileSync` would ask for again. */
-export function readBytes(path: string, size: number): Buffer {
-  const bytes = Buffer.allocUnsafe(size);
+/** Reads a regular file into a buffer of the size that a stat has just given, which `readFileSync` would ask for again. */
+export function readInto(bytes: Buffer, path: string): Buffer {
+  const size = bytes.length;
   const file = openSync(path, 'r');
   try {
     for (let length = 0; length < size; ) {

@@ -1,10 +1,22 @@
 import { createHash, hash } from 'node:crypto';
 import { createReadStream, readlinkSync, type Stats, statSync } from 'node:fs';
 import { fileVersionFrom } from '../project/file-version.ts';
-import { readBytes } from '../project/read-bytes.ts';
+import { readInto } from '../project/read-bytes.ts';
 
 /** A larger file is read in pieces of this size, so that the daemon keeps answering. */
 const PIECE_BYTES = 2 ** 20;
+/** Most files are read into this one buffer, since fresh memory costs more than the read does. */
+const REUSED = Buffer.allocUnsafeSlow(64 * 1024);
+/** Room before a file's bytes, for the header that git hashes with them. */
+const HEADER_BYTES = 16;
+
+/** What a scan learnt of a regular file that it read at once. It spares a saved tree from reading the file again. */
+export interface ScannedFile {
+  /** In a repository of SHA-1 objects. */
+  blob: string;
+  mode: number;
+  size: number;
+}
 
 /** What a symlink leads to. Undefined if it leads nowhere, or in a circle. */
 export function targetOf(link: string): Stats | undefined {
@@ -17,9 +29,11 @@ export function targetOf(link: string): Stats | undefined {
 
 export const idOfBytes = (bytes: string | Buffer): string => hash('sha1', bytes, 'base64url');
 
+const headerOf = ({ length }: Buffer) => `blob ${length}\0`;
+
 /** git's name for these bytes. */
-export const blobIdOf = (bytes: Buffer, algorithm: 'sha1' | 'sha256' = 'sha1'): string =>
-  hash(algorithm, Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
+export const blobIdOf = (bytes: Buffer, algorithm: 'sha1' | 'sha256'): string =>
+  createHash(algorithm).update(headerOf(bytes)).update(bytes).digest('hex');
 
 async function hashInPieces(path: string): Promise<string> {
   const sum = createHash('sha1');
@@ -28,7 +42,7 @@ async function hashInPieces(path: string): Promise<string> {
 }
 
 /** Names a regular file's bytes, and whether it is executable. Of a file that cannot be read, it names the version. */
-function contentId(path: string, stats: Stats, onRead?: (bytes: Buffer) => void): string | Promise<string> {
+function contentId(path: string, stats: Stats, onRead?: (file: ScannedFile) => void): string | Promise<string> {
   const mode = stats.mode & 0o100 ? 'x' : '';
   if (stats.size > PIECE_BYTES) {
     return hashInPieces(path).then(
@@ -37,9 +51,18 @@ function contentId(path: string, stats: Stats, onRead?: (bytes: Buffer) => void)
     );
   }
   try {
+    const end = HEADER_BYTES + stats.size;
+    const buffer = end <= REUSED.length ? REUSED : Buffer.allocUnsafe(end);
+    const room = buffer.subarray(HEADER_BYTES, end);
     // A link may lead to a file of the kernel's, which has no size and may never end.
-    const bytes = stats.size > 0 ? readBytes(path, stats.size) : Buffer.alloc(0);
-    onRead?.(bytes);
+    const bytes = stats.size > 0 ? readInto(room, path) : room;
+    if (onRead) {
+      const header = headerOf(bytes);
+      const start = HEADER_BYTES - header.length;
+      buffer.write(header, start, 'latin1');
+      const blob = hash('sha1', buffer.subarray(start, HEADER_BYTES + bytes.length));
+      onRead({ blob, mode: stats.mode & 0o777, size: bytes.length });
+    }
     return idOfBytes(bytes) + mode;
   } catch {
     return fileVersionFrom(stats);
@@ -52,14 +75,14 @@ export const versionOfTarget = (target: Stats | undefined): string =>
 /**
  * Names a file of any kind. `target` is what a symlink leads to.
  * `linked` keeps content ids by version, so that a file that many links lead to is read once.
- * `onRead` is shown the bytes of a regular file that is small enough to be read at once.
+ * `onRead` is told of a regular file that is small enough to be read at once.
  */
 export function fileId(
   path: string,
   stats: Stats,
   target: Stats | undefined,
   linked: Map<string, string>,
-  onRead?: (bytes: Buffer) => void,
+  onRead?: (file: ScannedFile) => void,
 ): string | Promise<string> {
   if (stats.isSymbolicLink()) return linkId(path, stats, target, linked);
   return stats.isFile() ? contentId(path, stats, onRead) : 'special';

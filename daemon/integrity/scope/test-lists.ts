@@ -89,6 +89,7 @@ const spellingsOf = (path: string) => [path, path.replace(/\.\w+$/, ''), path.re
 function byLastPart(paths: Iterable<string>): Map<string, string[]> {
   const found = new Map<string, string[]>();
   for (const path of paths) {
+    if (!roleOf(path)) continue;
     for (const last of new Set([...spellingsOf(lastPartOf(path)), lastPartOf(posix.dirname(path))])) {
       if (!found.get(last)?.push(path)) found.set(last, [path]);
     }
