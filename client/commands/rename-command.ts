@@ -1,7 +1,7 @@
 import { MARKED } from '../../shared/goal/data-marks.ts';
 
-/** The user's text, a check's output or a draft's command, which must stay as they are. */
-const QUOTED = `${MARKED.source}|^ +runs: .*`;
+/** The user's text, a check's output or what a draft would run, which must stay as they are. */
+const QUOTED = `${MARKED.source}|^ +(?:\\S+ )?(?:runs|starts the server|must match): .*`;
 
 /** For a host where `/goal` has another name. `mention` finds it in goald's own words. */
 export const renameCommand = (text: string, mention: RegExp, name: string): string =>

@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import { claude } from '../../hooks/claude/adapter.ts';
 import { codex } from '../../hooks/codex/adapter.ts';
 import { copilot } from '../../hooks/copilot/adapter.ts';
 import { gemini } from '../../hooks/gemini/adapter.ts';
@@ -25,7 +26,7 @@ export function hookSession(project: Project, host: string, id: string, env: { h
         ...payload,
       });
       const { stdout = {}, exit = 0 } = await runHook(
-        { codex, gemini, copilot }[host],
+        { claude, codex, gemini, copilot }[host],
         input,
         { ...project.env, ...env.hook, ...moreEnv },
         () => root,
