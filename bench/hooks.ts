@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { compare, type Row } from './measure.ts';
-import { inProject, transcriptOf } from './project.ts';
+import { inProject, type Project, transcriptOf } from './project.ts';
 
 const LISTING = { tool_name: 'Bash', tool_use_id: 'call', tool_input: { command: 'ls src' } };
 
@@ -11,6 +12,16 @@ const HOOKS: Record<string, object> = {
   PreToolUse: LISTING,
   PostToolBatch: { tool_calls: [LISTING] },
 };
+
+/** The least that any Node program pays to ask the daemon something. */
+function bareClient({ base, paths }: Project) {
+  const source = `const socket = require('node:net').connect({
+    path: process.argv[2],
+    onread: { buffer: Buffer.allocUnsafe(1024), callback: () => process.exit() },
+  }, () => socket.write('GET /healthz HTTP/1.1\\r\\nhost: goald\\r\\n\\r\\n'));`;
+  writeFileSync(`${base}/client.cjs`, source);
+  return () => execFileSync(process.execPath, [`${base}/client.cjs`, paths.socket], { env: {} });
+}
 
 export const benchHooks = (): Promise<Row[]> =>
   inProject(1_000, async (project) => {
@@ -36,6 +47,7 @@ export const benchHooks = (): Promise<Row[]> =>
       const work = `${name}, 50 MB transcript, 1,000 entries`;
       rows.push({ work, limit: 1.3, ...(await compare({ subject: () => project.hook(name, payload) })) });
     }
+    rows.push({ work: 'a program that only asks for /healthz', ...(await compare({ subject: bareClient(project) })) });
     rows.push({
       work: 'goalctl status, 1,000 entries',
       limit: 2,
