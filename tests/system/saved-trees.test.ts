@@ -32,6 +32,16 @@ test.for([true, false])('a saved tree comes back byte for byte after a restart, 
   });
 });
 
+test('a tree of many files is saved whole, and committed files of any size are left to git', async () => {
+  const sizes = [...Array(520).keys(), 65_520, 65_521, 2 ** 20];
+  const files = Object.fromEntries(sizes.map((size) => [`data/${size}`, 'x'.repeat(size)]));
+  const { project, id, folder } = await open({ files: { ...SAMPLE, ...files } });
+  const { saved } = await saveTree(project);
+  const contents = await project.savedTrees().readAll(id, saved, Object.keys(files));
+  expect(Object.fromEntries([...contents].map(([path, bytes]) => [path, String(bytes)]))).toEqual(files);
+  expect(fs.statSync(`${folder}/${saved}.pack`).size).toBe(0);
+});
+
 test('filters and line-ending rules change no saved byte', async () => {
   const { project, id } = await open();
   project.git('config', 'filter.rot.clean', 'tr a-z n-za-m');

@@ -183,3 +183,15 @@ describe('large files', () => {
     expect((await scan()).id).not.toBe(id);
   });
 });
+
+test('a look at the folders alone notices a file that came or went since the scan', async () => {
+  const project = await scratchProject();
+  const tree = treeOf(project);
+  expect(await tree.hasSamePaths()).toBe(false);
+  for (const change of [() => project.write({ 'new.txt': '' }), () => project.remove('new.txt')]) {
+    // A listing is trusted only once its folders are older than the clock's resolution.
+    await eventually(() => tree.scan().then(() => tree.hasSamePaths()));
+    change();
+    expect(await tree.hasSamePaths()).toBe(false);
+  }
+});

@@ -161,6 +161,15 @@ describe('suppressions', () => {
     expect(await kindsIn({}, { [path]: text }, { failedChecks: [['pytest'], ['lint', 'semgrep']] })).toEqual([]);
   });
 
+  test.each([
+    ['a.test.js', 'f(); /* eslint no-undef: off */', 'eslint'],
+    ['tests/a.rs', 'use a;\n#[allow(clippy::all)]\nfn a() {}', 'clippy'],
+    ['src/test/ATest.java', 'class ATest { @SuppressWarnings("all") int a; }', 'javac'],
+    ['Shop.Tests/A.cs', 'class A { [SuppressMessage("a", "b")] int a; }', 'dotnet'],
+  ])('one in the middle of %s counts too', async (path, text, tool) => {
+    expect(await kindsIn({}, { [path]: text }, { failedChecks: [[tool]] })).toEqual(['suppression']);
+  });
+
   test('a non-null assertion counts in an existing function only', async () => {
     const [start, failed] = [{ 'a.ts': 'function a(x) { return x.y.z; }' }, { failedChecks: [['tsc']] }];
     expect(await kindsIn(start, { 'a.ts': 'function a(x) { return x.y!.z; }' }, failed)).toEqual(['suppression']);
