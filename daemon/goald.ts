@@ -58,7 +58,9 @@ async function main(): Promise<void> {
   const afterKill = values['after-kill'];
   const daemon = await startDaemon({ paths, env, lease, activated, yieldsTo, restartCommand, afterKill });
   const collector = idleCollector();
-  daemon.runtime.bus.on('arrival', collector.noteWork).on('tick', collector.tick);
+  // A long comparison brings no requests, and its buffers become garbage only when it ends.
+  const tick = () => (daemon.baselines.isComparing ? collector.noteWork() : collector.tick());
+  daemon.runtime.bus.on('arrival', collector.noteWork).on('tick', tick);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.terminate(signal));
   announce(`Serving ${paths.root} on ${paths.socket}`);
   process.on('unhandledRejection', (err) => daemon.runtime.log.error({ err }, 'unhandled rejection'));

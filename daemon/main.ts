@@ -189,6 +189,7 @@ export async function startDaemon(options: Options) {
     runtime,
     store,
     workspace,
+    baselines,
     savedTrees,
     copies,
     runAhead,

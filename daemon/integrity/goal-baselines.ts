@@ -39,12 +39,17 @@ export class GoalBaselines {
   readonly lock = new Serial();
   /** As of the latest commit. */
   #state: State | undefined;
+  #comparisons = 0;
 
   constructor(runtime: Runtime, workOf: (goal: Goal) => Matcher, isEdited: Matcher) {
     this.#isEdited = isEdited;
     this.#workOf = workOf;
     this.#runtime = runtime;
     runtime.bus.on('commit', (commit) => this.#removeUnused(commit));
+  }
+
+  get isComparing(): boolean {
+    return this.#comparisons > 0;
   }
 
   has(goalId: string): boolean {
@@ -76,12 +81,15 @@ export class GoalBaselines {
   /** A baseline that cannot be read is itself a finding, since nothing can be proven about the tests without it. */
   async compare(goal: Goal, files: Files, work?: WorkSoFar): Promise<Comparison> {
     if (checksOf(goal).length === 0) return { findings: [], approved: [], added: [] };
+    this.#comparisons += 1;
     try {
       return await (await loadIntegrity()).findAll(...this.#argumentsFor(goal, files), work);
     } catch (err) {
       this.#runtime.log.error({ err }, 'could not compare with the baseline');
       const finding = { id: 'baseline', path: 'baseline', kind: 'baseline_lost', detail: messageOf(err) };
       return { findings: [finding], approved: [], added: [] };
+    } finally {
+      this.#comparisons -= 1;
     }
   }
 
