@@ -3,7 +3,7 @@ import { createReadStream, lstatSync, readdirSync, readlinkSync, statSync } from
 import { pipeline } from 'node:stream/promises';
 import { decodeText } from '../../shared/project/decode.ts';
 import { fileVersionFrom } from '../../shared/project/file-version.ts';
-import { readInto } from '../../shared/project/read-bytes.ts';
+import { readInto } from '../../shared/project/read-into.ts';
 
 /** Larger files are compared by content id alone. */
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;

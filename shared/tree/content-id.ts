@@ -1,7 +1,7 @@
 import { createHash, hash } from 'node:crypto';
 import { createReadStream, readlinkSync, type Stats, statSync } from 'node:fs';
 import { fileVersionFrom } from '../project/file-version.ts';
-import { readInto } from '../project/read-bytes.ts';
+import { readInto } from '../project/read-into.ts';
 
 /** A larger file is read in pieces of this size, so that the daemon keeps answering. */
 const PIECE_BYTES = 2 ** 20;
