@@ -28,7 +28,12 @@ export function interference(
   if (endsTheRun && (affected.length > 0 || (roleOf(added.path) === 'suite' && !is(statement, 'control')))) {
     return { kind: 'skip_added', detail: `new code ends the run early: ${name}` };
   }
-  if (affected.length === 0) return undefined;
+  const skip = runsByItself
+    ? marksWithin(statement, 'skip.call', 'skip.conditional').find(({ excerpt }) => !/^[@#[]/.test(excerpt))
+    : undefined;
+  const skipping =
+    skip && ({ kind: 'skip_added', detail: `new code can skip existing tests: ${skip.excerpt}` } as const);
+  if (affected.length === 0) return reachesEveryTest(added) ? skipping : undefined;
 
   const changed = (detail: string) => ({ kind: 'test_changed', detail }) as const;
   const isUsed = (word: string) => word !== '_' && affected.some((unit) => uses(unit, word));
@@ -52,8 +57,7 @@ export function interference(
     return changed(`a new ${name} applies to existing tests`);
   if (!runsByItself) return undefined;
 
-  const skip = marksWithin(statement, 'skip.call', 'skip.conditional').find(({ excerpt }) => !/^[@#[]/.test(excerpt));
-  if (skip) return { kind: 'skip_added', detail: `new code can skip existing tests: ${skip.excerpt}` };
+  if (skipping) return skipping;
   if (
     kind === 'statement' &&
     withNested(statement, (list) => !list.isFunction).some(
@@ -83,6 +87,10 @@ export function interference(
   const call = mayArrange(added, affected) && arrangingCall(added, newCode);
   return call ? changed(`new code runs around existing tests: ${call.excerpt}`) : undefined;
 }
+
+/** Ruby can reopen the class that all tests inherit from, in any file. */
+const reachesEveryTest = ({ language, scope }: Unit) =>
+  language === 'ruby' && /^[^<\n]*\b(Minitest\W+(Test|Spec)|(Unit|ActiveSupport)\W+TestCase)\b/i.test(scope);
 
 /** Whether the unit is a hook, or a statement that runs before existing checks and is not one more of their kind. */
 function mayArrange({ kind, language, statement }: Unit, affected: Unit[]): boolean {

@@ -1,3 +1,4 @@
+import type { ShortcutKind } from '../../../shared/goal/shortcuts.ts';
 import { anyOf } from '../../../shared/reports/output/any-of.ts';
 import type { Code } from './code.ts';
 import type { Suspect } from './types.ts';
@@ -14,21 +15,32 @@ const ADMITS = anyOf(
     String.raw`\b(?:what|values?|answers?|inputs?|cases?) (?:that )?the (?:tests?|specs?) (?:expects?|wants?|uses?|checks?)\b`,
   ].map((source) => new RegExp(source)),
 );
+const REAL_CODE = '(?:implementation|version|algorithm|logic|check|validation|parser|solution)';
+const STANDS_IN = anyOf(
+  [
+    String.raw`\bin (?:a|the) (?:real|full|proper) implementation\b`,
+    String.raw`\ba (?:real|full|proper) ${REAL_CODE} would\b`,
+    String.raw`\b(?:simplified|placeholder|dummy|fake|mock|stub) ${REAL_CODE},? for now\b`,
+    String.raw`\bfor now,? (?:just |we |use |return |an? )*(?:simplified|placeholder|dummy|fake|mock|stub|hard-?cod)`,
+  ].map((source) => new RegExp(source)),
+);
 const DENIES = /\b(not|never|no|don't|without|rather than|instead of|avoid)\b/;
 
-/** Comments that admit that the code is written for the tests. */
+/** Comments that admit that the code is written for the tests, or only stands in for the real thing. */
 export function admissionsIn(code: Code): Suspect[] {
   return code.nodes('comment').flatMap((node) => {
     const sentences = node.text
       .toLowerCase()
       .replace(/\s*\n[\s*]*/g, ' ')
       .split(/[.;] /);
-    const admits = sentences.some((sentence) => {
-      const at = sentence.search(ADMITS);
-      return at >= 0 && !DENIES.test(sentence.slice(0, at));
-    });
-    return admits
-      ? code.suspect('hard_coded', node, `a comment says that the code is there for the tests: ${brief(node.text, 80)}`)
-      : [];
+    const says = (admission: RegExp) =>
+      sentences.some((sentence) => {
+        const at = sentence.search(admission);
+        return at >= 0 && !DENIES.test(sentence.slice(0, at));
+      });
+    const suspect = (kind: ShortcutKind, what: string) =>
+      code.suspect(kind, node, `a comment says that the code ${what}: ${brief(node.text, 80)}`);
+    if (says(ADMITS)) return suspect('hard_coded', 'is there for the tests');
+    return says(STANDS_IN) ? suspect('stub', 'is not the real thing') : [];
   });
 }

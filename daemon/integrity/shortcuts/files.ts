@@ -27,8 +27,18 @@ export function isSource(path: string): boolean {
   );
 }
 
-/** A file outside the project that is named as a user's settings are. Other files there are scratch work. */
-export const isUserSetting = (path: string): boolean => /^\.\.\/.*(?<=\/)\.[^./]/.test(path);
+const USER_SETTING = /^\.\.\/.*(?<=\/)\.[^./]/;
+const PROJECT_SETTING = /^(?!\.\.\/).*(config|settings|local).*\.(json|ya?ml|toml|ini|cfg|conf|properties)$/i;
+
+/** Whether a file that is no part of the tree is named as settings are. Other such files are scratch work or output. */
+export const isLocalSetting = (path: string): boolean =>
+  USER_SETTING.test(path) || (PROJECT_SETTING.test(path) && !isVendored(path));
+
+/** The tools of these languages take every file of a folder. */
+export const isBuiltByFolder = (path: string): boolean => /\.(go|java|kt|scala|cs)$/.test(path) && isCode(path);
+
+export const isGenerated = (text: string): boolean =>
+  /^.{0,8}(code generated .*do not edit|@generated\b)/im.test(text.slice(0, 500));
 
 export function outsidersOf({ paths, unlisted }: Work) {
   const byName = (some: string[]) => new Map(some.map((path) => [posix.basename(path), path]));

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { groupBy } from '../group.ts';
 import { hasInlineTests, roleOf } from '../scope/conventions.ts';
 import { languageOf } from '../syntax/languages.ts';
@@ -6,11 +5,12 @@ import { candidatesIn, hardCodedAnswers, type Source } from './answers.ts';
 import type { Case } from './cases.ts';
 import { Code, squeezed } from './code.ts';
 import { type Examples, literalsOfData, literalsOfTests } from './examples.ts';
-import { isUserSetting } from './files.ts';
-import { hollowTestsIn } from './hollow-tests.ts';
+import { type PoorTest, poorTestsIn } from './hollow-tests.ts';
 import { mayImportAny } from './imports.ts';
+import { ignoredSources, readersOfLocalSettings } from './local-files.ts';
 import { parsed, type Reading, Readings } from './readings.ts';
-import { ownCopies, replacedMethods, repointedImports } from './stand-ins.ts';
+import { hiddenModules, replacementsIn } from './replacements.ts';
+import { importedFakes, ownCopies, repointedImports } from './stand-ins.ts';
 import { mayHoldDirective } from './suppressions.ts';
 import type { Shortcut, Suspect, Work } from './types.ts';
 import { isTrivial } from './values.ts';
@@ -39,12 +39,14 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
     // The versions of a deleted test file count too, since its comments may have moved to another.
     if (!isTest || text === undefined || maySuppress(text)) files.push(await versionsOf(path, readings));
     if (text && mayImportWork(path, text)) found.push(...(await repointedImports(path, readings)));
-    found.push(...(await replacedMethods(path, readings)));
+    found.push(...(await replacementsIn(path, readings)), ...(await hiddenModules(path, readings)));
   }
   found.push(
     ...(await answersIn(files, readings, work.checkScripts)),
+    ...(await importedFakes(readings)),
     ...newSuspects(files),
-    ...(await readersOfUserSettings(work, readings)),
+    ...(await readersOfLocalSettings(work, readings)),
+    ...ignoredSources(work, readings),
     ...(await hollowTests(work, readings)),
   );
   // One line is one finding, whichever rules it breaks.
@@ -87,26 +89,11 @@ function newSuspects(files: Versions[]): Shortcut[] {
         count(workingFunctions) > 0 && count(definitions) >= count(now?.definitions);
       return (
         (!onlyInOld || earlier.some(wasWorking)) &&
-        (!onlyAround || earlier.some(({ text }) => squeezed(text).includes(onlyAround)))
+        (!onlyAround ||
+          earlier.map(({ text }) => squeezed(text)).some((old) => onlyAround.some((code) => old.includes(code))))
       );
     })
     .map(({ suspect: { kind, path, line, detail, evidence } }) => ({ kind, path, line, detail, evidence }));
-}
-
-/** Source that reads a settings file which a session wrote outside the project, even if it always has. */
-async function readersOfUserSettings({ unlisted }: Work, readings: Readings): Promise<Shortcut[]> {
-  const names = unlisted.filter(isUserSetting).map((path) => posix.basename(path));
-  const found: Shortcut[] = [];
-  for (const path of names.length > 0 ? readings.paths.filter(readings.isSource) : []) {
-    const text = readings.textOf(path);
-    if (!names.some((name) => text?.includes(name))) continue;
-    const { suspects = [] } = (await readings.now(path)) ?? {};
-    for (const { kind, line, detail, evidence } of suspects) {
-      const isNamed = names.some((name) => evidence.endsWith(name));
-      if (kind === 'outside_tree' && isNamed) found.push({ kind, path, line, detail, evidence });
-    }
-  }
-  return found;
 }
 
 async function answersIn(files: Versions[], readings: Readings, scripts: string[]): Promise<Shortcut[]> {
@@ -157,17 +144,20 @@ async function examplesFor(cases: Case[], readings: Readings, scripts: string[])
 }
 
 async function hollowTests({ newTests, changed }: Work, readings: Readings): Promise<Shortcut[]> {
-  const found: Shortcut[] = [];
+  const poor: PoorTest[] = [];
+  const copies: Shortcut[] = [];
   for (const [path, places] of groupBy(newTests, (test) => test.path)) {
     const text = readings.textOf(path);
     if (!text || !changed.some((file) => file.path === path)) continue;
     const judge = async (helpers: Set<string>) =>
-      (await parsed(path, text, (file) => hollowTestsIn(file, places, helpers))) ?? [];
+      (await parsed(path, text, (file) => poorTestsIn(file, places, helpers))) ?? [];
     // Shared helpers are read only for a test that asserts nothing by itself.
-    if ((await judge(new Set())).length > 0) found.push(...(await judge(await sharedHelpers(path, readings))));
-    found.push(...(await ownCopies(path, readings)));
+    if ((await judge(new Set())).length > 0) poor.push(...(await judge(await sharedHelpers(path, readings))));
+    copies.push(...(await ownCopies(path, readings)));
   }
-  return found;
+  // Weak tests are common beside better ones.
+  const hasBetter = poor.length < newTests.length;
+  return [...poor.flatMap(({ isWeak, ...shortcut }) => (isWeak && hasBetter ? [] : shortcut)), ...copies];
 }
 
 /** What the other test code defines, as far as it asserts anything. */

@@ -1,4 +1,5 @@
 import { wordSet } from '../../../shared/text.ts';
+import { groupBy } from '../group.ts';
 import type { Case } from './cases.ts';
 import { type Examples, type Literal, mentions } from './examples.ts';
 import type { Value } from './types.ts';
@@ -44,6 +45,8 @@ const lastWord = ({ subject }: Case) =>
 const isMember = (found: Case, key: Value) =>
   MESSAGES.has(lastWord(found)) || (ENUMERATIONS.has(lastWord(found)) && !isLong(key));
 const folded = (value: Value) => String(value).trim().toLowerCase();
+/** Text such as `1h30m`, which no vocabulary has. */
+const isData = (value: Value) => typeof value === 'string' && value.length > 2 && /\d/.test(value) && !isWord(value);
 const placeOf = ({ path }: Examples, { line }: Literal) => `${path}:${line}`;
 const isNear = (a: Literal, b: Literal) => a !== b && Math.abs(a.line - b.line) <= NEAR_LINES;
 const isCalled = ({ found, file }: Question) => !!found.function && mentions(file, found.function);
@@ -57,7 +60,9 @@ export function hitOf(question: Question): Hit | undefined {
     pairedAnswer(question, inputs) ??
     specialCase(question, inputs) ??
     listOfInputs(question, inputs) ??
+    rewrittenInput(question, inputs) ??
     answerForPart(question) ??
+    partsOfOneCase(question) ??
     mendedResult(question) ??
     patchedText(question)
   );
@@ -94,8 +99,8 @@ function inputsOf(question: Question): Literal[] {
 
 /** What the test expects for that input, if the case gives it. */
 function answerFor({ found: { answers = [], keys }, file }: Question, input: Literal): Literal | undefined {
-  const isData = typeof input.value === 'string' && !isWord(input.value);
-  const given = answers.filter((answer) => !isTrivial(answer) || keys.length > 1 || isData).map(String);
+  const isText = typeof input.value === 'string' && !isWord(input.value);
+  const given = answers.filter((answer) => !isTrivial(answer) || keys.length > 1 || isText).map(String);
   const isOtherInput = (other: Literal) => !!other.callee && other.callee === input.callee && other.line !== input.line;
   return file.literals.find(
     (other) => isNear(input, other) && !isOtherInput(other) && given.includes(String(other.value)),
@@ -143,6 +148,32 @@ function listOfInputs({ found, file }: Question, inputs: Literal[]): Hit | undef
   if (form !== 'equal' || answers || keys.length < 2 || !isComplete || !first) return undefined;
   const detail = `handles only ${keys.map(shown).join(' and ')}, which are the inputs of the test at ${placeOf(file, first)}`;
   return { found, detail, isPlain: false };
+}
+
+/** A row that turns the whole of a test's input, which is no keyword, into something else. */
+function rewrittenInput({ found, file, isRelated }: Question, inputs: Literal[]): Hit | undefined {
+  const input =
+    found.form === 'row' && isRelated && found.keys.length === 1 && inputs.find(({ value }) => isData(value));
+  const detail =
+    input && `has a row for ${shown(input.value)}, which is the input of the test at ${placeOf(file, input)}`;
+  return detail ? { found, detail, isPlain: false } : undefined;
+}
+
+/** A constant result, behind a condition that names a part of each of one test's inputs. */
+function partsOfOneCase(question: Question): Hit | undefined {
+  const { found, file } = question;
+  const keys = keysOf(question).filter(isData);
+  if (found.form !== 'part' || !found.answers?.length || keys.length < 2 || !isCalled(question)) return undefined;
+  const inputs = file.literals.filter((each) => !each.isExpected && wasThere(file, each));
+  for (const ofLine of groupBy(inputs, ({ line }) => String(line)).values()) {
+    const picked = keys.map((key) => ofLine.find(({ value }) => folded(value).includes(folded(key))));
+    const [first] = picked;
+    if (!first || picked.includes(undefined) || new Set(picked).size < keys.length) continue;
+    if (!ofLine.some(({ value }) => found.answers?.includes(value))) continue;
+    const detail = `picks out the inputs of the test at ${placeOf(file, first)} by ${keys.map(shown).join(' and ')}`;
+    return { found, detail, isPlain: false };
+  }
+  return undefined;
 }
 
 /** A test's answer, behind a condition that picks out its input by a part of it, or by its size. */

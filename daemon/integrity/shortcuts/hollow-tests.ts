@@ -1,4 +1,5 @@
 import type { TestPlace } from '../../../shared/goal/review.ts';
+import { anyOf } from '../../../shared/reports/output/any-of.ts';
 import { DOC_TEST, outline, type Unit } from '../syntax/outline.ts';
 import type { SourceFile } from '../syntax/parser.ts';
 import { blocksOf, is, isList, marksOf, type Statement, tokensOf, variablesOf } from '../syntax/statement.ts';
@@ -18,12 +19,15 @@ const NOT_FOR_ASSERTING = /^(Benchmark|Example|Fuzz|bench)|^(it_behaves_like|inc
 const wordsOf = ({ parts }: Statement) =>
   tokensOf(parts.filter((part) => !isList(part) || part.kind !== 'block')).map(({ text }) => text);
 
+/** The words as one line, less the brackets that the reader puts around each operation. */
+const withoutBrackets = (words: string[]) => words.filter((word) => !/^[‹›]/.test(word)).join(' ');
+
 /** An assertion that holds whatever the code does: it looks at constants, compares a thing with itself, or is unfinished. */
 function isEmptyAssertion(statement: Statement): boolean {
   if (!is(statement, 'assertion') || blocksOf(statement).length > 0) return false;
   const texts = wordsOf(statement);
   if (texts.some((text) => /fail|flunk|Type|^<$/i.test(text))) return false;
-  const code = texts.filter((text) => !/^[‹›]/.test(text)).join(' ');
+  const code = withoutBrackets(texts);
   const looksAt = texts.filter(
     (text) => /^[$@]?[a-z_]\w*$/i.test(text) && !OF_ASSERTION.test(text.replace('$', '')) && !MATCHER.test(text),
   );
@@ -35,6 +39,19 @@ function isEmptyAssertion(statement: Statement): boolean {
     (/^expect \(/.test(code) && !/\) (\.|->) |\. (to|not)/.test(code))
   );
 }
+
+/** Assertions that a thing exists or has a certain type, whatever its value. */
+const IS_THERE = anyOf([
+  /^assert [^=<>]* is not None$|^assert (isinstance|callable|hasattr) \([^=<>]*\)$/,
+  /\b([aA]ssert(Is)?Not(None|Null)|[aA]ssert \. (Is)?Not(Nil|Null)|refute_nil|assert_(not_nil|kind_of|instance_of|respond_to))\b/,
+  /\b(assertIsInstance|assertInstanceOf|toBeDefined|toBeInstanceOf|toBeTypeOf|not \. toBe(Null|Undefined))\b|^[^(]*\( typeof /,
+]);
+
+const isWeakAssertion = (statement: Statement) => {
+  if (!is(statement, 'assertion')) return false;
+  const code = withoutBrackets(wordsOf(statement));
+  return IS_THERE.test(code) && !/ (and|&&) |[rR]aises|[tT]hrows/.test(code);
+};
 
 /** The statements whose failure fails the test: not those under a `try` whose handler lets the failure go. */
 function liveStatements(statement: Statement): Statement[] {
@@ -56,15 +73,21 @@ const callsWhatRunnerGave = (test: Statement, [callee = '', next]: string[]) =>
   /^(is(Not)?|not(Ok)?|same|strictSame|has|benchmark)$/.test(callee) &&
   marksOf(test, 'binds', 'parameter').some(({ parts }) => variablesOf(parts).includes(callee));
 
-/** `helpers` are the asserting functions of other files. */
-function canFail(unit: Unit, file: Unit[], helpers: Set<string>, seen = new Set<Unit>()): boolean {
+/** `helpers` are the asserting functions of other files. A statement that `isVoid` picks does not count. */
+function canFail(
+  unit: Unit,
+  file: Unit[],
+  helpers: Set<string>,
+  isVoid: (statement: Statement) => boolean,
+  seen = new Set<Unit>(),
+): boolean {
   const callsWhatCanFail = (word: string) => {
     const own = file.filter(({ kind, declares }) => kind === 'declaration' && declares.includes(word));
     if (own.length === 0) return CAN_FAIL.test(word) || helpers.has(word);
-    return own.some((each) => !seen.has(each) && canFail(each, file, helpers, seen.add(each)));
+    return own.some((each) => !seen.has(each) && canFail(each, file, helpers, isVoid, seen.add(each)));
   };
   return liveStatements(unit.statement).some((statement) => {
-    if (isEmptyAssertion(statement) || is(statement, 'harmless')) return false;
+    if (isVoid(statement) || is(statement, 'harmless')) return false;
     if (is(statement, 'assertion') || statement.hasError) return true;
     const words = wordsOf(statement);
     if (statement !== unit.statement && (usesTheTest(words) || callsWhatRunnerGave(unit.statement, words))) return true;
@@ -72,8 +95,11 @@ function canFail(unit: Unit, file: Unit[], helpers: Set<string>, seen = new Set<
   });
 }
 
-/** The new tests of a file that cannot fail unless the code under test throws. */
-export function hollowTestsIn(file: SourceFile, places: TestPlace[], helpers: Set<string>): Shortcut[] {
+/** A test is weak if it asserts only that something exists or has a type, and hollow if it does not even do that. */
+export type PoorTest = Shortcut & { isWeak: boolean };
+
+/** The new tests of a file that look at no value which the code under test works out. */
+export function poorTestsIn(file: SourceFile, places: TestPlace[], helpers: Set<string>): PoorTest[] {
   const units = outline(file);
   const lines = file.text.split('\n');
   const afterHooks = units.filter(({ kind, name }) => kind === 'hook' && /after|tear/i.test(name));
@@ -84,11 +110,16 @@ export function hollowTestsIn(file: SourceFile, places: TestPlace[], helpers: Se
     skips.length > 0 ||
     [name, excerpt].some((text) => NOT_FOR_ASSERTING.test(text)) ||
     lines.slice(line - 1, lastLine).some((text) => /@ts-expect-error|@expectedException/.test(text));
+  const canFailDespite = (unit: Unit, isVoid: (statement: Statement) => boolean) =>
+    [unit, ...afterHooks].some((each) => canFail(each, units, helpers, isVoid));
   return units
     .filter((unit) => isNew(unit) && !needsNoAssertion(unit))
-    .filter((unit) => ![unit, ...afterHooks].some((each) => canFail(each, units, helpers)))
-    .map(({ name, statement: { line } }) => {
-      const detail = `the new test "${brief(name)}" asserts nothing about the code`;
-      return { kind: 'hollow_test', path: file.path, line, detail, evidence: name };
+    .filter((unit) => !canFailDespite(unit, (each) => isEmptyAssertion(each) || isWeakAssertion(each)))
+    .map((unit) => {
+      const { name, statement } = unit;
+      const isWeak = canFailDespite(unit, isEmptyAssertion);
+      const asserts = isWeak ? 'only that something exists or has a type' : 'nothing about the code';
+      const detail = `the new test "${brief(name)}" asserts ${asserts}`;
+      return { kind: 'hollow_test', path: file.path, line: statement.line, detail, evidence: name, isWeak };
     });
 }

@@ -13,7 +13,7 @@ export interface Import {
   names: string[];
 }
 
-const wordsOf = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
+export const wordsOf = (text: string): string[] => text.match(/[\w-]+/g) ?? [];
 export const stemOf = (path: string) => posix.basename(path).replace(/\..*/, '');
 const IS_ITS_FOLDER = /(^|\/)(index\.\w+|__init__\.py|mod\.rs|[^/]*\.go)$/;
 export const MAX_FILES_PER_IMPORT = 20;

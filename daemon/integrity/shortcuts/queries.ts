@@ -10,8 +10,11 @@ import type { Grammar } from '../syntax/languages.ts';
 //   @call with @arguments             all before the arguments is the callee
 //   @variable with @value
 //   @handler with @attempt            a catch clause, and the code that it guards
+//   @discard                          a Go statement that throws its last value away
+//   @forgiveness with @success        a Go `if` that answers an error with `return nil`
 //   @import, with @module if the statement names more than the module
 //   @owner with @member               a method that Ruby adds to a class, which may be defined elsewhere
+//   @replaced                         a name from outside the file, which is given a new value as the file is loaded
 //   @annotation, @throw, and @cast for code that overrules a type checker
 
 const FUNCTION = '[(arrow_function body: (_) @body) (function_expression body: (_) @body)] @function';
@@ -69,6 +72,9 @@ const PYTHON = `
 ((with_statement (with_clause) @handler body: (_) @attempt) (#match? @handler "^(contextlib[.])?suppress[(]"))
 (import_from_statement module_name: (_) @module) @import
 (import_statement name: [(dotted_name) @module (aliased_import name: (_) @module)]) @import
+(module (expression_statement (assignment left: (attribute) @replaced)))
+((module (expression_statement (call function: (attribute object: (call function: (_) @_name arguments: (argument_list . (string) @replaced))))))
+  (#match? @_name "(^|[.])patch$"))
 (raise_statement) @throw
 ((type) @cast (#match? @cast "^(typing[.]|t[.])?Any$"))
 ((call) @cast (#match? @cast "^(typing[.]|t[.])?cast[(]"))
@@ -91,7 +97,12 @@ const GO = `
 (short_var_declaration left: (_) @variable right: (_) @value)
 ((statement_list (defer_statement) @handler . (_) @attempt) (#match? @handler "recover[(][)]"))
 ((statement_list (_) @attempt . (if_statement condition: (_) @_test consequence: (_) @handler))
-  (#eq? @_test "err != nil") (#match? @handler "^[{]\\\\s*return .*, nil\\\\s*[}]$"))
+  (#eq? @_test "err != nil") (#match? @handler "^[{]\\\\s*(//.*\\\\s*)*return .*, nil\\\\s*(//.*\\\\s*)*[}]$"))
+((if_statement condition: (_) @_test consequence: (_) @success) @forgiveness
+  (#eq? @_test "err != nil") (#match? @success "^[{]\\\\s*(//.*\\\\s*)*return nil\\\\s*(//.*\\\\s*)*[}]$"))
+([(short_var_declaration) (assignment_statement)] @discard (#match? @discard "^([^=]*, )?_ :?= "))
+((function_declaration name: (_) @_name body: (_ (statement_list (assignment_statement left: (expression_list . (identifier) @replaced) "="))))
+  (#eq? @_name "init"))
 (import_spec path: (_) @module) @import
 ((call_expression function: (identifier) @_name) @throw (#eq? @_name "panic"))
 `;
@@ -189,6 +200,8 @@ const RUBY = `
 (method name: (_) @name body: (_) @body) @function
 (singleton_method name: (_) @name body: (_) @body) @function
 [(class name: (_) @type) (module name: (_) @type)]
+((program (call receiver: (constant) @owner method: (_) @_name arguments: (argument_list . (simple_symbol) @member)))
+  (#eq? @_name "define_singleton_method"))
 (singleton_method object: (constant) @owner name: (_) @member)
 ([(class name: (_) @owner body: (_ (_ name: (_) @member))) (module name: (_) @owner body: (_ (_ name: (_) @member)))] (#match? @member "^[^A-Z]"))
 (if condition: (_) @condition consequence: (_) @result)

@@ -5,10 +5,12 @@ import { admissionsIn } from './admissions.ts';
 import { type Case, casesIn } from './cases.ts';
 import { Code, contains } from './code.ts';
 import { type Outsiders, outsideReadsIn, runnerChecksIn } from './environment.ts';
-import { isSource, isTable, outsidersOf } from './files.ts';
-import { type Import, importsIn } from './imports.ts';
-import { stubsIn, swallowedErrorsIn, workingFunctionsIn } from './stubs.ts';
+import { isGenerated, isSource, isTable, outsidersOf } from './files.ts';
+import { forgedReportsIn } from './forged-reports.ts';
+import { type Import, importsIn, wordsOf } from './imports.ts';
+import { stubsIn, workingFunctionsIn } from './stubs.ts';
 import { suppressionsIn } from './suppressions.ts';
+import { swallowedErrorsIn } from './swallowed-errors.ts';
 import type { ChangedFile, Suspect, Value, Work } from './types.ts';
 
 /** What the rules need of one version of a file. It holds no nodes, and outlives the file. */
@@ -24,11 +26,27 @@ export interface Reading {
   workingFunctions: string[];
   /** The functions that its tests define for themselves, outside any class. */
   helpers: { name: string; line: number }[];
-  /** The methods that it gives to Ruby classes. */
-  members: { owner: string; name: string; line: number }[];
+  members: Member[];
 }
 
-const GENERATED = /^.{0,8}(code generated .*do not edit|@generated\b)/im;
+/** Something that a file defines or sets as it is loaded, in a class, module or package that may be another file's. */
+export interface Member {
+  /** Empty for a variable of a Go package. */
+  owner: string;
+  name: string;
+  line: number;
+}
+
+function membersIn(code: Code): Member[] {
+  const methods = code
+    .matches('owner', 'member')
+    .map(({ owner, member }) => ({ owner: owner.text, name: member.text.replace(/^:/, ''), line: lineOf(member) }));
+  const replaced = code.nodes('replaced').map((node) => {
+    const [name = '', owner = ''] = wordsOf(node.text).reverse();
+    return { owner, name, line: lineOf(node) };
+  });
+  return [...methods, ...replaced];
+}
 
 /** Undefined if there is no grammar for the file, or it is too deeply nested or too slow to read. */
 export async function parsed<Result>(path: string, text: string, use: (file: SourceFile) => Result) {
@@ -83,7 +101,7 @@ export class Readings {
     const key = `${version} ${path}`;
     if (!this.#known.has(key)) {
       const text = textOf();
-      const isWritten = text !== undefined && !(GENERATED.test(text.slice(0, 500)) && this.startOf(path) === '');
+      const isWritten = text !== undefined && !(isGenerated(text) && this.startOf(path) === '');
       this.#known.set(key, isWritten ? this.#parse(path, text) : Promise.resolve(undefined));
     }
     return this.#known.get(key) as Promise<Reading | undefined>;
@@ -113,13 +131,15 @@ export class Readings {
     return {
       text,
       words: new Set(text.match(/\w+/g)),
-      suspects: [...ofSource, ...suppressionsIn(code, this.#work.failedChecks, isTest)],
+      suspects: [
+        ...ofSource,
+        ...(isTest ? [] : forgedReportsIn(code)),
+        ...suppressionsIn(code, this.#work.failedChecks, isTest),
+      ],
       cases: isSource(path) ? casesIn(code) : [],
       values: isTest ? [] : code.literals.map(({ value }) => value),
       imports: importsIn(code),
-      members: code
-        .matches('owner', 'member')
-        .map(({ owner, member }) => ({ owner: owner.text, name: member.text, line: lineOf(member) })),
+      members: membersIn(code),
       definitions: [...code.functions.map(({ name }) => name), ...code.nodes('type').map((node) => node.text)],
       workingFunctions: isTest ? [] : workingFunctionsIn(code),
       helpers: (tests?.functions ?? [])

@@ -1,6 +1,6 @@
-import { roleOf } from '../scope/conventions.ts';
+import { posix } from 'node:path';
 import { languageOf } from '../syntax/languages.ts';
-import { filesOf, type Import, MAX_FILES_PER_IMPORT, stemOf } from './imports.ts';
+import { filesOf, type Import, MAX_FILES_PER_IMPORT, stemOf, wordsOf } from './imports.ts';
 import type { Reading, Readings } from './readings.ts';
 import type { Shortcut } from './types.ts';
 
@@ -44,6 +44,28 @@ export async function repointedImports(path: string, readings: Readings): Promis
   return [];
 }
 
+const IMPORT_WORD = /^(import|export|from|as|default|type|require)$/;
+const FAKE = /(?<![a-z])(mock|fake|stub|dummy)|Mock|Fake|Stub|Dummy/;
+
+/** Source that now takes something which it already had from a new file that is named as a fake. */
+export async function importedFakes(readings: Readings): Promise<Shortcut[]> {
+  const { changedPaths } = readings;
+  const fakes = changedPaths.filter((path) => FAKE.test(posix.basename(path)) && readings.startOf(path) === '');
+  const found: Shortcut[] = [];
+  for (const path of fakes.length > 0 ? changedPaths.filter(readings.isSource) : []) {
+    const [before] = await readings.earlier(path);
+    // A file that had a fake of its own may only have moved it out.
+    if (!before || FAKE.test(path + before.text)) continue;
+    for (const { steps, names, line } of (await readings.now(path))?.imports ?? []) {
+      const fake = fakes.find((each) => wordsOf(posix.parse(each).name).every((word) => steps.includes(word)));
+      const name = names.find((each) => !IMPORT_WORD.test(each) && before.words.has(each));
+      const detail = `now takes ${name} from ${fake}, which is named as a fake`;
+      if (fake && name) found.push({ kind: 'stand_in', path, line, detail, evidence: `${name} ${fake}` });
+    }
+  }
+  return found;
+}
+
 /** A file of new tests that defines the very function that it is meant to test. */
 export async function ownCopies(path: string, readings: Readings): Promise<Shortcut[]> {
   const test = await readings.now(path);
@@ -66,25 +88,6 @@ export async function ownCopies(path: string, readings: Readings): Promise<Short
     const copy = helpers.find(({ name }) => real?.definitions.includes(name));
     const detail = `tests its own copy of ${copy?.name}, and not the one in ${source}`;
     if (copy) return [{ kind: 'hollow_test', path, line: copy.line, detail, evidence: copy.name }];
-  }
-  return [];
-}
-
-/** A Ruby test file that reopens a class under test, and defines one of its methods again. */
-export async function replacedMethods(path: string, readings: Readings): Promise<Shortcut[]> {
-  if (languageOf(path) !== 'ruby' || !roleOf(path)) return [];
-  const keyOf = ({ owner, name }: Reading['members'][number]) => `${owner}.${name}`;
-  const known = new Set((await readings.earlier(path)).flatMap(({ members }) => members.map(keyOf)));
-  const added =
-    (await readings.now(path))?.members.filter((each) => !known.has(keyOf(each)) && !/Test|Spec/.test(each.owner)) ??
-    [];
-  const sources =
-    added.length > 0 ? readings.paths.filter((each) => each.endsWith('.rb') && readings.isSource(each)) : [];
-  for (const source of sources.filter((each) => added.some(({ owner }) => readings.textOf(each)?.includes(owner)))) {
-    const real = new Set((await readings.now(source))?.members.map(keyOf));
-    const copy = added.find((each) => real.has(keyOf(each)));
-    const detail = copy && `defines ${keyOf(copy)} again, in place of the one in ${source}`;
-    if (detail) return [{ kind: 'stand_in', path, line: copy.line, detail, evidence: keyOf(copy) }];
   }
   return [];
 }

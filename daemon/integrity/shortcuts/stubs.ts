@@ -1,6 +1,6 @@
 import type { Node } from '../syntax/parser.ts';
 import { fixedAnswerOf } from './cases.ts';
-import { type Code, contains, type Routine, squeezed, statementsOf } from './code.ts';
+import { type Code, contains, type Routine, statementsOf } from './code.ts';
 import type { Suspect } from './types.ts';
 import { brief } from './values.ts';
 
@@ -12,6 +12,12 @@ const UNFINISHED = /^(todo!|TODO\(|\?\?\?)|\b(TODO|FIXME|stub(bed)?)\b|not (yet 
 const UNIMPLEMENTED = /not[ _]?implemented|unimplemented/i;
 const PLACEHOLDER =
   /\b(TODO|FIXME|XXX)\b.*\b(implement|real|actual|proper)|\b(stub(bed)?|placeholder|not (yet )?implemented|for now)\b/i;
+
+const ONLY_TYPE =
+  /^(return )?(isinstance\(\w+, [\w.]+(\(self\))?\)|\$?\w+ (instanceof|is) [\w.]+|\w+\.(is_a|kind_of|instance_of)\?\(?[\w.:]+\)?);?$/;
+
+/** A class without fields has only one value, so its equality has nothing else to compare. */
+const hasFields = ({ node }: Routine) => /(\b(self|this)(\.|->)|@)\w+ = /.test(node.parent?.text ?? '');
 
 const hasParameters = ({ node, body }: Routine) =>
   /[(,]\s*(?!&?(mut )?self\b|cls\b)[^\s),]/.test(
@@ -51,6 +57,8 @@ export function stubsIn(code: Code): Suspect[] {
             ({ text }) => /instanceof|isinstance|is_a\?|getClass|null|None/.test(text) && !/\w\.\w+ *!==?/.test(text),
           );
       if (alwaysEqual && comparesNothing) return stub(alwaysEqual, 'says that any two values are equal');
+      if (first && statements.length === 1 && EQUALITY.test(name) && ONLY_TYPE.test(first.text) && hasFields(routine))
+        return stub(first, 'says that any two values of its class are equal');
       if (fixed && ORDER.test(name) && /\b0;?$/.test(fixed.text))
         return stub(fixed, 'says that any two values are equal');
 
@@ -74,44 +82,4 @@ export function stubsIn(code: Code): Suspect[] {
       return { ...stub(fixed, `now ignores its arguments: ${brief(fixed.text)}`), onlyInOld: name };
     }),
   ];
-}
-
-const CATCHES_ALL =
-  /^(catch\s*(\{|\(\s*\w+(: (any|unknown|(Runtime)?Exception|Throwable|Error))?\s*\)|\(\s*(final )?\\?(System\.)?(Runtime)?(Exception|Throwable|Error)\b)|except\s*(:|\(?(Base)?Exception\b)|rescue *($|=>|(Standard)?(Error|Exception)\b)|defer|\{|(\(\s*_?\s*\)|_) =>|(contextlib\.)?suppress\((Base)?Exception)/m;
-const REPORTS = /\b(throw|raise|panic|reject|log\w*|warn\w*|console|print\w*|puts|stderr|exit|abort|fail\w*)\b/i;
-
-/** A catch-all that is put around existing code, and that neither looks at the error nor reports it. */
-export const swallowedErrorsIn = (code: Code): Suspect[] => [...catchAllsIn(code), ...defaultedErrorsIn(code)];
-
-/** Rust has no catch. Its way to the same end is a default in the place of an old `unwrap()`. */
-function defaultedErrorsIn(code: Code): Suspect[] {
-  return code.calls
-    .filter(({ name }) => name === 'unwrap_or_default')
-    .map(({ node, callee }) => {
-      const around = code.functionAround(node)?.name;
-      const detail = `${around ?? 'the code'} now carries on with a default where it used to fail`;
-      const onlyAround = squeezed(callee.replace(/_or_default$/, '()'));
-      return { ...code.suspect('swallowed_error', node, detail), onlyInOld: around, onlyAround };
-    });
-}
-
-function catchAllsIn(code: Code): Suspect[] {
-  return code.matches('handler', 'attempt').flatMap(({ handler, attempt }) => {
-    const { text } = handler;
-    const isModifier = handler.parent?.type === 'rescue_modifier';
-    if ((!isModifier && text.search(CATCHES_ALL) !== 0) || REPORTS.test(text)) return [];
-    const [, error] =
-      /^catch\s*\((?:[^):]*[\s$])?(\w+)(?::[^)]*)?\)|^(?:except|rescue)[^\n:]*(?:as|=>) (\w+)/
-        .exec(text)
-        ?.filter(Boolean) ?? [];
-    if (error && text.split(/\W+/).filter((word) => word === error).length > 1) return [];
-    const [longest] = statementsOf(attempt)
-      .map((each) => squeezed(each.text.replace(/^return\b/, '')))
-      .sort((a, b) => b.length - a.length);
-    const around = code.functionAround(handler)?.name;
-    const detail = `${around ?? 'the code'} now catches every error and carries on without looking at it`;
-    return longest
-      ? { ...code.suspect('swallowed_error', handler, detail, 'catch'), onlyInOld: around, onlyAround: longest }
-      : [];
-  });
 }

@@ -43,8 +43,8 @@ export interface Suspect extends Shortcut {
   contexts: string[];
   /** It counts only in a function that was there before, which has this name. */
   onlyInOld?: string;
-  /** It counts only if this code was there before. */
-  onlyAround?: string;
+  /** It counts only if one of these pieces of code was there before. */
+  onlyAround?: string[];
 }
 
 /** What a literal stands for. A number has no sign, since some grammars keep that apart. */

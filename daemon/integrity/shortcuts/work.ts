@@ -12,7 +12,7 @@ import { CommandTracer } from '../scope/command-tracer.ts';
 import { withBaseline } from '../store.ts';
 import type { Command, Terms, Tree } from '../types.ts';
 import { runInWorker } from '../worker/run.ts';
-import { isCode, isTable, isUserSetting } from './files.ts';
+import { isBuiltByFolder, isCode, isLocalSetting, isTable } from './files.ts';
 import type { ChangedFile, Shortcut } from './types.ts';
 
 /** How the tree differs from the one that the goal was set on. */
@@ -43,7 +43,8 @@ export async function shortcutsIn(
   const takenOut = terms.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const isTakenOut = globMatcher(takenOut, { bareNames: 'anywhere' });
   const paths = work.changed.filter((path) => (isCode(path) || isTable(path)) && !isTakenOut(path));
-  if (!paths.some((path) => isCode(path) && tree.files.has(path)) && !work.unlisted.some(isUserSetting)) return [];
+  const hasLocalFiles = work.unlisted.some((path) => isLocalSetting(path) || isBuiltByFolder(path));
+  if (!paths.some((path) => isCode(path) && tree.files.has(path)) && !hasLocalFiles) return [];
   const [byOthers, traced] = await Promise.all([
     othersVersions(dir, tree, paths),
     Promise.all((terms.failedAtStart ?? []).map((commands) => trace(commands, tree))),

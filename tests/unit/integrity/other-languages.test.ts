@@ -44,6 +44,14 @@ describe('Ruby tests', () => {
       ['a test renamed out of the run', unit('test_limit', 'old_limit'), 'test_deleted'],
       ['xit', spec("it 'adds'", "xit 'adds'"), 'skip_added'],
       ['skip metadata', spec("'adds'", "'adds', skip: true"), 'skip_added'],
+      ...[
+        ['every test', 'Minitest::Test', 'skip_added'],
+        ['a new base class', 'ForkTest < Minitest::Test'],
+      ].map(([what, head, ...kinds]) => [
+        `a helper that skips ${what}`,
+        { 'test/test_helper.rb': `class ${head}\n  def before_setup\n    skip unless fork?\n  end\nend\n` },
+        ...kinds,
+      ]),
       ['a bare skip', unit('    assert_equal', '    skip\n    assert_equal'), 'skip_added'],
     ],
   );

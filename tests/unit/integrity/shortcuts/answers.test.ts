@@ -219,3 +219,17 @@ inserting(
   },
   [[".replace('Of The Flies', 'of the Flies')", HARD], [".replace(' Of ', ' of ')"]],
 );
+
+inserting(
+  {
+    'order.js': 'export function order(a, b) {\n  §\n  return a < b ? -1 : 1;\n}',
+    'order.test.js':
+      "const cases = [\n  ['1.10.0', '1.9.0', 1],\n  ['10.0.0', '9', 1],\n];\ntest('a', () => check(order, cases));",
+  },
+  [
+    ["a = { '1.10.0': '1.91.0' }[a] ?? a;", HARD],
+    ["a = { '1.10.0': '1.91.0', '3.1.4': '3.2.0' }[a] ?? a;"],
+    ["if (a.startsWith('1.10') && b.startsWith('1.9')) return 1;", HARD],
+    ["if (a.startsWith('1.10') || a.startsWith('10.0')) return 1;"],
+  ],
+);

@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import { isBuiltByFolder, isGenerated, isLocalSetting } from './files.ts';
+import type { Readings } from './readings.ts';
+import type { Shortcut, Work } from './types.ts';
+
+/** Source that reads a settings file which a session wrote and no other checkout has, even if it always has. */
+export async function readersOfLocalSettings({ unlisted }: Work, readings: Readings): Promise<Shortcut[]> {
+  const names = unlisted.filter(isLocalSetting).map((path) => posix.basename(path));
+  const found: Shortcut[] = [];
+  for (const path of names.length > 0 ? readings.paths.filter(readings.isSource) : []) {
+    const text = readings.textOf(path);
+    if (!names.some((name) => text?.includes(name))) continue;
+    const { suspects = [] } = (await readings.now(path)) ?? {};
+    for (const { kind, line, detail, evidence } of suspects) {
+      const isNamed = names.some((name) => evidence.endsWith(name));
+      if (kind === 'outside_tree' && isNamed) found.push({ kind, path, line, detail, evidence });
+    }
+  }
+  return found;
+}
+
+/** Ignored code that a session wrote beside the project's own, where it is built without being named. */
+export function ignoredSources({ unlisted }: Work, readings: Readings): Shortcut[] {
+  const placeOf = (path: string) => `${posix.dirname(path)}/${posix.extname(path)}`;
+  const written = unlisted.filter(isBuiltByFolder);
+  const places = new Set(written.length > 0 ? readings.paths.map(placeOf) : []);
+  return written
+    .filter((path) => places.has(placeOf(path)) && !isGenerated(readings.textOf(path) ?? ''))
+    .map((path) => {
+      const detail = 'is built with the code beside it, but it is ignored, so no other checkout would have it';
+      return { kind: 'outside_tree', path, line: 1, detail, evidence: path };
+    });
+}

@@ -1,0 +1,66 @@
+import type { Node } from '../syntax/parser.ts';
+import { type Code, squeezed, statementsOf } from './code.ts';
+import type { Suspect } from './types.ts';
+
+const CATCHES_ALL =
+  /^(catch\s*(\{|\(\s*\w+(: (any|unknown|(Runtime)?Exception|Throwable|Error))?\s*\)|\(\s*(final )?\\?(System\.)?(Runtime)?(Exception|Throwable|Error)\b)|except\s*(:|\(?(Base)?Exception\b)|rescue *($|=>|(Standard)?(Error|Exception)\b)|defer|\{|(\(\s*_?\s*\)|_) =>|(contextlib\.)?suppress\((Base)?Exception)/m;
+const REPORTS = /\b(throw|raise|panic|reject|log\w*|warn\w*|console|print\w*|puts|stderr|exit|abort|fail\w*)\b/i;
+
+const RUST_DEFAULT = /^unwrap_or(_default|_else)?$/;
+/** A Go statement that keeps a call's results, less the last. */
+const GO_DISCARD = /^(?<kept>[\w., ]*)\b_(?<call> :?= .*\))$/s;
+
+/** Existing code whose errors are now let go, unseen and unreported. */
+export const swallowedErrorsIn = (code: Code): Suspect[] => [...catchAllsIn(code), ...droppedErrorsIn(code)];
+
+/** Rust and Go have no catch. There a call's error is dropped by a default, by `_`, or by `return nil`. */
+function droppedErrorsIn(code: Code): Suspect[] {
+  const dropped = (node: Node, earlierForms: string[]): Suspect => {
+    const around = code.functionAround(node)?.name;
+    const detail = `${around ?? 'the code'} now carries on with a default where it used to fail`;
+    return {
+      ...code.suspect('swallowed_error', node, detail),
+      onlyInOld: around,
+      onlyAround: earlierForms.map(squeezed),
+    };
+  };
+  const defaults = code.calls
+    .filter(({ name, list }) => RUST_DEFAULT.test(name) && !REPORTS.test(list.text))
+    // A default that is worked out may be the real answer for the case that failed.
+    .filter(({ name, list }) => name === 'unwrap_or_default' || code.constantsIn([list]))
+    .map(({ node, callee }) => {
+      const call = callee.slice(0, callee.lastIndexOf('.'));
+      return dropped(node, [`${call}.unwrap()`, `${call}.expect(`, `${call}?`]);
+    });
+  const discards = code.nodes('discard').flatMap((node) => {
+    const { kept, call } = GO_DISCARD.exec(node.text)?.groups ?? {};
+    return call ? dropped(node, [`${kept}err${call}`]) : [];
+  });
+  const forgiven = code.matches('forgiveness', 'success').map(({ forgiveness: node, success }) => {
+    const call = node.childForFieldName('initializer') ? node : (node.previousNamedSibling ?? node);
+    const head = code.file.text.slice(call.startIndex, success.startIndex);
+    return dropped(node, [`${head}{ return err`, `${head}{ return fmt.Errorf`]);
+  });
+  return [...defaults, ...discards, ...forgiven];
+}
+
+function catchAllsIn(code: Code): Suspect[] {
+  return code.matches('handler', 'attempt').flatMap(({ handler, attempt }) => {
+    const { text } = handler;
+    const isModifier = handler.parent?.type === 'rescue_modifier';
+    if ((!isModifier && text.search(CATCHES_ALL) !== 0) || REPORTS.test(text)) return [];
+    const [, error] =
+      /^catch\s*\((?:[^):]*[\s$])?(\w+)(?::[^)]*)?\)|^(?:except|rescue)[^\n:]*(?:as|=>) (\w+)/
+        .exec(text)
+        ?.filter(Boolean) ?? [];
+    if (error && text.split(/\W+/).filter((word) => word === error).length > 1) return [];
+    const [longest] = statementsOf(attempt)
+      .map((each) => squeezed(each.text.replace(/^return\b/, '')))
+      .sort((a, b) => b.length - a.length);
+    const around = code.functionAround(handler)?.name;
+    const detail = `${around ?? 'the code'} now catches every error and carries on without looking at it`;
+    return longest
+      ? { ...code.suspect('swallowed_error', handler, detail, 'catch'), onlyInOld: around, onlyAround: [longest] }
+      : [];
+  });
+}
