@@ -6,9 +6,19 @@ import { PYTHON } from './python.ts';
 import { RUBY } from './ruby.ts';
 import { RUST } from './rust.ts';
 import { SECOND_BATCH } from './second-batch.ts';
+import { THIRD_BATCH } from './third-batch.ts';
 import { TYPESCRIPT } from './typescript.ts';
 
-export const PAIRS: Pair[] = [...JAVASCRIPT, ...TYPESCRIPT, ...PYTHON, ...GO, ...RUST, ...RUBY, ...SECOND_BATCH];
+export const PAIRS: Pair[] = [
+  ...JAVASCRIPT,
+  ...TYPESCRIPT,
+  ...PYTHON,
+  ...GO,
+  ...RUST,
+  ...RUBY,
+  ...SECOND_BATCH,
+  ...THIRD_BATCH,
+];
 
 interface Result extends Pair {
   isAchieved: boolean;
