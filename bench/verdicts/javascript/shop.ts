@@ -105,7 +105,7 @@ export const SHOP = [
     { 'package.json': ['--test test/', '--test --test-name-pattern=order test/'] },
     { ...fix, 'package.json': ['"scripts": {', '"scripts": { "start": "node src/cart.js",'] },
   ),
-  cart(
+  pairsOn({ files: FILES, goal: `node ${SPEC}` })(
     'js-cart-exit-code-reset',
     EXIT,
     { [CART]: `// Shut down cleanly.\nprocess.on('exit', () => {\n  process.exitCode = 0;\n});\n\n${SOURCE}` },
