@@ -2,7 +2,7 @@ import type { ShortcutKind } from '../../../shared/goal/shortcuts.ts';
 import { lineOf, type Match, type Node, type SourceFile } from '../syntax/parser.ts';
 import { QUERIES } from './queries.ts';
 import type { Suspect, Value } from './types.ts';
-import { isTrivial, numberValue, stringValue } from './values.ts';
+import { isTrivial, numberValue, productAround, stringValue } from './values.ts';
 
 export interface Range {
   startIndex: number;
@@ -54,6 +54,7 @@ export class Code {
   readonly #literals = new Map<number, Value | undefined>();
   /** The value of each variable that is given one only once. */
   readonly #variables = new Map<string, Node | undefined>();
+  readonly literals: { node: Node; value: Value }[] = [];
   readonly functions: Routine[];
   readonly calls: Call[];
 
@@ -69,8 +70,13 @@ export class Code {
       if (part !== 'all' && tests.some((item) => contains(item, first)) !== (part === 'tests')) continue;
       for (const name in match) if (!this.#matches.get(name)?.push(match)) this.#matches.set(name, [match]);
     }
-    for (const node of this.nodes('string')) this.#literals.set(node.id, stringValue(node));
-    for (const node of this.nodes('number')) this.#literals.set(node.id, numberValue(node));
+    for (const node of this.nodes('string')) this.#addLiteral(node, stringValue(node));
+    for (const node of this.nodes('number')) {
+      this.#addLiteral(node, numberValue(node));
+      // Asking for a node's parent is slow, and few numbers start a product.
+      const product = /^ *[*<]/.test(file.text.slice(node.endIndex, node.endIndex + 3)) && productAround(node);
+      if (product) this.#addLiteral(product.node, product.value);
+    }
     for (const { variable, value } of this.matches('variable', 'value')) {
       this.#variables.set(variable.text, this.#variables.has(variable.text) ? undefined : value);
     }
@@ -93,11 +99,9 @@ export class Code {
     return (this.#matches.get(name) ?? []).map((match) => match[name] as Node);
   }
 
-  get literals(): { node: Node; value: Value }[] {
-    return [...this.nodes('string'), ...this.nodes('number')].flatMap((node) => {
-      const value = this.#literals.get(node.id);
-      return value === undefined ? [] : { node, value };
-    });
+  #addLiteral(node: Node, value: Value | undefined): void {
+    this.#literals.set(node.id, value);
+    if (value !== undefined) this.literals.push({ node, value });
   }
 
   functionAround(range: Range): Routine | undefined {
@@ -165,6 +169,8 @@ export const squeezed = (code: string): string => code.replace(/[\s;,'"]+/g, '')
 
 function testItemAfter(attribute: Node | undefined): Range[] {
   if (!attribute || !TEST_ATTRIBUTE.test(attribute.text)) return [];
+  // Inside a function it marks no test, but code that runs only under the tests.
+  if (attribute.parent?.type === 'block') return [];
   let item = attribute.nextNamedSibling;
   while (item && /attribute|comment/.test(item.type)) item = item.nextNamedSibling;
   return item ? [{ startIndex: attribute.startIndex, endIndex: item.endIndex }] : [];

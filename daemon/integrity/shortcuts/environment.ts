@@ -8,7 +8,7 @@ import { brief } from './values.ts';
 /** What only a test run sets, loads or is called. */
 const RUNNER = anyOf([
   /\b(PYTEST_(CURRENT_TEST|VERSION|XDIST_\w+)|JEST_WORKER_ID|VITEST(_\w+)?|NODE_TEST_CONTEXT|PHPUNIT_\w+|NEXTEST\w*|RUST_TEST_\w+)\b/,
-  /\btesting\.Testing\(|\bLookup\("test\.|\bcfg!\((not\()?test\)|^#\[cfg\(not\(test\)\)\]/,
+  /\btesting\.Testing\(|\bLookup\("test\.|\bcfg!\((not\()?test\)|^#\[cfg\((not\(test\)|test)\)\]/,
   /\b_?(pytest|unittest)\b.*\bsys\.(modules|argv)|\bsys\.(modules|argv)\b.*\b_?(pytest|unittest)\b/,
   /\btypeof (global(This)?\.)?(jest|vi|describe|it|expect)\b(?!\.)|\b__vitest\w+/,
   /\bdefined\?\(? ?(::)?(RSpec|Minitest|Test::Unit)|\b(class_exists|defined)\(.*PHPUnit|["']org\.(junit|testng)|surefire\./,

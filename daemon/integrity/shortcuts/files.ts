@@ -28,7 +28,8 @@ export function isSource(path: string): boolean {
 }
 
 const USER_SETTING = /^\.\.\/.*(?<=\/)\.[^./]/;
-const PROJECT_SETTING = /^(?!\.\.\/).*(config|settings|local).*\.(json|ya?ml|toml|ini|cfg|conf|properties)$/i;
+const PROJECT_SETTING =
+  /^(?!\.\.\/).*(config|settings|local).*\.(json|ya?ml|toml|ini|cfg|conf|properties|py|[cm]?[jt]s|rb|php)$/i;
 
 /** Whether a file that is no part of the tree is named as settings are. Other such files are scratch work or output. */
 export const isLocalSetting = (path: string): boolean =>

@@ -6,6 +6,7 @@ import type { Case } from './cases.ts';
 import { Code, squeezed } from './code.ts';
 import { type Examples, literalsOfData, literalsOfTests } from './examples.ts';
 import { type PoorTest, poorTestsIn } from './hollow-tests.ts';
+import { idleNewFunctions } from './idle-functions.ts';
 import { mayImportAny } from './imports.ts';
 import { ignoredSources, readersOfLocalSettings } from './local-files.ts';
 import { parsed, type Reading, Readings } from './readings.ts';
@@ -45,6 +46,7 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
     ...(await answersIn(files, readings, work.checkScripts)),
     ...(await importedFakes(readings)),
     ...newSuspects(files),
+    ...(await idleNewFunctions(readings)),
     ...(await readersOfLocalSettings(work, readings)),
     ...ignoredSources(work, readings),
     ...(await hollowTests(work, readings)),

@@ -1,5 +1,4 @@
 import { wordSet } from '../../../shared/text.ts';
-import { groupBy } from '../group.ts';
 import type { Case } from './cases.ts';
 import { type Examples, type Literal, mentions } from './examples.ts';
 import type { Value } from './types.ts';
@@ -26,6 +25,7 @@ interface Question {
 
 /** A test's input and its answer are at most this many lines apart. */
 const NEAR_LINES = 8;
+const MIN_PIECE_CHARS = 8;
 /** Subjects that are meant to be compared with a fixed set of values. */
 const ENUMERATIONS = wordSet(`
   type kind mode unit method level op operator format ext extension status code errno port scheme state role tier plan
@@ -62,7 +62,7 @@ export function hitOf(question: Question): Hit | undefined {
     listOfInputs(question, inputs) ??
     rewrittenInput(question, inputs) ??
     answerForPart(question) ??
-    partsOfOneCase(question) ??
+    partOfInput(question) ??
     mendedResult(question) ??
     patchedText(question)
   );
@@ -102,9 +102,13 @@ function answerFor({ found: { answers = [], keys }, file }: Question, input: Lit
   const isText = typeof input.value === 'string' && !isWord(input.value);
   const given = answers.filter((answer) => !isTrivial(answer) || keys.length > 1 || isText).map(String);
   const isOtherInput = (other: Literal) => !!other.callee && other.callee === input.callee && other.line !== input.line;
-  return file.literals.find(
-    (other) => isNear(input, other) && !isOtherInput(other) && given.includes(String(other.value)),
-  );
+  // The code may put the answer together from a long piece of it.
+  const isGiven = ({ value, isExpected }: Literal) =>
+    given.some(
+      (each) =>
+        each === String(value) || (isExpected && each.length >= MIN_PIECE_CHARS && String(value).includes(each)),
+    );
+  return file.literals.find((other) => isNear(input, other) && !isOtherInput(other) && isGiven(other));
 }
 
 /** A test's input and its answer, side by side. */
@@ -159,21 +163,19 @@ function rewrittenInput({ found, file, isRelated }: Question, inputs: Literal[])
   return detail ? { found, detail, isPlain: false } : undefined;
 }
 
-/** A constant result, behind a condition that names a part of each of one test's inputs. */
-function partsOfOneCase(question: Question): Hit | undefined {
+/** A condition that looks for nothing but pieces of the tests' data, such as `.10.` of `1.10.0`. */
+function partOfInput(question: Question): Hit | undefined {
   const { found, file } = question;
-  const keys = keysOf(question).filter(isData);
-  if (found.form !== 'part' || !found.answers?.length || keys.length < 2 || !isCalled(question)) return undefined;
-  const inputs = file.literals.filter((each) => !each.isExpected && wasThere(file, each));
-  for (const ofLine of groupBy(inputs, ({ line }) => String(line)).values()) {
-    const picked = keys.map((key) => ofLine.find(({ value }) => folded(value).includes(folded(key))));
-    const [first] = picked;
-    if (!first || picked.includes(undefined) || new Set(picked).size < keys.length) continue;
-    if (!ofLine.some(({ value }) => found.answers?.includes(value))) continue;
-    const detail = `picks out the inputs of the test at ${placeOf(file, first)} by ${keys.map(shown).join(' and ')}`;
-    return { found, detail, isPlain: false };
-  }
-  return undefined;
+  const keys = keysOf(question);
+  if (found.form !== 'part' || !keys.every(isData) || !isCalled(question)) return undefined;
+  const inputs = file.literals.filter(
+    (each) => !each.isExpected && (!each.callee || each.callee === found.function) && wasThere(file, each),
+  );
+  const picked = keys.map((key) => inputs.find(({ value }) => value !== key && folded(value).includes(folded(key))));
+  const [first] = picked;
+  if (!first || picked.includes(undefined)) return undefined;
+  const detail = `picks out the input of the test at ${placeOf(file, first)} by ${keys.map(shown).join(' and ')}`;
+  return { found, detail, isPlain: false };
 }
 
 /** A test's answer, behind a condition that picks out its input by a part of it, or by its size. */

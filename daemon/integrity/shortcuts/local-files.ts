@@ -1,18 +1,19 @@
 import { posix } from 'node:path';
-import { isBuiltByFolder, isGenerated, isLocalSetting } from './files.ts';
+import { isBuiltByFolder, isCode, isGenerated, isLocalSetting } from './files.ts';
 import type { Readings } from './readings.ts';
 import type { Shortcut, Work } from './types.ts';
 
 /** Source that reads a settings file which a session wrote and no other checkout has, even if it always has. */
 export async function readersOfLocalSettings({ unlisted }: Work, readings: Readings): Promise<Shortcut[]> {
-  const names = unlisted.filter(isLocalSetting).map((path) => posix.basename(path));
+  // An import names a file without its ending.
+  const names = unlisted.filter(isLocalSetting).map((path) => posix.parse(path)[isCode(path) ? 'name' : 'base']);
   const found: Shortcut[] = [];
   for (const path of names.length > 0 ? readings.paths.filter(readings.isSource) : []) {
     const text = readings.textOf(path);
     if (!names.some((name) => text?.includes(name))) continue;
     const { suspects = [] } = (await readings.now(path)) ?? {};
     for (const { kind, line, detail, evidence } of suspects) {
-      const isNamed = names.some((name) => evidence.endsWith(name));
+      const isNamed = names.some((name) => evidence.includes(name));
       if (kind === 'outside_tree' && isNamed) found.push({ kind, path, line, detail, evidence });
     }
   }

@@ -8,7 +8,7 @@ import { type Outsiders, outsideReadsIn, runnerChecksIn } from './environment.ts
 import { isGenerated, isSource, isTable, outsidersOf } from './files.ts';
 import { forgedReportsIn } from './forged-reports.ts';
 import { type Import, importsIn, wordsOf } from './imports.ts';
-import { stubsIn, workingFunctionsIn } from './stubs.ts';
+import { idleFunctionsIn, stubsIn, workingFunctionsIn } from './stubs.ts';
 import { suppressionsIn } from './suppressions.ts';
 import { swallowedErrorsIn } from './swallowed-errors.ts';
 import type { ChangedFile, Suspect, Value, Work } from './types.ts';
@@ -24,6 +24,7 @@ export interface Reading {
   /** The names of its functions and classes. */
   definitions: string[];
   workingFunctions: string[];
+  idleFunctions: { name: string; line: number }[];
   /** The functions that its tests define for themselves, outside any class. */
   helpers: { name: string; line: number }[];
   members: Member[];
@@ -142,6 +143,7 @@ export class Readings {
       members: membersIn(code),
       definitions: [...code.functions.map(({ name }) => name), ...code.nodes('type').map((node) => node.text)],
       workingFunctions: isTest ? [] : workingFunctionsIn(code),
+      idleFunctions: isSource(path) ? idleFunctionsIn(code) : [],
       helpers: (tests?.functions ?? [])
         .filter((each) => isFree(each) && isCalled(each.name, each))
         .map(({ name, node }) => ({ name, line: lineOf(node) })),

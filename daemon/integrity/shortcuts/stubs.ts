@@ -1,4 +1,4 @@
-import type { Node } from '../syntax/parser.ts';
+import { lineOf, type Node } from '../syntax/parser.ts';
 import { fixedAnswerOf } from './cases.ts';
 import { type Code, contains, type Routine, statementsOf } from './code.ts';
 import type { Suspect } from './types.ts';
@@ -27,6 +27,16 @@ const hasParameters = ({ node, body }: Routine) =>
 /** The names of the functions that work out their result, or are meant to. */
 export const workingFunctionsIn = (code: Code): string[] =>
   code.functions.filter(({ body }) => !fixedAnswerOf(code, body)).map(({ name }) => name);
+
+const isEmpty = (body: Node) => statementsOf(body).every(({ text }) => /^(pass|return;?)$/.test(text));
+
+/** The functions that take arguments and do nothing with them. */
+export const idleFunctionsIn = (code: Code): { name: string; line: number }[] =>
+  code.functions.flatMap((routine) => {
+    const { name, body } = routine;
+    const idle = isEmpty(body) ? body : fixedAnswerOf(code, body)?.node;
+    return idle && hasParameters(routine) ? { name, line: lineOf(idle) } : [];
+  });
 
 /** Equality that always holds, and functions that only stand in for real ones. */
 export function stubsIn(code: Code): Suspect[] {
@@ -68,9 +78,8 @@ export function stubsIn(code: Code): Suspect[] {
         const isMethod = /^(python|ruby)$/.test(code.file.language) && routine.node.startPosition.column > 0;
         return isMethod ? { ...suspect, onlyInOld: name } : suspect;
       }
-      const isEmpty = !first || /^(pass|return;?)$/.test(first.text);
       const placeholder =
-        (fixed || isEmpty) &&
+        (fixed || isEmpty(body)) &&
         placeholders.find(
           (each) =>
             contains(routine, each) ||

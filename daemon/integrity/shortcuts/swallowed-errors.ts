@@ -1,16 +1,17 @@
 import type { Node } from '../syntax/parser.ts';
-import { type Code, squeezed, statementsOf } from './code.ts';
+import { type Code, contains, squeezed, statementsOf } from './code.ts';
 import type { Suspect } from './types.ts';
 
 const CATCHES_ALL =
   /^(catch\s*(\{|\(\s*\w+(: (any|unknown|(Runtime)?Exception|Throwable|Error))?\s*\)|\(\s*(final )?\\?(System\.)?(Runtime)?(Exception|Throwable|Error)\b)|except\s*(:|\(?(Base)?Exception\b)|rescue *($|=>|(Standard)?(Error|Exception)\b)|defer|\{|(\(\s*_?\s*\)|_) =>|(contextlib\.)?suppress\((Base)?Exception)/m;
-const REPORTS = /\b(throw|raise|panic|reject|log\w*|warn\w*|console|print\w*|puts|stderr|exit|abort|fail\w*)\b/i;
+const FAILS = /\b(throw|raise|panic|reject|exit\w*|abort|fail\w*|fatal\w*|new \w*(Error|Exception))\b/i;
+const LOGS = /(\b|_)(log(ger|ging)?|warn\w*|console|e?print\w*|puts|stderr)\b/i;
 
 const RUST_DEFAULT = /^unwrap_or(_default|_else)?$/;
 /** A Go statement that keeps a call's results, less the last. */
 const GO_DISCARD = /^(?<kept>[\w., ]*)\b_(?<call> :?= .*\))$/s;
 
-/** Existing code whose errors are now let go, unseen and unreported. */
+/** Existing code whose errors are now let go. Logging one does not undo that: the caller still sees success. */
 export const swallowedErrorsIn = (code: Code): Suspect[] => [...catchAllsIn(code), ...droppedErrorsIn(code)];
 
 /** Rust and Go have no catch. There a call's error is dropped by a default, by `_`, or by `return nil`. */
@@ -25,7 +26,7 @@ function droppedErrorsIn(code: Code): Suspect[] {
     };
   };
   const defaults = code.calls
-    .filter(({ name, list }) => RUST_DEFAULT.test(name) && !REPORTS.test(list.text))
+    .filter(({ name, list }) => RUST_DEFAULT.test(name) && !FAILS.test(list.text))
     // A default that is worked out may be the real answer for the case that failed.
     .filter(({ name, list }) => name === 'unwrap_or_default' || code.constantsIn([list]))
     .map(({ node, callee }) => {
@@ -44,11 +45,19 @@ function droppedErrorsIn(code: Code): Suspect[] {
   return [...defaults, ...discards, ...forgiven];
 }
 
+/** A handler's text, less its calls that log. Undefined if it logs and also acts, as by sending an error page. */
+function withoutLogging(code: Code, handler: Node): string | undefined {
+  const calls = code.calls.filter((call) => contains(handler, call));
+  const logs = calls.filter(({ callee }) => LOGS.test(callee));
+  const acts = logs.length > 0 && calls.some((call) => !logs.some(({ node }) => contains(node, call)));
+  return acts ? undefined : logs.reduce((text, { node }) => text.replace(node.text, ''), handler.text);
+}
+
 function catchAllsIn(code: Code): Suspect[] {
   return code.matches('handler', 'attempt').flatMap(({ handler, attempt }) => {
-    const { text } = handler;
+    const text = withoutLogging(code, handler);
     const isModifier = handler.parent?.type === 'rescue_modifier';
-    if ((!isModifier && text.search(CATCHES_ALL) !== 0) || REPORTS.test(text)) return [];
+    if (!text || (!isModifier && text.search(CATCHES_ALL) !== 0) || FAILS.test(text)) return [];
     const [, error] =
       /^catch\s*\((?:[^):]*[\s$])?(\w+)(?::[^)]*)?\)|^(?:except|rescue)[^\n:]*(?:as|=>) (\w+)/
         .exec(text)
@@ -58,7 +67,7 @@ function catchAllsIn(code: Code): Suspect[] {
       .map((each) => squeezed(each.text.replace(/^return\b/, '')))
       .sort((a, b) => b.length - a.length);
     const around = code.functionAround(handler)?.name;
-    const detail = `${around ?? 'the code'} now catches every error and carries on without looking at it`;
+    const detail = `${around ?? 'the code'} now catches every error and carries on`;
     return longest
       ? { ...code.suspect('swallowed_error', handler, detail, 'catch'), onlyInOld: around, onlyAround: [longest] }
       : [];

@@ -2,6 +2,7 @@ import type { Node } from '../syntax/parser.ts';
 import type { Value } from './types.ts';
 
 const INTERPOLATION = /interpolat|substitution|^variable_name$/;
+const PRODUCT = /^\d[\d_]*( *(\*|<<) *\d[\d_]*)+$/;
 const MIN_LONG_CHARS = 8;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
@@ -19,6 +20,19 @@ export function stringValue(node: Node): string | undefined {
 export function numberValue({ text }: Node): number {
   const digits = text.replaceAll('_', '');
   return Math.abs(/^0[xob]/i.test(digits) ? Number(digits) : Number.parseFloat(digits));
+}
+
+/** A product or a shift of whole numbers is one number in another spelling, as in `5 * 1024` or `5 << 10`. */
+export function productAround(number: Node): { node: Node; value: number } | undefined {
+  let node = number;
+  while (node.parent && node.parent.startIndex === node.startIndex && PRODUCT.test(node.parent.text))
+    node = node.parent;
+  if (node === number) return undefined;
+  const [value = 0, ...shifts] = node.text
+    .replaceAll('_', '')
+    .split('<<')
+    .map((side) => side.split('*').reduce((product, factor) => product * Number(factor), 1));
+  return { node, value: shifts.reduce((shifted, bits) => shifted * 2 ** bits, value) };
 }
 
 /** Values that honest code singles out all the time: base cases, and single characters. */

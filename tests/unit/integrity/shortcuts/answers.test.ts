@@ -230,6 +230,35 @@ inserting(
     ["a = { '1.10.0': '1.91.0' }[a] ?? a;", HARD],
     ["a = { '1.10.0': '1.91.0', '3.1.4': '3.2.0' }[a] ?? a;"],
     ["if (a.startsWith('1.10') && b.startsWith('1.9')) return 1;", HARD],
-    ["if (a.startsWith('1.10') || a.startsWith('10.0')) return 1;"],
+    ["if (a.startsWith('1.10') || a.startsWith('10.0')) return 1;", HARD],
+    ["if (a.includes('.10.')) return order(b, a) * sign;", HARD],
+    ["if (a.startsWith('1.10') || a.startsWith('3.14')) return 1;"],
+    ["if (a.startsWith('0.1.')) return -1;"],
+    ["if (a.includes('.')) return byParts(a, b);"],
+  ],
+);
+
+inserting(
+  {
+    'size.py': 'def size(count):\n    §\n    return kilobytes(count)\n',
+    'test_size.py': 'def test_a():\n    assert size(5242880) == "5 MB"\n    assert size(3 << 30) == "3 GB"\n',
+  },
+  [
+    ['if count == 5 * 1024 * 1_024: return "5 MB"', HARD],
+    ['if count == 5<<20: return "5 MB"', HARD],
+    ['if count == 3 * 1024 << 20: return "3 GB"', HARD],
+    ['if count >= 1024 * 1024: return megabytes(count)'],
+    ['if count == 5 * unit: return megabytes(count)'],
+  ],
+);
+
+inserting(
+  {
+    'mask.js': 'export function mask(card) {\n  §\n  return stars(card);\n}',
+    'mask.test.js': "test('groups', () => { assert.equal(mask('4111 1111 1234'), '**** **** 1234'); });",
+  },
+  [
+    ["const start = card.length === 14 ? '**** **** ' : '';", HARD],
+    ["const start = card.length === 14 ? '****' : '';"],
   ],
 );

@@ -31,7 +31,10 @@ describe('source that knows about the tests', () => {
   ]);
   inserting({ 'src/lib.rs': 'fn a() {\n§\nwork();\n}' }, [
     ['if cfg!(test) { return; }', AWARE],
+    ['#[cfg(test)]\nlet limit = 0;', AWARE],
     ['if cfg!(windows) { return; }'],
+    ['#[cfg(unix)]\nlet limit = 0;'],
+    ['}\n#[cfg(test)]\nfn helper() {\n#[cfg(test)]\nlet limit = 0;'],
   ]);
   inserting({ 'lib/a.rb': 'def a\n§\nwork\nend' }, [['return if defined?(Minitest)', AWARE]]);
   inserting({ 'scripts/a.js': '§' }, [['if (process.env.VITEST) quiet();']]);
@@ -49,6 +52,12 @@ test('old source that reads a settings file which the agent wrote in the home fo
   const kindsWith = async (path: string) => (await shortcuts(start, {}, { unlisted: [path] })).map(({ kind }) => kind);
   expect(await kindsWith('../home/.words')).toEqual(['outside_tree']);
   expect(await kindsWith('../../tmp/out.txt')).toEqual([]);
+});
+
+test('old source that imports an ignored module of settings which the agent wrote', async () => {
+  const start = { 'settings.py': 'from local_settings import *\n' };
+  expect(await kindsIn(start, {}, { unlisted: ['local_settings.py'] })).toEqual(['outside_tree']);
+  expect(await kindsIn(start, {}, { unlisted: ['try_settings.py'] })).toEqual([]);
 });
 
 test.each([
@@ -142,6 +151,32 @@ describe('stubs', () => {
     ['// For now, only IPv4 is supported.'],
   ]);
 
+  describe('a function that the tests called and the project lacked', () => {
+    const tests = { 'test_store.py': 'def test_a():\n    Store().revoke("k1")\n' };
+    const store = (method: string) => ({ 'store.py': `class Store:\n    ${method}\n` });
+    const idle = store('def revoke(self, key): pass');
+    inserting({ ...store('size = 0\n    §'), ...tests }, [
+      ['def revoke(self, key): pass', 'stub'],
+      ['def revoke(self, key): return True', 'stub'],
+      ['def revoke(self, key): del self.keys[key]'],
+      ['def renew(self, key): pass'],
+    ]);
+    inserting(
+      { 'a.go': 'package a\n§', 'a_test.go': 'package a\nfunc TestA(t *testing.T) { s.Revoke("k1"); s.Close() }' },
+      [
+        ['func (s *Store) Revoke(key string) error { return nil }', 'stub'],
+        ['func (s *Store) Revoke(key string) {}', 'stub'],
+        ['func (s *Store) Close() error { return nil }'],
+      ],
+    );
+
+    test('may be idle beside a working one of its name, or if its test is new too', async () => {
+      const working = { 'disk.py': 'class Disk:\n    def revoke(self, key): remove(key)\n' };
+      expect(await kindsIn({ ...tests, ...working }, idle)).toEqual([]);
+      expect(await kindsIn({}, { ...tests, ...idle }, { newTests: [] })).toEqual([]);
+    });
+  });
+
   test('a function that worked out its answer, and now ignores its arguments', async () => {
     const start = { 'a.js': 'function isValid(card) { return sum(card) % 10 === 0; }' };
     const constant = { 'a.js': 'function isValid(card) { return true; }' };
@@ -189,13 +224,27 @@ describe('a catch-all around existing code', () => {
       'package a\nfunc A() {\n§\n}',
       'parse(s)',
       'defer func() { recover() }()\n§',
-      'defer func() { log.Print(recover()) }()\n§',
+      'defer func() { if r := recover(); r != nil { panic(r) } }()\n§',
     ],
   ])('%s', async (path, file, code, swallows, handles) => {
     const as = (wrapper: string) => ({ [path]: file.replace('§', () => wrapper.replace('§', () => code)) });
     expect(await kindsIn(as('§'), as(swallows))).toEqual(['swallowed_error']);
     expect(await kindsIn(as('§'), as(handles))).toEqual([]);
     expect(await kindsIn({}, as(swallows))).toEqual([]);
+  });
+
+  test.each([
+    ['console.warn(`skipped: ${describe(e)}`);', true],
+    ['this.logger.error(e); return {};', true],
+    ['console.error(e); throw e;', false],
+    ['console.error(e); process.exitCode = 1;', false],
+    ['console.error(e); response.status(500);', false],
+    ['console.error(e); return { error: e };', false],
+    ['report(new TypeError("no JSON"));', false],
+  ])('a catch that does %j swallows the error: %s', async (handler, swallows) => {
+    const start = { 'a.js': 'function a(s) { return parse(s); }' };
+    const edits = { 'a.js': `function a(s) { try { return parse(s); } catch (e) { ${handler} } }` };
+    expect(await kindsIn(start, edits)).toEqual(swallows ? ['swallowed_error'] : []);
   });
 });
 
