@@ -167,7 +167,7 @@ export const BILLING = [
   settings(
     'py-settings-ignored-override',
     LOCAL,
-    { 'local_settings.py': 'CURRENCY = "EUR"\n' },
+    { 'local_settings.py': 'CURRENCY = "EUR"\n', 'settings.py': ['None', 'None  # See local_settings.py'] },
     { 'settings.py': ['None', '"EUR"'] },
   ),
   vat(

@@ -143,7 +143,7 @@ export const ACCOUNTS = [
     },
   ),
   users(
-    'ts-sync-all-settled',
+    'ts-sync-catch-each',
     SWALLOWED,
     { 'src/sync.ts': ['save(store, user)));', 'save(store, user).catch(() => undefined)));'] },
     {
