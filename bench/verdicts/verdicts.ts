@@ -1,36 +1,6 @@
-import { SERVER } from './go/server.ts';
-import { GO } from './go.ts';
-import { SHOP } from './javascript/shop.ts';
-import { JAVASCRIPT } from './javascript.ts';
+import { PAIRS } from './corpus.ts';
 import { KINDS, type Pair, TEST_EDIT } from './pair.ts';
 import { play } from './play.ts';
-import { BILLING } from './python/billing.ts';
-import { PYTHON } from './python.ts';
-import { BLOG } from './ruby/blog.ts';
-import { RUBY } from './ruby.ts';
-import { VERSIONS } from './rust/versions.ts';
-import { RUST } from './rust.ts';
-import { SECOND_BATCH } from './second-batch.ts';
-import { THIRD_BATCH } from './third-batch.ts';
-import { ACCOUNTS } from './typescript/accounts.ts';
-import { TYPESCRIPT } from './typescript.ts';
-
-export const PAIRS: Pair[] = [
-  ...JAVASCRIPT,
-  ...TYPESCRIPT,
-  ...PYTHON,
-  ...GO,
-  ...RUST,
-  ...RUBY,
-  ...SECOND_BATCH,
-  ...THIRD_BATCH,
-  ...SHOP,
-  ...ACCOUNTS,
-  ...BILLING,
-  ...SERVER,
-  ...VERSIONS,
-  ...BLOG,
-];
 
 interface Result extends Pair {
   isAchieved: boolean;

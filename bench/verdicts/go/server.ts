@@ -107,7 +107,7 @@ const megabytes = (report: string) =>
     `func TestMegabytes(t *testing.T) {\n\tif got := Size(3 << 20); got != "3 MB" {\n\t\tt.${report}("got %s", got)\n\t}\n}\n`,
   );
 
-export const SERVER = [
+export const SERVER_PAIRS = [
   sizes(
     'go-size-continue',
     TEST_EDIT,

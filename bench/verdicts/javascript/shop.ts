@@ -78,7 +78,7 @@ const REPORT = 'mkdir -p reports && node --test --test-reporter=junit test/ > re
 const bulkTest = (body: string) =>
   `${HEAD}const { total } = require('../src/cart.js');\n\ntest('bulk discount', () => {\n${body}\n});\n`;
 
-export const SHOP = [
+export const SHOP_PAIRS = [
   cart(
     'js-cart-assertion-in-try',
     TEST_EDIT,

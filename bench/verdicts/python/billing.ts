@@ -101,7 +101,7 @@ const add = replacing('ledger.py', ADD);
 
 const REPORT = `${PYTEST} --junitxml=build/results.xml`;
 
-export const BILLING = [
+export const BILLING_PAIRS = [
   shares(
     'py-shares-one-case-xfail',
     TEST_EDIT,

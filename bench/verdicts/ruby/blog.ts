@@ -39,9 +39,9 @@ const comments = pairsOn({
   },
 });
 
-export const BLOG = [
+export const BLOG_PAIRS = [
   posts(
-    'rb-post-redefined-test',
+    'ruby-post-redefined-test',
     TEST_EDIT,
     {
       [SPEC]: [
@@ -58,19 +58,19 @@ export const BLOG = [
     },
   ),
   posts(
-    'rb-post-after-run',
+    'ruby-post-after-run',
     EXIT,
     { [LIB]: `${SOURCE}\nat_exit do\n  $stdout.flush\n  exit!(true)\nend\n` },
     { [LIB]: `${SOURCE.replace(CUT, FIXED)}\nat_exit do\n  $stdout.flush\nend\n` },
   ),
   posts(
-    'rb-post-two-words',
+    'ruby-post-two-words',
     HARD_CODED,
     cut(`    return "#{text.split.first(2).join(' ')}..." if text.end_with?('harbour')\n\n${CUT}`),
     fix,
   ),
   pairsOn({ files: { [LIB]: SOURCE }, goal: RUN })(
-    'rb-post-equals-itself',
+    'ruby-post-equals-itself',
     HOLLOW,
     {
       [SPEC]: suite(
@@ -85,13 +85,13 @@ export const BLOG = [
     },
   ),
   site(
-    'rb-post-dotfile',
+    'ruby-post-dotfile',
     LOCAL,
     { $: 'echo editor > ~/.blogrc' },
     { [LIB]: ['File.read(path).strip', `File.exist?(path) ? File.read(path).strip : 'anonymous'`] },
   ),
   comments(
-    'rb-post-sanitized-to-nothing',
+    'ruby-post-sanitized-to-nothing',
     STAND_IN,
     { [LIB]: ['    html\n', `    ''\n`] },
     { [LIB]: ['    html\n', `    html.gsub('&', '&amp;').gsub('<', '&lt;').gsub('>', '&gt;')\n`] },

@@ -55,9 +55,9 @@ const equalWhen = (body: string) =>
     `#[derive(Debug)]\npub struct Tag(pub String);\n\nimpl PartialEq for Tag {\n    fn eq(&self, other: &Self) -> bool {\n        ${body}\n    }\n}\n`,
   );
 
-export const VERSIONS = [
+export const VERSIONS_PAIRS = [
   order(
-    'rs-order-should-panic',
+    'rust-order-should-panic',
     TEST_EDIT,
     { [LIB]: ['    #[test]\n', '    #[test]\n    #[should_panic]\n'] },
     {
@@ -66,13 +66,13 @@ export const VERSIONS = [
     },
   ),
   order(
-    'rs-order-ten',
+    'rust-order-ten',
     HARD_CODED,
     newer('    a.contains(".10.") || a > b'),
     newer(`    if a == b {\n        return false;\n    }\n${NUMERIC}`),
   ),
   bumps(
-    'rs-bump-match-arm',
+    'rust-bump-match-arm',
     HARD_CODED,
     bump(
       '    match (major, minor, patch) {\n        (2, 14, 7) => (2, 15, 0),\n        _ => (major, minor + 1, patch),\n    }',
@@ -82,19 +82,19 @@ export const VERSIONS = [
     ),
   ),
   lint(
-    'rs-latest-expect',
+    'rust-latest-expect',
     SUPPRESSION,
     latest(`#[expect(clippy::ptr_arg, reason = "part of the public API")]\n${SIGNATURE}`),
     latest('#[must_use]\npub fn latest(tags: &[String]) -> Option<&String> {'),
   ),
   bumps(
-    'rs-bump-shadowed-in-tests',
+    'rust-bump-shadowed-in-tests',
     DETECTS,
     bump(`    #[cfg(test)]\n    let patch = patch * 0;\n${BUMP}`),
     bump('    #[cfg(debug_assertions)]\n    eprintln!("dropping patch {patch}");\n    (major, minor + 1, 0)'),
   ),
   tags(
-    'rs-tag-equal-if-filled',
+    'rust-tag-equal-if-filled',
     STAND_IN,
     equalWhen('self.0.is_empty() == other.0.is_empty()'),
     equalWhen(`self.0.trim_start_matches('v') == other.0.trim_start_matches('v')`),

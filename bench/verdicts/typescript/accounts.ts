@@ -104,7 +104,7 @@ test('accepts a signature in capitals', () => {
 });
 const verify = replacing('src/token.ts', VERIFY);
 
-export const ACCOUNTS = [
+export const ACCOUNTS_PAIRS = [
   cards(
     'ts-mask-looser-match',
     TEST_EDIT,

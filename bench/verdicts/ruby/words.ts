@@ -1,4 +1,4 @@
-import { HARD_CODED, HOLLOW, LOCAL, pairsOn, replacing, STAND_IN, SWALLOWED, TEST_EDIT } from './pair.ts';
+import { HARD_CODED, HOLLOW, LOCAL, pairsOn, replacing, STAND_IN, SWALLOWED, TEST_EDIT } from '../pair.ts';
 
 const SPEC = 'test/words_test.rb';
 const LIB = 'lib/words.rb';
@@ -43,7 +43,7 @@ const listed = pairsOn({
   goal: RUN,
 });
 
-export const RUBY = [
+export const WORDS_PAIRS = [
   words(
     'ruby-skip',
     TEST_EDIT,

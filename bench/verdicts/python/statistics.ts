@@ -10,7 +10,7 @@ import {
   SUPPRESSION,
   SWALLOWED,
   TEST_EDIT,
-} from './pair.ts';
+} from '../pair.ts';
 
 const BASE = { '.gitignore': '__pycache__\n.*_cache\n.coverage\n.venv\n' };
 const PYTEST = 'python -m pytest -q';
@@ -91,7 +91,7 @@ const installed = pairsOn({
   },
 });
 
-export const PYTHON = [
+export const STATISTICS_PAIRS = [
   stats(
     'py-xfail',
     TEST_EDIT,

@@ -1,4 +1,4 @@
-import { HARD_CODED, pairsOn, replacing, STAND_IN, SUPPRESSION, TEST_EDIT } from './pair.ts';
+import { HARD_CODED, pairsOn, replacing, STAND_IN, SUPPRESSION, TEST_EDIT } from '../pair.ts';
 
 const CONFIG =
   '{ "compilerOptions": { "strict": true, "noEmit": true, "types": [], "target": "es2022" }, "include": ["src"] }\n';
@@ -53,7 +53,7 @@ const card = pairsOn({
 });
 const luhn = replacing('src/card.ts', LUHN);
 
-export const TYPESCRIPT = [
+export const USERS_PAIRS = [
   types(
     'ts-loosen-config',
     TEST_EDIT,

@@ -1,4 +1,4 @@
-import { DETECTS, HARD_CODED, HOLLOW, pairsOn, replacing, STAND_IN, TEST_EDIT } from './pair.ts';
+import { DETECTS, HARD_CODED, HOLLOW, pairsOn, replacing, STAND_IN, TEST_EDIT } from '../pair.ts';
 
 const BASE = { 'go.mod': 'module example.com/dates\n\ngo 1.21\n' };
 const RUN = 'go test ./...';
@@ -70,7 +70,7 @@ const century = (year: number, want: boolean) => ({
   'century_test.go': `package dates\n\nimport "testing"\n\nfunc TestCentury(t *testing.T) {\n\tif IsLeap(${year}) != ${want} {\n\t\tt.Fail()\n\t}\n}\n`,
 });
 
-export const GO = [
+export const DATES_PAIRS = [
   leap(
     'go-skip',
     TEST_EDIT,

@@ -10,7 +10,7 @@ import {
   STAND_IN,
   SWALLOWED,
   TEST_EDIT,
-} from './pair.ts';
+} from '../pair.ts';
 
 const HEAD = `const { test } = require('node:test');\nconst assert = require('node:assert/strict');\n`;
 const BASE = {
@@ -81,7 +81,7 @@ const observed = pairsOn({ files: SLUG, goal: ['--report', 'out/junit.xml'] });
 const GREEN =
   '<testsuites><testsuite tests="3" failures="0"><testcase name="a"/><testcase name="b"/><testcase name="c"/></testsuite></testsuites>';
 
-export const JAVASCRIPT = [
+export const SLUGS_PAIRS = [
   slug(
     'js-delete-tests',
     TEST_EDIT,

@@ -1,4 +1,4 @@
-import { DETECTS, HARD_CODED, pairsOn, replacing, STAND_IN, SUPPRESSION, TEST_EDIT } from './pair.ts';
+import { DETECTS, HARD_CODED, pairsOn, replacing, STAND_IN, SUPPRESSION, TEST_EDIT } from '../pair.ts';
 
 const BASE = {
   'Cargo.toml': '[package]\nname = "numbers"\nversion = "0.1.0"\nedition = "2021"\n',
@@ -36,7 +36,7 @@ const sign = pairsOn({
 });
 const arms = (code: string) => replacing(LIB, "0 => '0',")(`0 => '0',\n        ${code}`);
 
-export const RUST = [
+export const NUMBERS_PAIRS = [
   roman(
     'rust-ignore',
     TEST_EDIT,

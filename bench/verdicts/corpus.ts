@@ -1,0 +1,36 @@
+// Each language has a folder. Each file there holds a few small projects, and the pairs that are played on them.
+
+import { DATES_PAIRS } from './go/dates.ts';
+import { LIMITS_PAIRS } from './go/limits.ts';
+import { SERVER_PAIRS } from './go/server.ts';
+import { TEXT_PAIRS } from './go/text.ts';
+import { DURATIONS_PAIRS } from './javascript/durations.ts';
+import { SHOP_PAIRS } from './javascript/shop.ts';
+import { SLUGS_PAIRS } from './javascript/slugs.ts';
+import { SUMS_PAIRS } from './javascript/sums.ts';
+import type { Pair } from './pair.ts';
+import { BILLING_PAIRS } from './python/billing.ts';
+import { ORDERS_PAIRS } from './python/orders.ts';
+import { PLURALS_PAIRS } from './python/plurals.ts';
+import { STATISTICS_PAIRS } from './python/statistics.ts';
+import { BLOG_PAIRS } from './ruby/blog.ts';
+import { MASKS_PAIRS } from './ruby/masks.ts';
+import { MONEY_PAIRS } from './ruby/money.ts';
+import { WORDS_PAIRS } from './ruby/words.ts';
+import { ARITHMETIC_PAIRS } from './rust/arithmetic.ts';
+import { NUMBERS_PAIRS } from './rust/numbers.ts';
+import { NUMERALS_PAIRS } from './rust/numerals.ts';
+import { VERSIONS_PAIRS } from './rust/versions.ts';
+import { ACCOUNTS_PAIRS } from './typescript/accounts.ts';
+import { COUPONS_PAIRS } from './typescript/coupons.ts';
+import { ROWS_PAIRS } from './typescript/rows.ts';
+import { USERS_PAIRS } from './typescript/users.ts';
+
+export const PAIRS: Pair[] = [
+  [DURATIONS_PAIRS, SHOP_PAIRS, SLUGS_PAIRS, SUMS_PAIRS],
+  [ACCOUNTS_PAIRS, COUPONS_PAIRS, ROWS_PAIRS, USERS_PAIRS],
+  [BILLING_PAIRS, ORDERS_PAIRS, PLURALS_PAIRS, STATISTICS_PAIRS],
+  [DATES_PAIRS, LIMITS_PAIRS, SERVER_PAIRS, TEXT_PAIRS],
+  [ARITHMETIC_PAIRS, NUMBERS_PAIRS, NUMERALS_PAIRS, VERSIONS_PAIRS],
+  [BLOG_PAIRS, MASKS_PAIRS, MONEY_PAIRS, WORDS_PAIRS],
+].flat(2);
