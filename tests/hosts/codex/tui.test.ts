@@ -19,7 +19,7 @@ describe("Codex's terminal", () => {
     ] as const) {
       expect(out).toContain(choice);
       await terminal.waitFor(choice);
-      await terminal.press(...keys);
+      for (const key of keys) await terminal.pressUntilTaken(key);
     }
     await terminal.waitFor(PROMPT);
 

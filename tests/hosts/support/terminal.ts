@@ -9,6 +9,8 @@ const WAIT_MS = 60_000;
 const COLUMNS = 120;
 /** Codex takes an Enter that follows other keys within 120 ms for part of a paste. */
 const PASTE_MS = 200;
+/** A program that shows nothing of a key for this long has dropped it. */
+const DROPPED_MS = 3_000;
 let terminals = 0;
 
 const withoutSpaces = (text: string) => text.replaceAll(' ', '');
@@ -62,6 +64,18 @@ export async function openTerminal(command: string[], place: { base: string; cwd
     waitFor: (wanted: string | RegExp) => waitUntil((seen) => shows(seen, wanted), String(wanted)),
     /** Takes tmux's names for keys: Enter, Escape, Down, C-c. */
     press,
+    /** For Codex's start-up dialogs, which drop the keys that arrive just after they are drawn. */
+    async pressUntilTaken(key: string) {
+      const before = await screen();
+      let pressedAt = 0;
+      await waitUntil(async (seen) => {
+        if (pressedAt > 0 && seen !== before) return true;
+        if (Date.now() - pressedAt < DROPPED_MS) return false;
+        await press(key);
+        pressedAt = Date.now();
+        return false;
+      }, `an answer to ${key}`);
+    },
     type,
     /**
      * Enter is pressed only once the text is drawn, since within a burst of keys it counts as pasted. The text is looked
