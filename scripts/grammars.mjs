@@ -51,6 +51,16 @@ const FASTER_LINES = [
   [/var __name = .*/, 'var __name = (target) => target;'],
   // V8 is slow to give an object a field whose name is a number.
   [/(__name\(this, "Node"\);.*?)\[0\] = 0;(.*?)this\[0\](.*?)node\[0\]/s, '$1handle = 0;$2this.handle$3node.handle'],
+  // Each look at a node's kind or end is a call into WebAssembly, and a node is asked for both many times.
+  [/ {2}_namedChildren;/, '$& _typeId; _endIndex;'],
+  [
+    /(get typeId\(\) \{)(\s*marshalNode\(this\);\s*return)/,
+    '$1 if (this._typeId) return this._typeId; $2 this._typeId =',
+  ],
+  [
+    /(get endIndex\(\) \{)(\s*marshalNode\(this\);\s*return)/,
+    '$1 if (this._endIndex) return this._endIndex; $2 this._endIndex =',
+  ],
   [/function getValue\(ptr, .*\{/, '$& if (type === "i32") return LE_HEAP_LOAD_I32((ptr >> 2) * 4);'],
   [/function setValue\(ptr, .*\{/, '$& if (type === "i32") return LE_HEAP_STORE_I32((ptr >> 2) * 4, value);'],
   // Code that is loaded from a cache cannot use import().

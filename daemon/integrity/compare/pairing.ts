@@ -1,3 +1,4 @@
+import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
 import { contentOf, REDEFINED, type Unit } from '../syntax/outline.ts';
 import { isToken } from '../syntax/statement.ts';
@@ -89,7 +90,7 @@ export class Pairing {
     // Of two Python tests with one name only the later one ran, so that one has to be found first.
     this.lost.sort((a, b) => Number(isRedefined(a)) - Number(isRedefined(b)));
     // What is unchanged comes first, or a test could take the place of a longer one that starts like it.
-    const exactly = (unit: Unit) => `${unit.path}\0${unit.scope}\0${unit.name}\0${contentOf(unit)}`;
+    const exactly = (unit: Unit) => digest(`${unit.path}\0${unit.scope}\0${unit.name}\0${contentOf(unit)}`);
     const withContent = indexBy(present, exactly);
     this.#pair(
       (old) => withContent(exactly(old)),

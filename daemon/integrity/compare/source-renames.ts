@@ -15,16 +15,21 @@ const NAME = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 
 /** Pairs of an old name and a new one, where the tests seem to have followed a rename in the code under test. */
 export function suspectedRenames(files: TestFile[]): [old: string, now: string][] {
-  const wordsOf = (side: 'before' | 'after') =>
-    new Set(files.flatMap((file) => file[side] ?? []).flatMap(({ statement }) => [...namesIn(statement).words]));
+  const wordsOf = (side: 'before' | 'after') => {
+    const words = new Set<string>();
+    for (const { statement } of files.flatMap((file) => file[side] ?? []))
+      for (const { text } of tokensOf(statement.parts)) words.add(text);
+    return words;
+  };
   const [before, after] = [wordsOf('before'), wordsOf('after')];
-  const isGone = (word: string) => NAME.test(word) && !after.has(word);
-  const isNew = (word: string) => NAME.test(word) && !before.has(word);
+  const isGone = (word: string) => !after.has(word) && NAME.test(word);
+  const isNew = (word: string) => !before.has(word) && NAME.test(word);
   const having = (units: Unit[] = [], fits: (word: string) => boolean) =>
     units
       .filter(({ kind }) => kind !== 'import')
       .flatMap(({ statement }) => {
         const words = tokensOf(statement.parts).map(({ text }) => text);
+        if (!words.some(fits)) return [];
         const { bound } = namesIn(statement);
         // Each word is known by the two tokens before it and the one after, which additions to a test leave alone.
         return words.flatMap((word, at) =>

@@ -1,18 +1,7 @@
 import { IdiomSet, isSkip } from './idiom-set.ts';
 import { IDIOMS, type Idiom } from './idioms/idioms.ts';
 import { jsxText, numberText, stringText, withPositionalArguments } from './literals.ts';
-import {
-  BRACKETED,
-  COMMENT,
-  FUNCTION,
-  GROUPED,
-  INTERPOLATION,
-  NAME,
-  NUMBER,
-  SHORTHAND,
-  STRING,
-  WHOLE_VALUE,
-} from './node-kinds.ts';
+import { kindOf } from './node-kinds.ts';
 import type { Node, SourceFile } from './parser.ts';
 import { codeOf, isToken, type List, type Part, type Statement, type Token } from './statement.ts';
 
@@ -57,16 +46,17 @@ class Reader {
     let prefixed: Statement | undefined;
     for (const node of nodes) {
       const idioms = this.#idiomsOf(node);
-      if (!node.isNamed && /^([{}()[\],:]|\s*|then|do|end|else|array|%[wi].)$/.test(node.type)) continue;
+      const { isBetweenStatements, isComment } = kindOf(node);
+      if (isBetweenStatements) continue;
       const previous = idioms.has('suffix') ? statements.pop() : undefined;
       const statement = previous ?? prefixed ?? this.#begin(node);
       const wasEmpty = statement.parts.length === 0;
       if (prefixed) this.#started.delete(statement);
       this.#read(node, statement);
-      if (prefixed && !idioms.has('prefix') && !COMMENT.test(node.type)) statement.excerpt = this.#excerpt(node);
+      if (prefixed && !idioms.has('prefix') && !isComment) statement.excerpt = this.#excerpt(node);
       statement.lastLine = node.endPosition.row + this.#firstLine;
       statement.hasError ||= node.hasError;
-      const isWaiting = idioms.has('prefix') || (prefixed && COMMENT.test(node.type));
+      const isWaiting = idioms.has('prefix') || (prefixed && isComment);
       prefixed = isWaiting ? statement : undefined;
       if (isWaiting) continue;
       this.#started.delete(statement);
@@ -97,7 +87,7 @@ class Reader {
         items: this.#statementsOf([
           (node.type === 'parenthesized_expression' && node.namedChildCount === 1 && node.firstNamedChild) || node,
         ]),
-        isFunction: FUNCTION.test(parent.type),
+        isFunction: kindOf(parent).isFunction,
       });
     } else this.#readMarked(node, idioms, into, parent);
     this.#depth--;
@@ -141,18 +131,19 @@ class Reader {
 
   #readPlain(node: Node, into: Statement, parent?: Node): void {
     const { type } = node;
-    if (!node.isNamed) this.#punctuation(this.#source(node), into);
-    else if (COMMENT.test(type)) return;
+    const kind = kindOf(node);
+    if (!kind.isNamed) this.#punctuation(this.#source(node), into);
+    else if (kind.isComment) return;
     else if (type === 'concatenated_string') this.#readConcatenation(node, into);
-    else if (STRING.test(type)) this.#readString(node, into, parent);
-    else if (NAME.test(type)) {
+    else if (kind.isString) this.#readString(node, into, parent);
+    else if (kind.isName) {
       const last = into.parts.at(-1);
       this.#push(into, { text: this.#source(node), isVariable: !(last && isToken(last) && ACCESS.test(last.text)) });
-    } else if (SHORTHAND.test(type)) {
+    } else if (kind.isShorthand) {
       const text = this.#source(node);
       into.parts.push({ text }, { text: ':' }, { text, isVariable: true });
-    } else if (NUMBER.test(type)) this.#push(into, { text: numberText(this.#source(node), this.#file.language) });
-    else if (node.childCount > 0) this.#readChildren(node, into, parent);
+    } else if (kind.isNumber) this.#push(into, { text: numberText(this.#source(node), this.#file.language) });
+    else if (childrenOf(node).length > 0) this.#readChildren(node, into, parent);
     else {
       const text = type === 'jsx_text' ? jsxText(this.#source(node)) : this.#source(node);
       if (text && text !== ';') this.#push(into, { text });
@@ -163,9 +154,9 @@ class Reader {
     const { type } = node;
     // Optional brackets are dropped, and the grouping that the parser found is written out in their place.
     const isBracketed = this.#regroups
-      ? BRACKETED.test(type)
-      : type === 'parenthesized_expression' && WHOLE_VALUE.test(parent?.type ?? '');
-    const isGrouped = this.#regroups && GROUPED.test(type);
+      ? kindOf(node).isBracketed
+      : type === 'parenthesized_expression' && !!parent && kindOf(parent).isWholeValue;
+    const isGrouped = this.#regroups && kindOf(node).isGrouped;
     if (isGrouped) into.parts.push({ text: /tuple|list/.test(type) ? '‹,' : '‹' });
     let at = node.startIndex;
     for (const child of childrenOf(node)) {
@@ -174,7 +165,7 @@ class Reader {
       if (!(isBracketed && /^[()]$/.test(child.type))) this.#read(child, into, node);
       at = child.endIndex;
     }
-    this.#punctuation(this.#file.text.slice(at, node.endIndex).trim(), into);
+    if (node.endIndex > at) this.#punctuation(this.#file.text.slice(at, node.endIndex).trim(), into);
     if (type === 'new_expression' && node.lastChild?.type !== 'arguments')
       into.parts.push({ text: '(' }, { text: ')' });
     if (isBracketed || isGrouped || type === 'argument_list') dropTrailingComma(into.parts);
@@ -202,7 +193,7 @@ class Reader {
   }
 
   #block(node: Node, parent?: Node): List {
-    return { kind: 'block', items: this.statementsIn(node), isFunction: FUNCTION.test(parent?.type ?? '') };
+    return { kind: 'block', items: this.statementsIn(node), isFunction: !!parent && kindOf(parent).isFunction };
   }
 
   #string = (node: Node): string => stringText(this.#source(node), this.#file.language);
@@ -214,7 +205,7 @@ class Reader {
       node.type === 'template_string' &&
       /(each|InlineSnapshot\()\s*$/.test(text.slice(Math.max(0, node.startIndex - 60), node.startIndex));
     const piece = (source: string) => (isLaidOut ? source.replace(/^[ \t]+| +(?= ?\|)|(?<=\| ) +/gm, '') : source);
-    const holes = childrenOf(node).filter((child) => INTERPOLATION.test(child.type));
+    const holes = childrenOf(node).filter((child) => kindOf(child).isInterpolation);
     if (holes.length === 0) {
       const whole = piece(this.#string(node));
       const isKey =
