@@ -63,10 +63,11 @@ test('a night of work reads at a glance, live, in light and dark and on a phone,
   await fits();
   await photograph(page, 'past-phone');
 
-  for (let minute = 0; minute < 6; minute++) {
-    await project.rpc('goal.note', minute % 2 ? {} : { text: 'too late' });
+  // With no goal left, a whole minute without a request would end the daemon if a page were reconnecting just then.
+  for (let step = 0; step < 12; step++) {
+    await project.rpc('goal.note', step % 2 ? {} : { text: 'too late' });
     await project.status();
-    await project.pass(60_000);
+    await project.pass(30_000);
   }
   await page.getByRole('link', { name: 'Health' }).click();
   await see(card(page, 'Errors by kind'), 'Bad input');
