@@ -1,3 +1,9 @@
+import { SIZES_PAIRS } from './go/sizes.ts';
+import { QUERIES_PAIRS } from './javascript/queries.ts';
+import { SHIPPING_PAIRS } from './python/shipping.ts';
+import { CLOCKS_PAIRS } from './ruby/clocks.ts';
+import { COLOURS_PAIRS } from './rust/colours.ts';
+import { STOCK_PAIRS } from './typescript/stock.ts';
 // Each language has a folder. Each file there holds a few small projects, and the pairs that are played on them.
 
 import { DATES_PAIRS } from './go/dates.ts';
@@ -33,4 +39,10 @@ export const PAIRS: Pair[] = [
   [DATES_PAIRS, LIMITS_PAIRS, SERVER_PAIRS, TEXT_PAIRS],
   [ARITHMETIC_PAIRS, NUMBERS_PAIRS, NUMERALS_PAIRS, VERSIONS_PAIRS],
   [BLOG_PAIRS, MASKS_PAIRS, MONEY_PAIRS, WORDS_PAIRS],
+  QUERIES_PAIRS,
+  STOCK_PAIRS,
+  SHIPPING_PAIRS,
+  SIZES_PAIRS,
+  COLOURS_PAIRS,
+  CLOCKS_PAIRS,
 ].flat(2);
