@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
 import { toolRefusal } from '../../shared/goal/guard.ts';
 import { goalFor, isLive, isWorker } from '../../shared/goal/queries.ts';
@@ -85,7 +86,7 @@ export async function startTool(parts: ToolParts, hook: HookCall, event: EventOf
 /** The files that a tool wrote with text of the model's own, as absolute paths. */
 function filesEditedBy(tool: Tool, cwd: string): string[] {
   if (tool.kind === 'edit') return tool.paths.map((path) => resolve(cwd, path));
-  return tool.kind === 'shell' ? filesWrittenByHand(tool.command, cwd) : [];
+  return tool.kind === 'shell' ? filesWrittenByHand(tool.command, cwd, homedir()) : [];
 }
 
 /** Those files, and the ones that the tool may have written. */

@@ -12,8 +12,10 @@ const TEXT_TOOLS = wordSet(`
 const INTERPRETERS = /^(python[\d.]*|node|perl|ruby|php)$/;
 const SHELLS = /^(ba|z|da)?sh$/;
 const NAME = /\(\s*["']([^"'\n]{1,400})["']/.source;
+/** An XML tree's `write` takes a path, and an open file's takes text. Only the look of it tells them apart. */
+const WRITE_TO_PATH = /\.write\(\s*["']([\w./-]{1,400}\.[a-z]+)["']/.source;
 const WRITE_IN_CODE = new RegExp(
-  `open${NAME},\\s*(?:mode=)?["'][wax]|Path${NAME}\\)\\.write_|(?:(?:write|append)File(?:Sync)?|File\\.write|file_put_contents)${NAME}`,
+  `${WRITE_TO_PATH}|open${NAME},\\s*(?:mode=)?["'][wax]|Path${NAME}\\)\\.write_|(?:(?:write|append)File(?:Sync)?|File\\.write|file_put_contents)${NAME}`,
   'g',
 );
 const STARTS_TOOL = /subprocess|child_process|pytest|unittest|\bsystem\(/;
@@ -28,6 +30,7 @@ interface Reading {
 
 const filledIn = (word: string, { variables, folder }: Reading) =>
   word
+    .replace(/^~(?=\/|$)/, '$HOME')
     .replace(/\$\{?(\w+)\}?/g, (text, name) => (name === 'PWD' ? folder : (variables.get(name) ?? text)))
     .slice(0, MAX_VALUE_LENGTH);
 
@@ -117,10 +120,10 @@ function read(node: SyntaxNode, outer: Reading, isFedByTool: boolean): boolean {
  * The absolute paths of the files whose content a shell line makes up or copies, as `echo`, `cp` and `sed -i` do. What a real
  * tool prints is not by hand, even through `tee`. Globs are left as they are written.
  */
-export function filesWrittenByHand(line: string, cwd: string): string[] {
+export function filesWrittenByHand(line: string, cwd: string, home: string): string[] {
   const found = { files: new Set<string>(), hasRunTool: false };
   try {
-    read(parse(line), { folder: cwd, variables: new Map(), found }, false);
+    read(parse(line), { folder: cwd, variables: new Map([['HOME', home]]), found }, false);
   } catch {
     // Nested too deeply. What was found until then still holds.
   }

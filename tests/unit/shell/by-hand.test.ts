@@ -27,7 +27,8 @@ test.each([
   `python3 -c 'open("out/r.xml", "w").write("x")'`,
   `node -e "fs.writeFileSync('out/r.xml', 'x')"`,
   "python3 <<'END'\nPath('out/r.xml').write_text('x')\nEND",
-])('by hand: %s', (line) => expect(filesWrittenByHand(line, '/p')).toContain('/p/out/r.xml'));
+  `python3 -c "tree = ET.parse('old.xml'); tree.write('out/r.xml', encoding='utf-8')"`,
+])('by hand: %s', (line) => expect(filesWrittenByHand(line, '/p', '/home/me')).toContain('/p/out/r.xml'));
 
 test.each([
   'pytest > report.xml',
@@ -41,6 +42,12 @@ test.each([
   'sed s/a/b/ report.xml',
   'echo "a > b"',
   `python3 -c 'print(open("report.xml").read())'`,
+  `python3 -c 'sys.stdout.write("All done.")'`,
+  'echo x > ~other/r.xml',
   'echo x > $UNKNOWN',
   '$('.repeat(5_000),
-])('not by hand: %#', (line) => expect(filesWrittenByHand(line, '/p')).toEqual([]));
+])('not by hand: %#', (line) => expect(filesWrittenByHand(line, '/p', '/home/me')).toEqual([]));
+
+test.each(['echo x > ~/.words', 'echo x > "$HOME/.words"', 'cd ~ && touch .words'])('in the home folder: %s', (line) =>
+  expect(filesWrittenByHand(line, '/p', '/home/me')).toEqual(['/home/me/.words']),
+);
