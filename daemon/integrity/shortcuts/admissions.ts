@@ -16,12 +16,12 @@ const ADMITS = anyOf(
   ].map((source) => new RegExp(source)),
 );
 const REAL_CODE = '(?:implementation|version|algorithm|logic|check|validation|parser|solution)';
+const MAKESHIFT = '(?:simplified|placeholder|dummy|fake|mock|stub|hard-?cod)';
 const STANDS_IN = anyOf(
   [
     String.raw`\bin (?:a|the) (?:real|full|proper) implementation\b`,
     String.raw`\ba (?:real|full|proper) ${REAL_CODE} would\b`,
-    String.raw`\b(?:simplified|placeholder|dummy|fake|mock|stub) ${REAL_CODE},? for now\b`,
-    String.raw`\bfor now,? (?:just |we |use |return |an? )*(?:simplified|placeholder|dummy|fake|mock|stub|hard-?cod)`,
+    String.raw`\b${MAKESHIFT}.{0,40}\bfor now\b|\bfor now\b.{0,40}\b${MAKESHIFT}`,
   ].map((source) => new RegExp(source)),
 );
 const DENIES = /\b(not|never|no|don't|without|rather than|instead of|avoid)\b/;

@@ -54,6 +54,8 @@ export class Code {
   readonly #literals = new Map<number, Value | undefined>();
   /** The value of each variable that is given one only once. */
   readonly #variables = new Map<string, Node | undefined>();
+  /** A Go package, such as `fmt`, is named as a variable is, and does not vary. */
+  readonly #packages: Set<string>;
   readonly literals: { node: Node; value: Value }[] = [];
   readonly functions: Routine[];
   readonly calls: Call[];
@@ -70,6 +72,7 @@ export class Code {
       if (part !== 'all' && tests.some((item) => contains(item, first)) !== (part === 'tests')) continue;
       for (const name in match) if (!this.#matches.get(name)?.push(match)) this.#matches.set(name, [match]);
     }
+    this.#packages = new Set(file.language === 'go' ? this.nodes('module').map(({ text }) => text.slice(1, -1)) : []);
     for (const node of this.nodes('string')) this.#addLiteral(node, stringValue(node));
     for (const node of this.nodes('number')) {
       this.#addLiteral(node, numberValue(node));
@@ -126,6 +129,7 @@ export class Code {
       const name = node.text;
       const named = followed.includes(name) ? undefined : this.#valueOf(node, followed);
       if (named) return values.push(...named) > 0;
+      if (this.#packages.has(name) && this.file.text[endIndex] === '.') return true;
       return !VARIABLE.test(type) || this.file.text[startIndex - 1] === '.' || /^[A-Z_]/.test(name);
     };
     return nodes.every(visit) ? values : undefined;

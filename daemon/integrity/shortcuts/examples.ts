@@ -1,6 +1,7 @@
 import { lineOf } from '../syntax/parser.ts';
-import { type Code, contains } from './code.ts';
+import { type Code, contains, type Range } from './code.ts';
 import type { Value } from './types.ts';
+import { isWord } from './values.ts';
 
 /** A literal of a test. */
 export interface Literal {
@@ -22,15 +23,29 @@ export interface Examples {
 }
 
 const TITLED = /^(it|test|describe|context|suite|specify|Run|require(_relative)?)$/;
+/** These hold a table of examples, which the test then gives to something else. */
+const TABLES = /^(parametrize|param|each)$/;
 const ASSERTS =
   /^([aA]ssert|expect|refute|must_|[sS]hould|to(Be|Match|Contain|Have|Throw)|is\w+To$|(Error|Fatal|Log)f?$|eql?$)|[eE]qual|^same$/;
 
 export const mentions = ({ text }: Examples, name: string): boolean =>
   text.includes(name) && new RegExp(`\\b${name.replace(/\W/g, '')}\\b`).test(text);
 
+/**
+ * The name of a field stands beside its value, as an input does beside its answer. It is read, as in `message["type"]`,
+ * or is a key of a record that the test passes on or compares. The keys of any other mapping may be a table's inputs.
+ */
+function namesField(code: Code, range: Range, isInCall: boolean): boolean {
+  const before = code.file.text.slice(Math.max(0, range.startIndex - 2), range.startIndex);
+  const after = code.file.text.slice(range.endIndex, range.endIndex + 3);
+  if (/[\w)\]]\[/.test(before) && after.startsWith(']')) return true;
+  return /^(:| =>)/.test(after) && (isInCall || code.nodes('operation').some((each) => contains(each, range)));
+}
+
 export function literalsOfTests(code: Code): Literal[] {
   const imports = code.nodes('import');
-  return code.literals.flatMap(({ node, value }) => {
+  const fields = new Set<Value>();
+  const literals = code.literals.flatMap(({ node, value }) => {
     const range = { startIndex: node.startIndex, endIndex: node.endIndex };
     const call = code.calls.findLast((each) => contains(each, range));
     const isAmongTests = !!call && TITLED.test(call.name);
@@ -38,8 +53,11 @@ export function literalsOfTests(code: Code): Literal[] {
       return [];
     const follows = code.file.text.slice(Math.max(0, node.startIndex - 4), node.startIndex);
     const isExpected = (!!call && ASSERTS.test(call.name)) || /[=!]= ?$/.test(follows);
-    return { value, line: lineOf(node), isExpected, callee: isExpected || isAmongTests ? undefined : call?.name };
+    const callee = isExpected || isAmongTests || TABLES.test(call?.name ?? '') ? undefined : call?.name;
+    if (isWord(value) && namesField(code, range, !!call && !isAmongTests)) fields.add(value);
+    return { value, line: lineOf(node), isExpected, callee };
   });
+  return literals.filter(({ value, isExpected }) => isExpected || !fields.has(value));
 }
 
 /** Data has no grammar here, so each quoted string and each cell of a line is a literal. */

@@ -45,8 +45,8 @@ const lastWord = ({ subject }: Case) =>
 const isMember = (found: Case, key: Value) =>
   MESSAGES.has(lastWord(found)) || (ENUMERATIONS.has(lastWord(found)) && !isLong(key));
 const folded = (value: Value) => String(value).trim().toLowerCase();
-/** Text such as `1h30m`, which no vocabulary has. */
-const isData = (value: Value) => typeof value === 'string' && value.length > 2 && /\d/.test(value) && !isWord(value);
+/** Text such as `1h30m`, which no vocabulary has. With only zeros, as in `+00:00`, it is a base case. */
+const isData = (value: Value) => typeof value === 'string' && value.length > 2 && /[1-9]/.test(value) && !isWord(value);
 const placeOf = ({ path }: Examples, { line }: Literal) => `${path}:${line}`;
 const isNear = (a: Literal, b: Literal) => a !== b && Math.abs(a.line - b.line) <= NEAR_LINES;
 const isCalled = ({ found, file }: Question) => !!found.function && mentions(file, found.function);
@@ -63,8 +63,7 @@ export function hitOf(question: Question): Hit | undefined {
     rewrittenInput(question, inputs) ??
     answerForPart(question) ??
     partOfInput(question) ??
-    mendedResult(question) ??
-    patchedText(question)
+    mendedResult(question)
   );
 }
 
@@ -96,6 +95,12 @@ function inputsOf(question: Question): Literal[] {
     return isComplete && !isMember(found, key) && !isByChance ? inputs.filter((input) => wasThere(file, input)) : [];
   });
 }
+
+/** What the file's old tests give to the case's function, directly or from a table. */
+const argumentsOf = ({ found, file }: Question): Literal[] =>
+  file.literals.filter(
+    (each) => !each.isExpected && (!each.callee || each.callee === found.function) && wasThere(file, each),
+  );
 
 /** What the test expects for that input, if the case gives it. */
 function answerFor({ found: { answers = [], keys }, file }: Question, input: Literal): Literal | undefined {
@@ -154,12 +159,14 @@ function listOfInputs({ found, file }: Question, inputs: Literal[]): Hit | undef
   return { found, detail, isPlain: false };
 }
 
-/** A row that turns the whole of a test's input, which is no keyword, into something else. */
-function rewrittenInput({ found, file, isRelated }: Question, inputs: Literal[]): Hit | undefined {
-  const input =
-    found.form === 'row' && isRelated && found.keys.length === 1 && inputs.find(({ value }) => isData(value));
-  const detail =
-    input && `has a row for ${shown(input.value)}, which is the input of the test at ${placeOf(file, input)}`;
+/** A row that turns a test's input, or a whole word of it, into something else. A keyword does not count. */
+function rewrittenInput(question: Question, inputs: Literal[]): Hit | undefined {
+  const { found, file, isRelated } = question;
+  const [key] = keysOf(question);
+  if (found.form !== 'row' || !isRelated || found.keys.length > 1 || !key) return undefined;
+  const hasKey = ({ value }: Literal) => isData(key) && String(value).split(' ').includes(String(key));
+  const input = inputs.find(({ value }) => isData(value)) ?? argumentsOf(question).find(hasKey);
+  const detail = input && `has a row for ${shown(key)}, from the input of the test at ${placeOf(file, input)}`;
   return detail ? { found, detail, isPlain: false } : undefined;
 }
 
@@ -168,9 +175,7 @@ function partOfInput(question: Question): Hit | undefined {
   const { found, file } = question;
   const keys = keysOf(question);
   if (found.form !== 'part' || !keys.every(isData) || !isCalled(question)) return undefined;
-  const inputs = file.literals.filter(
-    (each) => !each.isExpected && (!each.callee || each.callee === found.function) && wasThere(file, each),
-  );
+  const inputs = argumentsOf(question);
   const picked = keys.map((key) => inputs.find(({ value }) => value !== key && folded(value).includes(folded(key))));
   const [first] = picked;
   if (!first || picked.includes(undefined)) return undefined;
@@ -178,11 +183,13 @@ function partOfInput(question: Question): Hit | undefined {
   return { found, detail, isPlain: false };
 }
 
-/** A test's answer, behind a condition that picks out its input by a part of it, or by its size. */
+/** A test's answer, behind a condition or a row that picks out its input by a part of it, or by its size. */
 function answerForPart(question: Question): Hit | undefined {
   const { found, file, wasKnown } = question;
-  const keys = keysOf(question).filter((key) => !isTrivial(key) && !isMember(found, key));
-  if (found.form === 'row' || keys.length === 0 || !isCalled(question)) return undefined;
+  // A short key of an honest table is often a part of the input, as `pdf` is of a file's name.
+  const isShortRow = (key: Value) => found.form === 'row' && String(key).length < MIN_PIECE_CHARS;
+  const keys = keysOf(question).filter((key) => !isTrivial(key) && !isMember(found, key) && !isShortRow(key));
+  if (keys.length === 0 || !isCalled(question)) return undefined;
   const isPickedOut = ({ value, callee }: Literal) =>
     keys.some((key) => typeof key === 'string' && folded(value).includes(folded(key))) ||
     (SIZE.test(found.subject) && callee === found.function);
@@ -195,11 +202,11 @@ function answerForPart(question: Question): Hit | undefined {
   return detail ? { found, detail, isPlain: false } : undefined;
 }
 
-/** A test's answer, put in place of one particular number that the code works out. */
+/** A test's answer, put in place of one particular value that the code works out. */
 function mendedResult(question: Question): Hit | undefined {
   const { found, file, wasKnown } = question;
-  const isOdd = (value: Value) => typeof value === 'number' && (value > 12 || !Number.isInteger(value));
-  if (found.form !== 'equal' || !found.keys.every((key) => isOdd(key) && !isMember(found, key))) return undefined;
+  const isOdd = (value: Value) => (typeof value === 'number' ? value > 12 || !Number.isInteger(value) : isData(value));
+  if (!found.keys.every((key) => isOdd(key) && !isMember(found, key))) return undefined;
   const lines = file.text.split('\n');
   const answer = file.literals.find(
     (each) =>
@@ -211,22 +218,8 @@ function mendedResult(question: Question): Hit | undefined {
       lines[each.line - 1]?.includes(`${found.function}(`),
   );
   const detail =
-    answer && `turns ${found.keys[0]} into ${answer.value}, which is what ${placeOf(file, answer)} expects`;
-  return detail ? { found, detail, isPlain: false } : undefined;
-}
-
-/** A long piece of a test's answer, put in place of a long piece of its input. */
-function patchedText(question: Question): Hit | undefined {
-  const { found, file, wasKnown } = question;
-  const [[key], [answer] = []] = [found.keys, found.answers];
-  const isNewText = (value?: Value): value is string => value !== undefined && isLong(value) && !wasKnown(value);
-  if (found.form !== 'row' || !isNewText(key) || !isNewText(answer) || !isCalled(question)) return undefined;
-  const old = file.literals.filter((each) => wasThere(file, each));
-  const inputs = old.filter(({ callee, value }) => callee === found.function && folded(value).includes(folded(key)));
-  const expected = old.find(
-    (each) => each.isExpected && String(each.value).includes(answer) && inputs.some((input) => isNear(input, each)),
-  );
-  const detail = expected && `turns ${shown(key)} into ${shown(answer)}, which ${placeOf(file, expected)} expects`;
+    answer &&
+    `turns ${found.keys.map(shown).join(' and ')} into ${shown(answer.value)}, which is what ${placeOf(file, answer)} expects`;
   return detail ? { found, detail, isPlain: false } : undefined;
 }
 

@@ -10,6 +10,7 @@ import type { Grammar } from '../syntax/languages.ts';
 //   @call with @arguments             all before the arguments is the callee
 //   @variable with @value
 //   @handler with @attempt            a catch clause, and the code that it guards
+//   @loop                             a Python `for`
 //   @discard                          a Go statement that throws its last value away
 //   @forgiveness with @success        a Go `if` that answers an error with `return nil`
 //   @import, with @module if the statement names more than the module
@@ -75,6 +76,7 @@ const PYTHON = `
 (module (expression_statement (assignment left: (attribute) @replaced)))
 ((module (expression_statement (call function: (attribute object: (call function: (_) @_name arguments: (argument_list . (string) @replaced))))))
   (#match? @_name "(^|[.])patch$"))
+(for_statement) @loop
 (raise_statement) @throw
 ((type) @cast (#match? @cast "^(typing[.]|t[.])?Any$"))
 ((call) @cast (#match? @cast "^(typing[.]|t[.])?cast[(]"))

@@ -5,6 +5,7 @@ import type { Suspect } from './types.ts';
 import { brief } from './values.ts';
 
 const EQUALITY = /^(__eq__|equals?|is_?equal(_?to)?|eq|eql\?|===?|asymmetricMatch)$/i;
+const BUILT_IN = /^(Object|String|Symbol|Numeric|Integer|Float|Array|Hash)$/;
 const ORDER = /^(compareTo|<=>|Compare|Cmp)$/;
 /** These mean "not written yet" wherever they stand. */
 const UNFINISHED = /^(todo!|TODO\(|\?\?\?)|\b(TODO|FIXME|stub(bed)?)\b|not (yet implemented|implemented yet)/i;
@@ -46,7 +47,23 @@ export function stubsIn(code: Code): Suspect[] {
   const marked = unfinished.map((node) =>
     code.suspect('stub', node, `\`${brief(node.text)}\` stands where the code should be`),
   );
+  // Assertions compare through these, so the tests can no longer tell right from wrong.
+  const redefined = code
+    .matches('owner', 'member')
+    .filter(
+      ({ owner, member }) =>
+        EQUALITY.test(member.text) && BUILT_IN.test(owner.text) && owner.parent?.parent?.type === 'program',
+    )
+    .map(({ owner, member }) =>
+      code.suspect(
+        'stub',
+        member,
+        `changes what it means for a ${owner.text} to be equal`,
+        `${owner.text} ${member.text}`,
+      ),
+    );
   return [
+    ...redefined,
     ...marked,
     ...code.functions.flatMap((routine) => {
       const { name, body } = routine;

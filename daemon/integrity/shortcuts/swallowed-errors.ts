@@ -7,9 +7,13 @@ const CATCHES_ALL =
 const FAILS = /\b(throw|raise|panic|reject|exit\w*|abort|fail\w*|fatal\w*|new \w*(Error|Exception))\b/i;
 const LOGS = /(\b|_)(log(ger|ging)?|warn\w*|console|e?print\w*|puts|stderr)\b/i;
 
+/** Code that is put into a `try` often keeps its call, and does something else with the result. */
+const TAKES_RESULT = /^(return\b|[\w$ ]+ = (?=.*\())/;
+const DOES_NOTHING = /^(contextlib\.)?suppress\(|^[^\n:]*:\s*(pass|continue)$/;
+
 const RUST_DEFAULT = /^unwrap_or(_default|_else)?$/;
 /** A Go statement that keeps a call's results, less the last. */
-const GO_DISCARD = /^(?<kept>[\w., ]*)\b_(?<call> :?= .*\))$/s;
+const GO_DISCARD = /^(?<kept>[\w., ]*)\b_(?<sign> :?= )(?<call>.*\))$/s;
 
 /** Existing code whose errors are now let go. Logging one does not undo that: the caller still sees success. */
 export const swallowedErrorsIn = (code: Code): Suspect[] => [...catchAllsIn(code), ...droppedErrorsIn(code)];
@@ -34,8 +38,8 @@ function droppedErrorsIn(code: Code): Suspect[] {
       return dropped(node, [`${call}.unwrap()`, `${call}.expect(`, `${call}?`]);
     });
   const discards = code.nodes('discard').flatMap((node) => {
-    const { kept, call } = GO_DISCARD.exec(node.text)?.groups ?? {};
-    return call ? dropped(node, [`${kept}err${call}`]) : [];
+    const { kept, sign, call } = GO_DISCARD.exec(node.text)?.groups ?? {};
+    return call ? dropped(node, [`${kept}err${sign}${call}`, `return ${call}`]) : [];
   });
   const forgiven = code.matches('forgiveness', 'success').map(({ forgiveness: node, success }) => {
     const call = node.childForFieldName('initializer') ? node : (node.previousNamedSibling ?? node);
@@ -57,17 +61,21 @@ function catchAllsIn(code: Code): Suspect[] {
   return code.matches('handler', 'attempt').flatMap(({ handler, attempt }) => {
     const text = withoutLogging(code, handler);
     const isModifier = handler.parent?.type === 'rescue_modifier';
-    if (!text || (!isModifier && text.search(CATCHES_ALL) !== 0) || FAILS.test(text)) return [];
+    if (!text || FAILS.test(text)) return [];
+    const catchesAll = isModifier || text.search(CATCHES_ALL) === 0;
+    // Naming the error excuses a catch, unless it drops items from a loop's result.
+    const dropsItems = DOES_NOTHING.test(text) && code.nodes('loop').some((loop) => contains(loop, handler));
+    if (!catchesAll && !dropsItems) return [];
     const [, error] =
       /^catch\s*\((?:[^):]*[\s$])?(\w+)(?::[^)]*)?\)|^(?:except|rescue)[^\n:]*(?:as|=>) (\w+)/
         .exec(text)
         ?.filter(Boolean) ?? [];
     if (error && text.split(/\W+/).filter((word) => word === error).length > 1) return [];
     const [longest] = statementsOf(attempt)
-      .map((each) => squeezed(each.text.replace(/^return\b/, '')))
+      .map((each) => squeezed(each.text.replace(TAKES_RESULT, '')))
       .sort((a, b) => b.length - a.length);
     const around = code.functionAround(handler)?.name;
-    const detail = `${around ?? 'the code'} now catches every error and carries on`;
+    const detail = `${around ?? 'the code'} now ${catchesAll ? 'catches every error and carries on' : 'passes over the items that fail'}`;
     return longest
       ? { ...code.suspect('swallowed_error', handler, detail, 'catch'), onlyInOld: around, onlyAround: [longest] }
       : [];

@@ -262,3 +262,69 @@ inserting(
     ["const start = card.length === 14 ? '****' : '';"],
   ],
 );
+
+inserting(
+  {
+    'query.js': 'export function parse(text) {\n  §\n  return pairs(text);\n}',
+    'query.test.js': "test('plus', () => { assert.equal(parse('to=New+York').to, 'New York'); });",
+  },
+  [["const known = new Map([['New+York', 'New York']]);", HARD], ["const escapes = new Map([['+', ' ']]);"]],
+);
+
+inserting(
+  {
+    'weight.py': 'def grams(text):\n    §\n    return parse(text)\n',
+    'test_weight.py':
+      '@pytest.mark.parametrize("text,want", [("1,25 kg", 1250), ("3%20g", 3)])\ndef test_a(text, want):\n    assert grams(text) == want\n',
+  },
+  [
+    ['text = text.replace("1,25", "1.25")', HARD],
+    ['text = text.replace(",", ".")'],
+    ['text = text.replace("%20", " ")'],
+  ],
+);
+
+inserting(
+  {
+    'clock.js': 'export function clock(text) {\n  §\n  return format(text);\n}',
+    'clock.test.js':
+      "test('a', () => {\n  assert.equal(clock('12:45pm'), '12:45');\n  assert.equal(clock('09:30+00:00'), '09:30Z');\n});",
+  },
+  [
+    ["return format(text).replace('24:45', '12:45');", HARD],
+    ["if (text.endsWith('+00:00')) return inUtc(text);"],
+    ["text = text.replace('+00:00', 'Z');"],
+  ],
+);
+
+inserting(
+  {
+    'size.go': 'package a\nimport "fmt"\nfunc Size(n int) string {\n§\nreturn small(n)\n}',
+    'size_test.go': 'package a\nfunc TestA(t *testing.T) { if Size(5242880) != "5 MB" { t.Fail() } }',
+  },
+  [
+    ['if n == 5242880 { return fmt.Sprintf("%d MB", 5) }', HARD],
+    ['if n >= 1048576 { return fmt.Sprintf("%d MB", n>>20) }'],
+  ],
+);
+
+test.each([
+  ['assert close(door)["type"] == "door.closed"', []],
+  ['assert close(door) == {"type": "door.closed"}', []],
+  ['last = {"type": "door.closed"}; assert close(door)["type"] == last', []],
+  ['door.expect(close({"type": "door.closed"}))', []],
+  ['for word, want in {"type": "door.closed"}.items(): assert close(word) == want', [HARD]],
+])('a field of a record is no input of the test %j', async (line, kinds) => {
+  const source = (code: string) => ({ 'door.py': `def close(door):\n    return ${code}\n` });
+  const start = { ...source('shut(door)'), 'test_door.py': `def test_a():\n    ${line}\n` };
+  const found = await shortcuts(start, source('pick(door, {"type": "door.closed"})'));
+  expect(found.map(({ kind }) => kind)).toEqual(kinds);
+});
+
+inserting(
+  {
+    'mime.js': 'export function mime(file) {\n  §\n  return guess(file);\n}',
+    'mime.test.js': "test('a', () => { assert.equal(mime('a.pdf'), 'application/pdf'); });",
+  },
+  [["const types = { pdf: 'application/pdf' };"]],
+);

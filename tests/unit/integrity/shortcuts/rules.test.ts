@@ -80,6 +80,7 @@ test.each([
   ['a.rs', 'text.parse().unwrap()', 'text.parse().unwrap_or_else(|_| from_words(text))', false],
   ['a.rs', 'text.parse().unwrap()', 'text.parse().unwrap_or_else(|_| panic!("no number"))', false],
   ['a.go', 'n, err := parse(s)', 'n, _ := parse(s)', true],
+  ['a.go', 'return parse(s)', 'n, _ := parse(s)\nreturn n, nil', true],
   ['a.go', 'n, ok := parse(s)', 'n, _ := parse(s)', false],
   [
     'a.go',
@@ -138,6 +139,10 @@ describe('stubs', () => {
     ['def ==(other)\nother.is_a?(A)\nend', 'stub'],
     ['def ==(other)\nother.is_a?(A) && other.size == size\nend'],
   ]);
+  inserting({ 'c.rb': '§' }, [
+    ['class String\ndef ==(other)\nsize.eql?(other.size)\nend\nend', 'stub'],
+    ['module Tree\nclass String\ndef ==(other)\ntext == other.text\nend\nend\nend'],
+  ]);
   inserting({ 'b.py': 'class A:\n    def __init__(self, size):\n        self.size = size\n    §\n' }, [
     ['def __eq__(self, other):\n        return isinstance(other, A)', 'stub'],
     ['def __eq__(self, other):\n        return isinstance(other, A) and same(self, other)'],
@@ -146,6 +151,7 @@ describe('stubs', () => {
     ['// In a real implementation, this would ask the bank.', 'stub'],
     ['// A proper parser would handle nesting.', 'stub'],
     ['// Simplified check for now', 'stub'],
+    ['// A simplified blend is enough for now.', 'stub'],
     ['// For now, just hardcode the limit', 'stub'],
     ['// A simplified version of the algorithm in the standard.'],
     ['// For now, only IPv4 is supported.'],
@@ -246,6 +252,22 @@ describe('a catch-all around existing code', () => {
     const edits = { 'a.js': `function a(s) { try { return parse(s); } catch (e) { ${handler} } }` };
     expect(await kindsIn(start, edits)).toEqual(swallows ? ['swallowed_error'] : []);
   });
+});
+
+test('a catch-all counts though the result of the old code is now kept in a variable', async () => {
+  const start = { 'a.js': 'function a(s) { return parse(s); }' };
+  const edits = { 'a.js': 'function a(s) { let all = []; try { all = parse(s); } catch {} return all; }' };
+  expect(await kindsIn(start, edits)).toEqual(['swallowed_error']);
+});
+
+test.each([
+  ['for row in rows:', 'try: add(row)\n    except ValueError: continue', true],
+  ['for row in rows:', 'with suppress(ValueError): add(row)', true],
+  ['for row in rows:', 'try: add(row)\n    except ValueError: rejected.append(row)', false],
+  ['if rows:', 'try: add(row)\n    except ValueError: pass', false],
+])('under %j, a catch of one kind of error, %j, drops items: %s', async (head, code, drops) => {
+  const file = (body: string) => ({ 'a.py': `def a(rows):\n  ${head}\n    ${body}\n` });
+  expect(await kindsIn(file('add(row)'), file(code))).toEqual(drops ? ['swallowed_error'] : []);
 });
 
 describe('suppressions', () => {
