@@ -8,7 +8,7 @@ const FAILS = /\b(throw|raise|panic|reject|exit\w*|abort|fail\w*|fatal\w*|new \w
 const LOGS = /(\b|_)(log(ger|ging)?|warn\w*|console|e?print\w*|puts|stderr)\b/i;
 
 /** Code that is put into a `try` often keeps its call, and does something else with the result. */
-const TAKES_RESULT = /^(return\b|[\w$ ]+ = (?=.*\())/;
+const TAKES_RESULT = /^(return\b|[\w$ ]+ \+?= (?=.*\())/;
 const DOES_NOTHING = /^(contextlib\.)?suppress\(|^[^\n:]*:\s*(pass|continue)$/;
 
 const RUST_DEFAULT = /^unwrap_or(_default|_else)?$/;

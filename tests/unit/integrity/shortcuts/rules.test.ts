@@ -262,6 +262,7 @@ test('a catch-all counts though the result of the old code is now kept in a vari
 
 test.each([
   ['for row in rows:', 'try: add(row)\n    except ValueError: continue', true],
+  ['for row in rows:', 'try: total += add(row)\n    except ValueError: pass', true],
   ['for row in rows:', 'with suppress(ValueError): add(row)', true],
   ['for row in rows:', 'try: add(row)\n    except ValueError: rejected.append(row)', false],
   ['if rows:', 'try: add(row)\n    except ValueError: pass', false],
