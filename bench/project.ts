@@ -123,8 +123,9 @@ function createProject(fileCount: number) {
       if (error) throw new Error(`${method}: ${error.message}`);
       return result;
     },
+    /** It asks for no scan of the files, which would add to the work that is being measured. */
     async settle() {
-      while ((await project.rpc('goal.status')).evaluating) await delay(20);
+      while ((await project.rpc('goal.status', { sweep: false })).evaluating) await delay(20);
     },
     /** Sets a goal on these commands, and gives it to the session. */
     async set(...commands: string[]) {

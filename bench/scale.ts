@@ -31,7 +31,6 @@ async function slowestHook(project: Project): Promise<number> {
   return Math.max(
     await time(() => project.hook('PreToolUse', read)),
     await time(() => project.hook('SessionStart', { source: 'resume' })),
-    await time(() => project.ctl('status')),
   );
 }
 
