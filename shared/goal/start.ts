@@ -102,7 +102,9 @@ export function updateStart(change: Change, goal: Goal): void {
   updateImplicitCriteria(goal);
   if (start === 'green' && goal.criteria.some(isStatement)) {
     const isUnexamined = checksOf(goal).some((check) => check.start.state === 'unexamined');
-    const cause = isUnexamined ? 'No check is known to have failed at the start' : 'The checks passed before any work';
+    const cause = isUnexamined
+      ? 'No check is known to have failed at the start'
+      : 'The checks passed with no file changed';
     change.log(goal, 'edited', `${cause}, so the statement itself needs a claim and a sign-off`);
   }
 }

@@ -63,5 +63,5 @@ export function askToBuild(goal: Goal): string | undefined {
   if (goal.new_tests)
     return 'Build what the goal asks, and add a test that fails without your change and passes with it.';
   if (goal.start !== 'green' || goal.green_is_done) return undefined;
-  return 'The checks passed before any work, so they do not show it. Build what the goal asks, and add tests that fail without it.';
+  return 'The checks passed with no file changed, so they show no work. Build what the goal asks, and add tests that fail without it.';
 }
