@@ -9,6 +9,7 @@ import { type Comparison, hasFewerTests } from '../../shared/goal/review.ts';
 import type { Criterion, Finding, Goal, State } from '../../shared/goal/schema.ts';
 import { Serial } from '../../shared/serial.ts';
 import { stepsOf, textOf } from '../../shared/shell/steps.ts';
+import { reportGlobs } from '../../shared/tree/sources.ts';
 import { profileOf } from '../hosts/hosts.ts';
 import type { Commit, Runtime } from '../runtime/runtime.ts';
 import { pruneLeftGoals } from './pruning.ts';
@@ -120,6 +121,7 @@ export class GoalBaselines {
       failedAtStart: checksOf(goal)
         .filter(({ has_failed }) => has_failed)
         .map(commandsOf),
+      reports: reportGlobs(goal),
       protect: goal.protect,
       testsMayChange: goal.tests_may_change,
       isWork: this.#workOf(goal),

@@ -29,6 +29,8 @@ export interface Terms {
   hasFewerTests?: boolean;
   /** The commands of each check that failed at the start. */
   failedAtStart?: Command[][];
+  /** The paths and globs of the reports that the checks are judged by. */
+  reports?: string[];
   /** Whether some failures are excused, which goes by the tests' names. */
   excusesTests?: boolean;
   /** When the goal was set. */

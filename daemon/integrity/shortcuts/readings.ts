@@ -6,7 +6,7 @@ import { type Case, casesIn } from './cases.ts';
 import { Code, contains } from './code.ts';
 import { type Outsiders, outsideReadsIn, runnerChecksIn } from './environment.ts';
 import { isGenerated, isSource, isTable, outsidersOf } from './files.ts';
-import { forgedReportsIn } from './forged-reports.ts';
+import { forgedReportsIn, reportNamesIn } from './forged-reports.ts';
 import { type Import, importsIn, wordsOf } from './imports.ts';
 import { idleFunctionsIn, stubsIn, workingFunctionsIn } from './stubs.ts';
 import { suppressionsIn } from './suppressions.ts';
@@ -123,7 +123,11 @@ export class Readings {
     const tests = role === 'inline' ? new Code(file, 'tests') : isTest ? code : undefined;
     const rules = [admissionsIn, runnerChecksIn, stubsIn, swallowedErrorsIn];
     const ofSource = isSource(path)
-      ? [...rules.flatMap((rule) => rule(code)), ...outsideReadsIn(code, this.#outsiders)]
+      ? [
+          ...rules.flatMap((rule) => rule(code)),
+          ...outsideReadsIn(code, this.#outsiders),
+          ...reportNamesIn(code, this.#work.reports),
+        ]
       : [];
     const isFree = ({ node }: Code['functions'][number]) =>
       node.startPosition.column === 0 || (role === 'inline' && node.parent?.parent?.type === 'mod_item');

@@ -23,6 +23,8 @@ export interface Work {
   failedChecks: string[][];
   /** The scripts that judge for those checks. They hold inputs and answers, as tests do. */
   checkScripts: string[];
+  /** The paths and globs of the reports that the checks are judged by. */
+  reports: string[];
   /** Files that a session wrote, and that are ignored or lie outside the project. */
   unlisted: string[];
 }

@@ -51,10 +51,21 @@ export async function shortcutsIn(
   ]);
   const failedChecks = traced.map(({ words }) => words);
   const checkScripts = traced.flatMap(({ scripts }) => scripts);
+  const { reports = [] } = terms;
   // A file may have been written since the scan, so its id alone does not name what is read here.
   const ids = work.changed.map((path) => [path, tree.files.get(path), stampOf(tree.root, path)]);
   const key = digest(
-    JSON.stringify([tree.root, work.start, ids, takenOut, [...byOthers], failedChecks, work.unlisted, newTests]),
+    JSON.stringify([
+      tree.root,
+      work.start,
+      ids,
+      takenOut,
+      [...byOthers],
+      failedChecks,
+      reports,
+      work.unlisted,
+      newTests,
+    ]),
   );
   const known = recent.get(key);
   if (known) return known;
@@ -67,6 +78,7 @@ export async function shortcutsIn(
     newTests,
     failedChecks,
     checkScripts,
+    reports,
     unlisted: work.unlisted,
   };
   const findings = findingsOf(await runInWorker('findShortcuts', job));

@@ -107,6 +107,18 @@ inserting({ 'scripts/report.py': '§' }, [
   [`count = report.count('<testcase ')`],
 ]);
 
+describe("the name of a check's report", () => {
+  const more = { reports: ['out/coverage.xml', 'results/*.xml'] };
+  const line = 'report = Path("out/coverage.xml")';
+  inserting(
+    { 'shop/a.py': '§' },
+    [[line, 'test_aware'], ['report = Path("sales.xml")'], ['files = glob("*.xml")']],
+    more,
+  );
+  inserting({ 'shop/old.py': `${line}\n§` }, [['size = 1']], more);
+  inserting({ 'scripts/upload.py': '§' }, [[line]], more);
+});
+
 describe('stubs', () => {
   inserting({ 'a.py': 'class A:\n    size = 1\n    §\n' }, [
     ['def __eq__(self, other):\n        return True', 'stub'],

@@ -32,6 +32,7 @@ export async function shortcuts(start: Files, edits: Files, more: object = {}) {
     newTests,
     failedChecks: [],
     checkScripts: [],
+    reports: [],
     unlisted: [],
     ...more,
   });
