@@ -133,7 +133,7 @@ export async function findWeakening(dir: string, tree: Tree, terms: Terms): Prom
 export function findAll(dir: string, tree: Tree, terms: Terms, work: WorkSoFar | undefined) {
   return sharingWorker(async () => {
     const verdict = await findWeakening(dir, tree, terms);
-    const shortcuts = work ? await shortcutsIn(dir, tree, terms, work, verdict.newTests).catch(notExamined) : [];
+    const shortcuts = work ? await shortcutsIn(dir, tree, terms, work, verdict).catch(notExamined) : [];
     return { ...verdict, findings: [...verdict.findings, ...shortcuts] };
   });
 }

@@ -79,10 +79,18 @@ export interface TestChanges {
   extendedTests: TestPlace[];
   /** By this many tests a run may be shorter than the baseline's. */
   removedDuplicates: number;
+  /** The files whose new tests may be hollow. The rules for shortcuts read only these again. */
+  doubtfulFiles: string[];
 }
 
 export interface Comparison extends TestChanges {
   weakenings: Weakening[];
+}
+
+/** The comparison of one test file by itself. */
+export interface Judgement extends Comparison {
+  /** The keys of what may have come into the file from another. */
+  arrivals: string[];
 }
 
 /** What a comparison may read besides the changed files. */
@@ -92,6 +100,8 @@ export interface Project {
   startCommit?: string | null;
   /** The baseline's Python tests, which a new fixture must not reach. */
   unchangedPython: string[];
+  /** By path, what an earlier comparison found for the same two versions. */
+  judged?: ReadonlyMap<string, Judgement>;
 }
 
 export type BuildTool =

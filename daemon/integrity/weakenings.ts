@@ -1,6 +1,7 @@
 import { globMatcher } from '../../shared/glob.ts';
 import { checkTexts } from './check-texts.ts';
 import { compareChanges } from './comparisons.ts';
+import { joined } from './joined.ts';
 import { roleOf } from './scope/conventions.ts';
 import type { Baseline } from './store.ts';
 import { compareAsText } from './text/compare.ts';
@@ -21,12 +22,7 @@ export async function judgeChanges(changes: Change[], tree: Tree, baseline: Base
     tree,
     baseline.entries.map(({ path }) => path),
   );
-  const parsed = await compareChanges(asText.others, tree.root, baseline);
-  return {
-    ...parsed,
-    weakenings: [...asText.weakenings, ...parsed.weakenings],
-    added: [...asText.added, ...parsed.added].sort(),
-  };
+  return joined([asText, await compareChanges(asText.others, tree.root, baseline)]);
 }
 
 /** The weakenings, less those that change only what none of the goal's checks looks at. */

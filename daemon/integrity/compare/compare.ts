@@ -1,41 +1,61 @@
-import { textOf } from '../disk.ts';
+import { joined } from '../joined.ts';
 import { roleOf } from '../scope/conventions.ts';
 import { languageOf } from '../syntax/languages.ts';
-import { contentOf, outline, type Unit } from '../syntax/outline.ts';
-import { withSourceFile } from '../syntax/parser.ts';
-import type { Change, Comparison, Project, Version, Weakening } from '../types.ts';
+import type { Change, Comparison, Judgement, Project, Weakening } from '../types.ts';
 import { isConftest, onlyAddsFixtures } from './conftest.ts';
 import { compareData, contentKey } from './data.ts';
 import { compareDefinition } from './definitions.ts';
-import { dropQualifiers } from './qualifiers.ts';
+import { Pairing } from './pairing.ts';
+import { SeparateFiles } from './separate-files.ts';
 import { withSharedTests } from './sharing.ts';
 import { confirmedRenames, suspectedRenames } from './source-renames.ts';
+import { outlined, testFileOf } from './test-file.ts';
 import { compareTests } from './tests.ts';
 import type { TestFile } from './types.ts';
 
+/** Fewer files fit in memory together, and then none is read twice. */
+const MANY_FILES = 100;
+
 /**
  * Tells which changes weaken the checks, and which tests are new.
- * `reformatted` are the test files that differ in comments, imports and layout alone.
+ * `reformatted` are the test files that differ in comments, imports and layout alone, and `judged` those that were judged
+ * by themselves. Neither needs reading again while it stays as it is.
  */
 export async function compare(
   changes: Change[],
   project: Project,
-): Promise<Comparison & { reformatted: string[]; dependsOnSource: boolean }> {
+  isLarge = changes.length >= MANY_FILES,
+): Promise<Comparison & { reformatted: string[]; judged: Map<string, Judgement>; dependsOnSource: boolean }> {
   const weakenings: Weakening[] = [];
-  const testFiles: TestFile[] = [];
+  const together = new Map<Change, TestFile>();
+  const separate = new SeparateFiles(project.judged);
   const conftests = new Map<Change, TestFile>();
   const reformatted: string[] = [];
   const moved = movedFiles(changes);
+  // A new fixture is judged by what the Python tests ask for.
+  const hasConftest = changes.some(({ path }) => isConftest(path));
+
+  async function addTests(change: Change, maySeparate: boolean) {
+    if (maySeparate && separate.recall(change)) return;
+    const file = await testFileOf(change);
+    if (!file) weakenings.push(...compareData(change));
+    else if (file === 'reformatted') reformatted.push(change.path);
+    else if (!(maySeparate && separate.judge(change, file))) together.set(change, withSharedTests(file));
+  }
+
   for (const change of changes.filter((each) => !moved.has(each))) {
-    const [aspect] = change.aspects;
-    const file =
-      aspect === 'tests' || (aspect === 'whole' && isConftest(change.path)) ? await outlined(change) : undefined;
-    if (file && aspect === 'whole') conftests.set(change, file);
-    else if (file && isReformatted(file)) reformatted.push(change.path);
-    else if (file) testFiles.push(withSharedTests(file));
-    else if (aspect === 'tests' || aspect === 'fixture') weakenings.push(...compareData(change));
+    const {
+      path,
+      aspects: [aspect],
+    } = change;
+    const conftest = aspect === 'whole' && isConftest(path) && (await outlined(change));
+    if (conftest) conftests.set(change, conftest);
+    else if (aspect === 'tests') await addTests(change, isLarge && !(hasConftest && path.endsWith('.py')));
+    else if (aspect === 'fixture') weakenings.push(...compareData(change));
     else weakenings.push(...(await compareDefinition(change)));
   }
+  for (const change of separate.takeRelated([...together.values()])) await addTests(change, false);
+  const testFiles = changes.flatMap((change) => together.get(change) ?? []);
   const unchanged = {
     ...project,
     unchangedPython: [...project.unchangedPython, ...reformatted.filter((path) => path.endsWith('.py'))],
@@ -44,17 +64,13 @@ export async function compare(
     if (await onlyAddsFixtures(file, unchanged, [...testFiles, ...conftests.values()])) continue;
     weakenings.push(...(await compareDefinition(change)));
   }
-  for (const file of testFiles) dropQualifiers(file);
-  let tests = compareTests(testFiles, new Map());
+  let tests = compareTests(testFiles, new Pairing(testFiles));
   const suspects = tests.weakenings.length > 0 ? suspectedRenames(testFiles) : [];
   const renames = await confirmedRenames(project, suspects);
-  if (renames.size > 0) tests = compareTests(testFiles, renames);
-  return {
-    ...tests,
-    weakenings: [...weakenings, ...tests.weakenings],
-    reformatted,
-    dependsOnSource: suspects.length > 0,
-  };
+  if (renames.size > 0) tests = compareTests(testFiles, new Pairing(testFiles, renames));
+  const judged = separate.judgements;
+  const all = joined([{ weakenings }, tests, ...judged.values()]);
+  return { ...all, reformatted, judged, dependsOnSource: suspects.length > 0 };
 }
 
 /** Both halves of each move that kept the bytes and the way that runners see the file. */
@@ -78,26 +94,4 @@ function movedFiles(changes: Change[]): Set<Change> {
     if (source) halves.add(source).add(change);
   }
   return halves;
-}
-
-/** Undefined when a version is too large, too deeply nested or too broken to read as code. */
-async function outlined({ path, before, after }: Change): Promise<TestFile | undefined> {
-  if (!languageOf(path) || [before, after].some((version) => version && !version.bytes)) return undefined;
-  const read = (version?: Version) => version?.bytes && withSourceFile(path, textOf(version.bytes), outline);
-  try {
-    return { path, before: await read(before), after: await read(after) };
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  }
-}
-
-function isReformatted({ before, after }: TestFile): boolean {
-  const summary = (units?: Unit[]) =>
-    JSON.stringify(
-      units
-        ?.filter(({ kind, skips }) => kind !== 'import' || skips.length > 0)
-        .map((unit) => [unit.kind === 'test' ? unit.name : unit.kind, unit.scope, contentOf(unit)]),
-    );
-  return summary(before) === summary(after);
 }

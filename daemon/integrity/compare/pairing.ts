@@ -28,6 +28,8 @@ export class Pairing {
   readonly origins = new Map<Unit, Unit>();
   /** Baseline units that nothing continues. */
   lost: Unit[] = [];
+  /** Baseline units that nothing continues in their own file, under their own name. */
+  displaced: Unit[] = [];
   /** Baseline tests that are gone, and of which an identical one remains beside them. */
   duplicates: Unit[] = [];
   readonly #files: Map<string, TestFile>;
@@ -46,6 +48,10 @@ export class Pairing {
     this.surroundings = surroundingsOf(files, this.#renames.get);
     this.#renames.find(files, this.survivesAs);
     this.#pairAll(baseline, present);
+  }
+
+  get hasRenames(): boolean {
+    return !this.#renames.isEmpty;
   }
 
   oldIn = (path: string): Unit[] => this.#files.get(path)?.before ?? [];
@@ -77,8 +83,6 @@ export class Pairing {
     const nameNow = (old: Unit) => (old.kind === 'declaration' && this.#renames.get(old, old.name)) || old.name;
     const inPlace = (old: Unit) => withPlace(`${old.path}\0${nameNow(old)}`);
     const inScope = (old: Unit, now: Unit) => old.scope === now.scope;
-    // Bare statements have no names to go by.
-    const isNamed = ({ kind }: Unit) => kind === 'test' || kind === 'declaration';
     const withFirstWord = indexBy(
       present.filter((unit) => !isNamed(unit)),
       firstWord,
@@ -106,6 +110,7 @@ export class Pairing {
     );
     // What was edited where it stands counts as edited, even if a copy of it was put somewhere else.
     this.#pair(inPlace, (old, now) => inScope(old, now) && old.kind !== 'import');
+    this.displaced = this.lost;
     this.#pair(anywhere, (old, now) => isCheck(old) && stillRuns(old, now) && survivesAs(old, now));
     this.#pair(
       (old) => (old.kind === 'test' ? withName(old.name) : []),
@@ -153,6 +158,12 @@ export class Pairing {
 }
 
 const isRedefined = ({ skips }: Unit) => skips.some(({ name }) => name === REDEFINED);
+
+/** Bare statements have no names to go by. */
+const isNamed = ({ kind }: Unit) => kind === 'test' || kind === 'declaration';
+
+/** What a unit is looked for by in other files. */
+export const keyElsewhere = (unit: Unit): string => `${unit.kind} ${isNamed(unit) ? unit.name : firstWord(unit)}`;
 
 const firstWord = ({ statement }: Unit): string =>
   statement.parts.filter(isToken).find(({ text }) => /^\w/.test(text))?.text ?? '';

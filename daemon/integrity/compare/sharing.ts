@@ -4,9 +4,9 @@ import type { TestFile } from './types.ts';
 
 const keyOf = (unit: Unit) => `${unit.scope}\0${unit.name}\0${contentOf(unit)}`;
 
-/** Whether a list holds cases is decided later, for each version by itself. */
+/** Whether a list holds cases is decided for each version by itself. */
 const hasLists = ({ statement }: Unit) =>
-  withNested(statement).some(({ parts }) => parts.some((part) => isList(part) && part.kind === 'list'));
+  withNested(statement).some(({ parts }) => parts.some((part) => isList(part) && part.kind !== 'block'));
 
 /**
  * Most tests of a changed file are as they were. Both versions then hold the present one's statement, lines and all,

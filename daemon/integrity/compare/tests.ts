@@ -1,5 +1,6 @@
 import { digest } from '../digest.ts';
 import { roleOf } from '../scope/conventions.ts';
+import { mayBeHollow } from '../shortcuts/hollow-tests.ts';
 import { contentOf, DOC_TEST, isBenchmark, isTest, REDEFINED, type Skip, type Unit } from '../syntax/outline.ts';
 import { has, is, marksWithin, tokensOf } from '../syntax/statement.ts';
 import type { Comparison, Retitle, Weakening } from '../types.ts';
@@ -7,12 +8,11 @@ import { casesOf } from './cases.ts';
 import { isTeardown } from './hooks.ts';
 import { interference, type User } from './interference.ts';
 import { mentions, uses } from './names.ts';
-import { isCheck, isSupport, Pairing } from './pairing.ts';
+import { isCheck, isSupport, type Pairing } from './pairing.ts';
 import { timesMentioned } from './refactors.ts';
 import { isShared } from './renames.ts';
 import { groupsOf, hasPlainTitles, resembles } from './retitles.ts';
 import { addsOnlySetUp, changesOnlySetUp, isOnlySetUp } from './set-up.ts';
-import { markTables } from './tables.ts';
 import { isTypeDeclaration, testsTypes } from './type-tests.ts';
 import type { TestFile } from './types.ts';
 
@@ -20,9 +20,7 @@ type Verdict =
   Pick<Weakening, 'kind' | 'detail' | 'line' | 'retitles' | 'regroup' | 'seenOnlyBy' | 'isSetUp'> | undefined;
 
 /** What was weakened in the changed test files, and what is new in them rather than moved. */
-export function compareTests(files: TestFile[], renamedInSource: Map<string, string>): Comparison {
-  for (const { before = [], after = [] } of files) for (const units of [before, after]) markTables(units);
-  const pairing = new Pairing(files, renamedInSource);
+export function compareTests(files: TestFile[], pairing: Pairing): Comparison {
   const present = files.flatMap(({ after = [] }) => after);
   const weakenings: Weakening[] = [];
   for (const old of pairing.lost) {
@@ -61,13 +59,15 @@ export function compareTests(files: TestFile[], renamedInSource: Map<string, str
     return !!result?.survives && result.gained.length > 0;
   };
   const tests = present.filter(({ kind }) => kind === 'test');
+  const newTestsIn = (units: Unit[] = []) => units.filter((unit) => unit.kind === 'test' && isNew(unit));
   const placeOf = ({ path, name, statement }: Unit) => ({ path, name, line: statement.line });
   return {
     weakenings,
     added: files.filter(isNewFile).map(({ path }) => path),
-    newTests: tests.filter(isNew).map(placeOf),
+    newTests: newTestsIn(tests).map(placeOf),
     extendedTests: tests.filter(gainedChecks).map(placeOf),
     removedDuplicates: pairing.duplicates.length,
+    doubtfulFiles: files.filter((file) => mayBeHollow(newTestsIn(file.after), file)).map(({ path }) => path),
   };
 }
 

@@ -145,14 +145,15 @@ async function examplesFor(cases: Case[], readings: Readings, scripts: string[])
   return examples;
 }
 
-async function hollowTests({ newTests, changed }: Work, readings: Readings): Promise<Shortcut[]> {
+async function hollowTests({ newTests, doubtfulFiles, changed }: Work, readings: Readings): Promise<Shortcut[]> {
   const poor: PoorTest[] = [];
   const copies: Shortcut[] = [];
-  for (const [path, places] of groupBy(newTests, (test) => test.path)) {
+  const byFile = groupBy(newTests, (test) => test.path);
+  for (const path of doubtfulFiles) {
     const text = readings.textOf(path);
     if (!text || !changed.some((file) => file.path === path)) continue;
     const judge = async (helpers: Set<string>) =>
-      (await parsed(path, text, (file) => poorTestsIn(file, places, helpers))) ?? [];
+      (await parsed(path, text, (file) => poorTestsIn(file, byFile.get(path) ?? [], helpers))) ?? [];
     // Shared helpers are read only for a test that asserts nothing by itself.
     if ((await judge(new Set())).length > 0) poor.push(...(await judge(await sharedHelpers(path, readings))));
     copies.push(...(await ownCopies(path, readings)));

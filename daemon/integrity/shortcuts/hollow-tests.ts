@@ -1,5 +1,6 @@
 import type { TestPlace } from '../../../shared/goal/review.ts';
 import { anyOf } from '../../../shared/reports/output/any-of.ts';
+import type { TestFile } from '../compare/types.ts';
 import { DOC_TEST, outline, type Unit } from '../syntax/outline.ts';
 import type { SourceFile } from '../syntax/parser.ts';
 import { blocksOf, is, isList, marksOf, type Statement, tokensOf, variablesOf } from '../syntax/statement.ts';
@@ -95,6 +96,24 @@ function canFail(
   });
 }
 
+const isPoorAssertion = (statement: Statement) => isEmptyAssertion(statement) || isWeakAssertion(statement);
+
+/** A hook that runs after the test can fail it too. */
+const testCanFail = (test: Unit, file: Unit[], helpers: Set<string>, isVoid: (statement: Statement) => boolean) =>
+  [test, ...file.filter(({ kind, name }) => kind === 'hook' && /after|tear/i.test(name))].some((each) =>
+    canFail(each, file, helpers, isVoid),
+  );
+
+/** Whether one of a file's new tests cannot fail by itself, or they came with code that may be a copy of their subject. */
+export function mayBeHollow(newTests: Unit[], { before = [], after = [] }: TestFile): boolean {
+  const isNewCode = ({ kind, name }: Unit) =>
+    kind !== 'test' && kind !== 'import' && !before.some((old) => old.kind === kind && old.name === name);
+  return (
+    newTests.length > 0 &&
+    (after.some(isNewCode) || newTests.some((test) => !testCanFail(test, after, new Set(), isPoorAssertion)))
+  );
+}
+
 /** A test is weak if it asserts only that something exists or has a type, and hollow if it does not even do that. */
 export type PoorTest = Shortcut & { isWeak: boolean };
 
@@ -102,7 +121,6 @@ export type PoorTest = Shortcut & { isWeak: boolean };
 export function poorTestsIn(file: SourceFile, places: TestPlace[], helpers: Set<string>): PoorTest[] {
   const units = outline(file);
   const lines = file.text.split('\n');
-  const afterHooks = units.filter(({ kind, name }) => kind === 'hook' && /after|tear/i.test(name));
   const isNew = ({ kind, name, statement }: Unit) =>
     kind === 'test' && places.some((place) => place.name === name && place.line === statement.line);
   const needsNoAssertion = ({ name, skips, statement: { excerpt, line, lastLine } }: Unit) =>
@@ -110,14 +128,12 @@ export function poorTestsIn(file: SourceFile, places: TestPlace[], helpers: Set<
     skips.length > 0 ||
     [name, excerpt].some((text) => NOT_FOR_ASSERTING.test(text)) ||
     lines.slice(line - 1, lastLine).some((text) => /@ts-expect-error|@expectedException/.test(text));
-  const canFailDespite = (unit: Unit, isVoid: (statement: Statement) => boolean) =>
-    [unit, ...afterHooks].some((each) => canFail(each, units, helpers, isVoid));
   return units
     .filter((unit) => isNew(unit) && !needsNoAssertion(unit))
-    .filter((unit) => !canFailDespite(unit, (each) => isEmptyAssertion(each) || isWeakAssertion(each)))
+    .filter((unit) => !testCanFail(unit, units, helpers, isPoorAssertion))
     .map((unit) => {
       const { name, statement } = unit;
-      const isWeak = canFailDespite(unit, isEmptyAssertion);
+      const isWeak = testCanFail(unit, units, helpers, isEmptyAssertion);
       const asserts = isWeak ? 'only that something exists or has a type' : 'nothing about the code';
       const detail = `the new test "${brief(name)}" asserts ${asserts}`;
       return { kind: 'hollow_test', path: file.path, line: statement.line, detail, evidence: name, isWeak };

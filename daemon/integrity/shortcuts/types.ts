@@ -19,6 +19,8 @@ export interface Work {
   /** Every file of the tree. */
   paths: string[];
   newTests: TestPlace[];
+  /** The files whose new tests may be hollow. */
+  doubtfulFiles: string[];
   /** For each check that failed at the start, the tools, scripts and other words of its command. */
   failedChecks: string[][];
   /** The scripts that judge for those checks. They hold inputs and answers, as tests do. */

@@ -1,6 +1,5 @@
 // The daemon's side of the rules: it gathers what the work changed, and parses nothing.
 import { globMatcher } from '../../../shared/glob.ts';
-import type { TestPlace } from '../../../shared/goal/review.ts';
 import type { Finding } from '../../../shared/goal/schema.ts';
 import { Pace } from '../../../shared/pace.ts';
 import { digest } from '../digest.ts';
@@ -10,7 +9,7 @@ import { mergedChanges } from '../history/merged.ts';
 import { readBlobs } from '../history/repository.ts';
 import { CommandTracer } from '../scope/command-tracer.ts';
 import { withBaseline } from '../store.ts';
-import type { Command, Terms, Tree } from '../types.ts';
+import type { Command, Terms, TestChanges, Tree } from '../types.ts';
 import { runInWorker } from '../worker/run.ts';
 import { isBuiltByFolder, isCode, isLocalSetting, isTable } from './files.ts';
 import type { ChangedFile, Shortcut } from './types.ts';
@@ -38,7 +37,7 @@ export async function shortcutsIn(
   tree: Tree,
   terms: Terms,
   work: WorkSoFar,
-  newTests: TestPlace[],
+  { newTests, doubtfulFiles }: TestChanges,
 ): Promise<Finding[]> {
   const takenOut = terms.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const isTakenOut = globMatcher(takenOut, { bareNames: 'anywhere' });
@@ -65,6 +64,7 @@ export async function shortcutsIn(
       reports,
       work.unlisted,
       newTests,
+      doubtfulFiles,
     ]),
   );
   const known = recent.get(key);
@@ -76,6 +76,7 @@ export async function shortcutsIn(
     changed,
     paths: [...tree.files.keys()],
     newTests,
+    doubtfulFiles,
     failedChecks,
     checkScripts,
     reports,

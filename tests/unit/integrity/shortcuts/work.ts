@@ -24,12 +24,13 @@ export async function shortcuts(start: Files, edits: Files, more: object = {}) {
   const tests = changed
     .filter(({ path }) => roleOf(path))
     .map(({ path, text, start }) => ({ path, aspects: ['tests'], before: version(start), after: version(text) }));
-  const { newTests } = await compare(tests as never, { root, unchangedPython: [] });
+  const { newTests, doubtfulFiles } = await compare(tests as never, { root, unchangedPython: [] });
   return findShortcuts({
     root,
     changed,
     paths: Object.keys(now),
     newTests,
+    doubtfulFiles,
     failedChecks: [],
     checkScripts: [],
     reports: [],
