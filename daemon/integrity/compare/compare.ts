@@ -7,7 +7,6 @@ import { compareData, contentKey } from './data.ts';
 import { compareDefinition } from './definitions.ts';
 import { Pairing } from './pairing.ts';
 import { SeparateFiles } from './separate-files.ts';
-import { withSharedTests } from './sharing.ts';
 import { confirmedRenames, suspectedRenames } from './source-renames.ts';
 import { outlined, testFileOf } from './test-file.ts';
 import { compareTests } from './tests.ts';
@@ -40,7 +39,7 @@ export async function compare(
     const file = await testFileOf(change);
     if (!file) weakenings.push(...compareData(change));
     else if (file === 'reformatted') reformatted.push(change.path);
-    else if (!(maySeparate && separate.judge(change, file))) together.set(change, withSharedTests(file));
+    else if (!(maySeparate && separate.judge(change, file))) together.set(change, file);
   }
 
   for (const change of changes.filter((each) => !moved.has(each))) {

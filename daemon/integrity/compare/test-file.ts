@@ -3,6 +3,7 @@ import { languageOf } from '../syntax/languages.ts';
 import { differOnlyInLayout } from '../syntax/layout.ts';
 import { contentOf, outline, type Unit } from '../syntax/outline.ts';
 import { withSourceFile } from '../syntax/parser.ts';
+import { readVersions } from '../syntax/versions.ts';
 import type { Change, Version } from '../types.ts';
 import { dropQualifiers } from './qualifiers.ts';
 import { markTables } from './tables.ts';
@@ -30,9 +31,11 @@ function outlinedUnlessAlike(change: Change) {
   const text = (version?: Version) => textOf(version?.bytes ?? new Uint8Array());
   return ifReadable(change, () =>
     withSourceFile(path, text(change.before), (old) =>
-      old.withFragment(text(change.after), (now): TestFile | 'reformatted' =>
-        differOnlyInLayout(old, now) ? 'reformatted' : { path, before: outline(old), after: outline(now) },
-      ),
+      old.withFragment(text(change.after), (now): TestFile | 'reformatted' => {
+        if (differOnlyInLayout(old, now)) return 'reformatted';
+        const [earlier, present] = readVersions(old, now);
+        return { path, before: outline(old, earlier), after: outline(now, present) };
+      }),
     ),
   );
 }

@@ -63,7 +63,7 @@ const TEST_CLASS = /Test|Spec|Suite|IT$/;
 const NO_GUARD: Statement = { parts: [], marks: [], line: 1, lastLine: 1, excerpt: '', hasError: false };
 
 /** Splits a file into its tests and the code around them. The units hold no nodes, and outlive the file. */
-export function outline(file: SourceFile): Unit[] {
+export function outline(file: SourceFile, statements = readStatements(file)): Unit[] {
   const { path, language } = file;
   if (file.root.isError) throw new RangeError(`${path} cannot be read as ${language}`);
   const skips = goConstraints(file).map((name) => ({
@@ -83,10 +83,7 @@ export function outline(file: SourceFile): Unit[] {
     isJUnit5: language === 'java' && /^import org\.junit\.jupiter\.api\.Test;/m.test(file.text),
     inTests: language !== 'rust' || roleOf(path) !== 'inline',
   };
-  return [
-    ...unitsOf(readStatements(file), top),
-    ...docTestsIn(file).map((example) => unitOf(example, top, 'test', DOC_TEST)),
-  ];
+  return [...unitsOf(statements, top), ...docTestsIn(file).map((example) => unitOf(example, top, 'test', DOC_TEST))];
 }
 
 /** The same for two units that differ only in comments, layout, title and group. */

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
-import treeSitter, { type Node, type Parser, type Query } from '@vscode/tree-sitter-wasm';
+import treeSitter, { type Node, type Parser, type Query, type QueryOptions } from '@vscode/tree-sitter-wasm';
 import { type Grammar, grammarOf, type Language, languageOfGrammar } from './languages.ts';
 
 declare const __PROGRAMS__: string;
@@ -46,10 +46,13 @@ export class SourceFile {
     );
   }
 
-  /** Every node that a query captures. Captures that start with `_` only serve predicates, and are left out. */
-  captures(source: string): { name: string; node: Node }[] {
+  /**
+   * Every node that a query captures, perhaps more than once. Captures that start with `_` only serve predicates, and are left out.
+   * The nodes of `except`, which come in the order of the file, are not searched.
+   */
+  captures(source: string, except: Node[] = []): { name: string; node: Node }[] {
     const found: { name: string; node: Node }[] = [];
-    for (const { captures } of this.#matches(source)) {
+    for (const { captures } of this.#rangesAround(except).flatMap((range) => this.#matches(source, range))) {
       for (const capture of captures) if (capture.name[0] !== '_') found.push(capture);
     }
     return found;
@@ -60,12 +63,23 @@ export class SourceFile {
     return parse(this.#loaded, this.path, text, use);
   }
 
-  #matches(source: string) {
+  /** The stretches between these nodes that hold anything. A range with no start or end reaches the file's. */
+  #rangesAround(nodes: Node[]): QueryOptions[] {
+    return [...nodes, undefined].flatMap((next, at) => {
+      const previous = nodes[at - 1];
+      const isBlank = previous && next && !this.text.slice(previous.endIndex, next.startIndex).trim();
+      return isBlank || next?.startIndex === 0
+        ? []
+        : { startPosition: previous?.endPosition, endPosition: next?.startPosition };
+    });
+  }
+
+  #matches(source: string, range: QueryOptions = {}) {
     const { parser, queries } = this.#loaded;
     const query = queries.get(source) ?? new treeSitter.Query(parser.language as treeSitter.Language, source);
     queries.set(source, query);
     const isLate = deadline();
-    const matches = query.matches(this.root, { progressCallback: isLate });
+    const matches = query.matches(this.root, { ...range, progressCallback: isLate });
     if (isLate()) throw new RangeError(`${this.path} took too long to search`);
     return matches;
   }

@@ -3,7 +3,7 @@ import { IDIOMS, type Idiom } from './idioms/idioms.ts';
 import { jsxText, numberText, stringText, withPositionalArguments } from './literals.ts';
 import { kindOf } from './node-kinds.ts';
 import type { Node, SourceFile } from './parser.ts';
-import { codeOf, isToken, type List, type Part, type Statement, type Token } from './statement.ts';
+import { codeOf, has, isToken, type List, type Part, type Statement, type Token } from './statement.ts';
 
 const ACCESS = /^(\??\.|\??->|&\.|::|of)$/;
 const FORMATS = /^(format|e?print(ln)?|write(ln)?|panic|unreachable)$/;
@@ -15,7 +15,7 @@ export function readStatements(file: SourceFile, firstLine = 1, pick = (root: No
   return new Reader(file, firstLine).statementsIn(pick(file.root));
 }
 
-class Reader {
+export class Reader {
   readonly #file: SourceFile;
   readonly #firstLine: number;
   readonly #idioms = new Map<number, IdiomSet>();
@@ -23,15 +23,26 @@ class Reader {
   readonly #regroups: boolean;
   /** Statements of which more has been read than attributes and keywords such as `await`. */
   readonly #started = new Set<Statement>();
+  /** The statements that were given, and whose place is still to come, by their nodes' ids. */
+  readonly #given = new Map<number, Statement>();
+  /** The tests that were read, as far as each is one node. */
+  readonly tests = new Map<Node, Statement>();
   #depth = 0;
 
-  constructor(file: SourceFile, firstLine: number) {
+  /** `given` holds, in the order of the file, statements that need no reading. */
+  constructor(file: SourceFile, firstLine = 1, given = new Map<Node, Statement>()) {
     this.#file = file;
     this.#firstLine = firstLine;
     this.#regroups = file.language === 'javascript' || file.language === 'python';
-    for (const { name, node } of file.captures(IDIOMS[file.grammar])) {
+    for (const [{ id }, statement] of given) this.#given.set(id, statement);
+    for (const { name, node } of file.captures(IDIOMS[file.grammar], [...given.keys()])) {
       this.#idioms.set(node.id, this.#idiomsOf(node).with(name as Idiom));
     }
+  }
+
+  /** False if a given node turned out to be no whole statement. It was then read without its idioms. */
+  get hasPlacedAll(): boolean {
+    return this.#given.size === 0;
   }
 
   statementsIn(block: Node): Statement[] {
@@ -44,10 +55,18 @@ class Reader {
   #statementsOf(nodes: Node[]): Statement[] {
     const statements: Statement[] = [];
     let prefixed: Statement | undefined;
+    const hasSuffixes = nodes.some((node) => this.#idiomsOf(node).has('suffix'));
     for (const node of nodes) {
       const idioms = this.#idiomsOf(node);
       const { isBetweenStatements, isComment } = kindOf(node);
       if (isBetweenStatements) continue;
+      const isWhole = !prefixed && !hasSuffixes;
+      const given = isWhole && this.#given.get(node.id);
+      if (given) {
+        this.#given.delete(node.id);
+        statements.push(given);
+        continue;
+      }
       const previous = idioms.has('suffix') ? statements.pop() : undefined;
       const statement = previous ?? prefixed ?? this.#begin(node);
       const wasEmpty = statement.parts.length === 0;
@@ -61,6 +80,7 @@ class Reader {
       if (isWaiting) continue;
       this.#started.delete(statement);
       if (!wasEmpty || statement.parts.length > 0 || idioms.has('filewide')) statements.push(statement);
+      if (isWhole && has(statement, 'test', 'test.annotation')) this.tests.set(node, statement);
     }
     return prefixed ? [...statements, prefixed] : statements;
   }

@@ -45,7 +45,8 @@ export interface Mark {
   line: number;
 }
 
-export const isList = (part: Part): part is List => 'items' in part;
+/** Tokens have many shapes, for which `in` is several times slower than reading a field. */
+export const isList = (part: Part): part is List => (part as List).items !== undefined;
 export const isToken = (part: Part): part is Token => !isList(part);
 
 export const blocksOf = ({ parts }: Pick<Statement, 'parts'>): List[] =>

@@ -11,7 +11,16 @@ Object.assign(globalThis, { __PROGRAMS__: process.env.GOALD_TEST_PROGRAMS });
 // Jobs run in the test's own process, where grammars load once and coverage sees them. worker.test.ts has the real one.
 vi.mock('../../../daemon/integrity/worker/run.ts', async () => {
   const { JOBS } = await import('../../../daemon/integrity/worker/jobs.ts');
-  return { runInWorker: (name: string, ...args: unknown[]) => JOBS[name](...args) };
+  const inOrder = (list: unknown[]) => list.map((each) => JSON.stringify(each)).sort();
+  const verdictOf = ({ judged: _, dependsOnSource: __, ...lists }) =>
+    Object.values(lists).map((each) => (Array.isArray(each) ? inOrder(each) : each));
+  // Every case is also judged as a part of a large change would be, file by file, and has to come out the same.
+  async function compare(changes, project) {
+    const result = await JOBS.compare(changes, project);
+    expect(verdictOf(await JOBS.compare(changes, project, true))).toEqual(verdictOf(result));
+    return result;
+  }
+  return { runInWorker: (name: string, ...args: unknown[]) => ({ ...JOBS, compare })[name](...args) };
 });
 
 /** New content, null to delete, or [from, to] to replace text. */
