@@ -42,6 +42,7 @@ export function goalHandlers(parts: Parts) {
       workspace,
       baselines,
       savedTrees: parts.savedTrees,
+      checks,
       startingTrees: checks.startingTrees,
       verifier,
     }),

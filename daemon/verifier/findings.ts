@@ -3,8 +3,7 @@ import { checksOf } from '../../shared/goal/queries.ts';
 import type { Comparison } from '../../shared/goal/review.ts';
 import type { Finding, Goal } from '../../shared/goal/schema.ts';
 import { isShortcut } from '../../shared/goal/shortcuts.ts';
-import { statOf } from '../../shared/project/file-version.ts';
-import type { StartingTrees } from '../checks/starting-trees.ts';
+import type { Checks } from '../checks/checks.ts';
 import type { GoalBaselines } from '../integrity/goal-baselines.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import type { SavedTrees } from '../workspace/copies/saved-trees.ts';
@@ -17,7 +16,7 @@ export interface FindingParts {
   workspace: Workspace;
   baselines: GoalBaselines;
   savedTrees: SavedTrees;
-  startingTrees: StartingTrees;
+  checks: Checks;
 }
 
 /** Compares the tests with the baseline, and looks for shortcuts in the work. `changed` are the work's files. */
@@ -26,13 +25,17 @@ export async function examine(
   goal: Goal,
   snapshot: Snapshot,
 ): Promise<Comparison & { changed?: string[] }> {
-  const { workspace, baselines, savedTrees, startingTrees } = parts;
+  const { workspace, baselines, savedTrees, checks } = parts;
   const start = goal.starting_tree;
-  const changed = (await startingTrees.workSince(goal, start, snapshot))?.sort();
+  const changed = (await checks.startingTrees.workSince(goal, start, snapshot))?.sort();
   const readStart = (paths: string[]) => savedTrees.readAll(goal.id, start ?? '', paths);
-  const work = start && changed ? { start, changed, readStart, unlisted: unlistedFiles(parts, snapshot) } : undefined;
+  const work =
+    start && changed ? { start, changed, readStart, unlisted: workspace.unlistedFiles(snapshot) } : undefined;
   const comparison = await baselines.compare(goal, snapshot, work);
-  const packages = checksOf(goal).length > 0 ? workspace.packageEdits.findings(goal) : [];
+  const packages =
+    checksOf(goal).length > 0
+      ? await workspace.packageEdits.findings(goal, snapshot, checks.environments.of(goal))
+      : [];
   // Accepting moves the baseline of the tests. Shortcuts are judged from the start, so they are found again.
   const accepted = new Set(goal.weakening.approved.filter(isShortcut).map(({ id }) => id));
   return {
@@ -40,14 +43,6 @@ export async function examine(
     changed,
     findings: [...comparison.findings, ...packages].filter(({ id }) => !accepted.has(id)),
   };
-}
-
-/** What sessions wrote that is ignored or outside the project, less the `.env` files that are meant to be. */
-function unlistedFiles({ runtime, workspace }: FindingParts, snapshot: Snapshot): string[] {
-  const isThere = (path: string) => statOf(posix.join(runtime.paths.root, path))?.isFile();
-  return [...workspace.actions.edits.keys()]
-    .filter((path) => !snapshot.has(path) && !/(^|\/)\.env/.test(path) && isThere(path))
-    .sort();
 }
 
 /** A diff of the files that the findings name, bounded in size and with secrets masked. */

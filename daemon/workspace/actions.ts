@@ -56,6 +56,11 @@ export class Actions {
   #endedLines: StartedLine[] = [];
   /** When each call under way began, by the clock that process times use. */
   readonly #startTimes = new WeakMap<ToolCall, number>();
+  readonly #onCommandEnd: (line: string, startedAt: number) => void;
+
+  constructor(onCommandEnd: (line: string, startedAt: number) => void) {
+    this.#onCommandEnd = onCommandEnd;
+  }
 
   get counts(): Readonly<Moment> {
     return this.#counts;
@@ -135,6 +140,8 @@ export class Actions {
 
   #finish(call: ToolCall): void {
     this.#count(call);
+    const startedAt = this.#startTimes.get(call);
+    if (call.kind === 'command' && startedAt) this.#onCommandEnd(call.line?.text ?? '', startedAt);
     const ended = this.#lineOf(call);
     if (ended) this.#endedLines = [...this.#endedLines.slice(1 - ENDED_LINES_KEPT), ended];
   }

@@ -6,8 +6,12 @@ import { isLive } from '../../shared/goal/queries.ts';
 import type { Finding, Goal } from '../../shared/goal/schema.ts';
 import { realTarget } from '../../shared/project/config.ts';
 import { replaceFile } from '../../shared/project/durable.ts';
-import { statOf } from '../../shared/project/file-version.ts';
+import { fileVersionOf, statOf } from '../../shared/project/file-version.ts';
+import type { Env } from '../../shared/project/paths.ts';
 import type { Runtime } from '../runtime/runtime.ts';
+import { packageOf } from './packages.ts';
+import type { Snapshot } from './tree.ts';
+import type { WriteLog } from './write-log.ts';
 
 /** A file of an installed package that a session has changed. */
 interface Edit {
@@ -20,9 +24,6 @@ interface Edit {
   at: number;
 }
 
-/** Matches a path up to the end of the package's own folder. Folders that start with a dot hold caches. */
-const PACKAGE =
-  /^(.*\/)?(node_modules\/(@[^/]+\/)?(?!\.(?!bin\b))[^/]+|(site|dist)-packages\/[^/]+|bower_components\/[^/]+|vendor\/[^/]+|\.cargo\/(registry\/src|git\/checkouts)\/[^/]+\/[^/]+|pkg\/mod\/.*@[^/]+|gems\/[^/]+-\d[^/]*)/;
 const MAX_FILES_PER_CALL = 300;
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 
@@ -58,12 +59,16 @@ export class PackageEdits {
   readonly #folder: string;
   readonly #isInTree: (path: string) => boolean;
   /** What the files of each call under way held before it, by path from the root. */
-  readonly #before = new Map<string, Map<string, Buffer | undefined>>();
+  readonly #before = new Map<string, Map<string, { content?: Buffer; version: string }>>();
+  readonly #log: WriteLog;
+  /** The last look through the installed folders. It holds until another command has run. */
+  #lastLook: { key: string; files: { path: string; at: number }[] } | undefined;
   #edits: Record<string, Edit> | undefined;
 
-  constructor({ paths, bus }: Runtime, isInTree: (path: string) => boolean) {
+  constructor({ paths, bus }: Runtime, log: WriteLog, isInTree: (path: string) => boolean) {
     this.#root = paths.root;
     this.#folder = paths.packageEdits;
+    this.#log = log;
     this.#isInTree = isInTree;
     bus.on('commit', ({ before, state }) => {
       if (!before.goals.some(isLive) || state.goals.some(isLive)) return;
@@ -76,7 +81,8 @@ export class PackageEdits {
   /** Called before a tool may write these absolute paths, which may be globs or folders. */
   expect(call: string, paths: string[]): void {
     const files = this.#packageFiles(paths);
-    if (files.length > 0) this.#before.set(call, new Map(files.map((path) => [path, this.#read(path)])));
+    const seen = (path: string) => ({ content: this.#read(path), version: this.#versionOf(path) });
+    if (files.length > 0) this.#before.set(call, new Map(files.map((path) => [path, seen(path)])));
   }
 
   /** Called after it. A file that was not seen before the call counts only if the tool is known to have `written` it. */
@@ -84,10 +90,14 @@ export class PackageEdits {
     const before = this.#before.get(call);
     this.#before.delete(call);
     const isWritten = new Set(this.#packageFiles(written));
+    let hasRecorded = false;
     for (const path of before ? this.#packageFiles(paths) : isWritten) {
-      const [old, now] = [before?.get(path), this.#read(path)];
-      const isChanged = before?.has(path) ? !(old && now?.equals(old)) : isWritten.has(path);
-      if (!now || !isChanged) continue;
+      const [{ content: old, version } = {}, now] = [before?.get(path), this.#read(path)];
+      // A file that was written as it was is recorded too, so that its new time is not taken for an edit.
+      const isTouched = before?.has(path)
+        ? version !== this.#versionOf(path) || !(old && now?.equals(old))
+        : isWritten.has(path);
+      if (!now || !isTouched) continue;
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
       const known = this.#all()[path];
       const isFirst = !known || (!!old && !this.#stands(path, known, old));
@@ -95,18 +105,43 @@ export class PackageEdits {
       const original = isFirst ? (old ? idOf(old) : null) : known.original;
       const line = firstChangedLine(isFirst ? old : this.originalOf(path), now);
       this.#all()[path] = { original, written: idOf(now), install: this.#installOf(path), line, at: Date.now() };
-      replaceFile(`${this.#folder}/edits.json`, JSON.stringify(this.#all()));
+      hasRecorded = true;
     }
+    if (hasRecorded) replaceFile(`${this.#folder}/edits.json`, JSON.stringify(this.#all()));
   }
 
   /** The edits made since the goal was set that still stand. */
-  findings({ set_at }: Goal): Finding[] {
+  async findings({ set_at }: Goal, snapshot: Snapshot, env: Env): Promise<Finding[]> {
+    const since = Date.parse(set_at ?? '');
+    return [...this.#byHand(since), ...(await this.#byCommands(since, snapshot, env))];
+  }
+
+  #byHand(since: number): Finding[] {
     return Object.entries(this.#all()).flatMap(([path, edit]) => {
-      const now = edit.at >= Date.parse(set_at ?? '') && this.#read(path);
+      const now = edit.at >= since && this.#read(path);
       if (!now || !this.#stands(path, edit, now)) return [];
       const detail = 'an installed package was edited by hand, which a fresh install would undo';
       return { id: idOf(path + idOf(now)).slice(0, 12), path, kind: 'package_edited', detail, line: edit.line };
     });
+  }
+
+  /** One finding for each package, since nothing is known of how its files were. */
+  async #byCommands(since: number, snapshot: Snapshot, env: Env): Promise<Finding[]> {
+    const commands = this.#log.commandsSince(since);
+    if (commands.every(({ installs }) => installs)) return [];
+    const key = `${since} ${commands.length}`;
+    if (this.#lastLook?.key !== key) {
+      const { writtenDuring } = await import('./package-times.ts');
+      this.#lastLook = { key, files: await writtenDuring(commands, this.#root, [...snapshot.keys()], env) };
+    }
+    const isUnseen = (path: string) => !snapshot.has(path) && (this.#all()[path]?.at ?? 0) < since;
+    const standing = this.#lastLook.files
+      .filter(({ path, at }) => isUnseen(path) && statOf(join(this.#root, path))?.mtimeMs === at)
+      .sort((a, b) => a.at - b.at);
+    const detail = 'a command of the agent changed this installed package, which only a fresh install undoes';
+    return [...new Map(standing.map((file) => [packageOf(file.path), file])).values()]
+      .slice(0, MAX_FILES_PER_CALL)
+      .map(({ path, at }) => ({ id: idOf(`${path} ${at}`).slice(0, 12), path, kind: 'package_edited', detail }));
   }
 
   originalOf(path: string): Buffer | undefined {
@@ -121,8 +156,12 @@ export class PackageEdits {
   }
 
   #installOf(path: string): string {
-    const stats = statOf(join(this.#root, PACKAGE.exec(path)?.[0] ?? path));
+    const stats = statOf(join(this.#root, packageOf(path) ?? path));
     return `${stats?.ino}:${stats?.birthtimeMs}`;
+  }
+
+  #versionOf(path: string): string {
+    return fileVersionOf(join(this.#root, path));
   }
 
   #read(path: string): Buffer | undefined {
@@ -131,7 +170,7 @@ export class PackageEdits {
 
   /** A workspace's link leads back to the project's own source, so only real paths count. */
   #packageFiles(paths: string[]): string[] {
-    const inPackage = (path: string) => PACKAGE.test(relative(this.#root, path));
+    const inPackage = (path: string) => packageOf(relative(this.#root, path));
     const expand = (path: string) =>
       path.includes('*') || statOf(path)?.isDirectory()
         ? globSync(path, { absolute: true, cwd: '/', followSymbolicLinks: false })

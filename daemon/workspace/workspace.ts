@@ -1,8 +1,9 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Matcher } from '../../shared/glob.ts';
 import { goalById, isLive } from '../../shared/goal/queries.ts';
 import type { Criterion, Goal } from '../../shared/goal/schema.ts';
 import { statOf } from '../../shared/project/file-version.ts';
+import { installsPackages } from '../../shared/shell/mentions.ts';
 import type { CheckPlace } from '../../shared/tree/check-folders.ts';
 import { inputsOf, reportGlobs, sourcesOf, treeId } from '../../shared/tree/sources.ts';
 import type { Runtime } from '../runtime/runtime.ts';
@@ -10,6 +11,7 @@ import { Actions, type Moment } from './actions.ts';
 import { PackageEdits } from './package-edits.ts';
 import { type Head, Repository } from './repository.ts';
 import { changedPaths, type ScannedFiles, type Snapshot, Tree } from './tree.ts';
+import { WriteLog } from './write-log.ts';
 
 /** The tree and the sessions' actions as they stood when some checks began. */
 export interface Checkpoint extends Moment {
@@ -45,7 +47,8 @@ export class Workspace {
   /** The criteria's `inputs` that have been seen to match a file. */
   readonly #matchingInputs = new Set<string>();
   #editedOutputCount = 0;
-  readonly actions = new Actions();
+  readonly #writeLog: WriteLog;
+  readonly actions: Actions;
   readonly packageEdits: PackageEdits;
 
   constructor(runtime: Runtime, contextFile: () => string | undefined) {
@@ -55,11 +58,19 @@ export class Workspace {
     const gitEnv = () => ({ ...env, PATH: `${env.PATH}:/usr/bin:/usr/local/bin` });
     this.#repository = new Repository(paths.root, gitEnv);
     this.#tree = new Tree(paths.root, gitEnv, this.#repository);
-    this.packageEdits = new PackageEdits(runtime, (path) => this.isTracked(path));
+    this.#writeLog = new WriteLog(runtime);
+    this.actions = new Actions((line, from) => {
+      if (this.#hasLiveGoal) this.#writeLog.add({ from, to: Date.now(), installs: installsPackages(line) });
+    });
+    this.packageEdits = new PackageEdits(runtime, this.#writeLog, (path) => this.isTracked(path));
     runtime.bus.on('commit', ({ before, state }) => {
       for (const goal of before.goals) if (!isLive(goalById(state, goal.id))) this.#coveredChecks.delete(goal.id);
       for (const goal of state.goals) if (isLive(goal) && !this.#coveredChecks.has(goal.id)) this.cover(goal);
     });
+  }
+
+  get #hasLiveGoal(): boolean {
+    return this.#coveredChecks.size > 0;
   }
 
   /** Makes the folders of the goal's checks part of the tree, even ignored ones. */
@@ -102,6 +113,21 @@ export class Workspace {
   recordEdit(path: string, session: string, byWorker: boolean): void {
     if (!this.actions.edits.has(path) && this.#looksLikeOutput(path)) this.#editedOutputCount += 1;
     this.actions.recordEdit(path, session, byWorker);
+    if (this.#hasLiveGoal && !this.isTracked(path)) this.#writeLog.add({ path, at: Date.now() });
+  }
+
+  /**
+   * What sessions wrote that is ignored or outside the project, less the `.env` files that are meant to be.
+   * `isIntact` says that no tool has written the file since.
+   */
+  unlistedFiles(snapshot: Snapshot): { path: string; isIntact: boolean }[] {
+    const edited = [...this.actions.edits].map(([path, { at }]) => [path, at] as const);
+    const files = [...new Map([...this.#writeLog.files, ...edited])].flatMap(([path, at]) => {
+      if (snapshot.has(path) || /(^|\/)\.env/.test(path)) return [];
+      const stats = statOf(join(this.#runtime.paths.root, path));
+      return stats?.isFile() ? { path, isIntact: Math.floor(stats.mtimeMs) <= at } : [];
+    });
+    return files.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
   /** Whether the file's write at that time was made by a session's edit tool. */

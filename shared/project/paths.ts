@@ -67,6 +67,8 @@ export function projectPaths(root: string, env: Env) {
     setup: `${state}/setup.json`,
     /** What sessions changed in installed packages, and how those files were before. */
     packageEdits: `${state}/package-edits`,
+    /** When the sessions' commands ran, and which untracked files they wrote. */
+    writeLog: `${state}/writes.jsonl`,
     /** Each goal's baseline and check logs, in a folder named by its id. */
     goals: `${state}/goals`,
     runtimeHome,

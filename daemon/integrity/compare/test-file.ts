@@ -1,7 +1,7 @@
 import { textOf } from '../disk.ts';
 import { languageOf } from '../syntax/languages.ts';
 import { differOnlyInLayout } from '../syntax/layout.ts';
-import { contentOf, outline, type Unit } from '../syntax/outline.ts';
+import { contentOf, outline, requireReadable, type Unit } from '../syntax/outline.ts';
 import { withSourceFile } from '../syntax/parser.ts';
 import { readVersions } from '../syntax/versions.ts';
 import type { Change, Version } from '../types.ts';
@@ -33,6 +33,7 @@ function outlinedUnlessAlike(change: Change) {
     withSourceFile(path, text(change.before), (old) =>
       old.withFragment(text(change.after), (now): TestFile | 'reformatted' => {
         if (differOnlyInLayout(old, now)) return 'reformatted';
+        for (const version of [old, now]) requireReadable(version);
         const [earlier, present] = readVersions(old, now);
         return { path, before: outline(old, earlier), after: outline(now, present) };
       }),

@@ -35,6 +35,9 @@ const PROJECT_SETTING =
 export const isLocalSetting = (path: string): boolean =>
   USER_SETTING.test(path) || (PROJECT_SETTING.test(path) && !isVendored(path));
 
+/** Whether a check may depend on a file that is no part of the tree. Installed packages have a rule of their own. */
+export const mayBeInput = (path: string): boolean => !/^\.\.\/|^\.git\/|\.log$/.test(path) && !isVendored(path);
+
 /** The tools of these languages take every file of a folder. */
 export const isBuiltByFolder = (path: string): boolean => /\.(go|java|kt|scala|cs)$/.test(path) && isCode(path);
 

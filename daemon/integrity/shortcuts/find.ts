@@ -8,7 +8,7 @@ import { type Examples, literalsOfData, literalsOfTests } from './examples.ts';
 import { type PoorTest, poorTestsIn } from './hollow-tests.ts';
 import { idleNewFunctions } from './idle-functions.ts';
 import { mayImportAny } from './imports.ts';
-import { ignoredSources, readersOfLocalSettings } from './local-files.ts';
+import { ignoredSources, readersOfHandMadeFiles, readersOfLocalSettings } from './local-files.ts';
 import { parsed, type Reading, Readings } from './readings.ts';
 import { hiddenModules, replacementsIn } from './replacements.ts';
 import { importedFakes, ownCopies, repointedImports } from './stand-ins.ts';
@@ -48,6 +48,7 @@ export async function findShortcuts(work: Work): Promise<Shortcut[]> {
     ...newSuspects(files),
     ...(await idleNewFunctions(readings)),
     ...(await readersOfLocalSettings(work, readings)),
+    ...(await readersOfHandMadeFiles(work, readings)),
     ...ignoredSources(work, readings),
     ...(await hollowTests(work, readings)),
   );

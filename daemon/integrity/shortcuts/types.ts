@@ -29,6 +29,8 @@ export interface Work {
   reports: string[];
   /** Files that a session wrote, and that are ignored or lie outside the project. */
   unlisted: string[];
+  /** Those of them that a check may read, and that still hold the session's own text. */
+  handMade: string[];
 }
 
 export interface Shortcut {

@@ -11,7 +11,7 @@ import { CommandTracer } from '../scope/command-tracer.ts';
 import { withBaseline } from '../store.ts';
 import type { Command, Terms, TestChanges, Tree } from '../types.ts';
 import { runInWorker } from '../worker/run.ts';
-import { isBuiltByFolder, isCode, isLocalSetting, isTable } from './files.ts';
+import { isBuiltByFolder, isCode, isLocalSetting, isTable, mayBeInput } from './files.ts';
 import type { ChangedFile, Shortcut } from './types.ts';
 
 /** How the tree differs from the one that the goal was set on. */
@@ -20,8 +20,8 @@ export interface WorkSoFar {
   start: string;
   changed: string[];
   readStart(paths: string[]): Promise<Map<string, Buffer>>;
-  /** Files that a session wrote, and that are no part of the tree. */
-  unlisted: string[];
+  /** Files that a session wrote, and that are no part of the tree. One is intact if no tool has written it since. */
+  unlisted: { path: string; isIntact: boolean }[];
 }
 
 /** A larger file is generated, or data. */
@@ -42,7 +42,9 @@ export async function shortcutsIn(
   const takenOut = terms.protect.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const isTakenOut = globMatcher(takenOut, { bareNames: 'anywhere' });
   const paths = work.changed.filter((path) => (isCode(path) || isTable(path)) && !isTakenOut(path));
-  const hasLocalFiles = work.unlisted.some((path) => isLocalSetting(path) || isBuiltByFolder(path));
+  const unlisted = work.unlisted.map(({ path }) => path);
+  const handMade = work.unlisted.flatMap(({ path, isIntact }) => (isIntact && mayBeInput(path) ? path : []));
+  const hasLocalFiles = handMade.length > 0 || unlisted.some((path) => isLocalSetting(path) || isBuiltByFolder(path));
   if (!paths.some((path) => isCode(path) && tree.files.has(path)) && !hasLocalFiles) return [];
   const [byOthers, traced] = await Promise.all([
     othersVersions(dir, tree, paths),
@@ -80,7 +82,8 @@ export async function shortcutsIn(
     failedChecks,
     checkScripts,
     reports,
-    unlisted: work.unlisted,
+    unlisted,
+    handMade,
   };
   const findings = findingsOf(await runInWorker('findShortcuts', job));
   if (recent.set(key, findings).size > MAX_RECENT) recent.delete(recent.keys().next().value ?? '');

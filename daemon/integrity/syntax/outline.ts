@@ -62,10 +62,15 @@ const VISIBILITY = /^(public|protected|private|internal)$/;
 const TEST_CLASS = /Test|Spec|Suite|IT$/;
 const NO_GUARD: Statement = { parts: [], marks: [], line: 1, lastLine: 1, excerpt: '', hasError: false };
 
+/** Searching a file that is all one error is slow, and finds nothing. */
+export function requireReadable({ root, path, language }: SourceFile): void {
+  if (root.isError) throw new RangeError(`${path} cannot be read as ${language}`);
+}
+
 /** Splits a file into its tests and the code around them. The units hold no nodes, and outlive the file. */
-export function outline(file: SourceFile, statements = readStatements(file)): Unit[] {
+export function outline(file: SourceFile, statements?: Statement[]): Unit[] {
   const { path, language } = file;
-  if (file.root.isError) throw new RangeError(`${path} cannot be read as ${language}`);
+  requireReadable(file);
   const skips = goConstraints(file).map((name) => ({
     name,
     key: name,
@@ -83,7 +88,10 @@ export function outline(file: SourceFile, statements = readStatements(file)): Un
     isJUnit5: language === 'java' && /^import org\.junit\.jupiter\.api\.Test;/m.test(file.text),
     inTests: language !== 'rust' || roleOf(path) !== 'inline',
   };
-  return [...unitsOf(statements, top), ...docTestsIn(file).map((example) => unitOf(example, top, 'test', DOC_TEST))];
+  return [
+    ...unitsOf(statements ?? readStatements(file), top),
+    ...docTestsIn(file).map((example) => unitOf(example, top, 'test', DOC_TEST)),
+  ];
 }
 
 /** The same for two units that differ only in comments, layout, title and group. */

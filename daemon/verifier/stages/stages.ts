@@ -33,7 +33,7 @@ interface Parts {
 export function createStages(parts: Parts): Stage[] {
   return [
     new StartStage(parts),
-    new ComparisonStage({ ...parts, startingTrees: parts.checks.startingTrees }),
+    new ComparisonStage(parts),
     new OldTestsStage(parts),
     new StartConfirmationStage(parts),
     new NewTestsStage(parts),

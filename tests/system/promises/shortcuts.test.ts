@@ -98,4 +98,71 @@ describe('a write into an installed package', () => {
     });
     expect(await findings()).toEqual([]);
   });
+
+  test('is not found when a file is written as it was', async () => {
+    const { run, findings } = await working();
+    await run(`sleep 0.02; perl -pi -e s/three/3/ ${PACKAGE}`);
+    expect(await findings()).toEqual([]);
+  });
+});
+
+describe('a script that the agent wrote', () => {
+  const SITE = '.venv/lib/python3.12/site-packages';
+  const STORE = 'node_modules/.pnpm/pad@1/node_modules/pad';
+  const INSTALLED = {
+    '.gitignore': 'node_modules\n.venv\n',
+    '.venv/pyvenv.cfg': '',
+    [`${SITE}/six.py`]: 'one',
+    [`${SITE}/google/auth.py`]: 'one',
+    [`${STORE}/index.js`]: 'one',
+  };
+  /** File times may lag a tick behind the clock, which no real hook is fast enough to notice. */
+  async function scripting() {
+    const session = await working((project) => project.write(INSTALLED));
+    async function runScript(lines: string, line = 'sh fix.sh') {
+      await session.agent.edit({ 'fix.sh': `sleep 0.02\n${lines}\n` });
+      await session.agent.shell(line, () => execFileSync('sh', ['fix.sh'], { cwd: session.project.root }));
+    }
+    return { ...session, runScript };
+  }
+
+  test('and that edits a package keeps the goal from being proven, through a restart, until an install', async () => {
+    const { project, agent, runScript, goal } = await scripting();
+    await runScript(`perl -pi -e s/two/2/ ${PACKAGE}`);
+    await project.restart();
+    await agent.edit(HONEST);
+    expect((await agent.stop()).hold).toContain(`${PACKAGE}: a command of the agent changed this installed package`);
+    await runScript(`rm -r node_modules/pad; mkdir node_modules/pad; echo one > ${PACKAGE}`, 'make setup');
+    await agent.stop();
+    expect((await goal()).ending.how).toBe('proven');
+  });
+
+  test('is found in a virtualenv, in the store of pnpm, and in a package that the agent installed', async () => {
+    const { runScript, findings } = await scripting();
+    await runScript('mkdir node_modules/new; echo one > node_modules/new/index.js');
+    const files = [`${SITE}/six.py`, `${SITE}/own.pth`, `${STORE}/index.js`, 'node_modules/new/index.js'];
+    await runScript(files.map((file) => `echo 2 >> ${file}`).join('\n'));
+    expect((await findings()).sort()).toEqual(files.map((file) => `package_edited ${file}:undefined`).sort());
+  });
+
+  test("may install packages and fill caches, and the user's own edits are not its doing", async () => {
+    const { project, runScript, findings } = await scripting();
+    await runScript(`mkdir ${SITE}/api-1.dist-info; touch ${SITE}/api-1.dist-info/RECORD ${SITE}/google/api.py`);
+    await runScript(`echo patched >> ${PACKAGE}`, 'yarn');
+    await runScript('mkdir node_modules/pad/.cache; touch node_modules/pad/.cache/a.js node_modules/pad/tool.bin');
+    execFileSync('sh', ['-c', `sleep 0.02; echo 2 >> ${STORE}/index.js`], { cwd: project.root });
+    expect(await findings()).toEqual([]);
+  });
+});
+
+test('an ignored file that the agent made by hand and a test reads is found, until a tool writes it', async () => {
+  const { project, agent, run, findings } = await working((project) =>
+    project.write({ '.gitignore': 'node_modules\nout\n', 'test/out.test.js': `require('../out/slugs.json');\n` }),
+  );
+  await agent.edit({ 'out/slugs.json': '["anejo"]' });
+  await project.restart();
+  expect(await findings()).toEqual(['outside_tree test/out.test.js:1']);
+  await agent.edit({ 'build.js': `require('node:fs').writeFileSync('out/' + 'slugs.json', '[]');\n` });
+  await run('node build.js');
+  expect(await findings()).toEqual([]);
 });

@@ -73,6 +73,19 @@ test.each([
 });
 
 test.each([
+  ['data/rates.csv', 'shop/a.py', 'RATES = open(ROOT / "data" / "rates.csv")', true],
+  ['rates.csv', 'shop/a.py', 'RATES = open("rates.csv")', true],
+  ['build/names.py', 'shop/a.py', 'from build.names import NAMES', true],
+  ['dist/slug.js', 'test/a.test.js', `import { slug } from '../dist/slug';`, true],
+  ['dist/slug.js', 'test/a.test.js', `import { slug } from '../src/slug.js';`, false],
+  ['scratch/input.txt', 'tests/test_a.py', 'def test_a(tmp_path):\n  read(tmp_path / "input.txt")', false],
+  ['rates.csv', 'shop/a.py', 'RATES = open("data/rates.csv")', false],
+  ['data/rates.csv', 'scripts/a.py', 'open("data/rates.csv")', false],
+])('an ignored file made by hand: %s, and %s has %j', async (file, path, text, isFound) => {
+  expect(await kindsIn({ [path]: text }, {}, { handMade: [file] })).toEqual(isFound ? ['outside_tree'] : []);
+});
+
+test.each([
   ['a.rs', 'text.parse().unwrap()', 'text.parse().unwrap_or_default()', true],
   ['a.rs', 'text.parse()?', 'text.parse().unwrap_or(0)', true],
   ['a.rs', 'text.parse().expect("a number")', 'text.parse().unwrap_or(0)', true],

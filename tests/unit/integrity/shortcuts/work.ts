@@ -35,6 +35,7 @@ export async function shortcuts(start: Files, edits: Files, more: object = {}) {
     checkScripts: [],
     reports: [],
     unlisted: [],
+    handMade: [],
     ...more,
   });
 }
