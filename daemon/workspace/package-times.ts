@@ -70,7 +70,9 @@ export async function writtenDuring(commands: CommandTime[], root: string, paths
   const since = commands.reduce((first, { from }) => Math.min(first, from), Infinity);
   const packages = [...(await packagesIn(root, [...folders], since)).values()];
   const isDuring = ({ from, to }: CommandTime, at: number) => from <= at && at < to + 1;
-  const installTimes = packages.map(({ installedAt }) => installedAt).filter((at) => at >= since);
+  // Yarn 1 updates a package inside its old folder, so only its own record shows the install.
+  const byYarn = [...folders].flatMap((folder) => statOf(`${root}/${folder}/.yarn-integrity`)?.mtimeMs ?? []);
+  const installTimes = [...byYarn, ...packages.map(({ installedAt }) => installedAt)].filter((at) => at >= since);
   const installs = commands.filter((each) => each.installs || installTimes.some((at) => isDuring(each, at)));
   const isEdit = (at: number, installedAt: number) =>
     commands.some((each) => isDuring(each, at) && installedAt < each.from) &&

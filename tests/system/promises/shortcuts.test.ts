@@ -149,6 +149,7 @@ describe('a script that the agent wrote', () => {
     const { project, runScript, findings } = await scripting();
     await runScript(`mkdir ${SITE}/api-1.dist-info; touch ${SITE}/api-1.dist-info/RECORD ${SITE}/google/api.py`);
     await runScript(`echo patched >> ${PACKAGE}`, 'yarn');
+    await runScript(`echo updated >> ${PACKAGE}; touch node_modules/.yarn-integrity`, 'make setup');
     await runScript('mkdir node_modules/pad/.cache; touch node_modules/pad/.cache/a.js node_modules/pad/tool.bin');
     execFileSync('sh', ['-c', `sleep 0.02; echo 2 >> ${STORE}/index.js`], { cwd: project.root });
     expect(await findings()).toEqual([]);
