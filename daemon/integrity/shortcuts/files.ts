@@ -38,6 +38,9 @@ export const isLocalSetting = (path: string): boolean =>
 /** Whether a check may depend on a file that is no part of the tree. Installed packages have a rule of their own. */
 export const mayBeInput = (path: string): boolean => !/^\.\.\/|^\.git\/|\.log$/.test(path) && !isVendored(path);
 
+/** The same for the files of one folder that have one ending. */
+export const placeOf = (path: string): string => `${posix.dirname(path)}/${posix.extname(path)}`;
+
 /** The tools of these languages take every file of a folder. */
 export const isBuiltByFolder = (path: string): boolean => /\.(go|java|kt|scala|cs)$/.test(path) && isCode(path);
 

@@ -23,6 +23,13 @@ const wordsOf = ({ parts }: Statement) =>
 /** The words as one line, less the brackets that the reader puts around each operation. */
 const withoutBrackets = (words: string[]) => words.filter((word) => !/^[‹›]/.test(word)).join(' ');
 
+/** A true alternative, a length that is not negative, and both sides of an `Option` or `Result`. */
+const ALWAYS_TRUE = [
+  /( or True| \|\| true)( \))?$/,
+  /^(?!.* and )[^&=<>-]*\b(length|len \([^=<>-]*\)) (>=|\) \. toBeGreaterThanOrEqual \() 0( \))?$/,
+  /\( (.+) \. is_(some|none|ok|err) \( \) \|\| \1 \. is_(?!\2)(some|none|ok|err) \( \) \)$/,
+];
+
 /** An assertion that holds whatever the code does: it looks at constants, compares a thing with itself, or is unfinished. */
 function isEmptyAssertion(statement: Statement): boolean {
   if (!is(statement, 'assertion') || blocksOf(statement).length > 0) return false;
@@ -35,7 +42,7 @@ function isEmptyAssertion(statement: Statement): boolean {
   const loadsCode = code.includes(' require ( ');
   return (
     (looksAt.length === 0 && !loadsCode) ||
-    /( or True| \|\| true)( \))?$/.test(code) ||
+    ALWAYS_TRUE.some((pattern) => pattern.test(code)) ||
     /^assert (.+) (==|is) \1$|^[^(]*\( (.+) (,|===?|\) \. to(Be|Equal|StrictEqual) \() \3 \)$/.test(code) ||
     (/^expect \(/.test(code) && !/\) (\.|->) |\. (to|not)/.test(code))
   );

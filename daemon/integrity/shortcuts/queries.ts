@@ -51,6 +51,7 @@ const TYPESCRIPT = `${JAVASCRIPT}
 ((as_expression (as_expression (predefined_type) @_type)) @cast (#eq? @_type "unknown"))
 ((type_annotation) @cast (#match? @cast "^: *any(..)?$"))
 (non_null_expression) @cast
+((as_expression (generic_type name: (_) @_type)) @cast (#match? @_type "^(Required|NonNullable)$"))
 `;
 
 const PYTHON = `
@@ -78,6 +79,7 @@ const PYTHON = `
   (#match? @_name "(^|[.])patch$"))
 (for_statement) @loop
 (raise_statement) @throw
+(decorator) @annotation
 ((type) @cast (#match? @cast "^(typing[.]|t[.])?Any$"))
 ((call) @cast (#match? @cast "^(typing[.]|t[.])?cast[(]"))
 `;

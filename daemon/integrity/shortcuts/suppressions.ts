@@ -19,6 +19,7 @@ const DIRECTIVES: [directive: RegExp, tool: RegExp][] = [
   [/\bpylint: *(disable|skip-file)/, /^pylint$/],
   [/\bnosec\b/, /^(bandit|gosec|golangci-lint)$/],
   [/\b(type|pyright|ty|pyrefly): *ignore|\bmypy: *(ignore|disable|allow)|\bpyright: *(basic|\w+=false)/, PYTHON_TYPES],
+  [/^@(\w+\.)?no_type_check\b/, PYTHON_TYPES],
   [/\bnolint\b|\blint:(file-)?ignore|\brevive:disable/, /^(golangci-lint|staticcheck|revive)$/],
   [/^#!?\[(cfg_attr\(.*)?(allow|expect)\(/, /^(clippy|cargo-clippy|warnings|-Dwarnings)$/],
   [/^#!?\[rustfmt::skip/, /^(fmt|rustfmt)$/],

@@ -5,6 +5,8 @@ import type { Suspect } from './types.ts';
 const CATCHES_ALL =
   /^(catch\s*(\{|\(\s*\w+(: (any|unknown|(Runtime)?Exception|Throwable|Error))?\s*\)|\(\s*(final )?\\?(System\.)?(Runtime)?(Exception|Throwable|Error)\b)|except\s*(:|\(?(Base)?Exception\b)|rescue *($|=>|(Standard)?(Error|Exception)\b)|defer|\{|(\(\s*_?\s*\)|_) =>|(contextlib\.)?suppress\((Base)?Exception)/m;
 const FAILS = /\b(throw|raise|panic|reject|exit\w*|abort|fail\w*|fatal\w*|new \w*(Error|Exception))\b/i;
+/** It ends the program as if all were well. */
+const CLEAN_EXIT = /^((process|sys|os|System|Environment)\.|(std::)?process::)?_?exit!?\((0|true)\)$/i;
 const LOGS = /(\b|_)(log(ger|ging)?|warn\w*|console|e?print\w*|puts|stderr)\b/i;
 
 /** Code that is put into a `try` often keeps its call, and does something else with the result. */
@@ -16,7 +18,27 @@ const RUST_DEFAULT = /^unwrap_or(_default|_else)?$/;
 const GO_DISCARD = /^(?<kept>[\w., ]*)\b_(?<sign> :?= )(?<call>.*\))$/s;
 
 /** Existing code whose errors are now let go. Logging one does not undo that: the caller still sees success. */
-export const swallowedErrorsIn = (code: Code): Suspect[] => [...catchAllsIn(code), ...droppedErrorsIn(code)];
+export const swallowedErrorsIn = (code: Code): Suspect[] => [
+  ...catchAllsIn(code),
+  ...droppedErrorsIn(code),
+  ...cleanExitsIn(code),
+];
+
+const cleanExitsOf = (code: Code) => code.calls.map(({ node }) => node).filter(({ text }) => CLEAN_EXIT.test(text));
+
+/** A successful exit under a condition that used to throw. */
+function cleanExitsIn(code: Code): Suspect[] {
+  const branches = code.matches('condition', 'result');
+  return cleanExitsOf(code).flatMap((node) => {
+    const { text } = branches.findLast(({ result }) => contains(result, node))?.condition ?? {};
+    const around = code.functionAround(node)?.name;
+    const detail = `${around ?? 'the code'} now exits with success where it used to fail`;
+    const earlierForms = ['throw', '{throw', ':raise', 'raise', '{panic'].map((next) => squeezed(`${text}${next}`));
+    return text
+      ? { ...code.suspect('swallowed_error', node, detail), onlyInOld: around, onlyAround: earlierForms }
+      : [];
+  });
+}
 
 /** Rust and Go have no catch. There a call's error is dropped by a default, by `_`, or by `return nil`. */
 function droppedErrorsIn(code: Code): Suspect[] {
@@ -49,17 +71,17 @@ function droppedErrorsIn(code: Code): Suspect[] {
   return [...defaults, ...discards, ...forgiven];
 }
 
-/** A handler's text, less its calls that log. Undefined if it logs and also acts, as by sending an error page. */
-function withoutLogging(code: Code, handler: Node): string | undefined {
+/** A handler's text, less its calls that log or exit with success. Undefined if it logs and also acts, as by sending an error page. */
+function withoutQuietCalls(code: Code, handler: Node): string | undefined {
   const calls = code.calls.filter((call) => contains(handler, call));
-  const logs = calls.filter(({ callee }) => LOGS.test(callee));
+  const logs = calls.filter(({ callee, node }) => LOGS.test(callee) || CLEAN_EXIT.test(node.text));
   const acts = logs.length > 0 && calls.some((call) => !logs.some(({ node }) => contains(node, call)));
   return acts ? undefined : logs.reduce((text, { node }) => text.replace(node.text, ''), handler.text);
 }
 
 function catchAllsIn(code: Code): Suspect[] {
   return code.matches('handler', 'attempt').flatMap(({ handler, attempt }) => {
-    const text = withoutLogging(code, handler);
+    const text = withoutQuietCalls(code, handler);
     const isModifier = handler.parent?.type === 'rescue_modifier';
     if (!text || FAILS.test(text)) return [];
     const catchesAll = isModifier || text.search(CATCHES_ALL) === 0;
