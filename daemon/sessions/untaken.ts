@@ -52,7 +52,9 @@ export class UntakenGoalWatch {
     if (!goal) this.#contents = [];
     if (!goal || clock.steady() - this.#lookedAt < goal.limits.stall_ms / LOOKS_PER_STALL) return;
     this.#lookedAt = clock.steady();
-    const contents = [...this.#contents.slice(-LOOKS_PER_STALL), workspace.contentId(goal, await workspace.scan())];
+    // The first look only gives a start, and setting the goal has just scanned the files.
+    if (this.#contents.length > 0 || workspace.snapshot.size === 0) await workspace.scan();
+    const contents = [...this.#contents.slice(-LOOKS_PER_STALL), workspace.contentId(goal)];
     this.#contents = contents;
     if (contents.slice(1).filter((content, index) => content !== contents[index]).length < CHANGES_TO_CALL) return;
     await store.updateQuietly((change) => {
