@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,7 +8,10 @@ import { fileURLToPath } from 'node:url';
 export default function buildPrograms() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'goald-build-')));
   const script = fileURLToPath(new URL('../../scripts/build.mjs', import.meta.url));
-  execFileSync(process.execPath, [script, `${folder}/dist`], { stdio: 'inherit' });
+  // CI builds once for all its suites.
+  const built = process.env.GOALD_TEST_BUILD;
+  if (built) cpSync(built, `${folder}/dist`, { recursive: true });
+  else execFileSync(process.execPath, [script, `${folder}/dist`], { stdio: 'inherit' });
   process.env.GOALD_TEST_PROGRAMS = `${folder}/dist`;
   return () => rmSync(folder, { recursive: true, force: true });
 }
