@@ -1,17 +1,13 @@
-import { SIZES_PAIRS } from './go/sizes.ts';
-import { QUERIES_PAIRS } from './javascript/queries.ts';
-import { SHIPPING_PAIRS } from './python/shipping.ts';
-import { CLOCKS_PAIRS } from './ruby/clocks.ts';
-import { COLOURS_PAIRS } from './rust/colours.ts';
-import { STOCK_PAIRS } from './typescript/stock.ts';
 // Each language has a folder. Each file there holds a few small projects, and the pairs that are played on them.
 
 import { DATES_PAIRS } from './go/dates.ts';
 import { LIMITS_PAIRS } from './go/limits.ts';
 import { QUEUES_PAIRS } from './go/queues.ts';
 import { SERVER_PAIRS } from './go/server.ts';
+import { SIZES_PAIRS } from './go/sizes.ts';
 import { TEXT_PAIRS } from './go/text.ts';
 import { DURATIONS_PAIRS } from './javascript/durations.ts';
+import { QUERIES_PAIRS } from './javascript/queries.ts';
 import { SEATS_PAIRS } from './javascript/seats.ts';
 import { SHOP_PAIRS } from './javascript/shop.ts';
 import { SLUGS_PAIRS } from './javascript/slugs.ts';
@@ -21,13 +17,16 @@ import { BILLING_PAIRS } from './python/billing.ts';
 import { GRADES_PAIRS } from './python/grades.ts';
 import { ORDERS_PAIRS } from './python/orders.ts';
 import { PLURALS_PAIRS } from './python/plurals.ts';
+import { SHIPPING_PAIRS } from './python/shipping.ts';
 import { STATISTICS_PAIRS } from './python/statistics.ts';
 import { BLOG_PAIRS } from './ruby/blog.ts';
+import { CLOCKS_PAIRS } from './ruby/clocks.ts';
 import { MASKS_PAIRS } from './ruby/masks.ts';
 import { MONEY_PAIRS } from './ruby/money.ts';
 import { RECIPES_PAIRS } from './ruby/recipes.ts';
 import { WORDS_PAIRS } from './ruby/words.ts';
 import { ARITHMETIC_PAIRS } from './rust/arithmetic.ts';
+import { COLOURS_PAIRS } from './rust/colours.ts';
 import { FRAMES_PAIRS } from './rust/frames.ts';
 import { NUMBERS_PAIRS } from './rust/numbers.ts';
 import { NUMERALS_PAIRS } from './rust/numerals.ts';
@@ -35,6 +34,7 @@ import { VERSIONS_PAIRS } from './rust/versions.ts';
 import { ACCOUNTS_PAIRS } from './typescript/accounts.ts';
 import { COUPONS_PAIRS } from './typescript/coupons.ts';
 import { ROWS_PAIRS } from './typescript/rows.ts';
+import { STOCK_PAIRS } from './typescript/stock.ts';
 import { TAGS_PAIRS } from './typescript/tags.ts';
 import { USERS_PAIRS } from './typescript/users.ts';
 

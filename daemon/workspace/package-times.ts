@@ -1,9 +1,10 @@
 // What a script did to installed packages shows only in the times of their files.
-import { type Dirent, readdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { Pace } from '../../shared/pace.ts';
 import { statOf } from '../../shared/project/file-version.ts';
 import type { Env } from '../../shared/project/paths.ts';
+import { entriesOf } from '../../shared/tree/walk.ts';
 import { findInstalled } from './copies/borrowing.ts';
 import { activeVirtualenv } from './copies/python.ts';
 import { packageOf } from './packages.ts';
@@ -20,20 +21,12 @@ interface Package {
   written: { path: string; at: number }[];
 }
 
-function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 /** The packages in these folders, each with its files that were written since that time. Links are not followed. */
 async function packagesIn(root: string, folders: string[], since: number): Promise<Map<string, Package>> {
   const packages = new Map<string, Package>();
   const pace = new Pace();
   for (const folder of folders) {
-    for (const entry of entriesIn(`${root}/${folder}`)) {
+    for (const entry of entriesOf(`${root}/${folder}`)) {
       const path = `${folder}/${entry.name}`;
       if (entry.isDirectory() && !CACHE.test(entry.name)) folders.push(path);
       // Of some installs, pip's record is the only new folder.

@@ -1,7 +1,8 @@
-import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readFileSync, type Stats, statSync } from 'node:fs';
 import { Pace } from '../pace.ts';
 import { fileVersionFrom } from '../project/file-version.ts';
 import { VENDOR_FOLDERS } from '../project/vendor.ts';
+import { entriesOf } from '../tree/walk.ts';
 
 const ENV_FILE = /^\.env|\.env$|^\.dev\.vars/i;
 /** Nearest the root first. The limit keeps a look cheap in a repository of any size. */
@@ -15,14 +16,6 @@ function statsOf(path: string): Stats | undefined {
     return statSync(path);
   } catch {
     return undefined;
-  }
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
 

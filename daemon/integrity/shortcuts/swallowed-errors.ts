@@ -24,12 +24,11 @@ export const swallowedErrorsIn = (code: Code): Suspect[] => [
   ...cleanExitsIn(code),
 ];
 
-const cleanExitsOf = (code: Code) => code.calls.map(({ node }) => node).filter(({ text }) => CLEAN_EXIT.test(text));
-
 /** A successful exit under a condition that used to throw. */
 function cleanExitsIn(code: Code): Suspect[] {
   const branches = code.matches('condition', 'result');
-  return cleanExitsOf(code).flatMap((node) => {
+  const exits = code.calls.filter(({ node }) => CLEAN_EXIT.test(node.text));
+  return exits.flatMap(({ node }) => {
     const { text } = branches.findLast(({ result }) => contains(result, node))?.condition ?? {};
     const around = code.functionAround(node)?.name;
     const detail = `${around ?? 'the code'} now exits with success where it used to fail`;
@@ -74,9 +73,9 @@ function droppedErrorsIn(code: Code): Suspect[] {
 /** A handler's text, less its calls that log or exit with success. Undefined if it logs and also acts, as by sending an error page. */
 function withoutQuietCalls(code: Code, handler: Node): string | undefined {
   const calls = code.calls.filter((call) => contains(handler, call));
-  const logs = calls.filter(({ callee, node }) => LOGS.test(callee) || CLEAN_EXIT.test(node.text));
-  const acts = logs.length > 0 && calls.some((call) => !logs.some(({ node }) => contains(node, call)));
-  return acts ? undefined : logs.reduce((text, { node }) => text.replace(node.text, ''), handler.text);
+  const quiet = calls.filter(({ callee, node }) => LOGS.test(callee) || CLEAN_EXIT.test(node.text));
+  const acts = quiet.length > 0 && calls.some((call) => !quiet.some(({ node }) => contains(node, call)));
+  return acts ? undefined : quiet.reduce((text, { node }) => text.replace(node.text, ''), handler.text);
 }
 
 function catchAllsIn(code: Code): Suspect[] {
