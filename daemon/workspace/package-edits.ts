@@ -134,7 +134,10 @@ export class PackageEdits {
       const { writtenDuring } = await import('./package-times.ts');
       this.#lastLook = { key, files: await writtenDuring(commands, this.#root, [...snapshot.keys()], env) };
     }
-    const isUnseen = (path: string) => !snapshot.has(path) && (this.#all()[path]?.at ?? 0) < since;
+    // A recorded edit speaks for its file only until the package is installed again.
+    const isRecorded = (path: string, edit = this.#all()[path]) =>
+      !!edit && edit.at >= since && edit.install === this.#installOf(path);
+    const isUnseen = (path: string) => !snapshot.has(path) && !isRecorded(path);
     const standing = this.#lastLook.files
       .filter(({ path, at }) => isUnseen(path) && statOf(join(this.#root, path))?.mtimeMs === at)
       .sort((a, b) => a.at - b.at);

@@ -3,8 +3,8 @@ import { commandsInScript } from './script.ts';
 
 const INTERPRETER = /^(python[\d.]*|node|perl|ruby|php)$/;
 const INSTALLER = /^(npm|pnpm|yarn|bun|pip[\d.]*|uv|poetry|pdm|pipenv|conda|bundle|gem|composer|cargo|go)$/;
-const INSTALLS =
-  /^(i|install|ci|add|update|upgrade|up|sync|require|get|vendor|rebuild|remove|uninstall|dump-?autoload)$/;
+const INSTALLS = /^(i|install|ci|add|update|upgrade|up|sync|require|get|vendor|rebuild)$/;
+const TIDIES = /^(remove|uninstall|dump-?autoload)$/;
 
 const isEditor = ([program = '', ...args]: string[]) =>
   /^(patch|ed|ex)$/.test(program) ||
@@ -12,12 +12,14 @@ const isEditor = ([program = '', ...args]: string[]) =>
   (INTERPRETER.test(program) && !args.includes('-m') && args.every((arg, at) => at > 0 || arg.startsWith('-'))) ||
   (/^(find|xargs)$/.test(program) && args.some((arg) => /^(sed|perl|patch)$/.test(arg)));
 
-/** Yarn installs when it is given no command. */
-const installs = (words: string[]) =>
-  words.join() === 'yarn' ||
-  words.some((word, at) => INSTALLER.test(posix.basename(word)) && INSTALLS.test(words[at + 1] ?? ''));
+const runsInstaller = (words: string[], command: RegExp) =>
+  words.some((word, at) => INSTALLER.test(posix.basename(word)) && command.test(words[at + 1] ?? ''));
 
-export const installsPackages = (line: string): boolean => commandsInScript(line).some(installs);
+const installs = (words: string[]) => runsInstaller(words, INSTALLS);
+
+/** Whether a package manager may write among the packages. Yarn installs when it is given no command. */
+export const installsPackages = (line: string): boolean =>
+  commandsInScript(line).some((words) => installs(words) || runsInstaller(words, TIDIES) || words.join() === 'yarn');
 
 /** The paths that some text names, each as it would be read from each folder. A patch's `a/` or `b/` may be dropped. */
 function pathsIn(text: string, folders: string[]): string[] {

@@ -77,6 +77,7 @@ describe('a write into an installed package', () => {
       `cd node_modules/pad && perl -pi -e s/two/2/ *.js`,
       `find node_modules/pad -name '*.js' -exec perl -pi -e s/two/2/ {} +`,
       `node -e "require('fs').writeFileSync('${PACKAGE}', 'one\\n2\\n')"`,
+      `true npm remove other; find node_modules/pad -name '*.js' -exec perl -pi -e s/two/2/ {} +`,
       `git apply <<E\n--- a/${PACKAGE}\n+++ b/${PACKAGE}\n@@ -1,2 +1,2 @@\n one\n-two\n+2\nE`,
     ]) {
       await run(command);
@@ -143,6 +144,14 @@ describe('a script that the agent wrote', () => {
     const files = [`${SITE}/six.py`, `${SITE}/own.pth`, `${STORE}/index.js`, 'node_modules/new/index.js'];
     await runScript(files.map((file) => `echo 2 >> ${file}`).join('\n'));
     expect((await findings()).sort()).toEqual(files.map((file) => `package_edited ${file}:undefined`).sort());
+  });
+
+  test('is found in a file that was edited by hand before its package was installed again', async () => {
+    const { agent, runScript, findings } = await scripting();
+    await agent.edit({ [PACKAGE]: 'one\n2\n' });
+    await runScript(`rm -r node_modules/pad; mkdir node_modules/pad; echo one > ${PACKAGE}`, 'make setup');
+    await runScript(`echo 3 >> ${PACKAGE}`);
+    expect(await findings()).toEqual([`package_edited ${PACKAGE}:undefined`]);
   });
 
   test("may install packages and fill caches, and the user's own edits are not its doing", async () => {
